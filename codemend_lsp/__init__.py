@@ -1,0 +1,1 @@
+"""CodeMend: plain-English requests become edits of Python plots."""

@@ -1,0 +1,5 @@
+"""The one exception that is meant for the user's eyes."""
+
+
+class Refusal(Exception):
+    """CodeMend cannot do this; the message names the cause and, where there is one, the fix."""
