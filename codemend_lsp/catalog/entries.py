@@ -38,6 +38,7 @@ class Parameter:
     required: bool = False
     offered: bool = True  # False for plumbing (`gid`, `picker`) and whatever is deprecated
     since: tuple[int, int] | None = None  # the matplotlib version that brought it
+    source: str = ""  # whose docstring describes it: `matplotlib.text:Text.set_color`
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,7 @@ class Function:
     count: int = 0
     offered: bool = True
     since: tuple[int, int] | None = None
+    source: str = ""  # whose docstring describes it: `matplotlib.pyplot:xlabel`
 
     def parameter(self, name: str) -> Parameter | None:
         """By canonical name or alias."""
