@@ -1,0 +1,1 @@
+"""Mines plotting code and prose from open-source packages."""
