@@ -9,7 +9,7 @@ import re
 import sys
 import textwrap
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 RC_PARAMS = "matplotlib:rcParams"
 
@@ -40,11 +40,12 @@ def docstring(source: str) -> str:
 
 def _rc_docstring() -> str:
     """The rcParams as a docstring's fields. Matplotlib describes them from version 3.11."""
-    described = getattr(pkgutil.resolve_name("matplotlib.rcsetup"), "_params", ())
+    described: list[Any] = getattr(
+        pkgutil.resolve_name("matplotlib.rcsetup"), "_params_list", list
+    )()
     lines = (
         f"{entry.name} :\n{textwrap.indent(entry.description or '', '    ')}\n"
         for entry in described
-        if hasattr(entry, "name")
     )
     return "Matplotlib's default settings.\n\nParameters\n----------\n" + "".join(lines)
 

@@ -111,15 +111,10 @@ class Catalog:
     def _build(self, name: str, index: int) -> Function:
         if (name, index) not in self._built:
             record = self._api["functions"][index]
-            self._built[name, index] = Function(
-                **{"pyplot": None, "method": None, "positional": ()}
-                | self._fields(record)
-                | {
-                    "name": name,
-                    "count": self._api["counts"].get(name, 0),
-                    "parameters": self._parameters(name, record.get("parameters", ())),
-                }
-            )
+            fields: dict[str, Any] = {"pyplot": None, "method": None, "positional": ()}
+            fields |= self._fields(record)
+            fields["parameters"] = self._parameters(name, record.get("parameters", ()))
+            self._built[name, index] = Function(name, count=self._count(name), **fields)
         return self._built[name, index]
 
     def _parameters(self, parent: str, indexes: list[int]) -> dict[str, Parameter]:
@@ -132,15 +127,14 @@ class Catalog:
             values = self._api["values"].get(element) or self._api["values"].get(
                 f"{fields.get('source')}@{record['name']}", {}
             )
+            fields["keys"] = self._parameters(element, record.get("keys", ()))
             parameters[record["name"]] = Parameter(
-                **fields
-                | {
-                    "values": tuple(values.items()),
-                    "count": self._api["counts"].get(element, 0),
-                    "keys": self._parameters(element, record.get("keys", ())),
-                }
+                values=tuple(values.items()), count=self._count(element), **fields
             )
         return parameters
+
+    def _count(self, element: str) -> int:
+        return self._api["counts"].get(element, 0)
 
     def _fields(self, record: Mapping[str, Any]) -> dict[str, Any]:
         fields = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items()}

@@ -2,7 +2,13 @@
 
 from codemend_lsp.catalog.library import API_FILE, Catalog
 from training.catalog.generate import dumps, introspect
+from training.catalog.usage import usage
+from training.corpus import store
 
 api = introspect()
-API_FILE.write_text(dumps(api), "utf-8")
-print(f"{API_FILE.name}: {len(Catalog(api).elements())} elements")
+if (store.FOLDER / store.FIGURES).exists():
+    api |= usage(api, store.figures())
+else:
+    print("No corpus, so no counts or mined values. `python -m training.corpus` builds one.")
+store.write_lines(API_FILE, dumps(api).splitlines())
+print(f"{API_FILE.name}: {len(Catalog(api).elements()):,} elements")

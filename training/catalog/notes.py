@@ -1,4 +1,4 @@
-"""What introspection cannot tell about parameters; parameters.toml explains the notation."""
+"""What introspection cannot tell about parameters; parameters/0-common.toml has the notation."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ from matplotlib.font_manager import font_scalings
 from codemend_lsp.catalog.entries import ValueType
 from training.catalog.surface import matches
 
-_NOTES = tomllib.loads(Path(__file__).with_name("parameters.toml").read_text("utf-8"))
+_FILES = sorted(Path(__file__).with_name("parameters").glob("*.toml"))
+_NOTES = tomllib.loads("\n".join(file.read_text("utf-8") for file in _FILES))
+_RC_DEFAULTS: dict[Any, Any] = dict(mpl.rcParamsDefault)
 HIDDEN: str = _NOTES.pop("hidden")
 LISTS: dict[str, str] = _NOTES.pop("lists")
 TYPES_BY_NAME: dict[str, str] = _NOTES.pop("types")
@@ -75,14 +77,8 @@ def choice_text(word: str) -> str:
     return word
 
 
-def default_text(default: str, value_type: str) -> str | None:
-    if default.startswith("rc:"):
-        return literal_text(rc_default(default.removeprefix("rc:")), value_type)
-    return default
-
-
 def rc_default(key: str) -> Any:
-    return dict(mpl.rcParamsDefault).get(key)
+    return _RC_DEFAULTS.get(key)
 
 
 def literal_text(value: Any, value_type: str) -> str | None:

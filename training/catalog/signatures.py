@@ -93,7 +93,7 @@ def _documented(name: str, source: str, default: object = None) -> Parameter:
 
 def _declared(source: str) -> tuple[list[str], Parameters]:
     """The names by position, and the parameters, that a signature spells out."""
-    if source == RC_PARAMS:
+    if source == RC_PARAMS or source.endswith(".set"):  # its signature is generated, and bare
         return [], {}
     positional, parameters = [], {}
     for name, p in inspect.signature(resolve(source)).parameters.items():
@@ -153,13 +153,23 @@ def _gather(own: Parameters, targets: Iterable[str], source: str) -> Parameters:
             if name:
                 kept = gathered[name]
                 default = kept.default or (handed.default if handed.type == kept.type else None)
-                gathered[name] = replace(kept, aliases=kept.aliases + free, default=default)
+                gathered[name] = replace(
+                    kept,
+                    aliases=kept.aliases + free,
+                    default=default,
+                    source=_describing(name, [kept.source], handed.source),
+                )
             elif handed.name in free:
-                documented_here = handed.name in fields(docstring(source))
                 gathered[handed.name] = replace(
-                    handed, aliases=free[1:], source=source if documented_here else handed.source
+                    handed,
+                    aliases=free[1:],
+                    source=_describing(handed.name, [source], handed.source),
                 )
     return gathered
+
+
+def _describing(name: str, sources: Iterable[str], otherwise: str) -> str:
+    return next((s for s in sources if s and name in fields(docstring(s))), otherwise)
 
 
 def _noted(parameters: Parameters, scope: str) -> Parameters:
@@ -170,7 +180,8 @@ def _noted(parameters: Parameters, scope: str) -> Parameters:
         if name in section:
             parameter = _apply(notes.parse(section[name]), parameter, f"{scope}@{name}")
         offered = parameter.offered and parameter.type != "other" and name in only
-        noted[name] = replace(parameter, offered=offered)
+        source = _describing(name, notes.words(section.get("docs", "")), parameter.source)
+        noted[name] = replace(parameter, offered=offered, source=source)
     aliases = {alias for p in noted.values() for alias in p.aliases}
     return {name: p for name, p in noted.items() if name not in aliases}
 
@@ -192,6 +203,6 @@ def _apply(note: notes.Note, parameter: Parameter, element: str) -> Parameter:
         choices=choices,
         keys=keys,
         aliases=tuple(dict.fromkeys(parameter.aliases + note.aliases)),
-        default=notes.default_text(note.default, value_type) if note.default else parameter.default,
+        default=note.default or parameter.default,
         offered=parameter.offered if note.offered is None else note.offered,
     )
