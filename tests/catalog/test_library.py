@@ -85,6 +85,16 @@ def test_plumbing_and_deprecated_things_are_known_but_not_offered(element):
     assert element not in library.elements()
 
 
+def test_offers_functions_keywords_keys_settings_and_members_of_results():
+    assert set(library.elements()) >= {
+        "plt.grid",
+        "df.plot@stacked",
+        "plt.annotate@arrowprops@arrowstyle",
+        "plt.rcParams.update@font.size",
+        "sns.relplot.set_titles",
+    }
+
+
 def test_knows_every_element_that_it_offers():
     assert [element for element in library.elements() if not library.knows(element)] == []
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import tomllib
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,8 +14,11 @@ from matplotlib import colors
 from seaborn.palettes import SEABORN_PALETTES
 
 from codemend_lsp.catalog.entries import Function, Parameter
+from codemend_lsp.catalog.library import FAMILIES_FILE
 from training.catalog.signatures import describe, entries_by_name
 from training.catalog.surface import SURFACE, class_entries, method_aliases
+
+_FACETS = tomllib.loads(FAMILIES_FILE.read_text("utf-8"))["facets"]
 
 
 class _Pools:
@@ -64,10 +68,15 @@ def introspect() -> dict[str, Any]:
         "classes": classes,
         **{name: [json.loads(record) for record in pool] for name, pool in pools.pools.items()},
         **_named_values(),
-        "results": [],
+        "results": _results(),
         "counts": {},
         "values": {},
     }
+
+
+def _results() -> list[str]:
+    grids, members = _FACETS, SURFACE["facet_members"].split()
+    return sorted(SURFACE["results"].split() + [f"{grid}.{m}" for grid in grids for m in members])
 
 
 def _members() -> dict[str, dict[str, str]]:

@@ -27,15 +27,15 @@ def usage(api: Mapping[str, Any], figures: Iterable[MinedFigure]) -> dict[str, A
         counts.update({_by_name(library, e) for call in figure.calls for e in call.elements})
         for key, text in sorted(_values(library, figure)):
             values[key][text] += figure.weight
-    results = sorted(
+    used = {
         name
         for name, count in counts.items()
         if count >= RESULT_MEMBER_USES
         and (function := library.function(name))
         and function.owner == "artist"
-    )
+    }
     return {
-        "results": results,
+        "results": sorted(used.union(api["results"])),
         "counts": {
             element: counts[element] for element in sorted(counts) if library.knows(element)
         },

@@ -44,9 +44,9 @@ def test_keeps_no_wording_and_no_invalid_value(api):
 
 
 def test_a_member_of_a_result_becomes_an_element_once_it_is_used(api):
-    mined = Catalog(api | usage(api, [figure("plt.title.set_bbox")] * 3))
-    assert "plt.title.set_bbox@pad" in mined.elements()
-    assert "plt.title.set_bbox@pad" not in Catalog(api).elements()
+    mined = Catalog(api | usage(api, [figure("plt.text.set_bbox")] * 3))
+    assert "plt.text.set_bbox@pad" in mined.elements()
+    assert "plt.text.set_bbox@pad" not in Catalog(api).elements()
 
 
 def test_every_element_has_a_description():
