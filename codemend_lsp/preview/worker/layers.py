@@ -1,0 +1,77 @@
+"""Each run's own scratch folder, and the open files that forks would otherwise share."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import stat
+import sys
+import tempfile
+from typing import NamedTuple
+
+from .overlay import Overlay
+
+if sys.platform != "win32":
+    import fcntl
+
+
+class OpenFile(NamedTuple):
+    descriptor: int
+    position: int
+    flags: int
+    path: str | None  # as the script knows it, if it is being written
+
+
+def begin(overlay: Overlay, files: list[OpenFile]) -> None:
+    """Starts a new layer, and puts the open files back as they were at the checkpoint."""
+    with overlay.lifted():
+        layer = overlay.shadows.layer = tempfile.mkdtemp(dir=overlay.scratch)
+        if sys.platform != "win32":
+            # Held for life, and by every fork: a layer that nobody holds can go.
+            fcntl.flock(os.open(layer, os.O_RDONLY), fcntl.LOCK_SH)
+            _sweep(overlay.scratch)
+        tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(dir=layer)
+        for file in files:
+            if file.path:
+                copy = os.open(overlay.shadows.writable(file.path, os.O_WRONLY), file.flags)
+                os.dup2(copy, file.descriptor)
+                os.close(copy)
+            os.lseek(file.descriptor, file.position, os.SEEK_SET)
+
+
+def open_files(overlay: Overlay) -> list[OpenFile] | None:
+    """None if one of them cannot be given to each fork afresh."""
+    files = []
+    with overlay.lifted():
+        for descriptor in map(int, os.listdir("/dev/fd")):
+            try:
+                found = os.fstat(descriptor)
+            except OSError:  # the one that listed them
+                continue
+            if not stat.S_ISREG(found.st_mode):
+                continue
+            flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
+            path = _shadowed_path(overlay, found) if flags & os.O_WRONLY else None
+            if flags & (os.O_WRONLY | os.O_RDWR) and not path:
+                return None
+            position = os.lseek(descriptor, 0, os.SEEK_CUR)
+            files.append(OpenFile(descriptor, position, flags & (os.O_WRONLY | os.O_APPEND), path))
+    return files
+
+
+def _shadowed_path(overlay: Overlay, found: os.stat_result) -> str | None:
+    for path, backing in overlay.shadows.entries.items():
+        if backing and os.path.exists(backing) and os.path.samestat(found, os.stat(backing)):
+            return path
+    return None
+
+
+def _sweep(scratch: str) -> None:
+    for name in os.listdir(scratch):
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+            layer = os.path.join(scratch, name)
+            descriptor = os.open(layer, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(layer)

@@ -1,0 +1,147 @@
+"""The file tree as the script believes it to be. Callers pass absolute paths with no links."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+
+
+def failure(code: int) -> OSError:
+    return OSError(code, os.strerror(code))
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+class Shadows:
+    """Only the current layer is ever written: older ones are shared with checkpoints."""
+
+    def __init__(self) -> None:
+        self.layer = ""
+        self.entries: dict[str, str | None] = {}  # path -> where its content is; None if deleted
+        self._count = 0
+
+    def owns(self, path: str) -> bool:
+        return is_within(path, self.layer)
+
+    def backing(self, path: str) -> str:
+        """Where the content of `path` is, if there is any."""
+        above, below = path, ""
+        while above not in self.entries:
+            above, name = os.path.split(above)
+            if not name:
+                return path
+            below = os.sep + name + below
+        return (self.entries[above] or os.path.join(self.layer, "deleted")) + below
+
+    def children(self, folder: str) -> dict[str, str]:
+        """Names in the folder, and where the content of each is."""
+        backing = self.backing(folder)
+        found = {name: os.path.join(backing, name) for name in os.listdir(backing)}
+        for path, target in self.entries.items():
+            parent, name = os.path.split(path)
+            if parent == folder and target:
+                found[name] = target
+            elif parent == folder:
+                found.pop(name, None)
+        return found
+
+    def writable(self, path: str, flags: int) -> str:
+        """A private file to open with `flags` in place of `path`."""
+        backing = self.backing(path)
+        if self.owns(path) or (self.owns(backing) and os.path.exists(backing)):
+            return backing
+        shadow = self._fresh(path)
+        if not os.path.exists(backing):
+            if not flags & os.O_CREAT:
+                raise failure(errno.ENOENT)
+            self._need_folder_for(path)
+        elif flags & os.O_EXCL:
+            raise failure(errno.EEXIST)
+        elif not os.path.isfile(backing):
+            raise failure(errno.EISDIR if os.path.isdir(backing) else errno.EACCES)
+        elif flags & os.O_TRUNC:
+            open(shadow, "wb").close()
+        else:
+            shutil.copyfile(backing, shadow)
+        self.entries[path] = shadow
+        return shadow
+
+    def make_folder(self, path: str) -> None:
+        self._need_vacancy(path)
+        folder = path if self.owns(path) else self._fresh(path)
+        os.mkdir(folder)
+        if folder != path:
+            self.entries[path] = folder
+
+    def remove_file(self, path: str) -> None:
+        backing = self._existing(path)
+        if os.path.isdir(backing) and not os.path.islink(backing):
+            raise failure(errno.EISDIR)
+        if self.owns(backing):
+            os.remove(backing)
+        self._hide(path)
+
+    def remove_folder(self, path: str) -> None:
+        if self.children(path):
+            raise failure(errno.ENOTEMPTY)
+        if self.owns(path):
+            os.rmdir(path)
+        self._hide(path)
+
+    def move(self, source: str, target: str) -> None:
+        backing = self._existing(source)
+        self._need_folder_for(target)
+        if source == target:
+            return
+        if is_within(target, source):
+            raise failure(errno.EINVAL)
+        if os.path.isdir(self.backing(target)):
+            if not os.path.isdir(backing):
+                raise failure(errno.EISDIR)
+            self.remove_folder(target)
+        if self.owns(target):
+            if not self.owns(backing):
+                raise failure(errno.EXDEV)  # as between disks: `shutil.move` then copies
+            os.replace(backing, target)
+        else:
+            if self.owns(source):
+                backing = self._fresh(source)
+                os.replace(source, backing)
+            inside = {p: b for p, b in self.entries.items() if is_within(p, source)}
+            self.entries.update({target + p[len(source) :]: b for p, b in inside.items()})
+            self.entries[target] = backing
+        self._hide(source)
+
+    def link(self, source: str, target: str) -> None:
+        """The link reads as its source did. A write through it goes to a copy."""
+        self._need_vacancy(target)
+        backing = self._existing(source)
+        if self.owns(backing) and os.path.isfile(backing):  # which `remove_file` would delete
+            backing = shutil.copyfile(backing, self._fresh(source))
+        self.entries[target] = backing
+
+    def _hide(self, path: str) -> None:
+        self.entries = {p: b for p, b in self.entries.items() if not is_within(p, path)}
+        if not self.owns(path):
+            self.entries[path] = None
+
+    def _existing(self, path: str) -> str:
+        backing = self.backing(path)
+        os.lstat(backing)
+        return backing
+
+    def _need_vacancy(self, path: str) -> None:
+        if os.path.lexists(self.backing(path)):
+            raise failure(errno.EEXIST)
+        self._need_folder_for(path)
+
+    def _need_folder_for(self, path: str) -> None:
+        if not os.path.isdir(self.backing(os.path.dirname(path))):
+            raise failure(errno.ENOENT)
+
+    def _fresh(self, path: str) -> str:
+        self._count += 1
+        return os.path.join(self.layer, f"{self._count}{os.path.splitext(path)[1]}")
