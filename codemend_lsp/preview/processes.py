@@ -29,6 +29,7 @@ class Worker:
     """A warm Python under a guardian, which ends it and its forks when our pipe closes."""
 
     def __init__(self, interpreter: str, *, forks: bool) -> None:
+        self.control: socket.socket | None
         self.control, theirs = socket.socketpair() if forks else (None, None)
         descriptors = [theirs.fileno()] if theirs else []
         # Isolated, so that no file of the project can stand in for a standard module.

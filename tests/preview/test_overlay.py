@@ -69,7 +69,8 @@ IMPORTS = "import glob, os, shutil, sqlite3, subprocess, tempfile; from pathlib 
         ),
         ("os.symlink('old.txt', 'latest')", "open('latest').read()", "old"),
         (
-            "with tempfile.NamedTemporaryFile('w', delete=False) as f: f.write('t')\nos.replace(f.name, 'old.txt')",
+            "with tempfile.NamedTemporaryFile('w', delete=False) as f: f.write('t')\n"
+            "os.replace(f.name, 'old.txt')",
             "open('old.txt').read()",
             "t",
         ),

@@ -20,7 +20,7 @@ def test_the_script_runs_as_if_by_hand(says, tmp_path):
 
 def test_layout_of_the_file_does_not_matter(previewer):
     text = "\ufeff# coding: latin-1\r\nx = 'é\u2028'; y = [\r\n1]; z = 2\r\n"
-        "\f\r\nraise Exception(x, z)"
+    text += "\f\r\nraise Exception(x, z)"
     assert previewer.render(text, None).failure == Failure("Exception: ('é\\u2028', 2)", 5)
 
 

@@ -34,7 +34,7 @@ _CHANGING_METHODS = (b"POST ", b"PUT ", b"PATCH ", b"DELETE ")
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 _MODES = {"r": os.O_RDONLY, "r+": os.O_RDWR, "a": os.O_RDWR | os.O_CREAT}
 # module -> function, the position and keyword of its path, and its mode where it takes none
-_NATIVE = {
+_NATIVE: dict[str, list[tuple[str, int, str, str | None]]] = {
     "h5py": [("File.__init__", 1, "name", None)],
     "tables": [("open_file", 0, "filename", None)],
     "cv2": [("imwrite", 0, "filename", "w"), ("imread", 0, "filename", "r")],
@@ -120,7 +120,7 @@ class Guards:
         given = list(args)
         mode = mode or kwargs.get("mode", [*given[position + 1 :], "r"][0])
         holder: Any = given if position < len(given) else kwargs
-        key = position if holder is given else keyword
+        key: Any = position if holder is given else keyword
         path = holder[key] if holder is given else kwargs.get(keyword)
         if isinstance(path, (str, os.PathLike)) and "://" not in str(path):
             holder[key] = self._overlay.locate(path, _MODES.get(str(mode), _CREATE))

@@ -34,9 +34,9 @@ class Importer:
             self._adapters.pop(name)(sys.modules[name])
         self._watch.modules(self._folder)
         sys.path[0] = self._folder
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)  # type: ignore[arg-type]
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         self._real_import = builtins.__import__
-        builtins.__import__ = self._import  # type: ignore[assignment]
+        builtins.__import__ = self._import
         cached_code = SourceFileLoader.get_code
 
         def get_code(loader: Any, name: str) -> CodeType | None:

@@ -66,7 +66,7 @@ class Overlay:
                 setattr(os, name, _Redirected(self, real, handler))
                 if real in os.supports_follow_symlinks:
                     os.supports_follow_symlinks.add(getattr(os, name))
-        builtins.open = io.open = _Redirected(self, open, self._open)  # type: ignore[assignment]
+        builtins.open = io.open = _Redirected(self, open, self._open)
         getcwd = os.getcwd
         os.getcwd = lambda: self._folder or getcwd()
         # Shortcuts that work on descriptors or in native code would go round the shadows.

@@ -1,0 +1,1 @@
+"""Short examples of plot types: find one, see it, insert it."""

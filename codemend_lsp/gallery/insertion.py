@@ -1,0 +1,69 @@
+"""Adds an example to a script, leaving the script's own names and figures as they were."""
+
+import re
+
+from codemend_lsp.editing.change import Change
+from codemend_lsp.editing.imports import adopt
+from codemend_lsp.gallery.examples import Example
+from codemend_lsp.script.script import Script
+
+_OPENS_FIGURE = re.compile(
+    r"plt\.(figure|subplots|subplot_mosaic|matshow)\(|sns\.(joint|pair|rel)plot\("
+    r"|(\bdf|\))\.(plot|hist)\b"
+)
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_NO_CODE = re.compile(r"(\s*#[^\r\n]*)*+\s*")
+
+
+def insertion(example: Example, script: Script, cursor: int | None = None) -> tuple[Change, ...]:
+    """At top level, after the statement or figure at the cursor. With no cursor, at the end."""
+    text, layout = script.text, script.layout
+    at = _place(script, len(text) if cursor is None else cursor)
+    code = example.body + "plt.show()"
+    if script.figures and not _OPENS_FIGURE.search(code):
+        code = "plt.figure()\n" + code
+    if script.figures and not _NO_CODE.fullmatch(text, at):
+        code += "\nplt.close()"  # else, without a window, later code would draw on the example
+    code, imports = adopt(code, script, at)
+    code = code.replace("\n    ", "\n" + layout.indent).replace("\n", layout.newline)
+
+    before = text[:at] + "".join(change.text for change in imports if change.start == at)
+    before = before.removeprefix("\ufeff")
+    line_ends = len(re.findall(r"\r\n|\r|\n", before[len(before.rstrip()) :]))
+    gap = max(2 - line_ends, 0 if before.endswith(("\r", "\n")) else 1) if before else 0
+    after = layout.newline * (1 if at == len(text) or text[at] in "\r\n" else 2)
+    return _merged([*imports, Change(at, at, layout.newline * gap + code + after)])
+
+
+def _place(script: Script, cursor: int) -> int:
+    """The end of a line, where a top-level statement may follow; else the start of the body."""
+    text = script.text
+    cursor = min(max(cursor, script.import_end or 0, script.body_start), len(text))
+    at = _end_of_top_level(script, cursor)
+    for figure in sorted(script.figures, key=lambda figure: figure.span):
+        if figure.span.start < at < figure.span.end:
+            at = _end_of_top_level(script, figure.span.end)
+    line_end = _line_end(text, cursor)
+    # A blank line or an empty cell below that statement is where the user wants it.
+    return line_end if at < line_end and _NO_CODE.fullmatch(text, at, line_end) else at
+
+
+def _end_of_top_level(script: Script, offset: int) -> int:
+    statement = script.last_statement(_line_end(script.text, offset))
+    if statement is None:
+        return script.body_start
+    end = statement.blocks[0].span.end if statement.blocks else statement.line.end
+    return _line_end(script.text, end)
+
+
+def _line_end(text: str, offset: int) -> int:
+    rest = _REST_OF_LINE.match(text, offset)
+    return rest.end() if rest else offset
+
+
+def _merged(changes: list[Change]) -> tuple[Change, ...]:
+    """Insertions at one offset become one, whose order no client can mistake."""
+    texts: dict[int, str] = {}
+    for change in changes:
+        texts[change.start] = texts.get(change.start, "") + change.text
+    return tuple(Change(at, at, text) for at, text in sorted(texts.items()))

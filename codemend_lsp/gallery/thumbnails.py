@@ -1,0 +1,51 @@
+"""Small pictures of the examples, drawn on demand and kept in the user's cache folder."""
+
+import hashlib
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from codemend_lsp.errors import Refusal
+from codemend_lsp.gallery.examples import Example
+from codemend_lsp.preview.previewer import Previewer
+
+DPI = 50
+MAX_CACHED = 300
+
+
+def thumbnail(example: Example, previewer: Previewer) -> bytes:
+    """A PNG. Refuses if the previewer's Python lacks a library that the example needs."""
+    with suppress(OSError):
+        return _cached(example, previewer).read_bytes()
+    # Away from the project, whose modules and matplotlibrc are not the example's business.
+    nowhere = _cache_folder() / "absent" / "example.py"
+    rendering = previewer.render(example.code, nowhere, dpi=DPI, supersede=False)
+    if rendering.failure or rendering.cancelled:
+        reason = rendering.failure.message if rendering.failure else "It was cancelled."
+        raise Refusal(f"The example '{example.title}' was not drawn. {reason}")
+    png = rendering.pictures[0].png
+    with suppress(OSError):  # a cache that cannot be written costs only time
+        _store(_cached(example, previewer), png)
+    return png
+
+
+def _cached(example: Example, previewer: Previewer) -> Path:
+    key = repr((example.code, previewer.matplotlib_version, DPI))
+    return _cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.png"
+
+
+def _store(path: Path, png: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        draft.write(png)
+    Path(draft.name).replace(path)
+    by_age = sorted(path.parent.iterdir(), key=lambda file: (file == path, file.stat().st_mtime))
+    for old in by_age[:-MAX_CACHED]:
+        old.unlink()
+
+
+def _cache_folder() -> Path:
+    usual = {"darwin": "Library/Caches", "win32": "AppData/Local"}.get(sys.platform, ".cache")
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / usual, "codemend", "thumbnails")
