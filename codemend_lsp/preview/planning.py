@@ -9,7 +9,15 @@ import re
 import tokenize
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from codemend_lsp.preview.postponing import (
+    Step,
+    plain_function,
+    postpone_functions,
+    postpone_new_imports,
+    unfold_main,
+)
 
 _MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$)")
 _TIMED = re.compile(r"(\s*)%(?:time|timeit|prun)\s+(?:-\w+\s*\d*\s+)*(.*\n)")
@@ -18,16 +26,6 @@ _PYTHON_CELLS = {"time", "timeit", "capture", "prun"}
 _MAIN_GUARD = re.compile(r"""if\s+__name__\s*==\s*["']__main__["']\s*:\s*(#.*)?$""")
 _PLOTS = re.compile(r"\b(?:plt|pyplot|sns)\.\w+\(|\.plot\b")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """The lines of one top-level statement."""
-
-    source: str
-    line: int
-    imports: bool = False
-    ends_cell: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +42,7 @@ def plan(text: str, original: str | None, cells: Sequence[int], setting: str) ->
     before = steps
     if original is not None and original != text:
         before = _steps(original, carry_cells(cells, text, original))
-        steps = _delay_new_imports(steps, before)
+        steps = postpone_new_imports(steps, before)
     keys = _keys(steps, setting)
     shared = len(set(keys) & set(_keys(before, setting))) - 1
     plotting = next((n for n, step in enumerate(steps) if _PLOTS.search(step.source)), shared)
@@ -97,13 +95,13 @@ def _steps(text: str, cells: Sequence[int]) -> list[Step]:
     edges = sorted({0, *_line_numbers(cells, written), len(lines)})
     steps: list[Step] = []
     for start, end in itertools.pairwise(edges):
-        steps += _cell_steps(lines[start:end], start)
+        steps += _cell_steps(lines[start:end], start, alone=not cells)
         if cells:
             steps.append(Step("", end, ends_cell=True))
-    return steps
+    return postpone_functions(steps)
 
 
-def _cell_steps(lines: list[str], skipped: int) -> list[Step]:
+def _cell_steps(lines: list[str], skipped: int, *, alone: bool) -> list[Step]:
     body = _parse(lines)
     if body is None:
         lines = _without_magics(lines)
@@ -112,17 +110,17 @@ def _cell_steps(lines: list[str], skipped: int) -> list[Step]:
         return [Step("".join(lines), skipped + 1)]
     steps: list[Step] = []
     done = 0
-    for node in _statements(body, lines):
+    body = list(_statements(body, lines))
+    for node in unfold_main(body, lines) if alone else body:
         first = min(n.lineno for n in [node, *getattr(node, "decorator_list", ())]) - 1
-        imports = isinstance(node, ast.Import | ast.ImportFrom)
         end = node.end_lineno or node.lineno
-        if first < done:  # after a semicolon
+        if first + 1 == done:  # after a semicolon
             last = steps.pop()
-            steps.append(
-                replace(last, source=last.source + "".join(lines[done:end]), imports=False)
-            )
+            steps.append(Step(last.source + "".join(lines[done:end]), last.line))
         else:
-            steps.append(Step("".join(lines[first:end]), skipped + first + 1, imports))
+            imports = isinstance(node, ast.Import | ast.ImportFrom)
+            source = "".join(lines[first:end])
+            steps.append(Step(source, skipped + first + 1, imports, plain_function(node)))
         done = end
     return steps
 
@@ -171,28 +169,3 @@ def _is_complete(lines: list[str]) -> bool:
     except (tokenize.TokenError, SyntaxError):
         return False
     return True
-
-
-def _delay_new_imports(steps: list[Step], before: list[Step]) -> list[Step]:
-    """An import that an edit adds at the top waits for the change that needs it.
-
-    Otherwise the slow loading between the two would run again.
-    """
-    same: list[Step] = []
-    added: list[Step] = []
-    words: set[str] = set()
-    for step in steps:
-        old = before[len(same)] if len(same) < len(before) else None
-        if old and (old.source, old.ends_cell) == (step.source, step.ends_cell):
-            if words.intersection(re.findall(r"\w+", step.source)) and not step.imports:
-                break
-            same.append(step)
-        elif step.imports and not re.search(r"\*|__future__", step.source):
-            added.append(step)
-            words.update(re.findall(r"\w+", step.source))
-            words -= {"import", "from", "as"}
-        else:
-            break
-    if len(same) + len(added) == len(steps):  # the import is the whole edit, wanted for its effect
-        return steps
-    return [*same, *added, *steps[len(same) + len(added) :]]

@@ -40,7 +40,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=tempfile.gettempdir(),
-            env=os.environ | _ENVIRONMENT,
+            env=_environment(),
             pass_fds=descriptors,
             start_new_session=True,
         )
@@ -155,6 +155,14 @@ def _exchange(channel: socket.socket, job: Message) -> Iterator[Message]:
                     if "checkpoint" in message:
                         message["control"] = controls.popleft()
                     yield message
+
+
+def _environment() -> dict[str, str]:
+    environment = os.environ | _ENVIRONMENT
+    if folders := environment.get("PYTHONPATH"):  # the worker starts in another folder
+        absolute = (str(Path(folder).absolute()) for folder in folders.split(os.pathsep))
+        environment["PYTHONPATH"] = os.pathsep.join(absolute)
+    return environment
 
 
 def _encode(job: Message) -> bytes:

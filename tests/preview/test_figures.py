@@ -20,6 +20,12 @@ def test_a_figure_that_is_cleared_and_reused_gives_a_picture_each_time(draw):
     assert (second,) == draw("plt.plot([2, 1])").pictures
 
 
+def test_a_figure_that_changes_after_it_was_shown_comes_back_as_it_ends(draw):
+    assert draw("plt.plot([1])\nplt.show(block=False)\nplt.grid()") == draw(
+        "plt.plot([1])\nplt.grid()"
+    )
+
+
 def test_saving_in_two_formats_and_showing_is_one_picture(draw, sizes):
     code = f"{ONE}\nplt.savefig('a.png')\nplt.savefig('a.pdf')\nplt.show()"
     assert sizes(draw(code)) == [(100, 100)]

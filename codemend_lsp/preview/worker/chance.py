@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import tempfile
 from typing import Any
 
 import numpy  # comes with matplotlib
@@ -18,6 +19,8 @@ def fix() -> None:
 
     random.Random.seed = seed  # type: ignore[assignment,method-assign]
     random.seed = vars(random)["_inst"].seed
+    # It takes a new generator after every fork, which would use up seeds in some runs only.
+    vars(tempfile)["_Random"] = random.SystemRandom
     random.seed(0)
     numpy.random.seed(0)
     # Where `default_rng()` and every other unseeded numpy generator gets its seed.

@@ -27,6 +27,7 @@ class _Shot:
     figure: Figure
     options: dict[str, Any] = field(default_factory=dict)  # of the `savefig` that it stands for
     png: bytes | None = None
+    saved: bool = False
 
 
 def warm_up() -> None:
@@ -116,7 +117,8 @@ class Camera:
             Gcf.destroy_all()
 
     def _leave(self, figure: Figure) -> None:
-        if figure not in self._latest:  # else what it saved or showed is its output
+        shot = self._latest.get(figure)
+        if not (shot and shot.saved):  # else what it saved is its output
             self.display(figure)
 
     def _clear(self, figure: Figure) -> None:
@@ -135,7 +137,7 @@ class Camera:
         shot = self._latest.get(figure)
         if shot is None or figure.stale:
             shot = self._add(figure, options)
-        shot.options = options
+        shot.options, shot.saved = options, True
         self._take(shot)
         kind = str(kwargs.get("format") or os.path.splitext(name)[1][1:] or "png").lower()
         ordinary = named and not args and kind in figure.canvas.get_supported_filetypes()
