@@ -1,6 +1,6 @@
 """A text change, and how several are applied."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -17,3 +17,36 @@ def apply_changes(text: str, changes: Iterable[Change]) -> str:
         pieces += [text[done : change.start], change.text]
         done = change.end
     return "".join([*pieces, text[done:]])
+
+
+def moved_offset(offset: int, changes: Iterable[Change]) -> int:
+    """Where an offset of the old text is in the new one; text inserted there comes after it."""
+    return offset + sum(
+        len(change.text) - (min(change.end, offset) - change.start)
+        for change in changes
+        if change.start < offset
+    )
+
+
+def composed(text: str, first: Sequence[Change], second: Sequence[Change]) -> tuple[Change, ...]:
+    """One edit of `text` that does `first`, and then `second` on the result."""
+    middle = apply_changes(text, first)
+    # Each change as a stretch of the middle text, with how much longer it made that.
+    stretches, grown = [(c.start, c.end, 0, c) for c in second], 0
+    for change in first:
+        start, growth = change.start + grown, len(change.text) - (change.end - change.start)
+        stretches.append((start, start + len(change.text), growth, Change(start, start, "")))
+        grown += growth
+    groups: list[list[tuple[int, int, int, Change]]] = []
+    for stretch in sorted(stretches):
+        if groups and stretch[0] <= max(other[1] for other in groups[-1]):
+            groups[-1].append(stretch)
+        else:
+            groups.append([stretch])
+    changes, grown = [], 0
+    for group in groups:
+        start, end = group[0][0], max(stretch[1] for stretch in group)
+        later = [Change(c.start - start, c.end - start, c.text) for *_, c in group if c in second]
+        old_start, grown = start - grown, grown + sum(stretch[2] for stretch in group)
+        changes.append(Change(old_start, end - grown, apply_changes(middle[start:end], later)))
+    return tuple(change for change in changes if change.text != text[change.start : change.end])

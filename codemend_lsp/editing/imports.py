@@ -29,7 +29,9 @@ STRING = (
     r"""(?P<prefix>\b[rRfFbB]{1,2})?(?P<quote>\"\"\"|'''|['"])"""
     r"(?P<body>(?:\\.|(?!(?P=quote))[^\\])*)(?P=quote)"
 )
-_TOKEN = re.compile(rf"#[^\n]*|{STRING}|(?<![\w.])(?P<name>[^\W\d]\w*)(?!\w|=[^=])(?P<dot>\.)?", re.S)
+_TOKEN = re.compile(
+    rf"#[^\n]*|{STRING}|(?<![\w.])(?P<name>[^\W\d]\w*)(?!\w|=[^=])(?P<dot>\.)?", re.S
+)
 
 
 @lru_cache(maxsize=512)
@@ -39,7 +41,7 @@ def assigned_names(code: str) -> frozenset[str]:
 
 
 class Dialect:
-    """One edit's view of a script. It remembers the imports and names that the edit comes to need."""
+    """One edit's view of a script. It remembers the imports and names that the edit needs."""
 
     def __init__(self, script: Script, offset: int) -> None:
         self._script = script
@@ -100,7 +102,9 @@ class Dialect:
             same = script.modules.get(module) == conventional or re.search(
                 rf"import {module} as {conventional}\b", script.text
             )
-            self._imported[conventional] = self.local(conventional) if taken and not same else conventional
+            self._imported[conventional] = (
+                self.local(conventional) if taken and not same else conventional
+            )
         return self._imported[conventional]
 
     def imports(self, code: str) -> list[Change]:

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint corpus model eval sweep soak bench vsix test-editors screenshots
+
+# One stamp for each set of extras, so that a target installs only what it needs.
+$(VENV)/.installed-%: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+.PRECIOUS: $(VENV)/.installed-%
+
+demo: $(VENV)/.installed-test
+	mkdir -p build
+	$(BIN)/codemend ask examples/rainfall.py "make the points see-through" --limit 3
+	$(BIN)/codemend ask examples/rainfall.py --limit 1 --preview build/demo.png \
+		"make the points see-through, put the legend below and add a faint dashed grid"
+
+test: $(VENV)/.installed-test
+	$(BIN)/pytest --quiet --numprocesses auto
+
+lint: $(VENV)/.installed-test $(VENV)/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+corpus: $(VENV)/.installed-train
+	$(BIN)/python -m training.corpus $(if $(OWN),--own "$(OWN)")
+	$(BIN)/python -m training.catalog
+
+model: $(VENV)/.installed-train
+	test -f .cache/corpus/figures.jsonl || $(MAKE) corpus
+	$(BIN)/python -m training.phrasebook
+	$(BIN)/python -m training.model
+	cp .cache/models/minilm/* model/
+
+eval: $(VENV)/.installed-train
+	$(BIN)/python -m training.evaluation $(CASES)
+
+sweep: $(VENV)/.installed-test
+	$(BIN)/python -m training.sweep

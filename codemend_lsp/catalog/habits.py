@@ -1,0 +1,63 @@
+"""How elements behave in use, from data/habits.toml."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from codemend_lsp.catalog.library import catalog
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionHabit:
+    adds: bool = False  # calling it puts something new in the picture
+    movable: bool = False  # it takes `loc` and `bbox_to_anchor`
+    identity: Sequence[str] = ()  # two calls that differ in these set different things
+    packs: Sequence[str] = ()  # parameters that one tuple may fill
+    method_needs: str = ""  # the method takes text properties only with this argument
+    shorthand: str = ""  # the parameter that takes a format string such as 'ro--'
+    result: str = ""  # a name for what it returns
+    xs: str = "x"  # the parameters that hold its data
+    ys: str = "y"
+    categories: str = ""
+    values: str = ""
+    sideways: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordHabit:
+    step: float = 1.5  # what "more" multiplies by, and "less" divides by
+    jump: float = 0  # the least that "more" adds
+    most: float | None = None  # "more" stops here
+    floor: float | None = None  # "less" goes straight here
+    default: str | None = None  # where the library's own cannot be measured from
+    none: str | None = None  # the value that turns it off
+    visible: Sequence[str] = ()  # values that show, best first
+    ordered: Sequence[str] = ()  # choices from less to more
+    inverse: str = ""  # words after which a percentage counts from the other end
+    format: str = "'%{}'"  # how it spells a number format such as `.2f`
+    twins: Sequence[str] = ()  # keywords that do the same: the one in use is kept
+    replaces: Sequence[str] = ()  # keywords that would conflict with it
+
+
+@cache
+def habits() -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / "habits.toml").read_text("utf-8"))
+
+
+@cache
+def function_habit(function: str, kind: str = "") -> FunctionHabit:
+    table = habits()["functions"]
+    return FunctionHabit(**table.get(function, {}) | table.get(f"{function}:{kind}", {}))
+
+
+@cache
+def keyword_habit(function: str, kind: str, name: str) -> KeywordHabit:
+    fields: dict[str, Any] = {}
+    for owner in ("", *catalog().families_of(function, kind), function):
+        fields |= habits()["keywords"].get(f"{owner}@{name}", {})
+    return KeywordHabit(**fields)

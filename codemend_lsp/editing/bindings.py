@@ -1,0 +1,123 @@
+"""`$ax`, `$result` and the rest, as the script names them."""
+
+from __future__ import annotations
+
+import re
+
+from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.editing.conditions import uses_pyplot
+from codemend_lsp.editing.draft import Draft
+from codemend_lsp.editing.job import Scene
+from codemend_lsp.editing.plotted import name_of, plotted, table_of
+from codemend_lsp.editing.template import Slot
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.script.facts import Call, Panel, Span
+from codemend_lsp.wishes.panels import panels_of
+from codemend_lsp.wishes.present import present
+
+ANY_PANEL = "\0"  # stands for the panel until it is known whether a loop will name it
+
+
+class Bindings:
+    def __init__(self, scene: Scene, draft: Draft) -> None:
+        self._scene, self._draft = scene, draft
+        self._results: dict[Call, str] = {}
+
+    def value(self, slot: Slot, call: Call | None, panel: Panel | None) -> str | None:
+        if slot.name == "ax":
+            return self.axes(panel)
+        if slot.name in ("base", "twin"):
+            return self.named(self.of_pair(slot.name))
+        if slot.name == "fig":
+            return self.figure()
+        if slot.name == "axes":
+            return f"{self.figure()}.axes"
+        if call is None:
+            table = self._scene.table if slot.name == "table" else None
+            return table.name if table else None
+        if slot.name == "table":
+            return table_of(call)
+        if slot.name == "result":
+            return self.result(call)
+        if slot.name == "call":
+            return self._of_call(call, slot.part)
+        expression = plotted(call, slot.name)
+        if expression and slot.part == "name":
+            expression = name_of(expression)
+        return expression and self._draft.dialect.value(expression)
+
+    def axes(self, panel: Panel | None) -> str:
+        if panel is None or (uses_pyplot(self._scene, panel) and not panel.expression):
+            return self._draft.dialect.value("plt.gca()")
+        return ANY_PANEL
+
+    def named(self, panel: Panel) -> str:
+        """A name that holds wherever the figure is complete."""
+        figure = self._scene.figure
+        index = panels_of(figure).index(panel) if figure and not panel.expression else 0
+        return panel.expression or f"{self.figure()}.axes[{index}]"
+
+    def of_pair(self, side: str) -> Panel:
+        figure = self._scene.figure
+        twin = next((p for p in (panels_of(figure) if figure else ()) if p.twin_of), None)
+        if twin is None or twin.twin_of is None:
+            raise Unfit
+        return twin if side == "twin" else twin.twin_of
+
+    def figure(self) -> str:
+        figure, script = self._scene.figure, self._scene.script
+        if figure and figure.expression:
+            return figure.expression
+        named = [p.expression for p in (panels_of(figure) if figure else ()) if not p.many]
+        if named and named[0] and "matplotlib.pyplot" not in script.modules:
+            return f"{named[0]}.figure"
+        return self._draft.dialect.value("plt.gcf()")
+
+    def result(self, call: Call) -> str:
+        if not call.whole:
+            raise Unfit
+        assigned = self._draft.source(Span(call.statement.span.start, call.span.start))
+        if names := assigned.partition("=")[0].strip():
+            return (
+                f"({names})" if "," in names and names[0] not in "([" else names.partition(":")[0]
+            )
+        if call not in self._results:
+            name = function_habit(call.function).result or _result_name(call)
+            number = len(self._results) + 1
+            self._results[call] = self._draft.dialect.local(
+                f"{name}_{number}" if number > 1 else name
+            )
+            self._draft.insert(call.span.start, f"{self._results[call]} = ")
+        return self._results[call]
+
+    def _of_call(self, call: Call, part: str) -> str | None:
+        if part == "receiver":
+            return call.receiver
+        if part == "keywords":
+            named = (a for a in call.arguments if a.keyword or a.stars == 2)
+            return ", ".join(self._draft.source(argument.span) for argument in named)
+        if not part:
+            return self._draft.source(call.span)
+        found = present(self._scene.figure, call, [part])
+        return found and self._draft.dialect.value(found.text)
+
+
+def _result_name(call: Call) -> str:
+    if call.function.startswith("sns."):
+        return "grid" if (call.panel and call.panel.many) or "plot" not in call.function else "plot"
+    return call.function.rpartition(".")[2] + "_result"
+
+
+def tidied(code: str) -> str:
+    """Without the roundabout spellings that filling a template can leave."""
+    code = re.sub(r", ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(, )?", "", code)
+    code = (
+        re.sub(r"(?<=\(), |, (?=\))(?<!\w,.)|, (?=,)", "", code)
+        if ", ," in code or "(, " in code
+        else code
+    )
+    return re.sub(
+        r"(?<![\w\])])\((\w+(?:, \w+)*),?\)\[(\d)\]",
+        lambda found: found[1].split(", ")[int(found[2])] if "," in found[0] else found[0],
+        code,
+    )

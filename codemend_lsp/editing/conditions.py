@@ -1,0 +1,119 @@
+"""A way's `on` and `when`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+from codemend_lsp.catalog.cookbook import Way
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.editing.arguments import literal_of
+from codemend_lsp.editing.job import Job, Scene
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from codemend_lsp.script.facts import Call, Panel
+from codemend_lsp.wishes.panels import panels_of, stands_for
+from codemend_lsp.wishes.series import loops_of, role_of
+
+
+@cache
+def _names(name: str, function: str, kind: str) -> bool:
+    if name.endswith("*"):
+        return function.startswith(name[:-1])
+    return name in (function, f"{function}:{kind}") or catalog().in_family(name, function, kind)
+
+
+def calls_named(calls: Sequence[Call], names: Sequence[str]) -> list[Call]:
+    return [call for call in calls if any(_names(n, call.function, call.kind) for n in names)]
+
+
+def uses_pyplot(scene: Scene, panel: Panel | None) -> bool:
+    figure = scene.figure
+    if figure is None or panel is None:
+        return True
+    if panel.many or panel.expression is None:
+        return not panel.many
+    own = [c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)]
+    own = [call for call in own if call.function.startswith("plt.") and role_of(call) != "create"]
+    return len(panels_of(figure)) == 1 and bool(own) and all(call.pyplot for call in own)
+
+
+def _is_labelled(scene: Scene) -> bool:
+    for call in scene.calls:
+        if role_of(call) in ("draw", "mark"):
+            if any(call.argument(name) for name in ("label", "hue")):
+                return True
+            if call.function == "plt.stackplot" and call.argument("labels"):
+                return True
+            if call.function == "df.plot" and call.kind not in ("scatter", "box", "hexbin"):
+                return True
+        elif call.function == "plt.legend" and any(
+            not a.keyword or a.name == "labels" for a in call.arguments
+        ):
+            return True
+    return False
+
+
+def _all_panels(scene: Scene) -> tuple[Panel, ...]:
+    return panels_of(scene.figure) if scene.figure else ()
+
+
+_TRAITS: Mapping[str, Callable[[Scene], bool]] = {
+    "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
+    "empty": lambda scene: not any(role_of(call) == "draw" for call in scene.calls),
+    "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
+    "twin": lambda scene: any(panel.twin_of for panel in _all_panels(scene)),
+    "polar": lambda scene: any(panel.projection == "polar" for panel in scene.target.panels),
+    "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
+    "labelled": _is_labelled,
+    "item": lambda scene: scene.target.item is not None or bool(scene.target.ordinals),
+    "columns": lambda scene: any(d.table for d in scene.data) if scene.data else bool(scene.table),
+}
+
+
+def bound_calls(job: Job, way: Way, within: str = "") -> list[Call]:
+    """The calls that a way binds, if it applies. `within` limits them to one function."""
+    scene = job.scene
+    calls = calls_named(scene.calls, way.on)
+    calls = scene.target.select([call for call in calls if not within or call.function == within])
+    if way.on and not calls:
+        raise Unfit
+    for condition in way.when:
+        options = condition.split("|")
+        if way.on:
+            calls = [c for c in calls if any(_holds(job, option, c, calls) for option in options)]
+        if not (calls if way.on else any(_holds(job, option, None, calls) for option in options)):
+            raise Unfit
+    return calls
+
+
+def _holds(job: Job, condition: str, call: Call | None, calls: Sequence[Call]) -> bool:
+    if condition.startswith("!"):
+        return not _holds(job, condition[1:], call, calls)
+    if condition in PLAIN_MANNERS:
+        return condition == (job.manner if job.manner in PLAIN_MANNERS else "set")
+    if condition == "item" and len(calls) > 1 and job.scene.target.item is None:
+        return False
+    if condition in _TRAITS:
+        return _TRAITS[condition](job.scene)
+    if condition == "several":
+        return len(calls) > 1
+    if condition == "looped":
+        return bool(call and loops_of([call]))
+    name, _, keyword = condition.partition("@")
+    if name == "call":
+        return call is not None and _has(call, keyword)
+    found = calls_named(job.scene.calls, [name])
+    if not keyword:
+        return bool(found) or any(name in call.elements for call in job.scene.calls)
+    return any(_has(call, keyword) for call in found)
+
+
+def _has(call: Call, keyword: str) -> bool:
+    name, _, value = keyword.partition("=")
+    if "@" in name:
+        return f"{call.function}@{name}" in call.elements
+    if name == "kind" and value:
+        return call.kind == literal_of(value)
+    argument = call.argument(name)
+    return argument is not None and (not value or argument.value.literal == literal_of(value))

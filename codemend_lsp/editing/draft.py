@@ -1,0 +1,57 @@
+"""The changes of one edit, as they are gathered."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from codemend_lsp.editing.change import Change
+from codemend_lsp.editing.imports import STRING, Dialect
+from codemend_lsp.editing.unfit import AlreadySo, Unfit
+from codemend_lsp.script.facts import Span
+from codemend_lsp.script.script import Script
+
+_COMMENT = re.compile(rf"(?P<comment>#[^\r\n]*)|{STRING}", re.S)
+
+
+def comments_in(code: str) -> list[str]:
+    found = _COMMENT.finditer(code) if "#" in code else ()
+    return [token["comment"] for token in found if token["comment"]]
+
+
+@dataclass(eq=False)
+class Draft:
+    script: Script
+    dialect: Dialect
+    changes: list[Change] = field(default_factory=list)
+    anchors: list[Span] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)  # for showing what the edit writes
+    current: str | None = None  # the first value that it replaces
+
+    def source(self, span: Span) -> str:
+        return self.script.text[span.start : span.end]
+
+    def replace(self, span: Span, text: str) -> None:
+        change = Change(span.start, span.end, text)
+        if text != self.source(span) and change not in self.changes:
+            self.changes.append(change)
+
+    def insert(self, offset: int, text: str) -> None:
+        self.replace(Span(offset, offset), text)
+
+    def finish(self) -> tuple[Change, ...]:
+        """In text order. Refuses changes that collide or would lose a comment."""
+        if not self.changes:
+            raise AlreadySo
+        imports = self.dialect.imports(" ".join(change.text for change in self.changes))
+        merged: list[Change] = []
+        for change in sorted([*imports, *self.changes], key=lambda change: change[:2]):
+            if any(c not in change.text for c in comments_in(self.source(Span(*change[:2])))):
+                raise Unfit
+            if merged and change.start < merged[-1].end:
+                raise Unfit
+            if merged and change.start == merged[-1].end:
+                last = merged.pop()
+                change = Change(last.start, change.end, last.text + change.text)
+            merged.append(change)
+        return tuple(merged)

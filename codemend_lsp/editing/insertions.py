@@ -1,0 +1,166 @@
+"""Gathers an edit's new statements, and writes each group once at its place."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from codemend_lsp.editing import statements
+from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
+from codemend_lsp.editing.draft import Draft
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.placement import open_place
+from codemend_lsp.editing.statements import Place
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.script.facts import Call, Panel, Span
+from codemend_lsp.wishes.panels import panels_of, stands_for
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    at: str  # a way's `at`, `layout`, or `own` for a figure of its own
+    panel: Panel | None = None
+    call: Call | None = None
+
+
+@dataclass
+class Insertions:
+    job: Job
+    draft: Draft
+    bindings: Bindings
+    lines: dict[Site, list[str]] = field(default_factory=dict)
+    superseded: list[Call] = field(default_factory=list)  # to go, once the new statements are in
+
+    def add(self, site: Site, code: str, once: bool) -> None:
+        lines = self.lines.setdefault(site, [])
+        if once and code in lines:
+            lines.remove(code)
+        lines.append(code)
+
+    def write(self, values: Sequence[str]) -> None:
+        """`values` may differ in an earlier copy of the same code, which is then updated."""
+        blocks = sorted(self._blocks(), key=lambda block: block[0].at in ("layout", "output"))
+        for site, code in blocks:
+            place = self._after_data(site, self._place(site))
+            if not self._updated(site, place, code, values):
+                statements.insert(self.draft, place, code)
+                self.draft.anchors += [site.call.span] if site.call else []
+                for call in self.superseded:
+                    statements.remove(self.draft, call.statement, call.statement.alone)
+
+    def _blocks(self) -> Iterator[tuple[Site, str]]:
+        alike: dict[tuple[str, str], list[Panel]] = {}
+        for site, lines in self.lines.items():
+            code = tidied("\n".join(lines))
+            if site.panel and ANY_PANEL in code and not site.call:
+                alike.setdefault((site.at, code), []).append(site.panel)
+            else:
+                yield from self._for_panel(site, code)
+        for (at, code), panels in alike.items():
+            yield from self._for_panels(at, code, panels)
+
+    def _for_panels(self, at: str, code: str, panels: list[Panel]) -> Iterator[tuple[Site, str]]:
+        figure, turn = self.job.scene.figure, self.job.scene.target.turn
+        if figure and len(panels) > 1:
+            for call in figure.calls:
+                many = (
+                    call.panel if call.panel and call.panel.many and call.panel.expression else None
+                )
+                if many and set(panels) == set(stands_for(many, figure)):
+                    if turn and turn.loop in many.scope:
+                        code = f"if {turn.condition}:\n{textwrap.indent(code, '    ')}"
+                    yield from self._for_panel(Site(at, many), code)
+                    return
+            if (
+                figure.array
+                and set(panels) == set(panels_of(figure))
+                and not any(p.twin_of for p in panels)
+            ):
+                yield Site(at), self._loop(figure.array, code)
+                return
+        for panel in panels:
+            yield from self._for_panel(Site(at, panel), code)
+
+    def _for_panel(self, site: Site, code: str) -> Iterator[tuple[Site, str]]:
+        panel, figure = site.panel, self.job.scene.figure
+        if panel and figure and panel.many and not panel.expression and ANY_PANEL in code:
+            yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
+        else:
+            yield site, code.replace(ANY_PANEL, (panel and panel.expression) or "")
+
+    def _loop(self, axes: str, code: str) -> str:
+        name = self.draft.dialect.local("panel" if self.draft.script.binds("ax") else "ax")
+        return f"for {name} in {axes}:\n{textwrap.indent(code.replace(ANY_PANEL, name), '    ')}"
+
+    def _place(self, site: Site) -> Place:
+        scene, text = self.job.scene, self.draft.script.text
+        placer = scene.placer
+        if site.call:
+            return (statements.before if site.at == "before" else statements.after)(
+                text, site.call.statement
+            )
+        if placer is None:
+            return open_place(scene.script, scene.cursor)
+        if site.at == "start":
+            return placer.start()
+        if site.at == "own":
+            return placer.beyond()
+        if site.at == "output":
+            return placer.last()
+        return placer.end(None, ("output",)) if site.at == "layout" else placer.end(site.panel)
+
+    def _after_data(self, site: Site, place: Place) -> Place:
+        late = [v.statement for v in self.job.needed if v.statement.span.end > place.offset]
+        if not late:
+            return place
+        last = max(late, key=lambda statement: statement.span.end)
+        placer = self.job.scene.placer
+        shown = placer and placer.output and placer.output.span.start < last.span.start
+        if site.call or site.at == "start" or (shown and not self.job.draws):
+            raise Unfit
+        functions = [depth for depth, block in enumerate(last.blocks, 1) if block.kind == "def"]
+        return statements.after(self.draft.script.text, last, max(functions, default=0))
+
+    def _updated(self, site: Site, place: Place, code: str, values: Sequence[str]) -> bool:
+        script, figure = self.draft.script, self.job.scene.figure
+        start = figure.span.start if figure and site.at != "start" else 0
+        if site.panel and site.panel.made and not site.panel.expression:
+            start = site.panel.made.span.start
+        end = place.offset + 2 * len(code) + 200 * (site.call is None)
+        wild = "|".join(rf"(?<![\w.]){re.escape(value)}(?![\w.])" for value in values) or r"(?!)"
+        pieces, fillings = re.split(wild, code), re.findall(wild, code)
+        if (
+            script.text.find(max(re.findall(r"[A-Za-z.]+", " ".join(pieces)), key=len), start, end)
+            < 0
+        ):
+            return False
+        pattern = (
+            r"(?<![\w.])"
+            + r"([^\r\n]+?)".join(map(_loosely, pieces))
+            + r"(?=[ \t]*(?:[;#\r\n]|\Z))"
+        )
+        found = re.compile(pattern).search(script.text, start, end)
+        if found is None or _is_comment(script.text, found.start()):
+            return False
+        if any(
+            old.count("(") != old.count(")") or "=" in old.split("'")[0].split('"')[0]
+            for old in found.groups()
+        ):
+            return False
+        for group, value in enumerate(fillings, 1):
+            self.draft.replace(Span(*found.span(group)), value)
+        self.draft.written.append(code)
+        return True
+
+
+def _loosely(code: str) -> str:
+    """Matches the code at any indent, and with the names that it had when it was first written."""
+    pattern = re.sub(r"(\\\s)+", r"\\s+", re.escape(code))
+    pattern = re.sub(r"\bpanel\b", "(?:ax|panel)", re.sub(r"_\d+\b", "", pattern))
+    return re.sub(r"(?<=[a-z)])(?=\\[.\[)s]|,|$)", r"(?:_\\d+)?", pattern)
+
+
+def _is_comment(text: str, offset: int) -> bool:
+    return "#" in text[text.rfind("\n", 0, offset) + 1 : offset]

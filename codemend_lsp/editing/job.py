@@ -1,0 +1,166 @@
+"""One label to be written for one wish, and what the script offers for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.editing.placement import Placer
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.script.facts import UNKNOWN, Call, Figure, Span, Variable
+from codemend_lsp.script.script import Script
+from codemend_lsp.wishes import data
+from codemend_lsp.wishes.colours import rgb_of
+from codemend_lsp.wishes.lexicon import name_parts
+from codemend_lsp.wishes.names import likeness
+from codemend_lsp.wishes.panels import stands_for
+from codemend_lsp.wishes.targets import Target
+from codemend_lsp.wishes.wish import Stated, Wish, overlaps
+
+_LISTS = ("colours", "texts", "numbers", "range", "pair", "data", "count")
+
+
+@dataclass(eq=False)
+class Scene:
+    """A wish in one figure. Every label tried for the wish shares it."""
+
+    script: Script
+    target: Target
+    cursor: int | None = None
+    version: tuple[int, int] | None = None  # of the user's matplotlib
+
+    @property
+    def figure(self) -> Figure | None:
+        return self.target.figure
+
+    @cached_property
+    def placer(self) -> Placer | None:
+        return Placer(self.script, self.figure) if self.figure else None
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Those in the panels meant, on their figure, or that style it."""
+        figure, meant = self.figure, set(self.target.panels)
+        if figure is None:
+            return list(self.script.style_calls)
+        own = [c for c in figure.calls if not c.panel or meant & set(stands_for(c.panel, figure))]
+        return [*(c for c in self.script.style_calls if c.span.start < figure.span.end), *own]
+
+    @cached_property
+    def functions(self) -> frozenset[str]:
+        return frozenset(call.function for call in self.calls)
+
+    @cached_property
+    def variables(self) -> Sequence[Variable]:
+        inside = self.figure and any(
+            block.kind == "def" for block in self.figure.calls[-1].statement.blocks
+        )
+        return self.script.variables(
+            self.figure.span.end if self.figure and inside else self.cursor
+        )
+
+    @cached_property
+    def table(self) -> Variable | None:
+        return data.table_meant(self.target.wish, self.variables)
+
+    @cached_property
+    def data(self) -> list[data.Datum]:
+        return data.named_data(self.target.wish, self.variables, self.table)
+
+    @cached_property
+    def named_variables(self) -> list[tuple[Variable, Span]]:
+        """Those that the wish offers as values."""
+        wish = self.target.wish
+        if not wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT):
+            return []
+        plotted = wish.spans(Tag.X, Tag.Y, Tag.SERIES, Tag.PANEL)
+        marked = wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT)
+        return [
+            (variable, span)
+            for variable, span in data.named_variables(wish, self.variables)
+            if overlaps(span, marked) and not overlaps(span, plotted)
+        ]
+
+
+@dataclass(eq=False)
+class Job:
+    scene: Scene
+    label: str
+    manner: str = "set"
+    literals: frozenset[str] = frozenset()  # the manners that the model learnt for this label
+    forced: Stated | None = None  # the value to write, where the user is stepping through them
+    used: list[Span] = field(default_factory=list)  # the parts of the wish that values came from
+    needed: list[Variable] = field(default_factory=list)  # must be defined before the edit
+
+    @property
+    def wish(self) -> Wish:
+        return self.scene.target.wish
+
+    @cached_property
+    def role(self) -> str:
+        """Of the function that the label's element belongs to."""
+        function = catalog().function(function_of(element_of(self.label)))
+        return function.role if function else "setting"
+
+    @property
+    def draws(self) -> bool:
+        """Whether the label is a new plot."""
+        return self.role in ("draw", "create") and "@" not in element_of(self.label)
+
+    def label_knows(self, source: str) -> bool:
+        return source in self.literals
+
+    def variable_for(self, value_type: str, name: str) -> Stated | None:
+        fitting = [
+            (variable, span)
+            for variable, span in self.scene.named_variables
+            if _holds(variable, value_type) and (value_type in _LISTS or self.wish.is_value(span))
+        ]
+        if not fitting:
+            return None
+        said = name_parts(f"{name} {value_type}")
+        variable, span = max(
+            fitting, key=lambda one: (likeness(said, one[0].name), one[1] not in self.used)
+        )
+        self.needed.append(variable)
+        name = variable.name
+        parts = {"low": f"{name}[0]", "x": f"{name}[0]", "high": f"{name}[1]", "y": f"{name}[1]"}
+        return Stated(name, span, parts)
+
+    def columns(self) -> Iterator[Stated]:
+        """The columns that the wish names, those that group the data first."""
+        for datum in sorted(self.scene.data, key=lambda datum: datum.tag != Tag.GROUP):
+            yield Stated(repr(datum.name) if datum.table else datum.name, datum.span or Span(0, 0))
+
+
+def _holds(variable: Variable, value_type: str) -> bool:
+    value: Any = variable.value.literal
+    if value_type == "variable":
+        return True
+    if value_type == "column":
+        return False
+    if variable.kind in ("number", "text"):
+        is_text = value_type in (
+            "text",
+            "colour",
+            "colormap",
+            "file",
+            "marker",
+            "linestyle",
+            "font",
+        )
+        return is_text == (variable.kind == "text") and value_type not in _LISTS[:-1]
+    if value_type not in _LISTS or variable.kind == "table":
+        return False
+    if value is UNKNOWN or not isinstance(value, list | tuple):
+        return True
+    if value_type == "colours":
+        return all(rgb_of(item) for item in value)
+    if value_type == "texts":
+        return not all(rgb_of(item) for item in value) or not isinstance(value[0], str)
+    is_pair = value_type not in ("range", "pair") or len(value) == 2
+    return is_pair and not any(isinstance(item, str) for item in value)

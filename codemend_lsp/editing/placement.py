@@ -1,0 +1,136 @@
+"""Where a new statement goes: after what it depends on, and before the figure is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from codemend_lsp.editing.statements import Place, after, before
+from codemend_lsp.script.facts import Block, Call, Figure, Panel, Statement
+from codemend_lsp.script.script import Script
+from codemend_lsp.wishes.panels import stands_for
+from codemend_lsp.wishes.series import role_of
+
+
+class Placer:
+    def __init__(self, script: Script, figure: Figure) -> None:
+        self._text, self._figure = script.text, figure
+        self._home = self._home_blocks()
+        functions = _functions(self._home)
+        # Calls in helper functions run when the helper is called, which is a `Use`.
+        self._calls = [c for c in figure.calls if _functions(c.statement.blocks) == functions]
+        drawing = [call.statement for call in self._calls if role_of(call) in ("draw", "create")]
+        drawing += [use.statement for use in figure.uses]
+        drawn = max((statement.span.start for statement in drawing), default=-1)
+        self.output = next(
+            (c.statement for c in self._calls if role_of(c) == "output" and c.span.start > drawn),
+            None,
+        )
+
+    def _home_blocks(self) -> tuple[Block, ...]:
+        """The blocks that the whole figure lives in."""
+        figure = self._figure
+        made = [call.statement for call in figure.calls if role_of(call) == "create"]
+        made += [p.made for p in figure.panels if p.made and p.expression and not p.many]
+        if made:
+            return min(made, key=lambda statement: len(statement.blocks)).blocks
+        statements = [use.statement for use in figure.uses] or [c.statement for c in figure.calls]
+        blocks = _common(statement.blocks for statement in statements)
+        if any(role_of(call) == "output" for call in figure.calls):
+            return blocks
+        named = {block for panel in figure.panels for block in panel.scope}
+        while blocks and blocks[-1].kind in ("for", "while") and blocks[-1] not in named:
+            blocks = blocks[:-1]
+        return blocks
+
+    def start(self) -> Place:
+        statements = [call.statement for call in self._calls or self._figure.calls]
+        statements += [use.statement for use in self._figure.uses]
+        first = min(statements, key=lambda statement: statement.span.start)
+        return before(self._text, first, len(_common([first.blocks, self._home])))
+
+    def end(self, panel: Panel | None, skipping: Sequence[str] = ("layout", "output")) -> Place:
+        """After the last call on the panel, or on the whole figure."""
+        figure, scope = self._figure, self._home
+        calls: Sequence[Call] = self._calls
+        uses = list(figure.uses)
+        if panel and panel.many and panel.expression:
+            scope = max(panel.scope, panel.made.blocks if panel.made else (), key=len)
+            calls = [call for call in figure.calls if call.panel is panel]
+            uses = [
+                use
+                for use in uses
+                if panel in use.panels and use.statement.blocks[: len(scope)] == scope
+            ]
+        elif panel and not panel.many:
+            if panel.made and (panel.expression or len(figure.panels) > 1):
+                scope = max(scope, panel.made.blocks, key=len)
+                calls = [
+                    c for c in figure.calls if _functions(c.statement.blocks) == _functions(scope)
+                ]
+            whole = len(figure.panels) == 1
+            calls = [
+                c for c in calls if whole or (c.panel and panel in stands_for(c.panel, figure))
+            ]
+            uses = [u for u in uses if any(panel in stands_for(p, figure) for p in u.panels)]
+        statements = [call.statement for call in calls if role_of(call) not in skipping]
+        statements += [use.statement for use in uses]
+        if self.output and _functions(scope) == _functions(self._home):
+            statements = [s for s in statements if s.span.start < self.output.span.start]
+        statements += [panel.made] if panel and panel.made and panel.expression else []
+        if not statements:
+            return self.end(None, skipping) if panel else self.start()
+        last = max(statements, key=lambda statement: statement.span.end)
+        kept = [_common([last.blocks, scope])]
+        kept += [_common([last.blocks, self.output.blocks])] if self.output else []
+        return after(self._text, last, max(map(len, kept)))
+
+    def last(self) -> Place:
+        """Just before the figure is shown, after any saving."""
+        shown = [c for c in self._calls if role_of(c) == "output" and c.function != "plt.savefig"]
+        if shown := [c for c in shown if self.output and c.span.start >= self.output.span.start]:
+            return before(self._text, shown[0].statement, len(self._home))
+        return self.beyond()
+
+    def beyond(self) -> Place:
+        """After everything that the figure does."""
+        statements = [call.statement for call in self._calls or self._figure.calls]
+        statements += [use.statement for use in self._figure.uses]
+        last = max(statements, key=lambda statement: statement.span.end)
+        return after(self._text, last, len(_common([last.blocks, self._home])))
+
+    def is_home(self, statement: Statement) -> bool:
+        return len(statement.blocks) <= len(self._home)
+
+
+def open_place(script: Script, cursor: int | None) -> Place:
+    """For a figure of its own: below the cursor's statement, outside loops and conditions."""
+    last = script.last_statement(cursor)
+    if last is None or (script.import_end and last.span.end < script.import_end):
+        if script.import_end is not None:
+            return Place(script.import_end)
+        start = (
+            script.body_start
+            if script.text[script.body_start :].strip() and last
+            else len(script.text)
+        )
+        unended = start > 0 and script.text[start - 1] not in "\r\n\ufeff"
+        return Place(start, side="below" if unended else "above")
+    inside = [
+        depth
+        for depth, block in enumerate(last.blocks, 1)
+        if block.kind == "def" and cursor is not None and block.span.holds(cursor)
+    ]
+    return after(script.text, last, max(inside, default=0))
+
+
+def _functions(blocks: Sequence[Block]) -> list[Block]:
+    return [block for block in blocks if block.kind == "def"]
+
+
+def _common(paths: Iterable[Sequence[Block]]) -> tuple[Block, ...]:
+    shared = []
+    for blocks in zip(*paths, strict=False):
+        if any(block.span != blocks[0].span for block in blocks):
+            break
+        shared.append(blocks[0])
+    return tuple(shared)

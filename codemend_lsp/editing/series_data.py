@@ -1,0 +1,92 @@
+"""Decides which of the user's data goes on which axis of a new plot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.template import Slot
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.wishes.data import Datum, named_variables, usual_data
+
+_ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
+
+
+class SeriesData:
+    def __init__(self, job: Job, slots: Sequence[Slot]) -> None:
+        self._job = job
+        self._wanted = {slot.name for slot in slots}
+
+    @staticmethod
+    def fills(slot: Slot) -> bool:
+        return slot.name in (*_ROLES, "z", "data", "matrix")
+
+    def value(self, slot: Slot) -> str | None:
+        if slot.name == "matrix":
+            return self._matrix(slot.nth)
+        if slot.name == "data":
+            found = self._several()
+            spelt = [self._spell(datum, slot) for datum in found]
+            return f"[{', '.join(spelt)}]" if len(found) > 1 else None
+        datum = self._named.get(slot.name)
+        if slot.nth:
+            same = [d for d in self._job.scene.data if d.tag == _ROLES.get(slot.name)]
+            datum = next(iter(same[slot.nth :]), None)
+        if datum is None and not slot.mark and not slot.nth:
+            datum = self._usual.get(slot.name)
+        return self._spell(datum, slot) if datum else None
+
+    def _spell(self, datum: Datum, slot: Slot) -> str:
+        variables = self._job.scene.variables
+        self._job.needed += [v for v in variables if v.name == (datum.table or datum.name)][-1:]
+        self._job.used += [datum.span] if datum.span else []
+        return repr(datum.name) if slot.part == "name" else datum.expression
+
+    def _several(self) -> list[Datum]:
+        """Without what the way puts on the x axis or groups by."""
+        scene = self._job.scene
+        taken = [self._named.get(role) for role in ("x", "group") if role in self._wanted]
+        found = [datum for datum in scene.data if datum not in taken]
+        return found if scene.data else usual_data(scene.variables, scene.table)
+
+    @cached_property
+    def _named(self) -> dict[str, Datum]:
+        """Each role takes what is marked for it; what is left over fills the others in order."""
+        scene = self._job.scene
+        left = [datum for datum in scene.data if not self._is_value(datum)]
+        roles = {}
+        for role, tag in _ROLES.items():
+            if role in self._wanted and (datum := next((d for d in left if d.tag == tag), None)):
+                roles[role] = datum
+                left.remove(datum)
+        for role in ("x", "y", "z", "group"):
+            spare = [d for d in left if (d.tag == Tag.GROUP) == (role == "group") or role in "xyz"]
+            spare = sorted(spare, key=lambda datum: datum.tag == Tag.GROUP)
+            if role in self._wanted and role not in roles and spare:
+                roles[role] = spare[0]
+                left.remove(spare[0])
+        return roles
+
+    def _is_value(self, datum: Datum) -> bool:
+        return bool(datum.span and not datum.table and datum.span in self._job.used)
+
+    @cached_property
+    def _usual(self) -> dict[str, Datum]:
+        scene = self._job.scene
+        named = {(datum.name, datum.table) for datum in self._named.values()}
+        tables = {table for _, table in named}
+        table = scene.table if tables != {None} else None
+        spare = [d for d in usual_data(scene.variables, table) if (d.name, d.table) not in named]
+        roles = [role for role in ("x", "y") if role in self._wanted and role not in self._named]
+        if roles == ["y"] or (roles == ["x"] and not named and spare[:1] != [Datum("x")]):
+            spare = spare[-1:]
+        return dict(zip(roles, spare, strict=False))
+
+    def _matrix(self, nth: int) -> str | None:
+        scene = self._job.scene
+        grids = [v for v in scene.variables if v.kind in ("matrix", "unknown", "table")]
+        found = [variable for variable, _ in named_variables(self._job.wish, grids)]
+        found = found or [v for v in reversed(scene.variables) if v.kind == "matrix"]
+        self._job.needed += found[nth : nth + 1]
+        return found[nth].name if nth < len(found) else None

@@ -1,0 +1,216 @@
+"""Fills a template's slots from the wish and the script."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from codemend_lsp.catalog.entries import Function, Parameter
+from codemend_lsp.catalog.habits import KeywordHabit, keyword_habit
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.editing.arguments import New, literal_of
+from codemend_lsp.editing.bindings import Bindings
+from codemend_lsp.editing.choosing import AMOUNTS, REMOVE, Chooser, chosen
+from codemend_lsp.editing.draft import Draft
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.plotted import plotted
+from codemend_lsp.editing.series_data import SeriesData
+from codemend_lsp.editing.template import BINDINGS, HOLE, Expression, Slot, Template
+from codemend_lsp.editing.unfit import AlreadySo, Unfit
+from codemend_lsp.script.facts import Call, Panel
+from codemend_lsp.wishes.present import Present, present
+from codemend_lsp.wishes.series import colour_of, loops_of, role_of
+from codemend_lsp.wishes.wish import Stated
+
+_COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
+_OMITTED = "\1"
+_WITHOUT = re.compile(
+    rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Where an expression is being written."""
+
+    call: Call | None = None  # the bound call
+    panel: Panel | None = None
+    turn: int = 0
+    function: Function | None = None  # that it is an argument of
+    path: tuple[str, ...] = ()  # the parameter, then any dictionary keys
+    changed: Call | None = None  # the script's own call of that function
+
+    def inside(self, key: str) -> Spot:
+        return replace(self, path=(*self.path, key))
+
+
+class Filler:
+    def __init__(self, job: Job, template: Template, draft: Draft, bindings: Bindings) -> None:
+        self._job, self._slots, self._draft, self._bindings = job, template.slots, draft, bindings
+        self._data = SeriesData(job, template.slots)
+        self.values: list[str] = []  # what the wish filled in
+        self.choosers: list[Chooser] = []
+        self.also: dict[str, str] = {}  # keywords that the values filled so far bring with them
+
+    def claim(self) -> None:
+        """Marks what the slots will take, and refuses early if one cannot be filled."""
+        defaults = " ".join(slot.default or "" for slot in self._slots)
+        for index, slot in enumerate(self._slots):
+            if slot.name not in (*BINDINGS, "value", "item") and not self._data.fills(slot):
+                found = self._stated(slot, Spot())
+                optional = (
+                    slot.mark == "?" or slot.default or slot.base or f"_s{index}_" in defaults
+                )
+                if found is None and not optional:
+                    raise Unfit
+
+    def argument(self, expression: Expression, spot: Spot) -> tuple[bool, New]:
+        """Whether the argument is written at all, and as what."""
+        if isinstance(expression, Mapping):
+            keys = {
+                key: self.argument(inner, spot.inside(key)) for key, inner in expression.items()
+            }
+            kept = {key: new for key, (written, new) in keys.items() if written}
+            return bool(kept), kept
+        if hole := HOLE.fullmatch(expression):
+            source = self._fill(self._slots[int(hole[1])], spot)
+            return source != _OMITTED and source != "", source
+        return True, self.code(expression, spot)
+
+    def code(self, text: str, spot: Spot) -> str:
+        spot = Spot(spot.call, spot.panel, spot.turn)
+
+        def fill(hole: re.Match[str]) -> str:
+            slot = self._slots[int(hole[1])]
+            source = self._fill(slot, spot)
+            if source is None:
+                raise Unfit
+            if slot.quoted and not isinstance(literal_of(source), int | float):
+                raise Unfit  # text inside a string would be code
+            is_operand = text[hole.end() : hole.end() + 1] in (".", "[") and slot.name != "value"
+            return _operand(source) if is_operand else source or _OMITTED
+
+        text = self._draft.dialect.translate(text)
+        return _WITHOUT.sub("", HOLE.sub(fill, text))
+
+    def _fill(self, slot: Slot, spot: Spot) -> str | None:
+        """Source text, `_OMITTED`, or None to remove the argument."""
+        if slot.name in BINDINGS:
+            source = self._bindings.value(slot, spot.call, spot.panel)
+        elif self._data.fills(slot):
+            source = self._data.value(slot)
+            source = source and self._draft.dialect.value(source)
+        elif slot.name == "item":
+            source = self._item(spot.call)
+        elif (found := self._chosen(slot, spot)) is REMOVE:
+            return None
+        elif found and (source := found.parts.get(slot.part) if slot.part else found.source):
+            if source == slot.default:
+                return self.code(source, spot)
+            source = self._draft.dialect.value(source)
+            self.values.append(source)
+            self.also |= {} if slot.part else found.also
+        else:
+            source = None
+        if source is not None:
+            return source
+        if slot.default is not None:
+            return self.code(slot.default, spot)
+        if slot.mark == "?":
+            return _OMITTED
+        raise AlreadySo if slot.name == "value" and self._job.manner == "off" else Unfit
+
+    def _chosen(self, slot: Slot, spot: Spot) -> Stated | None:
+        if slot.name != "value" and slot.base is None:
+            found = self._stated(slot, spot)
+            return found or self._next_default(slot, spot)
+        chooser = self._chooser(slot, spot)
+        self.choosers.append(chooser)
+        if self._job.forced and chooser.parameter.type == self.choosers[0].parameter.type:
+            return self._job.forced
+        found = chooser.first()
+        if found:
+            self._job.used.append(found.span)
+        return found
+
+    def _stated(self, slot: Slot, spot: Spot) -> Stated | None:
+        if slot.base is not None:
+            return None
+        job = self._job
+        parameter = Parameter(slot.keyword or slot.name, cast(Any, slot.name))
+        habit = keyword_habit(spot.function.name if spot.function else "", "", parameter.name)
+        chooser = Chooser(job, parameter, habit, "set", self._present(spot), slot.default)
+        is_first = not self.choosers or self.choosers[0].parameter == parameter
+        if spot.function and not slot.nth and not slot.part and slot.default and is_first:
+            self.choosers.append(chooser)
+            if job.forced:
+                return job.forced
+        wanted = {one.span: one for one in reversed(list(chooser.wanted()))}
+        found = sorted(wanted.values(), key=lambda one: (not job.wish.is_value(one.span), one.span))
+        if slot.name in ("file", "column"):
+            found = list(chooser.wanted())
+        job.used += [one.span for one in found[slot.nth : slot.nth + 1]]
+        return next(iter(found[slot.nth :]), None)
+
+    def _next_default(self, slot: Slot, spot: Spot) -> Stated | None:
+        """A default does not overwrite the script's own value of some other parameter."""
+        now = self._present(spot) if slot.default else None
+        element = self._job.label.rpartition("@")[2]
+        is_main = "@" not in self._job.label or element in spot.path
+        return chosen(now.text) if now and not is_main else None
+
+    def _present(self, spot: Spot) -> Present | None:
+        if spot.changed and spot.path:
+            return present(self._job.scene.figure, spot.changed, spot.path)
+        return None
+
+    def _chooser(self, slot: Slot, spot: Spot) -> Chooser:
+        job, function = self._job, spot.function
+        name = slot.keyword or (spot.path[-1] if spot.path else "")
+        now = self._present(spot)
+        owner, kind = (
+            (function.name, spot.changed.kind if spot.changed else "") if function else ("", "")
+        )
+        parameter = self._parameter(name, spot, owner, kind)
+        habit = keyword_habit(
+            owner, kind, parameter.name if parameter and not slot.keyword else name
+        )
+        if slot.base is not None:
+            value_type = parameter.type if slot.name == "value" and parameter else slot.name
+            parameter = Parameter(name, cast(Any, value_type), default=slot.base)
+            habit = replace(habit, default=None) if value_type in AMOUNTS else KeywordHabit()
+        if parameter is None:
+            raise Unfit
+        figure, call = job.scene.figure, spot.changed
+        if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
+            cycled = None if loops_of([call]) else repr(colour_of(figure, call))
+            parameter = replace(parameter, default=cycled)
+        return Chooser(job, parameter, habit, job.manner, now, slot.default, spot.turn)
+
+    def _parameter(self, name: str, spot: Spot, owner: str, kind: str) -> Parameter | None:
+        labelled = catalog().parameter(self._job.label) if "@" in self._job.label else None
+        path = "@".join(spot.path)
+        own = catalog().parameter(f"{owner}@{path}", kind) if owner and path else None
+        if own and own.type != "other" and not (owner == "plt.setp" and labelled):
+            return own
+        if labelled and (not name or name in (labelled.name, *labelled.aliases)):
+            return labelled
+        common = (catalog().parameter(f"{function}@{name}") for function in _COMMON)
+        return own or next(filter(None, common), labelled)
+
+    def _item(self, call: Call | None) -> str | None:
+        target = self._job.scene.target
+        if target.item is not None:
+            return self._draft.dialect.value(repr(target.item))
+        categories = plotted(call, "categories") if call and target.ordinals else None
+        return categories and f"list({categories})[{target.ordinals[0]}]"
+
+
+def _operand(source: str) -> str:
+    """In brackets, if a dot or an index after it would bind to only its last part."""
+    outer: Sequence[str] = source
+    while (bare := re.sub(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"", "", str(outer))) != outer:
+        outer = bare
+    return f"({source})" if re.search(r"[ +\-*/]", str(outer)) else source

@@ -1,0 +1,61 @@
+"""A trained model's files: where they are, and loading them only if they are whole."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+from codemend_lsp.errors import Refusal
+
+FORMAT = 1
+MANIFEST = "vocabulary.json"
+ENCODER, SCORER, TOKENIZER, VECTORS = FILES = (
+    "encoder.onnx",
+    "scorer.onnx",
+    "tokenizer.json",
+    "vectors.npy",
+)
+
+
+def shipped_folder() -> Path:
+    """Inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "model" if (package / "model").is_dir() else package.parent / "model"
+
+
+def checksum(path: Path) -> int:
+    total = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            total = zlib.crc32(chunk, total)
+    return total
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    name = MANIFEST
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ValueError(f"its format is {manifest['format']}, not {FORMAT}")
+        for name in FILES:
+            if checksum(folder / name) != manifest["checksums"][name]:
+                raise ValueError("it is not the file that training wrote")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Refusal(
+            f"The model in {folder} is missing or damaged ({name}: {cause}). "
+            "Reinstall CodeMend, or train it again with `make model`."
+        ) from error
+    return manifest
+
+
+def session(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1  # no pool to spin when idle
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,21 @@
+"""The model's fixed vocabulary, which training and serving share."""
+
+from enum import IntEnum
+
+UNRELATED = "none"
+SIZE_MANNERS = ("wider", "taller", "narrower", "shorter")
+PLAIN_MANNERS = ("set", "more", "less", "on", "off", *SIZE_MANNERS)
+
+
+class Tag(IntEnum):
+    """What a word does in a request."""
+
+    PLAIN = 0
+    VALUE = 1
+    TEXT = 2
+    SERIES = 3
+    PANEL = 4
+    X = 5
+    Y = 6
+    GROUP = 7
+    JOIN = 8  # stands between two wishes

@@ -1,0 +1,160 @@
+"""The bimodal model: p(label | code, request), with the request's manner and its words' roles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from codemend_lsp.errors import Refusal
+from codemend_lsp.ranking import artefacts
+from codemend_lsp.ranking.labels import UNRELATED, Tag
+from codemend_lsp.ranking.tokens import tokenise
+from codemend_lsp.script.facts import Span
+
+_FIRST_SORTED = 48  # most callers stop within these
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    vector: np.ndarray
+    manners: Mapping[str, float]  # the likely ones, best first
+    words: tuple[tuple[Tag, Span], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    ranker: Ranker
+    probabilities: np.ndarray  # by label
+
+    @property
+    def unrelated(self) -> bool:
+        return self.of_label(UNRELATED) > 0.5
+
+    def of_label(self, label: str) -> float:
+        index = self.ranker.index.get(label)
+        return 0.0 if index is None else float(self.probabilities[index])
+
+    def probability(self, element: str) -> float:
+        """With the recipes whose main change it is."""
+        recipes = self.ranker.recipes_by_element.get(element, ())
+        return self.of_label(element) + sum(map(self.of_label, recipes))
+
+    def function_probability(self, function: str) -> float:
+        return float(self.probabilities[self.ranker.by_function.get(function, [])].sum())
+
+    def labels(self) -> Iterator[tuple[str, float]]:
+        scores, names = self.probabilities, self.ranker.labels
+        first = np.argpartition(-scores, _FIRST_SORTED)[:_FIRST_SORTED].tolist()
+        for index in sorted(first, key=lambda index: -scores[index]):
+            if names[index] != UNRELATED:
+                yield names[index], float(scores[index])
+        for index in np.argsort(-scores, kind="stable").tolist():
+            if index not in first and names[index] != UNRELATED:
+                yield names[index], float(scores[index])
+
+    def best(self) -> Iterator[tuple[str, float]]:
+        """Elements, best first."""
+        seen = set()
+        for label, probability in self.labels():
+            element = self.ranker.recipes.get(label, label)
+            if element not in seen:
+                seen.add(element)
+                yield element, probability
+
+
+class Ranker:
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder = folder or artefacts.shipped_folder()
+        manifest = artefacts.read_manifest(folder)
+        self._encoder = artefacts.session(folder / artefacts.ENCODER)
+        self._scorer = artefacts.session(folder / artefacts.SCORER)
+        self._tokenizer = Tokenizer.from_file(str(folder / artefacts.TOKENIZER))
+        self.labels: list[str] = manifest["labels"]
+        self.index = {label: index for index, label in enumerate(self.labels)}
+        self.recipes: Mapping[str, str] = manifest["recipes"]  # the element of each
+        self._contexts = {marker: index for index, marker in enumerate(manifest["contexts"])}
+        self._manners: list[str] = manifest["manners"]
+        self._label_manners: Mapping[str, list[int]] = manifest["label_manners"]
+        self._captions: list[str] = manifest["captions"]
+        self._label_captions: Mapping[str, list[int]] = manifest["label_captions"]
+        self.read = lru_cache(maxsize=256)(self._read)
+        self.rank = lru_cache(maxsize=16)(self._rank)
+
+    def _read(self, text: str) -> Reading:
+        text = text.encode(errors="replace").decode()  # the tokeniser refuses lone surrogates
+        tokens = tokenise(self._tokenizer, text)
+        inputs = {"tokens": np.array([tokens.ids]), "capitals": np.array([tokens.capitals])}
+        vector, manners, tags = self._encoder.run(None, inputs)
+        likely = sorted(np.flatnonzero(manners[0] > 0.002).tolist(), key=lambda i: -manners[0, i])
+        roles = tags[0].argmax(axis=1).tolist()
+        return Reading(
+            vector,
+            {self._manners[index]: float(manners[0, index]) for index in likely},
+            tuple((Tag(roles[index]), span) for index, span in tokens.words.items()),
+        )
+
+    def _rank(self, request: str, context: frozenset[str]) -> Ranking:
+        known = [self._contexts[marker] for marker in context if marker in self._contexts]
+        inputs = {
+            "request": self.read(request.strip()).vector,
+            "context": np.array([0, *sorted(known)]),
+        }
+        return Ranking(self, self._scorer.run(None, inputs)[0][0])
+
+    def manners_of(self, label: str) -> frozenset[str]:
+        """Those that the phrasebook has for it."""
+        return frozenset(self._manners[index] for index in self._label_manners.get(label, ()))
+
+    def captions_of(self, label: str) -> list[str]:
+        return [self._captions[index] for index in self._label_captions.get(label, ())]
+
+    def caption(self, element: str, context: frozenset[str]) -> str | None:
+        """Code to words: the sentence after which this element is likeliest in this script."""
+        labels = (
+            [element] if self.captions_of(element) else self.recipes_by_element.get(element, ())
+        )
+        captions = [caption for label in labels for caption in self.captions_of(label)]
+        return max(captions, key=lambda c: self.rank(c, context).probability(element), default=None)
+
+    def related(self, element: str, limit: int) -> list[tuple[str, float]]:
+        return self._nearest(self.vector(element), [element], limit)
+
+    def analogy(self, a: str, b: str, c: str, limit: int) -> list[tuple[str, float]]:
+        """What is to `c` as `b` is to `a`."""
+        return self._nearest(self.vector(b) - self.vector(a) + self.vector(c), [a, b, c], limit)
+
+    def vector(self, element: str) -> np.ndarray:
+        """Its row of V_X, of length one."""
+        if element not in self.index:
+            raise Refusal(f"The model does not know the element {element}.")
+        return self._vectors[self.index[element]]
+
+    def _nearest(self, vector: np.ndarray, given: list[str], limit: int) -> list[tuple[str, float]]:
+        likeness = self._vectors @ (vector / np.linalg.norm(vector))
+        order = ((self.labels[index], float(likeness[index])) for index in np.argsort(-likeness))
+        others = {*given, UNRELATED, *self.recipes}
+        return [(label, value) for label, value in order if label not in others][:limit]
+
+    @cached_property
+    def _vectors(self) -> np.ndarray:
+        vectors = np.load(self._folder / artefacts.VECTORS).astype(np.float32)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    @cached_property
+    def recipes_by_element(self) -> Mapping[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for recipe, element in self.recipes.items():
+            found.setdefault(element, []).append(recipe)
+        return found
+
+    @cached_property
+    def by_function(self) -> Mapping[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, label in enumerate(self.labels):
+            found.setdefault(self.recipes.get(label, label).partition("@")[0], []).append(index)
+        return found

@@ -1,0 +1,69 @@
+"""Labels and manners in the order in which their edits are tried."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from codemend_lsp.catalog.cookbook import function_of, is_element, recipes
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
+from codemend_lsp.ranking.ranker import Ranker, Ranking
+from codemend_lsp.wishes.targets import Target
+
+_WEIGHED = 24  # the labels whose order the manner and the target may change
+_MOST_TRIED = 900
+_SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
+# How much likelier a function is for being the series named, under the cursor, or "it".
+_NAMED, _FOCUSED, _REFERRED = 8, 2, 20
+_PRONOUN = re.compile(r"\b(it|its|them|their)\b")
+
+
+class Candidate(NamedTuple):
+    label: str
+    manner: str
+    score: float
+
+
+def candidates(
+    ranking: Ranking, manners: Mapping[str, float], target: Target
+) -> Iterator[Candidate]:
+    ranker = ranking.ranker
+    labels = (pair for pair in ranking.labels() if is_element(pair[0]) or pair[0] in recipes())
+    weights = {call.function: _NAMED for call in target.calls}
+    if target.focus:
+        weights[target.focus.function] = (
+            _REFERRED if _PRONOUN.search(target.wish.open) else _FOCUSED
+        )
+    first = []
+    for label, probability in islice(labels, _WEIGHED):
+        fitting = manners_for(ranker, label, manners)
+        total = sum(fitting.values())
+        score = probability * weights.get(function_of(label), 1) * (0.1 + 0.9 * min(1, total))
+        for place, (manner, share) in enumerate(fitting.items()):
+            if place == 0 or share > _SECOND_MANNER:
+                first.append(Candidate(label, manner, score * (share / total if place else 1)))
+    first.sort(key=lambda candidate: -candidate.score)
+    scale = max(1, sum(candidate.score for candidate in first))
+    yield from (candidate._replace(score=candidate.score / scale) for candidate in first)
+    for label, probability in islice(labels, _MOST_TRIED):
+        manner = next(iter(manners_for(ranker, label, manners)))
+        yield Candidate(label, manner, min(probability, first[-1].score / scale))
+
+
+def manners_for(ranker: Ranker, label: str, manners: Mapping[str, float]) -> dict[str, float]:
+    """The request's manners that make sense for this label, best first; never empty."""
+    learnt = ranker.manners_of(label)
+    if not is_element(label):
+        fitting = {*learnt, *(("set", "on") if learnt & {"set", "on"} else ())}
+    elif parameter := catalog().parameter(label) if "@" in label else None:
+        plain = (
+            PLAIN_MANNERS if parameter.type == "size" else set(PLAIN_MANNERS) - set(SIZE_MANNERS)
+        )
+        fitting = {*learnt, *plain, *parameter.choices}
+    else:
+        fitting = {*learnt, "set", "on", "off"}
+    found = {manner: share for manner, share in manners.items() if manner in fitting}
+    return found or {"set" if "set" in fitting or not fitting else min(fitting): 0.0}

@@ -1,0 +1,46 @@
+"""An edit as a suggestion: its element, and what to call it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from codemend_lsp.catalog.cookbook import element_of, is_element
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.plans import Edit
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.suggesting.results import Suggestion
+
+_LONGEST_CODE = 100
+
+
+def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
+    element = edit.way.element or element_of(job.label)
+    kind: Literal["function", "parameter", "recipe"] = "parameter" if "@" in element else "function"
+    entry = catalog().parameter(element) if "@" in element else catalog().function(element)
+    return Suggestion(
+        element=element,
+        kind=kind if is_element(job.label) else "recipe",
+        title=edit.way.title or _title(ranker, job),
+        code=one_line(*edit.draft.written),
+        score=score,
+        changes=edit.changes,
+        anchors=tuple(dict.fromkeys(edit.draft.anchors)),
+        current=edit.draft.current,
+        count=entry.count if entry else 0,
+    )
+
+
+def one_line(*written: str) -> str:
+    line = "; ".join(" ".join(code.split()) for code in dict.fromkeys(written))
+    return line if len(line) <= _LONGEST_CODE else line[: _LONGEST_CODE - 1] + "…"
+
+
+def _title(ranker: Ranker, job: Job) -> str:
+    function, _, keyword = job.label.partition("@")
+    name = function.replace(".gca.", ".").replace(".gcf.", ".").partition(".")[2]
+    name, keyword = (text.replace("set_", "").replace("_", " ") for text in (name, keyword))
+    subject = f"the {keyword.replace('@', ' ')} of {name}" if keyword else name.replace(".", " ")
+    if job.manner == "off":
+        return f"Turn off {subject}" if keyword else f"Remove the {subject}"
+    return next(iter(ranker.captions_of(job.label)), None) or f"Set {subject}"

@@ -1,0 +1,87 @@
+"""What lies under an element: a function's parameters, their values, a dictionary's keys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from codemend_lsp.catalog.cookbook import function_of
+from codemend_lsp.catalog.entries import Parameter
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.editing.job import Scene
+from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.suggesting.candidates import Candidate, manners_for
+from codemend_lsp.suggesting.describing import described
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scenes import context_of, scenes
+from codemend_lsp.suggesting.single import job_for, realised
+from codemend_lsp.wishes.clauses import wish_of
+
+
+def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
+    request = query.request.strip()
+    reading = ranker.read(request)
+    found = scenes(query, wish_of(request, reading.words))
+    ranking = ranker.rank(request, context_of(found))
+    manners = reading.manners if request else {"set": 1.0}
+
+    def candidate(label: str) -> Candidate:
+        return Candidate(
+            label, next(iter(manners_for(ranker, label, manners))), ranking.probability(label)
+        )
+
+    name = function_of(element)
+    kind = next((call.kind for call in found[0].calls if call.function == name), "")
+    function, parameter = catalog().function(name, kind), catalog().parameter(element, kind)
+    if parameter and not parameter.keys:
+        yield from _values(ranker, found[0], candidate(element), parameter)
+        return
+    below = (
+        parameter.keys if parameter else function.parameters if function and name == element else {}
+    )
+    offered = sorted((p for p in below.values() if p.offered), key=lambda p: -p.count)
+    labels = [f"{element}@{p.name}" for p in offered]
+    for one in sorted(map(candidate, labels), key=lambda one: -one.score):
+        if suggestion := _either_manner(ranker, query, found, one):
+            yield replace(suggestion, element=one.label, kind="parameter")
+
+
+def _either_manner(
+    ranker: Ranker, query: Query, found: Sequence[Scene], candidate: Candidate
+) -> Suggestion | None:
+    """A layer lists a parameter even where the request's manner means nothing for it."""
+    for manner in dict.fromkeys([candidate.manner, "set"]):
+        try:
+            return realised(ranker, query, found, candidate._replace(manner=manner), may_add=True)
+        except Unfit:
+            continue
+    return None
+
+
+def _values(
+    ranker: Ranker, scene: Scene, candidate: Candidate, parameter: Parameter
+) -> Iterator[Suggestion]:
+    counts, score = dict(parameter.values), max(candidate.score, 0.01)
+    for manner in dict.fromkeys([candidate.manner, "set"]):
+        job = job_for(ranker, scene, candidate._replace(manner=manner))
+        try:
+            chooser = edit_for(job).chooser
+        except Unfit:
+            chooser = None
+        for value in chooser.all() if chooser else ():
+            forced = replace(job, forced=value, used=[], needed=[])
+            try:
+                edit = edit_for(forced)
+            except Unfit:
+                continue
+            score *= 0.9
+            yield replace(
+                described(ranker, forced, edit, score),
+                element=candidate.label,
+                kind="value",
+                title=edit.draft.dialect.value(value.source) or "Remove it",
+                count=counts.get(value.source, 0),
+            )

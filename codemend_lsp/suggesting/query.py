@@ -1,0 +1,25 @@
+"""A request on a script."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from codemend_lsp.editing.change import Change, apply_changes, moved_offset
+from codemend_lsp.script.script import Script
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    script: Script
+    request: str
+    cursor: int | None = None
+    version: tuple[int, int] | None = None  # of the user's matplotlib
+
+    def after(self, changes: Sequence[Change]) -> Query:
+        """The same request on the edited script."""
+        script = self.script
+        cells = [moved_offset(start, changes) for start in script.cells]
+        edited = script.reader.read(apply_changes(script.text, changes), cells)
+        cursor = None if self.cursor is None else moved_offset(self.cursor, changes)
+        return replace(self, script=edited, cursor=cursor)

@@ -1,0 +1,61 @@
+"""The figures that a wish may be about, and the code that the model is shown for them."""
+
+from __future__ import annotations
+
+import re
+
+from codemend_lsp.editing.job import Scene
+from codemend_lsp.script.facts import Figure
+from codemend_lsp.script.script import Script
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.wishes.lexicon import name_parts
+from codemend_lsp.wishes.panels import ordinal_in
+from codemend_lsp.wishes.targets import target_of
+from codemend_lsp.wishes.wish import Wish
+
+_MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
+_NEAR_LINES = 5
+
+
+def scenes(query: Query, wish: Wish) -> list[Scene]:
+    """The figure at the cursor; without one, that which the wish names, then the last first."""
+    script = query.script
+    usual = script.figure_at(query.cursor)
+    figures: list[Figure | None] = [usual]
+    if query.cursor is None and len(script.figures) > 1:
+        counted = re.search(r"(\w+) (?:figure|plot|chart|graph)\b", wish.plain)
+        ordinal = ordinal_in(name_parts(counted[1])) if counted else None
+        if (
+            ordinal is not None
+            and usual
+            and len(usual.panels) == 1
+            and ordinal < len(script.figures)
+        ):
+            figures = [script.figures[ordinal]]
+        else:
+            last = len(script.figures) - 1
+            others = (script.figures[at] for at in range(last, max(last - _MOST_FIGURES, -1), -1))
+            figures += [other for other in others if usual and other.span != usual.span]
+    found = [
+        Scene(script, target_of(script, figure, wish, query.cursor), query.cursor, query.version)
+        for figure in figures
+    ]
+    return sorted(found, key=lambda scene: not (scene.target.calls or scene.target.named))
+
+
+def context_of(found: list[Scene]) -> frozenset[str]:
+    return frozenset().union(*(scene.script.context(scene.figure) for scene in found))
+
+
+def context_near(script: Script, figure: Figure | None, cursor: int | None) -> frozenset[str]:
+    """The elements within a few lines of the cursor, as the paper has it."""
+    context = script.context(figure)
+    if figure is None or cursor is None:
+        return context
+    near = {
+        element
+        for call in figure.calls
+        if script.text.count("\n", *sorted((cursor, call.span.start))) <= _NEAR_LINES
+        for element in call.elements
+    }
+    return frozenset(near | {marker for marker in context if ":" in marker}) if near else context

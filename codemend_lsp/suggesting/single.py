@@ -1,0 +1,100 @@
+"""The suggestions for one wish."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from codemend_lsp.catalog.cookbook import function_of, recipes
+from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.editing.change import composed
+from codemend_lsp.editing.job import Job, Scene
+from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.editing.unfit import AlreadySo, Unfit
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.suggesting.candidates import Candidate, candidates
+from codemend_lsp.suggesting.describing import described, one_line
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scenes import context_of, scenes
+from codemend_lsp.wishes.clauses import wish_of
+from codemend_lsp.wishes.series import role_of
+from codemend_lsp.wishes.wish import Wish
+
+_SURE = 0.8  # if the script does this already, lesser guesses would only do harm
+_HOPELESS = 0.001  # the least score of a first suggestion
+_WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
+
+
+def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
+    reading = ranker.read(clause)
+    found = scenes(query, wish_of(clause, reading.words))
+    ranking = ranker.rank(clause, context_of(found))
+    if ranking.unrelated:
+        return
+    is_first = True
+    for candidate in candidates(ranking, reading.manners, found[0].target):
+        if is_first and candidate.score < _HOPELESS:
+            return
+        try:
+            yield realised(ranker, query, found, candidate, candidate.score > _WORTH_ADDING)
+            is_first = False
+        except AlreadySo:
+            if is_first and candidate.score * reading.manners.get(candidate.manner, 0) > _SURE:
+                raise
+        except Unfit:
+            continue
+
+
+def job_for(ranker: Ranker, scene: Scene, candidate: Candidate) -> Job:
+    return Job(scene, candidate.label, candidate.manner, ranker.manners_of(candidate.label))
+
+
+def realised(
+    ranker: Ranker, query: Query, found: Sequence[Scene], candidate: Candidate, may_add: bool
+) -> Suggestion:
+    """In the first figure that it fits, preferring one that has the function already."""
+    function = function_of(candidate.label)
+    for scene in sorted(found, key=lambda s: not s.target.named and function not in s.functions):
+        job = job_for(ranker, scene, candidate)
+        try:
+            return described(ranker, job, edit_for(job), candidate.score)
+        except AlreadySo:
+            raise
+        except Unfit:
+            continue
+    if may_add and candidate.manner != "off" and _can_add(found[0], candidate.label):
+        return _with_its_call(ranker, query, found[0], candidate)
+    raise Unfit
+
+
+def _can_add(scene: Scene, label: str) -> bool:
+    function = function_of(label)
+    if function == label or function in scene.functions or function not in recipes():
+        return False
+    role = Job(scene, function).role
+    is_empty = not any(role_of(call) == "draw" for call in scene.calls)
+    return function_habit(function).adds or role == "mark" or (role == "draw" and is_empty)
+
+
+def _with_its_call(ranker: Ranker, query: Query, scene: Scene, candidate: Candidate) -> Suggestion:
+    """ "Label the colorbar" where there is none adds one first."""
+    wish = scene.target.wish
+    bare = (
+        Wish(wish.text, wish.parts) if Job(scene, function_of(candidate.label)).draws else Wish("")
+    )
+    adding = Job(
+        replace(scene, target=replace(scene.target, wish=bare)), function_of(candidate.label)
+    )
+    added = edit_for(adding)
+    edited = query.after(added.changes)
+    try:
+        rest = realised(ranker, edited, scenes(edited, wish), candidate, may_add=False)
+    except AlreadySo:
+        return described(ranker, adding, added, candidate.score)
+    return replace(
+        rest,
+        code=one_line(*added.draft.written, rest.code),
+        changes=composed(query.script.text, added.changes, rest.changes),
+        anchors=tuple(added.draft.anchors),
+    )

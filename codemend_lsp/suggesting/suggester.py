@@ -1,0 +1,78 @@
+"""Ranked edits for a request."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from codemend_lsp.editing.unfit import AlreadySo
+from codemend_lsp.errors import Refusal
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.suggesting.combining import combinations
+from codemend_lsp.suggesting.layers import layer
+from codemend_lsp.suggesting.next_steps import next_steps
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.results import Suggestion, distinct
+from codemend_lsp.suggesting.single import for_wish
+from codemend_lsp.wishes.clauses import clauses, sentences
+
+__all__ = ["Query", "Suggester"]
+
+LONGEST_REQUEST = 2000  # characters
+MOST_WISHES = 20
+
+
+class Suggester:
+    """Both methods are lazy: an edit is built only when it is asked for."""
+
+    def __init__(self, ranker: Ranker) -> None:
+        self._ranker = ranker
+
+    def suggest(self, query: Query) -> Iterator[Suggestion]:
+        _check_length(query.request)
+        if not query.request.strip():
+            return iter(distinct(next_steps(self._ranker, query)))
+        return iter(distinct(self._for_request(query, self._clauses(query.request))))
+
+    def within(self, query: Query, element: str) -> Iterator[Suggestion]:
+        _check_length(query.request)
+        return iter(distinct(layer(self._ranker, query, element)))
+
+    def is_done(self, query: Query) -> bool:
+        """Whether there is no suggestion because the script does what is asked."""
+        for clause in self._clauses(query.request):
+            try:
+                next(for_wish(self._ranker, query, clause), None)
+            except AlreadySo:
+                return True
+        return False
+
+    def _clauses(self, request: str) -> list[str]:
+        found = [c for s in sentences(request) for c in clauses(s, self._ranker.read(s).words)]
+        if len(found) > MOST_WISHES:
+            raise Refusal(f"The request holds {len(found)} wishes; the limit is {MOST_WISHES}.")
+        return found
+
+    def _for_request(self, query: Query, wishes: list[str]) -> Iterator[Suggestion]:
+        if len(wishes) > 1:
+            combined = combinations(self._ranker, query, wishes)
+            # The model may have cut one wish in two.
+            whole = self._single(query, " ".join(query.request.split()))
+            yield from chain(islice(combined, 1), islice(whole, 1), combined)
+            for wish in wishes:
+                yield from islice(self._single(query, wish), 2)
+            yield from whole
+        elif wishes:
+            yield from self._single(query, wishes[0])
+
+    def _single(self, query: Query, wish: str) -> Iterator[Suggestion]:
+        with suppress(AlreadySo):
+            yield from for_wish(self._ranker, query, wish)
+
+
+def _check_length(request: str) -> None:
+    if len(request) > LONGEST_REQUEST:
+        raise Refusal(
+            f"The request has {len(request):,} characters; the limit is {LONGEST_REQUEST:,}."
+        )

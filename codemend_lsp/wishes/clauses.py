@@ -1,0 +1,83 @@
+"""From the model's tag for each word to wishes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.script.facts import Span
+from codemend_lsp.wishes.wish import Wish, overlaps
+
+Tagged = Sequence[tuple[Tag, Span]]
+
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
+_SENTENCE_END = re.compile(r"(?<=[\w)\"'”][.;])\s+(?=[A-Z])")
+_SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
+
+
+def sentences(request: str) -> list[str]:
+    """Lines and sentences, which the model reads one at a time."""
+    found = []
+    for line in request.splitlines():
+        quoted, start = _quoted(line), 0
+        for end in _SENTENCE_END.finditer(line):
+            sides = line[start : end.start()], line[end.end() :]
+            long = all(len(side.split()) >= _SHORTEST_SENTENCE for side in sides)
+            if long and not overlaps(Span(*end.span()), quoted):
+                found.append(sides[0])
+                start = end.end()
+        found.append(line[start:])
+    return [sentence.strip() for sentence in found if re.search(r"\w", sentence)]
+
+
+def clauses(sentence: str, words: Tagged) -> list[str]:
+    """The wishes that a sentence joins."""
+    quoted, found, start = _quoted(sentence), [], 0
+    for tag, span in words:
+        if tag == Tag.JOIN and not overlaps(span, quoted) and not _in_brackets(sentence, span):
+            found.append(sentence[start : span.start])
+            start = span.end
+    found.append(sentence[start:])
+    return [clause.strip(" ,;") for clause in found if re.search(r"\w", clause)] or [sentence]
+
+
+def wish_of(clause: str, words: Tagged) -> Wish:
+    quoted = _quoted(clause)
+    parts = [(_quoted_tag(span, words), span) for span in quoted]
+    loose = [(Tag.PLAIN if overlaps(span, quoted) else tag, span) for tag, span in words]
+    for tag, run in groupby(loose, key=lambda word: word[0]):
+        if tag not in (Tag.PLAIN, Tag.JOIN):
+            spans = [span for _, span in run]
+            parts.append((tag, _whole_words(clause, Span(spans[0].start, spans[-1].end))))
+    return Wish(clause, tuple(sorted(dict.fromkeys(parts), key=lambda part: part[1])))
+
+
+def _quoted(text: str) -> list[Span]:
+    return [Span(*found.span()) for found in _QUOTED.finditer(text)]
+
+
+def _in_brackets(text: str, span: Span) -> bool:
+    before = text[: span.start]
+    return sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+
+
+def _quoted_tag(quote: Span, words: Tagged) -> Tag:
+    votes = Counter(tag for tag, span in words if overlaps(span, [quote]))
+    del votes[Tag.PLAIN], votes[Tag.JOIN]
+    return votes.most_common(1)[0][0] if votes else Tag.TEXT
+
+
+def _whole_words(text: str, span: Span) -> Span:
+    """The tokeniser cuts at `_` and at brackets, where a name or a label goes on."""
+    start, end = span
+    while start and (text[start - 1].isalnum() or text[start - 1] == "_"):
+        start -= 1
+    while end < len(text) and (text[end].isalnum() or text[end] == "_"):
+        end += 1
+    for opening, closing in ("()", "[]"):
+        if text.count(opening, start, end) > text.count(closing, start, end):
+            end = text.find(closing, end) + 1 or end
+    return Span(start, end)

@@ -1,0 +1,47 @@
+"""Looks for the spellings of words.toml in a request."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from codemend_lsp.script.facts import Span
+
+_TOKEN = re.compile(r"'.'|\w+|[^\w\s]")
+_LONGEST = 5  # tokens in a spelling
+
+
+@cache
+def words() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def spellings(table: str) -> Mapping[str, str]:
+    return {word: value for value, row in words()[table].items() for word in row.split("|")}
+
+
+def find(spelt: Mapping[str, Any], text: str) -> Iterator[tuple[Any, Span]]:
+    """The longest spellings in lower-case `text`, from left to right."""
+    tokens = list(_TOKEN.finditer(text))
+    first = 0
+    while first < len(tokens):
+        for last in reversed(range(first, min(first + _LONGEST, len(tokens)))):
+            span = Span(tokens[first].start(), tokens[last].end())
+            if (value := spelt.get(text[span.start : span.end])) is not None:
+                yield value, span
+                first = last
+                break
+        first += 1
+
+
+def name_parts(text: str) -> list[str]:
+    """The words of a label, a request or an identifier, made comparable."""
+    parts = re.findall(
+        r"[^\W\d_]+|\d+(?:\.\d+)?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    )
+    return [words()["synonyms"].get(part, part) for part in parts]

@@ -1,0 +1,232 @@
+"""Training instances: a request, a code context, and the labels that answer both."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.ranking.labels import UNRELATED, Tag
+from training.corpus.store import MinedCall, MinedFigure
+from training.model import wording
+from training.model.contexts import Contexts
+from training.phrasebook.answers import Answer, answers, element_needs, members
+from training.phrasebook.filling import SLOT_TAGS, Pieces, family_of, fill, fillers
+from training.phrasebook.reading import Intent, Phrase
+
+NEAR_LINES = 5
+_SPELT_OUT = (
+    "set the {name} of the {function} to {value}",
+    "{function} {name} {value}",
+    "use {value} as the {name} of the {function}",
+    "{name} {value}",
+    "change the {function} {name}",
+)
+
+
+@dataclass(frozen=True)
+class Instance:
+    pieces: Pieces
+    context: frozenset[str]
+    answers: tuple[frozenset[str], ...]  # any of the first is best, then any of the second
+    manner: str | None = None
+    tagged: bool = False  # whether the roles of its words are known
+    weight: float = 1.0
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.pieces)
+
+
+class Instances:
+    def __init__(
+        self, intents: Sequence[Intent], figures: Sequence[MinedFigure], random: Random
+    ) -> None:
+        self._random = random
+        self._figures = figures
+        self._contexts = Contexts(figures, random)
+        self._weights = [figure.weight * len(figure.calls) ** 0.5 for figure in figures]
+        self._phrases = [
+            (intent, phrase)
+            for intent in intents
+            for phrase in intent.phrases
+            if answers(intent) and not phrase.held_out
+        ]
+        self._joinable = [
+            (intent, phrase)
+            for intent, phrase in self._phrases
+            if UNRELATED not in intent.labels
+            and phrase.text.count(" ") < 11
+            and "," not in phrase.text
+        ]
+        self._by_file: dict[str, list[tuple[Intent, Phrase]]] = defaultdict(list)
+        for pair in self._joinable:
+            self._by_file[
+                "new" if _is_new_plot(answers(pair[0])[0].label) else pair[0].place
+            ].append(pair)
+
+    def one_pass(self, descriptions: Mapping[str, str], unrelated: Sequence[str]) -> list[Instance]:
+        random = self._random
+        found = [self._typed(self.asked(intent, phrase)) for intent, phrase in self._phrases]
+        found += [self._several() for _ in range(len(found) // 7)]
+        elements = random.sample(sorted(descriptions), len(descriptions) // 2)
+        found += [self._described(element, descriptions[element]) for element in elements]
+        found += [instance for instance in self._commented() if random.random() < 0.3]
+        for text in random.sample(unrelated, min(len(unrelated), 400)):
+            context = frozenset(self._contexts.around([]))
+            found.append(
+                Instance([(text, Tag.PLAIN)], context, (frozenset([UNRELATED]),), weight=0.5)
+            )
+        return found
+
+    def asked(self, intent: Intent, phrase: Phrase) -> Instance:
+        """The phrase, of a script that one of its answers applies to."""
+        random, contexts, possible = self._random, self._contexts, answers(intent)
+        places = sorted({answer.place for answer in possible})
+        place = random.choices(places, [1 / (1 + order) for order in range(len(places))])[0]
+        needs = frozenset().union(*(a.needs for a in possible if a.place == place))
+        within = {member for name in intent.within for member in members(name)}
+        markers = [contexts.likely(needs & within or needs)] if needs else []
+        markers += [contexts.likely(within)] if within and not within & set(markers) else []
+        family = family_of(markers[-1]) if markers and random.random() < 0.92 else "marks"
+        pieces = fill(phrase.text, family, random)
+        is_plotting = UNRELATED not in intent.labels
+        label = next(a.label for a in possible if a.place == place and a.applies(set(markers)))
+        if is_plotting and "@" in label and random.random() < 0.03:
+            pieces = wording.with_extra(pieces, random)
+        pieces = wording.varied(pieces, random, is_plotting)
+        context = self._context(label, markers, phrase.manner, pieces)
+        right = [answer for answer in possible if answer.applies(context)]
+        if "{mark" in phrase.text and family != "marks":
+            kin = set(catalog().family(family)) | set(markers)
+            right = [answer for answer in right if answer.applies(context & kin)]
+        if random.random() < 0.03:  # the words alone
+            context, right = set(), list(possible)
+        return Instance(pieces, frozenset(context), _by_place(right), phrase.manner, tagged=True)
+
+    def _context(self, label: str, markers: list[str], manner: str, pieces: Pieces) -> set[str]:
+        random, contexts = self._random, self._contexts
+        if label == UNRELATED:
+            return contexts.around([]) if random.random() < 0.8 else contexts.imports()
+        element = element_of(label)
+        if _is_new_plot(label) and not markers and manner != "off":
+            library = {"df": {"import:pd"}, "sns": {"import:sns", "import:pd"}}.get(
+                element.partition(".")[0], set()
+            )
+            context = contexts.imports() if random.random() < 0.75 else contexts.around([])
+            return context | library if random.random() < 0.85 else context
+        function = function_of(element)
+        is_there = 0.8 if manner in ("off", "more", "less") or "@" in element else 0.35
+        if not any(marker.startswith(function) for marker in markers) and not element_needs(
+            element
+        ):
+            markers = (
+                [*markers, function]
+                if random.random() < is_there and not _is_new_plot(function)
+                else markers
+            )
+        context = contexts.around(markers)
+        if function in context and random.random() < 0.2:
+            context.add(element)
+        for text, tag in pieces:
+            if tag == Tag.PANEL and random.random() < 0.9:
+                context |= contexts.call("trait:twin" if "axis" in text else "trait:panels")
+        return context
+
+    def _typed(self, instance: Instance) -> Instance:
+        is_plotting = UNRELATED not in instance.answers[0]
+        return replace(instance, pieces=wording.typed(instance.pieces, self._random, is_plotting))
+
+    def _several(self) -> Instance:
+        random = self._random
+        pairs = [random.choice(self._by_file["new"] if random.random() < 0.2 else self._joinable)]
+        for _ in range(random.choice([1, 1, 1, 1, 2])):
+            kin = self._by_file.get(pairs[0][0].place) if random.random() < 0.4 else None
+            pairs.append(random.choice(kin or self._joinable))
+        wishes = [self.asked(*pair) for pair in pairs]
+        pieces = wording.typed(wording.joined([wish.pieces for wish in wishes], random), random)
+        context = frozenset().union(*(wish.context for wish in wishes))
+        right = tuple(wish.answers[0] for wish in wishes)
+        return Instance(pieces, context, right, tagged=True, weight=0.3)
+
+    def _described(self, element: str, description: str) -> Instance:
+        """The paper's instance, or the element's own name as someone who knows the API says it."""
+        random, contexts = self._random, self._contexts
+        function, _, keyword = element.partition("@")
+        needs = element_needs(element)
+        markers = [contexts.likely(needs)] if needs else [function] * (random.random() < 0.5)
+        context, right = frozenset(contexts.around(markers)), (frozenset([element]),)
+        parameter = catalog().parameter(element) if keyword else None
+        if parameter is None or random.random() < 0.5:
+            return Instance(
+                [(" ".join(description.split()[:18]), Tag.PLAIN)], context, right, weight=0.3
+            )
+        slot = parameter.type if parameter.type in SLOT_TAGS and parameter.type in fillers() else ""
+        choice = (
+            random.choice(parameter.choices or ("True",))
+            .strip("'")
+            .replace("}", "")
+            .replace("{", "")
+        )
+        phrase = random.choice(_SPELT_OUT).format(
+            name=keyword.replace("@", " ").replace("_", random.choice("_ ")),
+            function=function.rpartition(".")[2].replace("set_", ""),
+            value=f"{{{slot}}}" if slot else f"{{v:{choice or 'none'}}}",
+        )
+        return Instance(
+            fill(phrase, "marks", random), context, right, "set", tagged=True, weight=0.3
+        )
+
+    def _commented(self) -> Iterator[Instance]:
+        for figure in self._figures:
+            for call in figure.calls:
+                if 1 < len(call.comment.split()) <= 12 and figure.weight == 1:
+                    context = self._near(figure, call, frozenset(call.elements))
+                    right = (frozenset(call.elements),)
+                    yield Instance([(call.comment, Tag.PLAIN)], context, right, weight=0.2)
+
+    def unasked(self, count: int) -> list[Instance]:
+        """Code to code: one element, from some of those near it."""
+        found = []
+        for figure in self._random.choices(self._figures, self._weights, k=count):
+            call = self._random.choice(figure.calls)
+            named = [e for e in call.elements if not e.rpartition("@")[2].isdigit()]
+            element = (
+                call.function
+                if self._random.random() < 0.5
+                else self._random.choice(named or [call.function])
+            )
+            own = {e for e in call.elements if e.startswith(element)} | {f"{element}:{call.kind}"}
+            found.append(
+                Instance(
+                    [],
+                    self._near(figure, call, frozenset(own)),
+                    (frozenset([element]),),
+                    weight=0.3,
+                )
+            )
+        return found
+
+    def _near(self, figure: MinedFigure, call: MinedCall, hidden: frozenset[str]) -> frozenset[str]:
+        """The paper drops half of them; a whole context is what the server sends."""
+        kept = self._random.choice([0.5, 1])
+        near = {
+            e for c in figure.calls if abs(c.line - call.line) <= NEAR_LINES for e in c.elements
+        }
+        near |= {marker for marker in figure.context if ":" in marker}
+        dropped = {e for e in near if function_of(e) in hidden}
+        return frozenset(e for e in sorted(near - hidden - dropped) if self._random.random() < kept)
+
+
+def _is_new_plot(label: str) -> bool:
+    element = element_of(label) if label != UNRELATED else label
+    function = catalog().function(element) if "@" not in element else None
+    return function is not None and function.role in ("draw", "create")
+
+
+def _by_place(right: Sequence[Answer]) -> tuple[frozenset[str], ...]:
+    places = sorted({answer.place for answer in right})
+    return tuple(frozenset(a.label for a in right if a.place == place) for place in places[:3])

@@ -1,0 +1,48 @@
+"""Finds phrasebook entries that training could not use."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from codemend_lsp.catalog.cookbook import is_element, recipes
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from training.phrasebook.answers import expand
+from training.phrasebook.filling import SLOT_TAGS
+from training.phrasebook.reading import SLOT, Intent
+
+
+def faults(intents: list[Intent]) -> Iterator[str]:
+    for intent in intents:
+        for fault in dict.fromkeys(_faults(intent)):
+            yield f"{intent.place}: {' '.join(intent.labels)}: {fault}"
+    named = {label for intent in intents for label in intent.labels}
+    for name in recipes():
+        if not is_element(name) and name not in named:
+            yield f"recipe {name} has no phrases"
+
+
+def _faults(intent: Intent) -> Iterable[str]:
+    if not intent.caption or not intent.phrases:
+        yield "needs a caption and phrases"
+    for label in intent.labels:
+        if not any(expand(label)):
+            yield f"unknown label {label}"
+    for name in intent.within:
+        if not catalog().family(name) and not catalog().knows(name.partition(":")[0]):
+            yield f"unknown family {name}"
+    for phrase in intent.phrases:
+        if phrase.manner not in PLAIN_MANNERS and not _is_literal(phrase.manner):
+            yield f"unknown manner {phrase.manner[:30]!r}"
+        for slot in SLOT.finditer(phrase.text):
+            if slot[1] not in SLOT_TAGS or (slot[1] in "vtsp" and not slot[2]):
+                yield f"unknown slot {slot[0]}"
+
+
+def _is_literal(source: str) -> bool:
+    try:
+        ast.literal_eval(source)
+    except (ValueError, SyntaxError):
+        return False
+    return True

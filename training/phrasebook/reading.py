@@ -1,0 +1,59 @@
+"""The phrasebook's files as intents. README.md beside this file has the format."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from codemend_lsp.catalog.mirroring import mirror, sides
+
+FOLDER = Path(__file__).parent
+SLOT = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
+HELD_OUT_ONE_IN = 25
+
+
+@dataclass(frozen=True)
+class Phrase:
+    manner: str
+    text: str
+
+    @property
+    def held_out(self) -> bool:
+        return zlib.crc32(self.text.lower().encode()) % HELD_OUT_ONE_IN == 0
+
+
+@dataclass(frozen=True)
+class Intent:
+    labels: tuple[str, ...]
+    within: tuple[str, ...]
+    caption: str
+    phrases: tuple[Phrase, ...]
+    place: str
+
+
+def intents() -> list[Intent]:
+    return [intent for path in sorted(FOLDER.glob("*.txt")) for intent in _read(path)]
+
+
+def _read(path: Path) -> Iterator[Intent]:
+    for block in re.split(r"^== ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
+        for side in range(sides(block.partition("\n")[0])):
+            try:
+                header, *lines = mirror(block, side).splitlines()
+            except IndexError:
+                raise ValueError(f"{path.name}: too few <a|b> sides in {block[:40]!r}") from None
+            names, _, caption = header.partition(" :: ")
+            labels, _, within = names.partition(" in ")
+            phrases = tuple(phrase for line in lines for phrase in _phrases(line))
+            yield Intent(
+                tuple(labels.split()), tuple(within.split()), caption.strip(), phrases, path.name
+            )
+
+
+def _phrases(line: str) -> Iterator[Phrase]:
+    if line.strip() and not line.startswith("#"):
+        manner, _, texts = line.partition(": ")
+        yield from (Phrase(manner, text.strip()) for text in texts.split(" | ") if text.strip())

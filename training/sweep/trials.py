@@ -1,0 +1,100 @@
+"""The edits that the sweep runs: each way of each recipe, and each catalogued keyword."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+from codemend_lsp.script.reader import Reader
+
+from codemend_lsp.catalog.cookbook import Recipe, Way, function_of
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.editing.change import apply_changes
+from codemend_lsp.editing.job import Job, Scene
+from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from codemend_lsp.wishes.targets import target_of
+from codemend_lsp.wishes.wish import Wish
+from training.sweep import samples
+from training.sweep.running import outcome_of
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    before: str
+    after: str | None  # None for a way that applies to no script
+
+    def fault(self) -> str | None:
+        return "applies to no script" if self.after is None else outcome_of(self.after).error
+
+    def is_visible(self) -> bool:
+        return self.after is not None and outcome_of(self.after) != outcome_of(self.before)
+
+
+def scene_of(code: str, wish: Wish) -> Scene:
+    script = Reader().read(code)
+    return Scene(script, target_of(script, script.figure_at(None), wish, None))
+
+
+@cache
+def _scenes() -> list[tuple[str, Scene]]:
+    pairs = product(samples.wishes(), samples.scripts().items())
+    return [(name, scene_of(code, wish)) for wish, (name, code) in pairs]
+
+
+def _labels(recipe: Recipe) -> list[str]:
+    """For a family, its members; for a wildcard, a few of the function's keywords."""
+    owner, at, keyword = recipe.name.partition("@")
+    if keyword == "*":
+        wanted = ("fontsize", "labelsize", "color", "facecolor", "alpha", "dpi")
+        return [f"{owner}@{name}" for name in wanted if catalog().knows(f"{owner}@{name}")][:2]
+    members = (member.partition(":")[0] for member in catalog().family(owner) or [owner])
+    return [member + at + keyword for member in dict.fromkeys(members)]
+
+
+def _key(way: Way) -> tuple[object, ...]:
+    return way.do, way.when, way.at
+
+
+def recipe_trials(recipe: Recipe, most: int) -> Iterator[Trial]:
+    """Each way on up to `most` scripts, where it is the first that applies."""
+    conditions = {o for way in recipe.ways for c in way.when for o in c.lstrip("!").split("|")}
+    manners = ["set", *(manner for manner in PLAIN_MANNERS[1:] if manner in conditions)]
+    ways = {(_key(way), way.on): number for number, way in enumerate(recipe.ways, 1)}
+    tried: dict[int, set[str]] = {number: set() for number in ways.values()}
+    for (name, scene), label, manner in product(_scenes(), _labels(recipe), manners):
+        if all(len(names) >= most for names in tried.values()):
+            return
+        try:
+            edit = edit_for(Job(scene, label, manner))
+        except Unfit:
+            continue
+        number = ways.get((_key(edit.way), edit.way.on)) or ways.get((_key(edit.way), ()))
+        is_pointless = "plt." not in scene.script.text.partition("\n\n")[2] and not scene.figure
+        if is_pointless and not Job(scene, label).draws:
+            continue
+        if number and name not in tried[number] and len(tried[number]) < most:
+            tried[number].add(name)
+            before = scene.script.text
+            title = f"{recipe.name} way {number} on {name} ({manner}; {scene.target.wish.text})"
+            yield Trial(title, before, apply_changes(before, edit.changes))
+    for number in (number for number, names in tried.items() if not names):
+        yield Trial(f"{recipe.name} way {number}", "", None)
+
+
+def keyword_trials(elements: Iterable[str]) -> Iterator[Trial]:
+    """Each with no value stated, on the first kind of its function that accepts it."""
+    for element in elements:
+        function = function_of(element)
+        kinds = catalog().kinds(function) or ("",)
+        kind = next((kind for kind in kinds if catalog().parameter(element, kind)), "")
+        before = samples.script_calling(function, kind) or samples.scripts()["styled_lines"]
+        try:
+            edit = edit_for(Job(scene_of(before, Wish("")), element))
+        except Unfit:
+            continue
+        yield Trial(element, before, apply_changes(before, edit.changes))
