@@ -1,0 +1,1 @@
+"""Scripts and notebooks as one text, and their files on disk."""
