@@ -1,0 +1,3 @@
+from codemend_lsp.cli import main
+
+raise SystemExit(main())

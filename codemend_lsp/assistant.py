@@ -1,0 +1,197 @@
+"""The facade under the server and the command line: plain data in, plain data out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.errors import Refusal
+from codemend_lsp.exploring.captions import Mention, mentions
+from codemend_lsp.exploring.comments import CommentRequest, without_comment
+from codemend_lsp.exploring.completion import Completion, completions
+from codemend_lsp.exploring.highlights import Highlight, highlights
+from codemend_lsp.exploring.layers import open_layers
+from codemend_lsp.gallery.examples import Example
+from codemend_lsp.gallery.search import search
+from codemend_lsp.script.facts import Call, Typing
+from codemend_lsp.script.lines import Lines
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
+
+if TYPE_CHECKING:
+    from codemend_lsp.ranking.ranker import Ranker, Ranking
+    from codemend_lsp.script.script import Script
+
+NOTHING_FITS = "Nothing fits that request. Say what should change in the plot."
+NOTHING_NEXT = "Nothing to suggest here. Say what should change in the plot."
+ALREADY_SO = "The script does that already."
+COMMENT_ACTIONS = 5
+NEXT_STEPS = 3
+PROSE_CONFIDENCE = 0.35  # below it, an unmarked comment is taken to ask for nothing
+
+Version = tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    suggestions: list[Suggestion]
+    highlights: list[Highlight]
+    scope: tuple[str, ...]
+    message: str | None
+
+
+class Caption(NamedTuple):
+    call: Call
+    mention: Mention
+    text: str | None
+
+
+class Assistant:
+    """`load` gives the model. It is called on first need, so it may wait for another thread."""
+
+    def __init__(self, load: Callable[[], Ranker]) -> None:
+        self._load = load
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        return self._load()
+
+    @cached_property
+    def _suggester(self) -> Suggester:
+        return Suggester(self.ranker)
+
+    def ask(
+        self, query: Query, limit: int = 10, scope: Sequence[str] = (), keep_scope: bool = False
+    ) -> Answer:
+        found = self._suggester.suggest(query)
+        stated = bool(query.request.strip())
+        if scope:
+            judge = self._ranking(query) if stated and not keep_scope else None
+            within = partial(self._suggester.within, query)
+            scope, layer = open_layers(scope, within, query.request, judge)
+            found = layer or found
+        suggestions = list(islice(found, limit))
+        if not suggestions:
+            return Answer([], [], (), self._why_nothing(query))
+        figure = query.script.figure_at(query.cursor)
+        ranking = self._ranking(query) if stated and not scope else None
+        lit = highlights(figure.calls if figure else (), suggestions, ranking)
+        return Answer(suggestions, lit, tuple(scope), None)
+
+    def grant(self, script: Script, comment: CommentRequest, version: Version) -> list[Suggestion]:
+        """The edits that a comment asks for; those for a `#?` comment also remove it."""
+        if not (comment.marked or script.calls):
+            return []
+        query = Query(script, comment.request, comment.span.start, version)
+        found = list(islice(self._suggester.suggest(query), COMMENT_ACTIONS))
+        if not comment.marked:
+            return found if found and _is_asked_for(found[0], script, comment) else []
+        remove = partial(without_comment, script.text, comment.span, cells=script.cells)
+        return [replace(each, changes=remove(each.changes)) for each in found]
+
+    def next_steps(self, script: Script, offset: int, version: Version) -> list[Suggestion]:
+        """A few likely additions, if the line holds a plotting call."""
+        call = script.call_at(offset) or _call_on_line(script, offset)
+        if call is None:
+            return []
+        query = Query(script, "", call.callee.start, version)
+        return list(islice(self._suggester.suggest(query), NEXT_STEPS))
+
+    def complete(self, script: Script, typing: Typing, version: Version) -> list[Completion]:
+        # The call being typed is often too broken to be among the script's elements.
+        figure = script.figure_at(typing.span.start)
+        given = {f"{typing.function}@{name}" for name in typing.given}
+        context = script.context(figure) | given | {typing.function}
+        return completions(script, typing, self.ranker.rank("", context).probability, version)
+
+    def caption_at(self, script: Script, offset: int) -> Caption | None:
+        """Of the function name or keyword under the cursor."""
+        call = script.call_at(offset)
+        for mention in mentions(call) if call else ():
+            if call and mention.span.holds(offset):
+                return self._caption(script, call, mention)
+        return None
+
+    def captions(self, script: Script) -> list[Caption]:
+        """Of each plotting call, followed by its keywords."""
+        return [
+            self._caption(script, call, mention)
+            for call in script.calls
+            for mention in mentions(call)
+        ]
+
+    def examples(self, request: str) -> list[Example]:
+        """The whole gallery, best first."""
+        if len(request) > LONGEST_REQUEST:
+            raise Refusal(f"A request may have at most {LONGEST_REQUEST:,} characters.")
+        return search(request, self.ranker.rank(request, frozenset()).function_probability)
+
+    def related(self, element: str, limit: int) -> list[tuple[str, float]]:
+        return self.ranker.related(_known(element), limit)
+
+    def analogy(self, a: str, b: str, c: str, limit: int) -> list[tuple[str, float]]:
+        """What is to `c` as `b` is to `a`."""
+        return self.ranker.analogy(_known(a), _known(b), _known(c), limit)
+
+    def _why_nothing(self, query: Query) -> str:
+        if not query.request.strip():
+            return NOTHING_NEXT
+        return ALREADY_SO if self._suggester.is_done(query) else NOTHING_FITS
+
+    def _caption(self, script: Script, call: Call, mention: Mention) -> Caption:
+        context = script.context(script.figure_at(call.span.start))
+        return Caption(call, mention, self.ranker.caption(mention.element, context))
+
+    def _ranking(self, query: Query) -> Ranking:
+        script = query.script
+        return self.ranker.rank(query.request, script.context(script.figure_at(query.cursor)))
+
+
+def suggestion_data(suggestion: Suggestion) -> dict[str, Any]:
+    """For JSON, without the edit, whose positions depend on who asks."""
+    return {
+        "element": suggestion.element,
+        "kind": suggestion.kind,
+        "title": suggestion.title,
+        "code": suggestion.code,
+        "score": round(float(suggestion.score), 4),
+        "current": suggestion.current,
+        "count": suggestion.count,
+    }
+
+
+def example_data(example: Example) -> dict[str, str]:
+    return {
+        "id": example.id,
+        "element": example.function,
+        "title": example.title,
+        "code": example.code,
+    }
+
+
+def _call_on_line(script: Script, offset: int) -> Call | None:
+    line = Lines(script.text).line_span(offset)
+    figure = script.figure_at(offset)
+    return next((c for c in (figure.calls if figure else ()) if line.holds(c.callee.start)), None)
+
+
+def _is_asked_for(best: Suggestion, script: Script, comment: CommentRequest) -> bool:
+    """False for a guess, and for a comment that only says what the code beside it does."""
+    lines = Lines(script.text)
+    below = lines.offset(lines.position(comment.span.start)[0] + 1, 0)
+    beside = _call_on_line(script, comment.span.start) or _call_on_line(script, below)
+    describes = beside is not None and beside.function == best.element and best.current is None
+    return best.score >= PROSE_CONFIDENCE and not describes
+
+
+def _known(element: str) -> str:
+    if not catalog().knows(element):
+        raise Refusal(
+            f"CodeMend knows no element {element!r}. "
+            "Elements look like plt.xlim and plt.plot@linewidth."
+        )
+    return element

@@ -1,0 +1,32 @@
+"""`codemend server`."""
+
+import logging
+import os
+from argparse import Namespace
+from typing import BinaryIO
+
+from codemend_lsp.cli.loading import Load
+
+
+def run(options: Namespace, load: Load) -> int:
+    source, output = _private_streams()
+    logging.basicConfig(format="%(levelname)s %(message)s")
+
+    # The protocol library goes first: it needs nothing that the model's thread is importing.
+    import pygls.io_  # noqa: F401
+
+    from codemend_lsp.assistant import Assistant
+    from codemend_lsp.ranking.artefacts import shipped_folder
+    from codemend_lsp.server.stdio import Server
+
+    Server(Assistant(load), options.model or shipped_folder()).serve(source, output)
+
+
+def _private_streams() -> tuple[BinaryIO, BinaryIO]:
+    """After this, a stray print goes to the log, and a child process reads no protocol."""
+    source, output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    os.dup2(2, 1)
+    return source, output

@@ -1,0 +1,1 @@
+"""Ways to look around a script: layers, highlights, completion, captions and colours."""

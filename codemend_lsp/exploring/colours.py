@@ -1,0 +1,88 @@
+"""The colours that a script spells out, and how a picked one is written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.script.facts import Argument, Call, Span, Value
+
+_HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
+_GREY = re.compile(r"0(?:\.\d*)?|\.\d+|1(?:\.0*)?")
+
+
+class Rgba(NamedTuple):
+    red: float
+    green: float
+    blue: float
+    alpha: float = 1.0
+
+
+def colours_in(calls: Iterable[Call]) -> dict[Span, Rgba]:
+    return dict(
+        found for call in calls for found in _in_arguments(call.function, call.kind, call.arguments)
+    )
+
+
+def spellings(colour: Rgba, written: str, quote: str) -> list[str]:
+    """Ways to write a colour in place of `written`, the closest in style first."""
+    channels = colour if colour.alpha < 1 else colour[:3]
+    code = "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
+    names = [
+        name
+        for name, value in catalog().colours.items()
+        if value.lower() == code and len(name) > 2 and not name.startswith("xkcd:")
+    ]
+    quote = written[0] if written.startswith(("'", '"')) else quote
+    words = [code, *names[:1]] if "#" in written else [*names[:1], code]
+    strings = [quote + word + quote for word in words]
+    numbers = ", ".join(f"{round(channel, 3):g}" for channel in channels)
+    if written.startswith(("(", "[")):
+        return [written[0] + numbers + written[-1], *strings]
+    return [*strings, f"({numbers})"]
+
+
+def _in_arguments(
+    parent: str, kind: str, arguments: Iterable[Argument]
+) -> Iterator[tuple[Span, Rgba]]:
+    for argument in arguments:
+        value = argument.value.origin or argument.value
+        element = parent if argument.stars else f"{parent}@{argument.name}"
+        if value.entries:
+            yield from _in_arguments(element, kind, value.entries)
+        elif (parameter := catalog().parameter(element, kind)) and "colour" in parameter.type:
+            yield from _in_value(value, several=parameter.type == "colours")
+
+
+def _in_value(value: Value, several: bool) -> Iterator[tuple[Span, Rgba]]:
+    if colour := _named(value) or _numeric(value, several):
+        yield value.span, colour
+    else:
+        for item in value.items:
+            yield from _in_value(item.origin or item, several=False)
+
+
+def _named(value: Value) -> Rgba | None:
+    if not isinstance(value.literal, str) or value.text[1:-1] != value.literal:
+        return None
+    name, known = value.literal, catalog().colours
+    code = (known.get(name) or known.get(name.lower()) or name).lower()
+    if _GREY.fullmatch(code):
+        return Rgba(float(code), float(code), float(code))
+    if not _HEX.fullmatch(code):
+        return None
+    digits = code[1:] if len(code) > 5 else "".join(digit * 2 for digit in code[1:])
+    return Rgba(*(byte / 255 for byte in bytes.fromhex(digits)))
+
+
+def _numeric(value: Value, several: bool) -> Rgba | None:
+    """Where a parameter takes several colours, a list of numbers is data for a colormap."""
+    channels = [item.literal for item in value.items if not item.origin]
+    if len(channels) != len(value.items) or not value.text.startswith(
+        "(" if several else ("(", "[")
+    ):
+        return None
+    fractions = all(type(channel) in (int, float) and 0 <= channel <= 1 for channel in channels)
+    return Rgba(*map(float, channels)) if fractions and len(channels) in (3, 4) else None

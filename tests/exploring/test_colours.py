@@ -1,0 +1,45 @@
+import pytest
+from codemend_lsp.script.reader import Reader
+
+from codemend_lsp.exploring.colours import Rgba, colours_in, spellings
+
+RED = Rgba(1, 0, 0)
+
+
+def swatches(code):
+    text = f"import matplotlib.pyplot as plt\n{code}\n"
+    found = colours_in(Reader().read(text).calls)
+    return {text[start:end]: colour for (start, end), colour in found.items()}
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("plt.plot(x, c='red')", {"'red'": RED}),
+        ("plt.plot(x, color='#F00')", {"'#F00'": RED}),
+        ("plt.plot(x, color='#ff000000')", {"'#ff000000'": Rgba(1, 0, 0, 0)}),
+        ("plt.plot(x, color=(1, 0, 0))", {"(1, 0, 0)": RED}),
+        ("plt.plot(x, color='0.5')", {"'0.5'": Rgba(0.5, 0.5, 0.5)}),
+        ("plt.bar(x, y, color=['r', 'k'])", {"'r'": RED, "'k'": Rgba(0, 0, 0)}),
+        ("plt.title('red', bbox=dict(facecolor='r'))", {"'r'": RED}),
+        ("ink = 'red'\nplt.plot(x, color=ink)", {"'red'": RED}),
+        ("plt.plot(x, label='red')", {}),
+        ("plt.scatter(x, y, c=[0.1, 0.5, 0.9])", {}),
+        ("paint(color='red')", {}),
+    ],
+)
+def test_finds_colour_arguments(code, expected):
+    assert swatches(code) == expected
+
+
+@pytest.mark.parametrize(
+    ("colour", "written", "first"),
+    [
+        (RED, "'blue'", "'red'"),
+        (RED, '"#00f"', '"#ff0000"'),
+        (RED, "(0, 0, 1)", "(1, 0, 0)"),
+        (Rgba(1, 0, 0, 0.5), "'blue'", "'#ff000080'"),
+    ],
+)
+def test_a_picked_colour_follows_the_style_that_it_replaces(colour, written, first):
+    assert spellings(colour, written, '"')[0] == first
