@@ -21,7 +21,8 @@ def thumbnail(example: Example, previewer: Previewer) -> bytes:
         return _cached(example, previewer).read_bytes()
     # Away from the project, whose modules and matplotlibrc are not the example's business.
     nowhere = _cache_folder() / "absent" / "example.py"
-    rendering = previewer.render(example.code, nowhere, dpi=DPI, supersede=False)
+    imports = example.code.partition("\n\n")[0]  # the only part worth a checkpoint
+    rendering = previewer.render(example.code, nowhere, original=imports, dpi=DPI, supersede=False)
     if rendering.failure or rendering.cancelled:
         reason = rendering.failure.message if rendering.failure else "It was cancelled."
         raise Refusal(f"The example '{example.title}' was not drawn. {reason}")

@@ -45,6 +45,7 @@ def strict():
     ("code", "message", "line"),
     [
         ("def f():\n    plt.plot(colr=1 / 0)\nf()", "ZeroDivisionError: division by zero", 3),
+        ("import absent", "No module named 'absent' (the Python is ", 2),
         ("x = 1\nx = (", "SyntaxError: '(' was never closed", 3),
         ("plt.plot([1])\nplt.savefig('a.png', colour=1)", "TypeError", 3),
         ("try:\n    input()\nexcept BaseException: pass", "waits for input", 3),

@@ -160,6 +160,8 @@ class Runner:
             failure = (f"{type(error).__name__}: {error.msg}", error.lineno)
         elif isinstance(error, SystemExit):
             failure = (_exit_message(error.code), line)
+        elif isinstance(error, ModuleNotFoundError):
+            failure = (f"ModuleNotFoundError: {error} (the Python is {sys.executable})", line)
         elif refusal := refusal_behind(error):
             failure = (f"{refusal} Line {line} tries to." if line else refusal, line)
         else:
