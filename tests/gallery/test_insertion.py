@@ -1,7 +1,7 @@
 import ast
 
 import pytest
-from codemend_lsp.script.reader import read
+from codemend_lsp.script.reader import Reader
 
 from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.gallery.examples import Example, examples
@@ -17,7 +17,7 @@ def insert(example, marked):
     """`|` marks the cursor."""
     text = marked.replace("|", "")
     cursor = marked.index("|") if "|" in marked else None
-    changes = insertion(example, read(text), cursor)
+    changes = insertion(example, Reader().read(text), cursor)
     assert all(change.start == change.end for change in changes)
     return apply_changes(text, changes)
 
