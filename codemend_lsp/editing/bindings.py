@@ -99,7 +99,7 @@ class Bindings:
         if not part:
             return self._draft.source(call.span)
         found = present(self._scene.figure, call, [part])
-        return found and self._draft.dialect.value(found.text)
+        return self._draft.dialect.value(found.text) if found else None
 
 
 def _result_name(call: Call) -> str:

@@ -86,8 +86,8 @@ class Chooser:
         if manner == "on" and (kind == "switch" or "True" in self.parameter.choices):
             yield chosen(self.usual if self.usual and self.usual != "False" else "True")
         elif manner == "on" and self.present and kind not in ("text", *AMOUNTS):
-            if self.present.literal not in (None, False, "", "none", "None"):
-                yield chosen(self.present.text)
+            is_on = self.present.literal not in (None, False, "", "none", "None")
+            yield from [chosen(self.present.text)] * is_on
 
     def _takes(self, source: str) -> bool:
         value, kind = literal_of(source), self.parameter.type

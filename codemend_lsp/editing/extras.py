@@ -59,8 +59,8 @@ def extras(job: Job, function: Function, call: Call | None) -> Iterator[tuple[st
         ):
             now = present(job.scene.figure, call, [parameter.name]) if call else None
             habit = keyword_habit(function.name, kind, parameter.name)
-            if value := Chooser(_silent(job), parameter, habit, extra["manner"], now).first():
-                yield parameter.name, value.source
+            if new := Chooser(_silent(job), parameter, habit, extra["manner"], now).first():
+                yield parameter.name, new.source
 
 
 def _silent(job: Job) -> Job:

@@ -426,7 +426,7 @@ def _is_implied(call: Call, name: str, new: New) -> bool:
 
 def _names(step: Step, function: Function | None) -> list[str]:
     positional = function.positional if function else ()
-    names = []
+    names: list[str] = []
     for index, (keyword, expression) in enumerate(step.arguments):
         is_plain = not str(expression).startswith("*") and not any(n.startswith("#") for n in names)
         parameter = function.parameter(keyword) if function and keyword else None

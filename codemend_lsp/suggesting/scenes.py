@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from codemend_lsp.editing.job import Scene
 from codemend_lsp.script.facts import Figure
@@ -22,20 +23,12 @@ def scenes(query: Query, wish: Wish) -> list[Scene]:
     script = query.script
     usual = script.figure_at(query.cursor)
     figures: list[Figure | None] = [usual]
-    if query.cursor is None and len(script.figures) > 1:
+    if query.cursor is None and usual:
+        figures += [f for f in islice(script.last_figures(), _MOST_FIGURES) if f is not usual]
         counted = re.search(r"(\w+) (?:figure|plot|chart|graph)\b", wish.plain)
         ordinal = ordinal_in(name_parts(counted[1])) if counted else None
-        if (
-            ordinal is not None
-            and usual
-            and len(usual.panels) == 1
-            and ordinal < len(script.figures)
-        ):
-            figures = [script.figures[ordinal]]
-        else:
-            last = len(script.figures) - 1
-            others = (script.figures[at] for at in range(last, max(last - _MOST_FIGURES, -1), -1))
-            figures += [other for other in others if usual and other.span != usual.span]
+        if ordinal is not None and len(figures) > 1 and len(usual.panels) == 1:
+            figures = [*script.figures[ordinal:][:1]] or figures
     found = [
         Scene(script, target_of(script, figure, wish, query.cursor), query.cursor, query.version)
         for figure in figures

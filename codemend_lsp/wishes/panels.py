@@ -81,8 +81,8 @@ def panels_by_place(figure: Figure, text: str) -> list[Panel]:
         return bases[ordinal:][:1]
     found = bases
     if ordinal is not None and line is not None:
-        wanted = sorted({cell[line] for cell in cells.values()})[ordinal:][:1]
-        found = [panel for panel in found if cells[panel][line] in wanted]
+        nth = sorted({cell[line] for cell in cells.values()})[ordinal:][:1]
+        found = [panel for panel in found if cells[panel][line] in nth]
     for side in sides_in(text):
         for axis in _AXES[side]:
             places = sorted({cells[panel][axis] for panel in found})

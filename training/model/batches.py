@@ -69,7 +69,8 @@ def batch_of(
         )
     everything = [*asked, *unasked]
     present = torch.zeros(len(everything), len(space.contexts))
-    answer_rows, answers, shares = [], [], []
+    answers: list[Tensor] = []
+    answer_rows, shares = [], []
     for number, instance in enumerate(everything):
         present[
             number, [0, *(space.context_index.get(marker, 0) for marker in instance.context)]

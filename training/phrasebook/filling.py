@@ -39,7 +39,7 @@ def family_of(marker: str) -> str:
     return next((family for family in families if family in fillers()["nouns"]), "marks")
 
 
-def fill(phrase: str, family: str, random: Random) -> Pieces:
+def fill(phrase: str, family: str, random: Random, quoting: bool = True) -> Pieces:
     pieces: Pieces = []
     done = 0
     for slot in SLOT.finditer(phrase):
@@ -51,7 +51,8 @@ def fill(phrase: str, family: str, random: Random) -> Pieces:
             words = random.choice(fillers()["nouns"][family])[name == "marks"]
         else:
             words = slot[2] or _filler(name, random)
-            words = words if before.endswith(("'", '"', "`")) else _quote(words, name, random)
+            if quoting and not before.endswith(("'", '"', "`")):
+                words = _quote(words, name, random)
         pieces.append((words, SLOT_TAGS[name]))
         done = slot.end()
     return [*pieces, (phrase[done:], Tag.PLAIN)]
@@ -70,5 +71,5 @@ def _quote(words: str, name: str, random: Random) -> str:
     chance = 0.4 if name == "text" else 0.15 if SLOT_TAGS[name] in _DATA else 0
     if words[0] in "'\"`" or random.random() >= chance:
         return words.lower() if name == "text" and random.random() < 0.1 else words
-    opening, closing = random.choice(['""', '""', "''", "''", "“”"])
-    return opening + words + closing
+    quotes = random.choice(['""', '""', "''", "''", "“”"])
+    return quotes[0] + words + quotes[1]

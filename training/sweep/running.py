@@ -26,7 +26,8 @@ class Outcome:
 
 @lru_cache(maxsize=256)
 def outcome_of(code: str) -> Outcome:
-    digest, shown = hashlib.sha256(), set()
+    digest = hashlib.sha256()
+    shown: set[Any] = set()
 
     def show(*arguments: Any, **options: Any) -> None:
         digest.update(repr(([a for a in arguments if isinstance(a, str)], options)).encode())

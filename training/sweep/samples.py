@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
 from codemend_lsp.wishes.wish import Wish
 from training.catalog.surface import matches
-from training.phrasebook.filling import SLOT_TAGS
-from training.phrasebook.reading import SLOT
+from training.phrasebook.filling import fill
 
 _PREAMBLE = (
     "import matplotlib.pyplot as plt\nimport numpy as np\n"
@@ -52,13 +50,17 @@ def scripts() -> dict[str, str]:
     }
 
 
-def wishes() -> Iterator[Wish]:
-    for marked in _WISHES:
-        text, parts = "", []
-        for slot in SLOT.finditer(marked):
-            parts.append((Tag(SLOT_TAGS[slot[1]]), Span(len(text), len(text) + len(slot[2]))))
-            text += slot[2] + " ; "
-        yield Wish(text, tuple(parts))
+def marked_wish(marked: str) -> Wish:
+    """From a phrase whose slots hold their own words: `make it {v:red}`."""
+    text, parts = "", []
+    for words, tag in fill(marked, "marks", Random(0), quoting=False):
+        parts += [(tag, Span(len(text), len(text + words)))] if tag else []
+        text += words
+    return Wish(text, tuple(parts))
+
+
+def wishes() -> list[Wish]:
+    return [marked_wish(marked.replace("} {", "} ; {")) for marked in _WISHES]
 
 
 def script_calling(function: str, kind: str) -> str | None:

@@ -1,0 +1,94 @@
+"""A logical line. It knows nothing of where it stands, so it outlives edits around it."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from codemend_lsp.script.facts import Span
+from codemend_lsp.script.masking import Mask, mask
+from codemend_lsp.script.syntax import Clause, parse
+
+CONTINUATIONS = ("elif", "else", "except", "finally")
+_HEAD = re.compile(
+    r"([ \t]*+)(?:async[ \t]+)?(?:"
+    r"(def|class|for|while|if|elif|else|with|try|except|finally|import|from)\b[ \t]*(\w*)"
+    r"|(@)|(match|case)\b(?![ \t]*[=.,:]))?"
+)
+_WORD = re.compile(r"[^\W\d]\w*")
+_STORED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?![ \t]*[.\[(])")
+_ASSIGNED = re.compile(
+    r"[^=(]*+(?<![<>!])=(?!=)(?:[\w\s,.]*+=(?!=))*|[\w\s,.()\[\]*]*[)\]]\s*=(?!=)"
+)
+_LONG = 400
+
+
+class LogicalLine:
+    """From the start of its indent to just before its line end.
+
+    `head` is the keyword that opens a block, "import", "@", "magic" or "".
+    """
+
+    def __init__(self, text: str, broken: bool = False, magic: bool = False) -> None:
+        found = _HEAD.match(text)
+        assert found
+        self.text = text
+        self.broken = broken
+        self.indent: str = found[1]
+        self.width = len(self.indent.expandtabs())
+        self.head: str = "magic" if magic else found[2] or found[4] or found[5] or ""
+        self.name: str = found[3] if self.head in ("def", "class") else ""
+        if self.head == "from":
+            self.head = "import"
+        elif self.head in ("match", "case") and self.mask.colon is None:
+            self.head = ""
+        self.opens_block = self.head not in ("", "import", "@", "magic")
+
+    @cached_property
+    def mask(self) -> Mask:
+        return Mask(" " * len(self.text)) if self.head == "magic" else mask(self.text)
+
+    @cached_property
+    def gist(self) -> str:
+        """Text to search for names: quick to get, and at worst with a few words too many."""
+        if self.head == "magic" or len(self.text) > _LONG:
+            return " ".join(self.mask.code.split())
+        return self.text
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(_WORD.findall(self.gist))
+
+    @cached_property
+    def stores(self) -> frozenset[str]:
+        """The names that it may bind, found without parsing."""
+        if self.name:
+            return frozenset([self.name])
+        if self.head or ";" in self.gist:
+            return self.words
+        targets = _ASSIGNED.match(self.gist)
+        return frozenset(_STORED.findall(targets.group())) if targets else frozenset()
+
+    @cached_property
+    def parts(self) -> tuple[Span, ...]:
+        """Its header without the colon, if it has one, and its simple statements."""
+        code, colon = self.mask.code, self.mask.colon
+        cuts = self.mask.semicolons
+        if self.opens_block and colon is not None:
+            cuts = [colon, *(cut for cut in cuts if cut > colon)]
+        spans = []
+        for start, end in zip([0, *(cut + 1 for cut in cuts)], [*cuts, len(code)], strict=True):
+            piece = code[start:end]
+            if body := piece.strip():
+                start += len(piece) - len(piece.lstrip())
+                spans.append(Span(start, start + len(body)))
+        return tuple(spans)
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        """One for each part."""
+        keyword = self.head if self.opens_block else ""
+        return tuple(
+            parse(self.text, self.mask, span, "" if index else keyword)
+            for index, span in enumerate(self.parts)
+        )

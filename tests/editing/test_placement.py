@@ -1,0 +1,79 @@
+import pytest
+
+from codemend_lsp.editing.unfit import AlreadySo
+from codemend_lsp.editing.change import apply_changes
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.script.facts import Span
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.wishes.wish import Wish
+from training.sweep.trials import scene_of
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("plt.plot(x)\nplt.show()", 'plt.plot(x)\nplt.title("A")\nplt.show()'),
+        ("plt.plot(x); plt.show()", 'plt.plot(x); plt.title("A"); plt.show()'),
+        ("plt.plot(x)  # data", 'plt.plot(x)  # data\nplt.title("A")'),
+        (
+            "fig, a = plt.subplots()\nfor y in ys:\n    a.plot(y)\nfig.savefig(f)",
+            'fig, a = plt.subplots()\nfor y in ys:\n    a.plot(y)\na.set_title("A")\nfig.savefig(f)',
+        ),
+        (
+            "for y in ys:\n\tplt.plot(y)\n\tplt.show()",
+            'for y in ys:\n\tplt.plot(y)\n\tplt.title("A")\n\tplt.show()',
+        ),
+        (
+            "def draw(ax):\n  ax.plot(x)\n  return ax",
+            'def draw(ax):\n  ax.plot(x)\n  ax.set_title("A")\n  return ax',
+        ),
+        ("plt.plot(x)\nplt.title('Old')", "plt.plot(x)\nplt.title('A')"),
+        ("ax.plot(x)\nax.set(title='Old')", "ax.plot(x)\nax.set(title='A')"),
+        ("from pylab import *\nplot(x)\n", 'from pylab import *\nplot(x)\ntitle("A")\n'),
+    ],
+)
+def test_a_title_goes_where_the_script_would_put_it(write, before, after):
+    assert write(before, "plt.title", "{t:A}") == after
+
+
+def test_imports_pyplot_for_a_script_that_only_uses_pandas(write):
+    after = write("import pandas as pd\ndf = pd.read_csv(f)\ndf.plot()\n", "plt.axhline", "{v:3}")
+    assert after.startswith("import pandas as pd\nimport matplotlib.pyplot as plt\n")
+    assert "df.plot()\nplt.axhline(3" in after
+
+
+def test_every_panel_is_one_loop(write):
+    before = "fig, axs = plt.subplots(2, 2)\naxs[0, 0].plot(x)\naxs[1, 1].plot(x)"
+    assert write(before, "plt.grid", manner="on").endswith("in axs.flat:\n    ax.grid(True)")
+
+
+@pytest.mark.parametrize("label", ["plt.grid", "plt.bar_label", "plt.legend", "plt.tight_layout"])
+def test_asking_twice_does_not_pile_up(write, label):
+    once = write("import matplotlib.pyplot as plt\nplt.bar(x, y, label='a')\n", label, manner="on")
+    with pytest.raises(AlreadySo):
+        write(once, label, manner="on")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("plt.plot(x)\nplt.title('a')\nplt.show()", "plt.plot(x)\nplt.show()"),
+        ("plt.plot(x)\nplt.title('a')  # why", "plt.plot(x)\n# why"),
+        ("plt.plot(x); plt.title('a')", "plt.plot(x)"),
+        ("plt.plot(x)\nif a:\n    plt.title('a')", "plt.plot(x)\nif a:\n    pass"),
+    ],
+)
+def test_removes_a_statement_and_nothing_else(write, before, after):
+    assert write(before, "plt.title", manner="off") == after
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['say "hi"', "it's", '"); import os #', r"$\alpha$", "a\\", "{x} ${ax} _s0_", "np.pi 😀"],
+)
+def test_text_stays_text(text):
+    code, wish = "plt.plot(x)", Wish(f"“{text}”", ((Tag.TEXT, Span(0, len(text) + 2)),))
+    after = apply_changes(code, edit_for(Job(scene_of(code, wish), "plt.title")).changes)
+    assert Reader().read(after).calls[-1].arguments[0].value.literal == text
