@@ -24,6 +24,7 @@ MODULES = {
     "mlines": "matplotlib.lines",
     "mcollections": "matplotlib.collections",
     "patheffects": "matplotlib.patheffects",
+    **{name: name for name in ("calendar", "string", "textwrap")},
 }
 STRING = (
     r"""(?P<prefix>\b[rRfFbB]{1,2})?(?P<quote>\"\"\"|'''|['"])"""
@@ -111,7 +112,7 @@ class Dialect:
         """The import lines that `code`, already translated, lacks."""
         script, newline = self._script, self._script.layout.newline
         lines = [
-            f"import {MODULES[conventional]} as {alias}"
+            f"import {MODULES[conventional]}" + f" as {alias}" * (alias != MODULES[conventional])
             for conventional, alias in self._imported.items()
             if f"{alias}." in code
         ]

@@ -31,7 +31,6 @@ class Insertions:
     draft: Draft
     bindings: Bindings
     lines: dict[Site, list[str]] = field(default_factory=dict)
-    superseded: list[Call] = field(default_factory=list)  # to go, once the new statements are in
 
     def add(self, site: Site, code: str, once: bool) -> None:
         lines = self.lines.setdefault(site, [])
@@ -39,15 +38,16 @@ class Insertions:
             lines.remove(code)
         lines.append(code)
 
-    def write(self, values: Sequence[str]) -> None:
+    def write(self, values: Sequence[str], superseded: Sequence[Call]) -> None:
         """`values` may differ in an earlier copy of the same code, which is then updated."""
-        blocks = sorted(self._blocks(), key=lambda block: block[0].at in ("layout", "output"))
-        for site, code in blocks:
-            place = self._after_data(site, self._place(site))
+        blocks = [(s, self._after_data(s, self._place(s)), code) for s, code in self._blocks()]
+        # Where several start at one offset, a loop's body must be finished first.
+        blocks.sort(key=lambda block: (-len(block[1].indent), block[0].at in ("layout", "output")))
+        for site, place, code in blocks:
             if not self._updated(site, place, code, values):
                 statements.insert(self.draft, place, code)
                 self.draft.anchors += [site.call.span] if site.call else []
-                for call in self.superseded:
+                for call in superseded:
                     statements.remove(self.draft, call.statement, call.statement.alone)
 
     def _blocks(self) -> Iterator[tuple[Site, str]]:

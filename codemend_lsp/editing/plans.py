@@ -37,7 +37,8 @@ def edit_for(job: Job) -> Edit:
             raise
         except Unfit:
             continue
-    raise Unfit
+    is_there = job.label in job.scene.functions and job.manner == "on"
+    raise AlreadySo if is_there else Unfit
 
 
 def edit_by(job: Job, way: Way, within: str = "") -> Edit:

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.imports import assigned_names
+from codemend_lsp.editing.imports import MODULES, assigned_names
 
 PANEL_BINDINGS = ("ax", "base", "twin")
 CALL_BINDINGS = ("call", "result", "xs", "ys", "categories", "values")
@@ -68,7 +68,12 @@ def parse(do: str) -> Template:
     tree = ast.parse(source)
     _annotate(tree, slots)
     parser = _Parser(source, slots)
-    return Template(tuple(map(parser.step, tree.body)), tuple(slots), tuple(sorted(parser.locals)))
+    steps = (parser.step(node) for node in tree.body if not _is_known_import(node))
+    return Template(tuple(steps), tuple(slots), tuple(sorted(parser.locals)))
+
+
+def _is_known_import(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Import) and node.names[0].name in MODULES
 
 
 def _with_holes(text: str, slots: list[Slot]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from codemend_lsp.catalog.entries import Function, Parameter
@@ -122,31 +122,3 @@ def _positional_names(function: Function, literals: Sequence[Any]) -> Sequence[s
     if names[:2] == ("X", "Y") and count < 3:
         return names[2:]
     return names[1:] if names[:2] == ("handles", "labels") and count == 1 else names
-
-
-def elements_of(function: Function, arguments: Sequence[Argument]) -> tuple[str, ...]:
-    name = function.name
-    found = [
-        name,
-        *(f"{name}@{at}" for at, a in enumerate(arguments) if not (a.keyword or a.stars)),
-    ]
-    is_setter = function.owner == "artist" and len(function.parameters) == 1
-    for argument in _spread(arguments):
-        element = f"{name}@{argument.name}"
-        entries = (argument.value.origin or argument.value).entries
-        parameter = function.parameters.get(argument.name)
-        if name == "plt.rcParams.update" and entries is not None and not parameter:
-            found += [f"{name}@{entry.name}" for entry in entries]
-        elif argument.name:
-            found.append(element)
-            keyed = entries if entries and parameter and parameter.keys else ()
-            found += [f"{name if is_setter else element}@{entry.name}" for entry in keyed]
-        if name == "plt.gca.set" and argument.name:
-            found.append(f"plt.{argument.name}")
-    return tuple(dict.fromkeys(found))
-
-
-def _spread(arguments: Sequence[Argument]) -> Iterator[Argument]:
-    for argument in arguments:
-        entries = (argument.value.origin or argument.value).entries or ()
-        yield from entries if argument.stars == 2 else [argument]

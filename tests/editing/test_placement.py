@@ -1,9 +1,9 @@
 import pytest
 
-from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
 from codemend_lsp.script.reader import Reader
