@@ -24,7 +24,9 @@ def usage(api: Mapping[str, Any], figures: Iterable[MinedFigure]) -> dict[str, A
     counts = Counter[str]()
     values: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for figure in figures:
-        counts.update({_by_name(library, e) for call in figure.calls for e in call.elements})
+        elements = {element for call in figure.calls for element in call.elements}
+        # A positional argument is there twice, by position and by name.
+        counts.update(e for e in elements if not e.rpartition("@")[2].isdecimal())
         for key, text in sorted(_values(library, figure)):
             values[key][text] += figure.weight
     used = {
@@ -41,13 +43,6 @@ def usage(api: Mapping[str, Any], figures: Iterable[MinedFigure]) -> dict[str, A
         },
         "values": {key: kept for key in sorted(values) if (kept := _commonest(values[key]))},
     }
-
-
-def _by_name(library: Catalog, element: str) -> str:
-    """`plt.bar@2` counts for `plt.bar@width`."""
-    function, _, position = element.partition("@")
-    parameter = library.parameter(element) if position.isdecimal() else None
-    return f"{function}@{parameter.name}" if parameter else element
 
 
 def _values(library: Catalog, figure: MinedFigure) -> set[tuple[str, str]]:
