@@ -84,7 +84,7 @@ class Assistant:
 
     def grant(self, script: Script, comment: CommentRequest, version: Version) -> list[Suggestion]:
         """The edits that a comment asks for; those for a `#?` comment also remove it."""
-        if not (comment.marked or script.calls):
+        if not (comment.marked or script.figure_at(comment.span.start)):
             return []
         query = Query(script, comment.request, comment.span.start, version)
         found = list(islice(self._suggester.suggest(query), COMMENT_ACTIONS))

@@ -38,10 +38,8 @@ def spellings(colour: Rgba, written: str, quote: str) -> list[str]:
     quote = written[0] if written.startswith(("'", '"')) else quote
     words = [code, *names[:1]] if "#" in written else [*names[:1], code]
     strings = [quote + word + quote for word in words]
-    numbers = ", ".join(f"{round(channel, 3):g}" for channel in channels)
-    if written.startswith(("(", "[")):
-        return [written[0] + numbers + written[-1], *strings]
-    return [*strings, f"({numbers})"]
+    numbers = "(" + ", ".join(f"{round(channel, 3):g}" for channel in channels) + ")"
+    return [numbers, *strings] if written.startswith("(") else [*strings, numbers]
 
 
 def _in_arguments(
@@ -53,15 +51,15 @@ def _in_arguments(
         if value.entries:
             yield from _in_arguments(element, kind, value.entries)
         elif (parameter := catalog().parameter(element, kind)) and "colour" in parameter.type:
-            yield from _in_value(value, several=parameter.type == "colours")
+            yield from _in_value(value)
 
 
-def _in_value(value: Value, several: bool) -> Iterator[tuple[Span, Rgba]]:
-    if colour := _named(value) or _numeric(value, several):
+def _in_value(value: Value) -> Iterator[tuple[Span, Rgba]]:
+    if colour := _named(value) or _numeric(value):
         yield value.span, colour
     else:
         for item in value.items:
-            yield from _in_value(item.origin or item, several=False)
+            yield from _in_value(item.origin or item)
 
 
 def _named(value: Value) -> Rgba | None:
@@ -77,12 +75,9 @@ def _named(value: Value) -> Rgba | None:
     return Rgba(*(byte / 255 for byte in bytes.fromhex(digits)))
 
 
-def _numeric(value: Value, several: bool) -> Rgba | None:
-    """Where a parameter takes several colours, a list of numbers is data for a colormap."""
-    channels = [item.literal for item in value.items if not item.origin]
-    if len(channels) != len(value.items) or not value.text.startswith(
-        "(" if several else ("(", "[")
-    ):
-        return None
-    fractions = all(type(channel) in (int, float) and 0 <= channel <= 1 for channel in channels)
-    return Rgba(*map(float, channels)) if fractions and len(channels) in (3, 4) else None
+def _numeric(value: Value) -> Rgba | None:
+    """Only a tuple: a list of numbers may be data for a colormap."""
+    channels = [None if item.origin else item.literal for item in value.items]
+    fractions = [float(n) for n in channels if isinstance(n, int | float) and 0 <= n <= 1]
+    whole = value.text.startswith("(") and len(fractions) == len(channels)
+    return Rgba(*fractions) if whole and len(fractions) in (3, 4) else None

@@ -32,12 +32,15 @@ class CommentRequest(NamedTuple):
 
 
 def comment_request(script: Script, offset: int) -> CommentRequest | None:
+    """The comment on the offset's line. After code, an unmarked one needs the offset on it."""
     span = script.comment_at(offset)
     if span is None:
         return None
     text = script.text[span.start : span.end]
     if text.startswith(MARK):
         return CommentRequest(span, text.removeprefix(MARK).strip(), True)
+    if offset < span.start and script.text[offset : span.start].strip():
+        return None
     return None if _NOT_PROSE.match(text) else CommentRequest(span, text.strip("# \t"), False)
 
 

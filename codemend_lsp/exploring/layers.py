@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CUT_OFF_RANK = 10
 CUT_OFF_SHARE = 0.02  # of the best element's probability
 _SEARCHED_ROWS = 30
-_TYPES_WITH_VALUES = {"switch", "colour", "colormap", "linestyle", "marker", "hatch"}
+_OPEN_ENDED = {"data", "other", "text", "texts", "file", "column", "numbers", "dictionary"}
 
 
 def open_layers(
@@ -54,7 +54,7 @@ def has_layer(suggestion: Suggestion) -> bool:
 
 def _has_values(parameter: Parameter) -> bool:
     listed = parameter.choices or parameter.values or parameter.keys
-    return parameter.offered and (bool(listed) or parameter.type in _TYPES_WITH_VALUES)
+    return parameter.offered and (bool(listed) or parameter.type not in _OPEN_ENDED)
 
 
 def _ranks_high(element: str, ranking: Ranking) -> bool:

@@ -51,7 +51,8 @@ def completion(session: Session, params: Params) -> Json | None:
     if trigger in COMMENT_TRIGGERS and "#?" not in document.buffer.text:
         return None  # most spaces: nothing is parsed for them
     script, version = document.script, session.drawing.version
-    if comment := comment_request(script, offset):
+    comment = comment_request(script, offset)
+    if comment and comment.span.start < offset:
         if not (comment.marked and session.applies_completion_edits):
             return None
         granted = session.assistant.grant(script, comment, version)

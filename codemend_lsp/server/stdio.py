@@ -50,7 +50,9 @@ _LANES: dict[str, Callable[[Params], Hashable]] = {
 }
 _CAPABILITIES = {
     "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental.value},
-    "notebookDocumentSync": {"notebookSelector": [{"cells": [{"language": "python"}]}]},
+    "notebookDocumentSync": {
+        "notebookSelector": [{"notebook": "*", "cells": [{"language": "python"}]}]
+    },
     "completionProvider": {
         "triggerCharacters": features.VALUE_TRIGGERS + features.COMMENT_TRIGGERS,
         "resolveProvider": True,
