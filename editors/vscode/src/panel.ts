@@ -1,0 +1,83 @@
+/** The webview beside the editor. It holds what the page shows, and passes on what the user does. */
+
+import * as vscode from "vscode";
+import type { Action, Update, View } from "./view";
+
+export class Panel {
+  private webviewPanel: vscode.WebviewPanel | undefined;
+  private view: Partial<View> = {};
+
+  constructor(
+    private readonly assets: vscode.Uri,
+    private readonly on: { action(action: Action): void; focus(): void; close(): void },
+  ) {}
+
+  get hasFocus(): boolean {
+    return this.webviewPanel?.active ?? false;
+  }
+
+  get isVisible(): boolean {
+    return this.webviewPanel?.visible ?? false;
+  }
+
+  reveal(preserveFocus: boolean): void {
+    if (this.webviewPanel) {
+      this.webviewPanel.reveal(undefined, preserveFocus);
+      return;
+    }
+    const panel = vscode.window.createWebviewPanel(
+      "codemend",
+      "CodeMend",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus },
+      { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.assets] },
+    );
+    panel.webview.html = this.page(panel.webview);
+    panel.webview.onDidReceiveMessage((action: Action | "ready") => {
+      if (action === "ready") this.post({ view: this.view });
+      else this.on.action(action);
+    });
+    panel.onDidChangeViewState(() => panel.active && this.on.focus());
+    panel.onDidDispose(() => {
+      this.webviewPanel = undefined;
+      this.view = {};
+      this.on.close();
+    });
+    this.webviewPanel = panel;
+  }
+
+  show(view: Partial<View>): void {
+    Object.assign(this.view, view);
+    this.post({ view });
+  }
+
+  post(update: Update): void {
+    void this.webviewPanel?.webview.postMessage(update);
+  }
+
+  dispose(): void {
+    this.webviewPanel?.dispose();
+  }
+
+  /** Nothing of the user's is in it: their text arrives in messages, and becomes text nodes. */
+  private page(webview: vscode.Webview): string {
+    const nonce = crypto.randomUUID();
+    const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, name));
+    const policy = [
+      "default-src 'none'",
+      "base-uri 'none'",
+      "form-action 'none'",
+      "img-src data:",
+      `style-src ${webview.cspSource}`,
+      `script-src 'nonce-${nonce}'`,
+    ];
+    return `<!doctype html>
+      <html lang="en">
+        <head>
+          <meta charset="utf-8">
+          <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+          <link rel="stylesheet" href="${asset("page.css")}">
+        </head>
+        <body><script nonce="${nonce}" src="${asset("page.js")}"></script></body>
+      </html>`;
+  }
+}

@@ -1,0 +1,51 @@
+/** The grid of examples, and the code of the active one. */
+
+import { useEffect } from "preact/hooks";
+import type { Image } from "../src/protocol";
+import type { View } from "../src/view";
+import { Choice } from "./choice";
+import { send } from "./host";
+import { source } from "./pictures";
+
+export function Gallery({ view, thumbnails }: { view: View; thumbnails: Map<string, Image> }) {
+  const { examples, active } = view;
+  // Thumbnails take time to draw, so only those in sight are asked for.
+  useEffect(() => {
+    const sight = new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) {
+        const id = target.getAttribute("data-example");
+        if (!(isIntersecting && id)) continue;
+        sight.unobserve(target);
+        if (!thumbnails.has(id)) send({ type: "thumbnail", id });
+      }
+    });
+    for (const frame of document.querySelectorAll("[data-example]")) sight.observe(frame);
+    return () => sight.disconnect();
+  }, [examples]);
+
+  return (
+    <>
+      <div id="list" class="tiles" role="listbox">
+        {examples.map(({ id, title }, index) => {
+          const thumbnail = thumbnails.get(id);
+          return (
+            <Choice key={id} index={index} active={active}>
+              {view.permission !== "untrusted" && (
+                <span class="thumbnail" data-example={id}>
+                  {thumbnail && <img src={source(thumbnail)} alt="" />}
+                </span>
+              )}
+              <span class="title">{title}</span>
+            </Choice>
+          );
+        })}
+      </div>
+      {examples[active] && <pre class="example">{examples[active].code.trim()}</pre>}
+    </>
+  );
+}
+
+export function galleryColumns(): number {
+  const grid = document.getElementById("list");
+  return grid ? getComputedStyle(grid).gridTemplateColumns.split(" ").length : 1;
+}
