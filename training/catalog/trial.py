@@ -34,7 +34,7 @@ def trials() -> dict[str, list[Trial]]:
         for kind in (library.kinds(name) or [""]) if "@" not in name else []:
             key = f"{name}:{kind}" if kind else name
             function = library.function(name, kind)
-            if function and _entry(_TRIAL["calls"], key):
+            if function and function.owner != "artist" and _entry(_TRIAL["calls"], key):
                 found[key] = list(_trials(key, (), function.parameters))
     return found
 

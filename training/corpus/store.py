@@ -45,12 +45,7 @@ def examples(folder: Path = FOLDER) -> list[Example]:
 
 
 def figures(folder: Path = FOLDER) -> list[MinedFigure]:
-    return [
-        MinedFigure(
-            **row | {"context": tuple(row["context"]), "calls": tuple(map(_call, row["calls"]))}
-        )
-        for row in _rows(folder / FIGURES)
-    ]
+    return [_figure(row) for row in _rows(folder / FIGURES)]
 
 
 def prose(folder: Path = FOLDER) -> list[str]:
@@ -82,5 +77,11 @@ def _rows(path: Path) -> Iterable[dict[str, Any]]:
     return map(json.loads, _lines(path))
 
 
+def _figure(row: dict[str, Any]) -> MinedFigure:
+    row.update(context=tuple(row["context"]), calls=tuple(map(_call, row["calls"])))
+    return MinedFigure(**row)
+
+
 def _call(row: dict[str, Any]) -> MinedCall:
-    return MinedCall(**row | {"elements": tuple(row["elements"])})
+    row.update(elements=tuple(row["elements"]))
+    return MinedCall(**row)
