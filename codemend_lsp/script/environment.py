@@ -6,6 +6,7 @@ import re
 from collections import ChainMap
 from dataclasses import replace
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.script import grids
 from codemend_lsp.script.building import Builder
 from codemend_lsp.script.callees import Callees, is_axes_name, is_figure_name
@@ -57,16 +58,8 @@ class Environment:
             grids.name_cells(thing, name)
         elif isinstance(thing, Axes) and not thing.path and not is_local:
             self._name_panel(thing.panel, name)
-        elif (
-            isinstance(thing, Result) and thing.call.function.startswith("sns.") and not thing.path
-        ):
-            if thing.call.panel and thing.call.panel.made is thing.call.statement:
-                thing.sheet.expression = f"{name}.figure"
-                thing.sheet.array = (
-                    f"{name}.figure.axes" if "oint" in thing.call.function else f"{name}.axes.flat"
-                )
-                if not thing.call.panel.many:
-                    thing.call.panel.expression = f"{name}.ax"
+        elif isinstance(thing, Result) and not thing.path:
+            _name_grid(thing, name)
 
     def _is_older(self, thing: Sheet | Axes) -> bool:
         return (
@@ -185,3 +178,13 @@ class Environment:
             sheet.panels += [found.panel] if not sheet.panels else []
             sheet.current = sheet.current or found.panel
         return found
+
+
+def _name_grid(grid: Result, name: str) -> None:
+    """Seaborn's figures are reached through what its functions return."""
+    call, panel = grid.call, grid.call.panel
+    if call.function.startswith("sns.") and panel and panel.made is call.statement:
+        grid.sheet.expression = f"{name}.figure"
+        is_facets = catalog().in_family("facets", call.function, call.kind)
+        grid.sheet.array = f"{name}.axes.flat" if is_facets else f"{name}.figure.axes"
+        panel.expression = None if panel.many else f"{name}.ax"

@@ -10,6 +10,7 @@ LONGEST_LIST = 1_500  # characters of code in one `[...]`
 LONGEST_GROUP = 6_000  # characters of code in one `(...)` or `{...}`
 LONGEST_STATEMENT = 30_000  # characters of code, once long groups are cut short
 DEEPEST_HELPERS = 8  # functions that call functions
+MOST_RERUNS = 20  # times the script's length that is traced again through function calls
 LONGEST_ALIAS_CHAIN = 12  # variables defined by other variables
 MOST_PANELS = 400  # cells of one grid
 MOST_ITEMS = 200  # items of a display, and values of a loop variable

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from codemend_lsp.script import conventions
 from codemend_lsp.script.facts import Span
 from codemend_lsp.script.masking import Mask, mask
 from codemend_lsp.script.syntax import Clause, parse
@@ -16,6 +17,7 @@ _HEAD = re.compile(
     r"|(@)|(match|case)\b(?![ \t]*[=.,:]))?"
 )
 _WORD = re.compile(r"[^\W\d]\w*")
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _STORED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?![ \t]*[.\[(])")
 _ASSIGNED = re.compile(
     r"[^=(]*+(?<![<>!])=(?!=)(?:[\w\s,.]*+=(?!=))*|[\w\s,.()\[\]*]*[)\]]\s*=(?!=)"
@@ -43,6 +45,7 @@ class LogicalLine:
         elif self.head in ("match", "case") and self.mask.colon is None:
             self.head = ""
         self.opens_block = self.head not in ("", "import", "@", "magic")
+        self.imports = "import" in text and (self.head == "import" or "import " in self.mask.code)
 
     @cached_property
     def mask(self) -> Mask:
@@ -58,6 +61,40 @@ class LogicalLine:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(_WORD.findall(self.gist))
+
+    @cached_property
+    def may_plot(self) -> bool:
+        """Whether it looks like plotting code, whatever the rest of the script says."""
+        return bool(conventions.MAY_PLOT(self.gist)) or any(map(conventions.is_usual, self.words))
+
+    @cached_property
+    def may_style(self) -> bool:
+        return bool(conventions.MAY_STYLE(self.gist))
+
+    @cached_property
+    def opens_figure(self) -> bool:
+        return bool(
+            conventions.OPENS_FIGURE(self.gist) and conventions.OPENS_FIGURE(self.mask.code)
+        )
+
+    @cached_property
+    def ends_figure(self) -> bool:
+        return bool(conventions.ENDS_FIGURE(self.gist) and conventions.ENDS_FIGURE(self.mask.code))
+
+    @cached_property
+    def quoting(self) -> int:
+        """How many more of its strings have double quotes than single. Docstrings do not count."""
+        strings = self.mask.strings if "'" in self.text or '"' in self.text else ()
+        ends = (
+            self.text[end - 3 : end] if end - start > 5 else self.text[end - 1]
+            for start, end in strings
+        )
+        return sum(1 if end[-1] == '"' else -1 for end in ends if end not in ('"""', "'''"))
+
+    def mentions(self, name: str) -> int:
+        """How often its code has the name, other than as an attribute."""
+        inside = sum("{" + name in self.text[start:end] for start, end in self.mask.strings)
+        return inside + _NAME.findall(self.mask.code).count(name)
 
     @cached_property
     def stores(self) -> frozenset[str]:

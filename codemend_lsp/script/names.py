@@ -53,7 +53,10 @@ class Names:
 
     def binding(self, name: str, place: Place) -> Binding | None:
         """The last one before the place. A function also sees what its surroundings bind later."""
-        for depth, scope in enumerate(self.outline.scopes(place)):
+        return self.binding_in(name, place, self.outline.scopes(place))
+
+    def binding_in(self, name: str, place: Place, scopes: list[int]) -> Binding | None:
+        for depth, scope in enumerate(scopes):
             head = self.outline.lines[scope].head if scope != MODULE else ""
             if depth and head == "class":
                 continue

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from codemend_lsp.errors import Refusal
@@ -14,6 +15,7 @@ from codemend_lsp.script.logical import CONTINUATIONS
 from codemend_lsp.script.scanning import Scan
 from codemend_lsp.script.syntax import Clause, Node
 
+_LOOPS = ("for", "while")
 MODULE = -1  # the scope, or parent, of a line that has no other
 
 
@@ -115,16 +117,45 @@ class Outline:
         if scope not in self._bodies:
             lines, own, at, end = self.lines, [], scope + 1, self.end(scope)
             tops = self._unindented if scope == MODULE else []
-            following = dict(zip(tops, tops[1:], strict=False))
+            following = dict(pairwise(tops))
             while at < end:
                 own.append(at)
                 at = (following.get(at) or self.end(at)) if lines[at].name else at + 1
             self._bodies[scope] = own
         return self._bodies[scope]
 
-    def body_between(self, scope: int, start: int, end: int) -> list[int]:
-        body = self.body(scope)
-        return body[bisect_left(body, start) : bisect_left(body, end)]
+    @cached_property
+    def function_names(self) -> set[str]:
+        return {line.name for line in self.lines if line.head == "def"}
+
+    def function_scope(self, place: Place) -> tuple[int, ...]:
+        """The classes and functions around a clause, outermost first."""
+        return tuple(self.scopes(place)[-2::-1])
+
+    def loop_scope(self, place: Place, variables: set[str] | None = None) -> tuple[int, ...]:
+        """The same with its loops, down to the innermost that binds one of the variables."""
+        headers = [*self.headers(place), *([place.line] if self.is_header(place) else [])]
+        kept = [n for n in headers if self.lines[n].name or self.lines[n].head in _LOOPS]
+        for count in range(len(kept), 0, -1) if variables else ():
+            line = self.lines[kept[count - 1]]
+            if line.name:
+                break
+            targets = line.clauses[0].targets
+            if any(node.name in (variables or ()) for target in targets for node in target.walk()):
+                return tuple(kept[:count])
+        return tuple(kept)
+
+    def changes_in_loop(self, name: str, place: Place) -> bool:
+        """Whether a loop around the clause may bind the name, as it does a counter."""
+        loops = [header for header in self.headers(place) if self.lines[header].head in _LOOPS]
+        within = self.occurrences(name, self.compound_span(loops[0])) if loops else ()
+        return any(name in self.lines[line].stores for line in within)
+
+    def span_between(self, first: int, end: int) -> Span:
+        """From the start of one line to the start of another."""
+        return Span(
+            *(self.starts[n] if n < len(self.starts) else len(self.text) for n in (first, end))
+        )
 
     def first_header(self, header: int) -> int:
         """Of the compound statement that a clause such as `else` belongs to."""

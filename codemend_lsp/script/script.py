@@ -1,226 +1,229 @@
-"""A buffer as facts. Each is worked out when it is first asked for."""
+"""One version of a buffer. Every fact is worked out when it is first asked for."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from codemend_lsp.script.building import Builder
-from codemend_lsp.script.callees import PYPLOT
+from codemend_lsp.script import cursor
+from codemend_lsp.script.atlas import Atlas
+from codemend_lsp.script.data import Data
 from codemend_lsp.script.facts import Call, Figure, Layout, Span, Statement, Typing, Variable
+from codemend_lsp.script.freezing import Freezer
+from codemend_lsp.script.imports import Imports
 from codemend_lsp.script.limits import LONGEST_STRING
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.script.lines import LINE_END, Lines
+from codemend_lsp.script.names import Names
 from codemend_lsp.script.outline import MODULE, Outline, Place
-from codemend_lsp.script.scanning import Scan
 from codemend_lsp.script.syntax import string_value
-from codemend_lsp.script.unfinished import typing_in
-from codemend_lsp.script.units import Units
-from codemend_lsp.script.variables import variables_at
+from codemend_lsp.script.tracing import Reading
 
 if TYPE_CHECKING:
     from codemend_lsp.script.reader import Reader
 
-_PREAMBLE = re.compile(
-    r"\ufeff?(?:#![^\r\n]*\r?\n)?(?:(?:#[^\r\n]*\r?\n)?[ \t]*#[^\r\n]*coding[:=][^\r\n]*\r?\n)?"
-)
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_SAMPLED_LINES = 80  # from which the file's habits are taken
+_LINES_SAMPLED = 30  # for the file's habits
+_IMPORT_MARKERS = {"pandas": "import:pd", "seaborn": "import:sns"}
 
 
 class Script:
-    def __init__(self, scan: Scan, reader: Reader) -> None:
-        self.text, self.cells, self.reader = scan.text, scan.cells, reader
-        self._outline = Outline(scan)
-        self._builder = Builder(self._outline)
-        self._units = Units(self._builder)
-        self._contexts: dict[Figure | None, frozenset[str]] = {}
-        self._variables: dict[int | None, tuple[Variable, ...]] = {}
-        self._bound: dict[str, bool] = {}
+    def __init__(self, outline: Outline, reader: Reader) -> None:
+        self.text = outline.text
+        self.cells = outline.cells
+        self.reader = reader
+        self._outline = outline
+        self._names = Names(outline)
+        self._data = Data(self._names)
+        self._freezer = Freezer(self._names)
+        self._variables: dict[Place, tuple[Variable, ...]] = {}
 
     @cached_property
-    def figures(self) -> tuple[Figure, ...]:
-        found = (figure for unit in self._units.all for figure in self._units.figures(unit))
-        return tuple(sorted(found, key=lambda figure: figure.calls[-1].span))
-
-    def last_figures(self) -> Iterator[Figure]:
-        """From the end of the file backwards, reading no more of it than is taken."""
-        for unit in reversed(self._units.all):
-            yield from reversed(self._units.figures(unit))
-
-    @property
-    def style_calls(self) -> list[Call]:
-        return self._units.style_calls
+    def _imports(self) -> Imports:
+        return Imports(self._outline)
 
     @cached_property
-    def calls(self) -> tuple[Call, ...]:
-        own = (call for unit in self._units.all for call in self._units.traced(unit).style_calls)
-        calls = [*own, *(call for figure in self.figures for call in figure.calls)]
-        return tuple(call for _, call in sorted({call.callee: call for call in calls}.items()))
-
-    def figure_at(self, offset: int | None) -> Figure | None:
-        """That at the offset, else the nearest before or after it; for None, the last drawn."""
-        if offset is None or not self._outline.lines:
-            drawn = (figure for figure in self.last_figures() if figure.panels)
-            return next(drawn, None) or next(self.last_figures(), None)
-        line = max(0, self._outline.line_at(offset))
-        end = max(offset, self._outline.line_span(line).end)
-        figures = self._units.traced(self._units.holding(line)).figures or self.figures
-
-        def last_before(figure: Figure) -> int:
-            starts = (each.statement.span.start for each in (*figure.calls, *figure.uses))
-            return max((start for start in starts if start <= end), default=-figure.span.start)
-
-        return max(figures, key=last_before, default=None)
-
-    def call_at(self, offset: int) -> Call | None:
-        """The innermost one."""
-        around = (call for call in self._calls_near(offset) if call.span.holds(offset))
-        return min(around, key=lambda call: call.span.end - call.span.start, default=None)
-
-    def _calls_near(self, offset: int) -> list[Call]:
-        line = self._outline.line_at(offset)
-        if line < 0:
-            return []
-        traced = self._units.traced(self._units.holding(line))
-        return [*traced.style_calls, *(call for figure in traced.figures for call in figure.calls)]
-
-    def typing_at(self, offset: int) -> Typing | None:
-        def call_opened(at: int) -> Call | None:
-            return next(
-                (c for c in self._calls_near(offset) if c.parens and c.parens.start == at), None
-            )
-
-        line = self._outline.line_at(offset)
-        return (
-            typing_in(self.text, self._outline.starts[line], offset, call_opened)
-            if line >= 0
-            else None
-        )
-
-    def context(self, figure: Figure | None) -> frozenset[str]:
-        """The figure's elements, with markers for kinds, libraries and sorts of panel."""
-        if figure not in self._contexts:
-            calls, panels = (
-                [*self.style_calls, *(figure.calls if figure else ())],
-                figure.panels if figure else (),
-            )
-            found = {element for call in calls for element in call.elements}
-            found |= {f"{call.function}:{call.kind}" for call in calls if call.kind}
-            found |= {
-                f"import:{alias}"
-                for alias, module in (("pd", "pandas"), ("sns", "seaborn"))
-                if module in self.modules
-            }
-            found |= {f"trait:{panel.projection}" for panel in panels if panel.projection}
-            found |= {"trait:twin" for panel in panels if panel.twin_of}
-            if sum(1 + panel.many for panel in panels if not panel.twin_of) > 1:
-                found.add("trait:panels")
-            self._contexts[figure] = frozenset(found)
-        return self._contexts[figure]
-
-    @cached_property
-    def _module_imports(self) -> dict[str, tuple[str, int]]:
-        found: dict[str, tuple[str, int]] = {}
-        for place, name, meaning, path in self._units.callees.imports:
-            if self._outline.scopes(place) == [MODULE]:
-                module = meaning if name == "*" or meaning == PYPLOT or name != meaning else path
-                alias = "" if name == "*" else name if module == meaning else path
-                end = self._outline.line_span(place.line).end
-                found.setdefault(module, (alias, end))
-                if "pylab" in path:
-                    found.setdefault("numpy", (alias, end))
-        return found
-
-    @cached_property
-    def modules(self) -> Mapping[str, str]:
-        """How the script names each module that it imports at the top level; "" after a star."""
-        return {module: alias for module, (alias, _) in self._module_imports.items()}
-
-    @cached_property
-    def module_ends(self) -> Mapping[str, int]:
-        return {module: end for module, (_, end) in self._module_imports.items()}
-
-    @cached_property
-    def import_end(self) -> int | None:
-        """Of the first run of imports."""
-        end = None
-        for number, line in enumerate(self._outline.lines):
-            if line.head == "import" and not line.width and len(line.parts) == 1:
-                end = self._outline.line_span(number).end
-            elif end is not None or not (line.head == "magic" or self._is_docstring(number)):
-                break
-        return end
-
-    def _is_docstring(self, number: int) -> bool:
-        return number == 0 and self._outline.lines[0].mask.code.lstrip().startswith('"')
-
-    @cached_property
-    def body_start(self) -> int:
-        """The first place for an import."""
-        preamble = _PREAMBLE.match(self.text)
-        if self._outline.lines and self._is_docstring(0):
-            ending = _LINE_END.search(self.text, self._outline.line_span(0).end)
-            return ending.end() if ending else len(self.text)
-        return preamble.end() if preamble else 0
+    def _atlas(self) -> Atlas:
+        quote = self.layout.quote
+        return Atlas(Reading(self._outline, self._names, self._data, self._imports, quote, {}))
 
     @cached_property
     def layout(self) -> Layout:
-        lines = self._outline.lines[:_SAMPLED_LINES]
-        strings = (line.text[a:b].lstrip("rRfFbB") for line in lines for a, b in line.mask.strings)
-        quotes = Counter(text[0] for text in strings if text and text[1:3] != text[0] * 2)
-        endings = Counter(_LINE_END.findall(self.text, 0, 10_000))
-        return Layout(
-            newline=max(endings, key=endings.__getitem__, default="\n"),
-            quote="'" if quotes["'"] > quotes['"'] else '"',
-            indent=next((line.indent for line in self._outline.lines if line.indent), "    "),
+        lines = self._outline.lines
+        balance = sum(islice(filter(None, (line.quoting for line in lines)), _LINES_SAMPLED))
+        newline = LINE_END.search(self.text)
+        steps = (
+            inner.indent.removeprefix(outer.indent)
+            for outer, inner in zip(lines, islice(lines, 1, None), strict=False)
+            if outer.opens_block and inner.width > outer.width
         )
+        return Layout(
+            newline.group() if newline else "\n", "'" if balance < 0 else '"', next(steps, "    ")
+        )
+
+    @cached_property
+    def figures(self) -> Sequence[Figure]:
+        return tuple(map(self._freezer.figure, self._atlas.figures()))
+
+    def figure_at(self, offset: int | None) -> Figure | None:
+        """The figure around the offset, else the one before, else the next."""
+        atlas = self._atlas
+        draft = atlas.last_figure() if offset is None else atlas.figure_at(self._place(offset))
+        return self._freezer.figure(draft) if draft else None
+
+    def _place(self, offset: int) -> Place:
+        """The clause at or before the offset."""
+        line = self._outline.line_at(offset)
+        if line < 0:
+            return Place(line)
+        starts = [part.start for part in self._outline.lines[line].parts]
+        return Place(line, max(0, bisect_right(starts, offset - self._outline.starts[line]) - 1))
+
+    @cached_property
+    def style_calls(self) -> tuple[Call, ...]:
+        return tuple(map(self._freezer.call, self._atlas.style_calls()))
+
+    def _loose_calls(self, line: int | None) -> Iterator[Call]:
+        drafts = self._atlas.loose_calls(line)
+        yield from (self._freezer.call(d) for d in drafts if d.function.role != "style")
+        yield from self.style_calls
+
+    @cached_property
+    def calls(self) -> Sequence[Call]:
+        every = [call for figure in self.figures for call in figure.calls]
+        distinct = {call.span: call for call in reversed([*every, *self._loose_calls(None)])}
+        return tuple(distinct[span] for span in sorted(distinct))
+
+    def _calls_near(self, offset: int) -> list[Call]:
+        figure = self.figure_at(offset)
+        line = max(0, self._outline.line_at(offset))
+        return (
+            [*(figure.calls if figure else ()), *self._loose_calls(line)]
+            if self._outline.lines
+            else []
+        )
+
+    def call_at(self, offset: int) -> Call | None:
+        """The innermost plotting call around the offset."""
+        around = (call for call in self._calls_near(offset) if call.span.holds(offset))
+        return min(around, key=lambda call: call.span.end - call.span.start, default=None)
+
+    def context(self, figure: Figure | None) -> frozenset[str]:
+        """The elements of a figure and of the style calls, with markers for what they lack."""
+        calls = (*(figure.calls if figure else ()), *self.style_calls)
+        found = {element for call in calls for element in call.elements}
+        found |= {f"{call.function}:{call.kind}" for call in calls if call.kind}
+        found |= {mark for name, mark in _IMPORT_MARKERS.items() if name in self._imports.packages}
+        panels = figure.panels if figure else ()
+        found |= {f"trait:{panel.projection}" for panel in panels if panel.projection}
+        if any(panel.twin_of for panel in panels):
+            found.add("trait:twin")
+        gridded = figure and figure.grid not in (None, (1, 1))
+        if gridded or sum(1 + panel.many for panel in panels if not panel.twin_of) > 1:
+            found.add("trait:panels")
+        return frozenset(found)
+
+    @cached_property
+    def modules(self) -> Mapping[str, str]:
+        return {module: name for module, (name, _) in self._imports.modules.items()}
+
+    @cached_property
+    def module_ends(self) -> Mapping[str, int]:
+        return {module: end for module, (_, end) in self._imports.modules.items()}
+
+    @property
+    def import_end(self) -> int | None:
+        return self._imports.end
+
+    @property
+    def body_start(self) -> int:
+        return self._imports.body_start
 
     def last_statement(self, offset: int | None) -> Statement | None:
-        """The last that starts on or before the offset's line."""
+        """The last simple statement that ends by the end of the cursor's line."""
         outline = self._outline
-        line = len(outline.lines) - 1 if offset is None else outline.line_at(offset)
-        while line >= 0 and not outline.lines[line].parts:
-            line -= 1
-        return (
-            self._builder.statement(Place(line, len(outline.lines[line].parts) - 1))
-            if line >= 0
-            else None
-        )
+        end = len(self.text) if offset is None else Lines(self.text).line_span(offset).end
+        for number in range(outline.line_at(end), -1, -1):
+            line = outline.lines[number]
+            for part in range(len(line.parts) - 1, line.opens_block - 1, -1):
+                if line.head != "@" and outline.starts[number] + line.parts[part].end <= end:
+                    return self._freezer.statement(Place(number, part))
+        return None
 
     def binds(self, name: str) -> bool:
-        """Whether the script uses this name for anything."""
-        if name not in self._bound:
-            used = re.compile(rf"(?<![\w.]){name}\b(?!=[^=]*[,)])")
-            lines = (self._outline.lines[number] for number in self._outline.occurrences(name))
-            self._bound[name] = any(used.search(line.mask.code) for line in lines)
-        return self._bound[name]
+        """Whether the code uses or binds the name anywhere."""
+        lines = self._outline.lines
+        return any(lines[number].mentions(name) for number in self._outline.occurrences(name))
 
     def variables(self, offset: int | None) -> tuple[Variable, ...]:
-        """Those that may hold data at the offset, in text order."""
-        if offset not in self._variables:
-            self._variables[offset] = variables_at(self._builder, offset)
-        return self._variables[offset]
+        """The names that may hold data at the offset, in text order."""
+        outline = self._outline
+        here = self._place(len(self.text) if offset is None else offset)
+        if here not in self._variables and here.line >= 0:
+            after = Place(here.line, here.part + 1)
+            scopes = [MODULE] if offset is None else outline.scopes(after)
+            after = Place(len(outline.lines) - 1, 1 << 30) if offset is None else after
+            names = dict.fromkeys(name for scope in scopes for name in self._names.stores(scope))
+            found = filter(None, (self._variable(name, after, scopes) for name in names))
+            self._variables[here] = tuple(sorted(found, key=lambda v: v.value.span.start))
+        return self._variables.get(here, ())
+
+    def _variable(self, name: str, place: Place, scopes: list[int]) -> Variable | None:
+        found = self._names.binding_in(name, place, scopes)
+        while found and found.how == "updated":
+            found = self._names.binding(name, found.place)
+        if not (found and found.node and found.how in ("assigned", "unpacked")):
+            return None
+        kind = self._data.kind_of(name, found)
+        words = self._outline.lines[found.place.line].words
+        plots = (
+            self._outline.lines[found.place.line].may_plot or words & self._imports.plotting_names
+        )
+        if kind == "object" or (plots and (kind == "unknown" or "plot" in words)):
+            return None
+        return Variable(
+            name,
+            "vector" if kind == "series" else kind,  # type: ignore[arg-type]
+            self._freezer.arguments.value(found.node, found.place),
+            self._freezer.statement(found.place),
+            tuple(self._data.columns(name, found.node, found.place)) if kind == "table" else (),
+        )
 
     @cached_property
     def strings(self) -> tuple[str, ...]:
-        sources = (line.text[a:b] for line in self._outline.lines for a, b in line.mask.strings)
-        values = (
-            string_value(source)
-            for source in dict.fromkeys(sources)
-            if 2 < len(source) <= LONGEST_STRING
+        """The distinct short string literals."""
+        sources = dict.fromkeys(
+            line.text[start:end]
+            for line in self._outline.lines
+            if "'" in line.text or '"' in line.text
+            for start, end in line.mask.strings
+            if end - start <= LONGEST_STRING and line.mask.code[start] == '"'
         )
-        return tuple(value for value in values if isinstance(value, str))
+        values = map(string_value, sources)
+        return tuple(dict.fromkeys(v for v in values if isinstance(v, str) and v.strip()))
 
     def comment_at(self, offset: int) -> Span | None:
         """The comment on the offset's line."""
-        outline, row = self._outline, Lines(self.text).line_span(offset)
-        number = outline.line_at(row.end)
-        if number >= 0 and outline.line_span(number).end >= row.start:
-            start = outline.starts[number]
-            spans = (Span(start + a, start + b) for a, b in outline.lines[number].mask.comments)
-            return next((span for span in spans if row.holds(span.start)), None)
-        mark = self.text.find("#", row.start, row.end)
-        return Span(mark, row.end) if mark >= 0 else None
+        start, end = Lines(self.text).line_span(offset)
+        number = self._outline.line_at(end)
+        if number >= 0 and (line := self._outline.line_span(number)).end >= end:
+            comments = self._outline.lines[number].mask.comments
+            found = (Span(line.start + first, line.start + last) for first, last in comments)
+            return next((comment for comment in found if comment.end == end), None)
+        mark = self.text.find("#", start, end)
+        return Span(mark, end) if mark >= 0 else None
+
+    def typing_at(self, offset: int) -> Typing | None:
+        """The argument being typed, if the innermost call around the offset is a plotting call."""
+        number = self._outline.line_at(offset)
+        if number < 0:
+            return None
+        line, (start, end) = self._outline.lines[number], self._outline.line_span(number)
+        brackets = cursor.open_brackets(line, offset - start)
+        if not brackets or self.text[end:offset].strip():
+            return None
+        for call in self._calls_near(offset):
+            if call.parens and call.parens.start == start + brackets[0].start:
+                return cursor.typing(call, line, start, offset - start, brackets)
+        return None

@@ -1,211 +1,432 @@
-"""Follows a run of statements, to learn which figure and panel each plotting call is for."""
+"""Follows statements in order, as if running them, to see which figure and panel each is about."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
 
-from codemend_lsp.script.building import Builder
-from codemend_lsp.script.callees import Callees, rc_key
-from codemend_lsp.script.calls import call_fact, rc_fact
-from codemend_lsp.script.environment import Environment
-from codemend_lsp.script.facts import Panel, Use
-from codemend_lsp.script.limits import DEEPEST_HELPERS
-from codemend_lsp.script.outline import Place
-from codemend_lsp.script.state import State
+from codemend_lsp.script import groups
+from codemend_lsp.script.calling import library_function, recognise
+from codemend_lsp.script.canvas import Canvas, Given
+from codemend_lsp.script.data import Data
+from codemend_lsp.script.drafts import (
+    CallDraft,
+    FigureDraft,
+    Frame,
+    Group,
+    Helper,
+    Library,
+    Member,
+    Nameable,
+    Naming,
+    PanelDraft,
+    Spec,
+    Thing,
+    add_members,
+    figure_of,
+    panels_in,
+    stand_in,
+)
+from codemend_lsp.script.evaluating import all_axes, container_call, evaluate
+from codemend_lsp.script.imports import Imports
+from codemend_lsp.script.limits import DEEPEST_HELPERS, MOST_RERUNS
+from codemend_lsp.script.names import Names
+from codemend_lsp.script.outline import MODULE, Outline, Place
 from codemend_lsp.script.syntax import Clause, Node
-from codemend_lsp.script.things import Axes, AxesArray, Library, Result, Several, Sheet, Thing
 
-_FLATTENING = ("flat", "flatten", "ravel", "values", "tolist", "reshape")
-_PASSING = ("list", "reversed", "ravel", "array", "atleast_1d")
-_MAKES_FIGURE = frozenset(["subplots", "figure", "subplot_mosaic"])
+_IF_MISSING = re.compile(r"if (?:(\w+) is None|not (\w+)|(\w+) == None) ?:")
+
+
+class Reading(NamedTuple):
+    """What every trace of one buffer shares."""
+
+    outline: Outline
+    names: Names
+    data: Data
+    imports: Imports
+    quote: str
+    searches: dict[str, bool]
 
 
 class Tracer:
-    def __init__(self, builder: Builder, callees: Callees) -> None:
-        self._builder, self._outline, self._callees = builder, builder.outline, callees
-        self.state = State()
-        self._names = Environment(builder, callees, self.state)
-        self.helpers: dict[int, tuple[dict[str, Panel], list[Sheet]]] = {}  # by their `def` line
+    def __init__(self, reading: Reading) -> None:
+        self.outline, self.names, self.data, self.imports, self._quote, self._searches = reading
+        self.canvas = Canvas(self.names)
+        self.frame = self._module = Frame(MODULE)
+        self.place = Place(0)
+        self.entered: set[int] = set()  # the functions that were traced
+        self.reads: set[int] = set()  # lines that bind names of which the trace knew nothing
+        self.picked: dict[object, dict[object, Thing]] = {}
+        self._live = self.imports.plotting_names | self.outline.function_names
+        self._stack: list[int] = []
+        self._runs: dict[tuple[int, FigureDraft | None], tuple[Frame, Given]] = {}
+        self._budget = MOST_RERUNS * len(self.outline.lines)
 
-    def trace(self, numbers: Sequence[int]) -> None:
-        outline, cell = self._outline, None
+    @property
+    def line_text(self) -> str:
+        return self.outline.lines[self.place.line].text
+
+    def source(self, node: Node) -> str:
+        return self.outline.source(self.place.line, node)
+
+    def anywhere(self, pattern: str) -> bool:
+        if pattern not in self._searches:
+            self._searches[pattern] = bool(re.search(pattern, self.outline.text))
+        return self._searches[pattern]
+
+    def matters(self, number: int) -> bool:
+        line = self.outline.lines[number]
+        if line.may_plot or not line.words.isdisjoint(self._live):
+            return True
+        return bool(self.imports.starred) and ("(" in line.gist or "rcParams" in line.words)
+
+    def depends_on(self, line: int) -> None:
+        self.reads.add(line)
+
+    def run_unit(self, scope: int, lines: Iterable[int]) -> None:
+        """Traces some lines of the module or of a function that nothing here calls."""
+        self.frame = self._module if scope == MODULE else Frame(scope, self.frame)
+        self.entered.add(scope)
+        frame, inner = self.frame, self.run(lines)
+        in_class = scope != MODULE and self.outline.lines[scope].head == "class"
+        if in_class:
+            inner.sort(key=lambda header: self._method_order(header, inner))
+        for header in inner:
+            if header not in self.entered and self.outline.lines[header].width:
+                if not in_class or not any(name.startswith("self.") for name in self._shared()):
+                    self.canvas.end_cell()
+                self.run_unit(header, self.outline.body(header))
+                self.frame = frame
+
+    def _shared(self) -> list[str]:
+        return [name for name, thing in self._module.things.items() if figure_of(thing)]
+
+    def _method_order(self, header: int, methods: list[int]) -> tuple[bool, bool]:
+        """The constructor first, and last the methods that others call."""
+        name = self.outline.lines[header].name
+        return name != "__init__", self.anywhere(rf"self\.{name}\(")
+
+    def run(self, numbers: Iterable[int]) -> list[int]:
+        """Returns the functions and classes that the lines define."""
+        outline, inner, skipped_until, cell = self.outline, [], 0, 0
+        lines, in_cells = outline.lines, outline.cells and self.frame is self._module
         for number in numbers:
-            line = outline.lines[number]
-            if line.name or line.head in ("import", "magic") or not self._may_matter(number):
-                continue
-            if outline.cells and cell != (cell := outline.cell(number)):
-                self.state.sheet = None
-            for part, clause in enumerate(line.clauses):
-                self._names.place = Place(number, part)
-                self._clause(clause)
+            line = lines[number]
+            if line.name:
+                inner.append(number)
+            elif number >= skipped_until and line.head != "import" and self.matters(number):
+                if in_cells and cell != (cell := outline.cell(number)):
+                    self.canvas.end_cell()
+                missing = _IF_MISSING.match(line.text, len(line.indent))
+                if missing and figure_of(self.lookup(missing[missing.lastindex or 0])):
+                    skipped_until = outline.end(number)
+                    continue
+                for part, clause in enumerate(line.clauses):
+                    self.place = Place(number, part)
+                    self._execute(clause)
+        return inner
 
-    def _may_matter(self, number: int) -> bool:
-        line = self._outline.lines[number]
-        return self._callees.may_plot(line) or any(word in self._names.known for word in line.words)
-
-    def _clause(self, clause: Clause) -> None:
-        place = self._names.place
+    def _execute(self, clause: Clause) -> None:
+        things = [evaluate(self, value) for value in clause.values]
         if clause.kind == "for":
-            self._names.loop(clause.targets[0], self._evaluate(clause.values[0]))
-        elif clause.targets and (key := rc_key(clause.targets[0], self._library)):
-            self.state.style_calls.append(rc_fact(self._builder, place, key, clause))
-        else:
-            for value in clause.values:
-                thing = self._evaluate(value)
-                self._names.place = place
-                if clause.kind == "leave":
-                    self._names.returned = thing
-                for target in clause.targets if clause.kind == "plain" else ():
-                    self._names.bind(target.bare, thing)
+            scope = self.outline.loop_scope(self.place)
+            self.bind(clause.targets[0], groups.each(things[0], self.place, scope))
+        elif clause.kind == "leave":
+            self.frame.returned = self.frame.returned or next(iter(things), None)
+        elif clause.kind == "plain":
+            for target in clause.targets:
+                self._assign(target, clause.values[0], things[0])
 
-    def _library(self, node: Node) -> str | None:
-        return self._callees.library(node, self._names.place)
+    def _assign(self, target: Node, value: Node, thing: Thing) -> None:
+        if target.kind == "index" and isinstance(
+            owner := evaluate(self, target.children[0]), Library
+        ):
+            if function := library_function(f"{owner.path}.update", self.imports.starred):
+                pair = Node("pair", target.start, value.end, children=(target, value))
+                self.canvas.apply(CallDraft(function, "", pair, self.place, pyplot=True), {})
+            return
+        # `ax = decorate(ax)` still names the same axes.
+        passed_on = value.kind == "call" and any(n.dotted == target.dotted for n in value.walk())
+        if thing or not (passed_on and isinstance(self.lookup(target.name), PanelDraft)):
+            self.bind(target, thing)
 
-    def _evaluate(self, node: Node) -> Thing:
-        node = node.bare
-        if (dotted := node.dotted) and dotted in self._names.known:
-            return self._names.known[dotted]
-        if node.kind in ("name", "attribute") and (path := self._library(node)):
-            return Library(path)
-        if node.kind == "attribute":
-            return self._names.attribute(self._evaluate(node.children[0]), node.name)
-        if node.kind == "index":
-            return self._names.index(self._evaluate(node.children[0]), node)
-        if node.kind == "call":
-            return self._call(node)
-        things = [self._evaluate(child) for child in node.children]
-        if node.kind not in ("tuple", "list") or not any(things):
-            return things[0] if node.kind == "keyword" else None
-        axes = [thing for thing in things if isinstance(thing, Axes)]
-        if len(axes) == len(things):
-            return AxesArray(axes[0].sheet, tuple(thing.panel for thing in axes))
-        return Several(tuple(things))
-
-    def _call(self, node: Node) -> Thing:
-        callee, place = node.children[0], self._names.place
-        receiver = self._evaluate(callee.children[0]) if callee.kind == "attribute" else None
-        if callee.kind == "attribute" and receiver is None:
-            receiver = self._names.made_elsewhere(callee.children[0].bare, callee.name)
-        things = [self._evaluate(child) for child in node.children[1:]]
-        self._names.place = place
-        if (plain := self._without_call(callee, receiver, things)) is not None:
-            return plain
-        found = self._callees.function(node, place, receiver)
-        if found is None:
-            return self._helper(node, things)
-        function, kind = found
-        given = [
-            t
-            for child, t in zip(node.children[1:], things, strict=True)
-            if child.name == "ax" and child.kind == "keyword"
-        ]
-        if (keyword := node.keyword("ax")) and given == [None]:
-            given = [self._names.made_elsewhere(keyword.bare, "plot")]
-        on = receiver if not isinstance(receiver, Library) else None
-        if function.role == "draw" or (on is None and function.name != "plt.colorbar"):
-            first = things[:1] if function.owner == "library" or function.role == "output" else []
-            on = next(
-                filter(None, [*given, on, *(t for t in first if not isinstance(t, Library))]), None
-            )
-        if function.owner == "library" and isinstance(on, Result):
-            on = Axes(on.sheet, on.call.panel) if on.call.panel else on.sheet
-        sizes = [
-            node.keyword(n) or next(iter(node.positional[at:]), None)
-            for at, n in enumerate(("nrows", "ncols"))
-        ]
-        count = self._builder.names.count
-        rows, columns = (
-            count(size, place) if size and function.name == "plt.subplots" else 1 for size in sizes
-        )
-        return self.state.record(
-            call_fact(self._builder, place, node, function, kind, receiver),
-            function,
-            on,
-            (rows, columns),
-        )
-
-    def _without_call(self, callee: Node, receiver: Thing, things: list[Thing]) -> Thing:
-        """Calls that only hand over a figure or its panels."""
-        name, state = callee.name, self.state
-        if isinstance(receiver, AxesArray) and name in _FLATTENING:
-            return replace(receiver, columns=0, keys=())
-        if name in ("gca", "gcf", "sca") and (isinstance(receiver, Sheet) or self._library(callee)):
-            if name == "sca" and things and isinstance(things[0], Axes):
-                state.sheet, things[0].sheet.current = things[0].sheet, things[0].panel
-            sheet = receiver if isinstance(receiver, Sheet) else state.current_sheet()
-            return sheet if name == "gcf" else state.current_axes(sheet)
-        if name in ("get_figure", "get_axes") and receiver:
-            return self._names.attribute(receiver, name.removeprefix("get_"))
-        if any(things) and name in ("zip", "enumerate") and callee.kind == "name":
-            return Several((None, things[0]) if name == "enumerate" else tuple(things))
-        if name in _PASSING and things and isinstance(things[0], AxesArray):
-            return replace(things[0], columns=0) if name == "ravel" else things[0]
+    def lookup(self, name: str) -> Thing:
+        frame: Frame | None = self.frame
+        while frame:
+            if name in frame.things:
+                return frame.things[name]
+            if frame.scope != MODULE and name in self.outline.lines[frame.scope].words:
+                return None  # a parameter hides what is outside
+            frame = frame.parent
+        if name.startswith("self."):
+            return self._method(name.removeprefix("self."))
         return None
 
-    def _helper(self, node: Node, things: list[Thing]) -> Thing:
-        """A call of the script's own function, or of any other that is handed a panel."""
-        place, statement = self._names.place, self._builder.statement(self._names.place)
-        axes = [thing for thing in things if isinstance(thing, Axes) and not thing.path]
-        header = self._callees.definition(node.children[0], place)
-        if header is not None and not any(isinstance(t, Axes | AxesArray | Sheet) for t in things):
-            words = self._callees.words_in(header)
-            is_kept = bool(self._outline.clause(place).targets) and "return" in words
-            header = None if words & _MAKES_FIGURE and not is_kept else header
-        returned, sheets = self._enter(header, node, things) if header is not None else (None, [])
-        strings = tuple(
-            n.literal for c in node.children[1:] for n in c.walk() if isinstance(n.literal, str)
-        )
-        for sheet in dict.fromkeys([*(thing.sheet for thing in axes), *sheets]):
-            panels = tuple(thing.panel for thing in axes if thing.sheet is sheet)
-            sheet.uses.append(Use(statement, panels or tuple(sheet.panels), strings))
-        return returned
+    def _method(self, name: str) -> Helper | None:
+        for scope in self.outline.scopes(self.place)[:-1]:
+            if self.outline.lines[scope].head == "class":
+                for header in self.names.stores(scope).get(name, ()):
+                    if self.outline.lines[header].head == "def":
+                        return Helper(header, self._module, is_method=True)
+        return None
 
-    def _enter(self, header: int, node: Node, things: list[Thing]) -> tuple[Thing, list[Sheet]]:
-        """A helper is traced once; later calls only add to what its parameters stand for."""
-        place, parameters = self._names.place, self._outline.clause(Place(header)).targets
-        names = [p.name for p in parameters if p.name not in ("self", "cls")]
-        given = {
-            child.name if child.kind == "keyword" else next(iter(names[at:]), ""): thing
-            for at, (child, thing) in enumerate(zip(node.children[1:], things, strict=True))
-        }
-        if header in self.helpers:
-            panels, sheets = self.helpers[header]
-            for name, thing in given.items():
-                if name in panels and isinstance(thing, Axes):
-                    panels[name].members += thing.panel.members or (thing.panel,)
-            return None, sheets
-        if len(self._names.known.maps) > DEEPEST_HELPERS:
-            return None, []
-        scope = self._builder.statement(Place(header)).blocks
-        panels = {
-            name: Panel(
-                name,
-                None,
-                scope,
-                many=True,
-                members=t.panel.members or (t.panel,),
-                projection=t.panel.projection,
+    def frame_of(self, place: Place) -> Frame:
+        scope, frame = self.outline.scopes(place)[0], self.frame
+        while frame.parent and frame.scope != scope:
+            frame = frame.parent
+        return frame
+
+    def bind(self, target: Node, thing: Thing, unpacked: bool = False) -> None:
+        target = target.bare
+        if target.kind in ("tuple", "list"):
+            for index, child in enumerate(target.children):
+                item = thing if isinstance(thing, CallDraft) else None
+                if isinstance(thing, Group) and thing.figure:
+                    row = child.bare.kind in ("tuple", "list")
+                    item = (
+                        Group(figure=thing.figure)
+                        if row
+                        else self.canvas.new_panel(thing.figure, self.place)
+                    )
+                elif isinstance(thing, Group) and len(thing.items) == len(target.children):
+                    item = thing.items[index]
+                self.bind(child, item, unpacked=True)
+        elif name := target.dotted:
+            self.bind_name(name, thing, self.place, self.place, unpacked)
+
+    def bind_name(
+        self, name: str, thing: Thing, made: Place | None, at: Place | None, unpacked: bool = False
+    ) -> None:
+        """`at` is the clause that binds the name, and `made` the same unless it is a `def`."""
+        frame = self._module if name.startswith("self.") else self.frame
+        if thing is None and name not in self._live:
+            return
+        frame.things[name] = thing
+        self._live.add(name.rpartition(".")[2])
+        if name == "_":
+            return
+        scope = self._scope_of(name, thing, at)
+        naming = Naming(name, made, scope, frame)
+        if isinstance(thing, CallDraft):
+            self._name_result(thing, naming)
+        elif isinstance(thing, Spec) and thing.call:
+            thing.call.result = thing.call.result or name
+        elif isinstance(thing, Nameable):
+            self._name(thing, naming, insists=unpacked or isinstance(thing, Group))
+        if isinstance(thing, Group) and (figure := figure_of(thing)):
+            self._name_cells(thing, figure, naming)
+        if made and (figure := figure_of(thing)):
+            self.canvas.mark(figure, made)
+            last = figure.calls[-1] if figure.calls else None
+            if last and last.place == made and not unpacked and not isinstance(thing, CallDraft):
+                last.result = last.result or name
+
+    def _scope_of(self, name: str, thing: Thing, at: Place | None) -> tuple[int, ...]:
+        outline = self.outline
+        if at is None or name.startswith("self."):
+            return outline.function_scope(at or self.place)[:1] if "." in name else ()
+        if isinstance(thing, PanelDraft) and thing.many and outline.lines[at.line].head != "def":
+            looped = outline.lines[at.line].head == "for" or len(thing.scope) > len(
+                outline.function_scope(at)
             )
-            for name, t in given.items()
-            if isinstance(t, Axes)
+            return outline.loop_scope(at) if looped else outline.function_scope(at)
+        own = (at.line,) if outline.lines[at.line].head == "def" and not at.part else ()
+        return (*outline.function_scope(at), *own)
+
+    def naming(self, expression: str, made: Place | None, scope: tuple[int, ...]) -> Naming:
+        return Naming(expression, made, scope, self.frame)
+
+    def _name(self, thing: Nameable, naming: Naming, insists: bool = False) -> None:
+        old = thing.naming
+        if old and old.frame.finished:
+            thing.callers_naming = naming
+        elif (
+            old is None
+            or (naming.expression.startswith("self.") and "." not in old.expression)
+            or (
+                insists
+                and "[" in old.expression
+                and old.frame is naming.frame
+                and "[" not in naming.expression
+            )
+        ):
+            thing.naming = naming
+
+    def _name_result(self, call: CallDraft, naming: Naming) -> None:
+        if call.place == self.place and not self.outline.is_header(self.place):
+            call.result = call.result or naming.expression
+        if (call.function.returns or "").endswith("Grid") and call.panel and call.figure:
+            grid = naming.expression
+            self._name(call.figure, naming._replace(expression=f"{grid}.figure"))
+            if not call.panel.many:
+                self._name(call.panel, naming._replace(expression=f"{grid}.ax"))
+            elif call.function.returns in ("FacetGrid", "PairGrid"):
+                call.figure.array = call.figure.array or f"{grid}.axes.flat"
+
+    def _name_cells(self, group: Group, figure: FigureDraft, naming: Naming) -> None:
+        name, cells = naming.expression, groups.cell_namings(group, naming, self._quote)
+        for panel, cell in cells:
+            old = panel.naming
+            if old and old.frame is naming.frame and old.expression.startswith(f"{name}["):
+                panel.naming = cell  # after `axs = axs.flatten()` the old index is wrong
+            else:
+                self._name(panel, cell)
+        if group.naming is naming and (group.figure or len(cells) == len(figure.panels) > 1):
+            is_array = self.outline.clause(self.place).values[:1]
+            is_list = is_array and is_array[0].kind in ("list", "tuple", "comprehension")
+            array = f"{name}.values()" if group.keys else name if is_list else f"{name}.flat"
+            if figure.array is None or figure.array.partition(".")[0] == name:
+                figure.array = array
+
+    def call(self, node: Node) -> Thing:
+        callee = evaluate(self, node.children[0])
+        given: Given = {}
+        for index, argument in enumerate(node.children[1:]):
+            if argument.kind not in ("constant", "string") and self._may_be_ours(argument):
+                thing = evaluate(self, argument)
+                if thing and not isinstance(thing, Library | Helper):
+                    given[argument.name if argument.kind == "keyword" else index] = thing
+        if isinstance(callee, Member):
+            self._adopt(callee.owner)
+            if isinstance(callee.owner, Spec):
+                given["self"] = callee.owner
+        if found := recognise(self, node, callee):
+            self._adopt(given.get("ax"))
+            result = self.canvas.apply(found.call, given, found.data)
+            return self._queried(found.call) or result
+        if isinstance(callee, Helper):
+            return self._call_helper(callee, node, given)
+        return self._foreign_call(node, callee, given)
+
+    def _may_be_ours(self, argument: Node) -> bool:
+        """Plain data is not worth looking up."""
+        value = argument.children[0] if argument.kind == "keyword" else argument
+        if value.kind != "name":
+            return True
+        return (
+            value.name in self._live
+            or argument.name == "ax"
+            or value.name.startswith(("ax", "fig"))
+        )
+
+    def _adopt(self, thing: object) -> None:
+        if isinstance(thing, PanelDraft) and thing.callers_naming:
+            for each in (thing.figure, *thing.figure.panels):
+                each.naming, each.callers_naming = each.callers_naming or each.naming, None
+
+    @staticmethod
+    def _queried(call: CallDraft) -> Thing:
+        if call.function.name == "plt.gca.get_figure":
+            return call.figure
+        return (
+            all_axes(call.figure)
+            if call.figure and call.function.name == "plt.gcf.get_axes"
+            else None
+        )
+
+    def _foreign_call(self, node: Node, callee: Thing, given: Given) -> Thing:
+        name = node.children[0].name
+        if isinstance(callee, Library) and callee.path.startswith(("matplotlib", "mpl_", "*")):
+            if name == "GridSpec":
+                return Spec(self.canvas.shape(node, self.place))
+            if name == "Figure":
+                return self.canvas.new_figure()
+            if name == "Axes3D" and (figure := figure_of(given.get(0))):
+                return self.canvas.new_panel(figure, self.place, projection="3d")
+            if name.endswith("inset_axes") and isinstance(host := given.get(0), PanelDraft):
+                return self.canvas.inset(host, self.place)
+        things = [given.get(index) for index in range(len(node.positional))]
+        if (given or callee) and (result := container_call(self, node, callee, things)):
+            return result
+        if isinstance(callee, Member):
+            if figure := figure_of(callee.owner):
+                self.canvas.mark(figure, self.place)
+        elif name not in ("len", "print", "isinstance", "zip", "enumerate"):
+            self._record_use(node, [p for thing in given.values() for p in panels_in(thing)])
+        return None
+
+    def _record_use(self, node: Node, panels: list[PanelDraft]) -> None:
+        if panels:
+            self._adopt(panels[0])
+            panels[0].figure.uses.append((self.place, node, panels))
+            self.canvas.mark(panels[0].figure, self.place)
+
+    def _call_helper(self, helper: Helper, node: Node, given: Given) -> Thing:
+        outline, header = self.outline, helper.header
+        body = range(header, outline.end(header))
+        figure = next(filter(None, map(figure_of, given.values())), None)
+        panels = [panel for thing in given.values() for panel in panels_in(thing)]
+        if not figure:
+            if not any(map(self.matters, body[1:] or body)):
+                return None
+            if any(outline.lines[number].opens_figure for number in body):
+                clause = outline.clause(self.place)
+                if clause.kind == "plain" and not clause.targets:
+                    self.canvas.deferred = partial(self._enter, helper, {})
+                    return None
+                return self._enter(helper, {}).returned
+            figure = self.canvas.open_figure
+            if figure and figure.current and any("plt" in outline.lines[n].words for n in body):
+                panels = [figure.current]
+                given = {**given, "": figure.current}
+        self._record_use(node, panels)
+        if earlier := figure and self._runs.get((header, figure)):
+            frame, stand_ins = earlier
+            for key, thing in self._by_parameter(helper, given).items():
+                for old, new in zip(panels_in(stand_ins.get(key)), panels_in(thing), strict=False):
+                    add_members(old, [new])
+        else:
+            scope = (*outline.function_scope(Place(header)), header)
+            stand_ins = {
+                key: _standing_in(thing, scope)
+                for key, thing in self._by_parameter(helper, given).items()
+            }
+            frame = self._enter(helper, stand_ins)
+            self._runs[header, figure] = frame, stand_ins
+        returned = frame.returned
+        handed_back = (key for key, thing in stand_ins.items() if thing is returned)
+        key = next(handed_back, None)
+        return returned if key is None else self._by_parameter(helper, given).get(key)
+
+    def _by_parameter(self, helper: Helper, given: Given) -> Given:
+        parameters = self.outline.clause(Place(helper.header)).targets
+        names = [p.name for p in parameters if p.kind == "name"][helper.is_method :]
+        named = {
+            names[k] if isinstance(k, int) and k < len(names) else k: v for k, v in given.items()
         }
-        own = {
-            n: Axes(t.sheet, panels[n]) if isinstance(t, Axes) else t for n, t in given.items() if t
-        }
-        self.helpers[header] = panels, (sheets := [])
-        counts = {sheet: len(sheet.calls) for sheet in self.state.sheets}
-        self._names.known, self._names.returned = self._names.known.new_child(own), None
-        self.trace(self._outline.body(header))
-        shared = {
-            name: thing
-            for name, thing in self._names.known.maps[0].items()
-            if name.startswith("self.")
-        }
-        self._names.known, self._names.place = self._names.known.parents, place
-        self._names.known.update(shared)
-        sheets += [s for s in self.state.sheets if len(s.calls) > counts.get(s, 0)]
-        returned = self._names.returned
-        if isinstance(returned, Axes) and returned.panel in panels.values():
-            returned = Axes(returned.sheet, returned.panel.members[0])
-        return returned, sheets
+        return {key: thing for key, thing in named.items() if key in names or key == ""}
+
+    def _enter(self, helper: Helper, arguments: Given) -> Frame:
+        """Traces a function's body. The argument "" takes the place of pyplot's current axes."""
+        header, body = helper.header, self.outline.body(helper.header)
+        frame = Frame(header, helper.frame)
+        self._budget -= len(body)
+        if header in self._stack or len(self._stack) >= DEEPEST_HELPERS or self._budget < 0:
+            return frame
+        saved, self.frame, self.place = (self.frame, self.place), frame, Place(header)
+        self._stack.append(header)
+        self.entered.add(header)
+        self.canvas.depth += 1
+        implicit, current = arguments.get(""), None
+        if isinstance(implicit, PanelDraft):
+            current, implicit.figure.current = implicit.figure.current, implicit
+        for name, thing in arguments.items():
+            if name:
+                self.bind_name(str(name), thing, None, Place(header))
+        self.run(body)
+        if isinstance(implicit, PanelDraft) and implicit.figure.current is implicit:
+            implicit.figure.current = current
+        self.canvas.depth -= 1
+        self._stack.pop()
+        self.frame, self.place = saved
+        frame.finished = True
+        return frame
+
+
+def _standing_in(thing: Thing, scope: tuple[int, ...]) -> Thing:
+    if isinstance(thing, Group) and not thing.figure:
+        items = [_standing_in(item, scope) for item in thing.items]
+        return Group(items, thing.keys, dimensions=thing.dimensions)
+    return stand_in([thing], None, scope) if isinstance(thing, PanelDraft) else thing
