@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import os
 import sys
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 _BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 _SWITCH_S = 0.001  # how long one thread can keep another waiting
-_YOUNG_OBJECTS = 20_000  # between collections; parsing makes many, and few become garbage
+_YOUNG_OBJECTS = 20_000  # between collections: imports and parsing make little garbage
+_M_ARENA_MAX = -8
 
 Load = Callable[[], "Ranker"]
 
@@ -33,15 +35,18 @@ def load_in_background(folder: Path | None) -> Load:
             loaded.set_result(Ranker(folder))
         except BaseException as error:
             loaded.set_exception(error)
-        finally:
-            gc.freeze()
-            gc.set_threshold(_YOUNG_OBJECTS)
-            gc.enable()
+        _call_glibc("malloc_trim", 0)  # loading frees as much memory as the model keeps
 
-    gc.disable()  # all that start-up makes is kept, so looking for garbage in it is wasted
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)  # what one thread frees, another can use
+    gc.set_threshold(_YOUNG_OBJECTS)
     sys.setswitchinterval(_SWITCH_S)
     threading.Thread(target=load, name="model").start()
     return loaded.result
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
 
 
 def _import_numpy() -> None:

@@ -1,7 +1,9 @@
 """`codemend server`."""
 
+import gc
 import logging
 import os
+import sys
 from argparse import Namespace
 from typing import BinaryIO
 
@@ -12,14 +14,24 @@ def run(options: Namespace, load: Load) -> int:
     source, output = _private_streams()
     logging.basicConfig(format="%(levelname)s %(message)s")
 
-    # The protocol library goes first: it needs nothing that the model's thread is importing.
-    import pygls.io_  # noqa: F401
+    _import_protocol_library()  # first: it needs nothing that the model's thread is importing
 
     from codemend_lsp.assistant import Assistant
     from codemend_lsp.ranking.artefacts import shipped_folder
     from codemend_lsp.server.stdio import Server
 
+    gc.freeze()  # no later collection need look at the modules again
     Server(Assistant(load), options.model or shipped_folder()).serve(source, output)
+
+
+def _import_protocol_library() -> None:
+    """Without OpenSSL, which asyncio loads if it can: 4 MB for a program with no network."""
+    with_ssl = "ssl" in sys.modules
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+    import pygls.io_  # noqa: F401
+
+    if not with_ssl:
+        del sys.modules["ssl"]
 
 
 def _private_streams() -> tuple[BinaryIO, BinaryIO]:

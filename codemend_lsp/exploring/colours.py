@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.script.facts import Argument, Call, Span, Value
+from codemend_lsp.script.facts import Argument, Span, Value
+from codemend_lsp.script.script import Script
 
+_CALLED = re.compile(r"\w\(|(?<=rcParam)s\[")
 _HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _GREY = re.compile(r"0(?:\.\d*)?|\.\d+|1(?:\.0*)?")
 
@@ -20,10 +22,12 @@ class Rgba(NamedTuple):
     alpha: float = 1.0
 
 
-def colours_in(calls: Iterable[Call]) -> dict[Span, Rgba]:
-    return dict(
-        found for call in calls for found in _in_arguments(call.function, call.kind, call.arguments)
-    )
+def colours_by_call(script: Script, extent: Span) -> Iterator[dict[Span, Rgba]]:
+    """One call at a time, so that the reader of a long script can pause."""
+    for match in _CALLED.finditer(script.text, *extent):
+        call = script.call_at(match.start())
+        found = _in_arguments(call.function, call.kind, call.arguments) if call else ()
+        yield {span: colour for span, colour in found if extent.holds(span.start)}
 
 
 def spellings(colour: Rgba, written: str, quote: str) -> list[str]:

@@ -9,7 +9,7 @@ unanswered, and is slower than the answer itself.
 import json
 import logging
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Generator, Hashable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from queue import SimpleQueue
@@ -42,6 +42,12 @@ class Later(NamedTuple):
     stop: Callable[[], None] | None = None
 
 
+class Patient(NamedTuple):
+    """Work for the handlers' own thread that, at each `yield`, lets waiting messages go first."""
+
+    steps: Generator[None, None, Any]
+
+
 @dataclass(eq=False, slots=True)
 class _Message:
     id: Identifier | None  # None for a notification
@@ -49,6 +55,7 @@ class _Message:
     params: Any
     lane: Hashable | None = None
     stop: Callable[[], None] | None = None
+    paused: Patient | None = None
 
 
 class Connection:
@@ -78,6 +85,8 @@ class Connection:
         while message := self._queue.get():
             if message.id is None:
                 self._notify(message)
+            elif message.paused:
+                self._run(message, self._advance, message.paused)
             else:
                 self._run(message, self._on_request, message.method, Params(message.params))
 
@@ -148,8 +157,14 @@ class Connection:
             return
         try:
             result = work(*arguments)
+            if isinstance(result, Patient):
+                message.paused = result
+                self._queue.put(message)
+                return
             if isinstance(result, Later):
                 message.stop = result.stop
+                if result.stop and message not in self._unanswered:  # dropped in the meantime
+                    result.stop()
                 result.executor.submit(self._run, message, result.work)
                 return
             body = _response(message.id, result, None)
@@ -163,6 +178,13 @@ class Connection:
             body = _response(message.id, None, JsonRpcInternalError(f"CodeMend failed: {error!r}"))
         if self._claim(message):
             self._write(body)
+
+    def _advance(self, work: Patient) -> Any:
+        try:
+            next(work.steps)
+        except StopIteration as finished:
+            return finished.value
+        return work
 
     def _send(self, identifier: Identifier | None, error: JsonRpcException) -> None:
         self._write(_response(identifier, None, error))

@@ -1,6 +1,7 @@
 """The standard requests, which give an editor without a plug-in most of CodeMend."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -9,11 +10,11 @@ from lsprotocol.types import CodeActionKind, CompletionItemKind, CompletionTrigg
 from codemend_lsp.editing.change import Change
 from codemend_lsp.errors import Refusal
 from codemend_lsp.exploring.captions import reference
-from codemend_lsp.exploring.colours import Rgba, colours_in, spellings
+from codemend_lsp.exploring.colours import Rgba, colours_by_call, spellings
 from codemend_lsp.exploring.comments import CommentRequest, comment_request
 from codemend_lsp.exploring.completion import Completion
 from codemend_lsp.script.facts import Span
-from codemend_lsp.server.connection import Later
+from codemend_lsp.server.connection import Later, Patient
 from codemend_lsp.server.documents import Document, Json
 from codemend_lsp.server.params import Params
 from codemend_lsp.server.session import Session
@@ -120,13 +121,22 @@ def code_actions(session: Session, params: Params) -> list[Json]:
 
 
 @_unasked([])
-def document_colours(session: Session, params: Params) -> list[Json]:
+def document_colours(session: Session, params: Params) -> Patient:
+    """The one request that reads the whole file, and editors send it after every edit."""
     document = session.workspace.document(params)
-    return [
-        {"range": document.location(span)["range"], "color": colour._asdict()}
-        for span, colour in sorted(colours_in(document.script.calls).items())
-        if document.extent.holds(span.start)
-    ]
+    script = document.script
+
+    def steps() -> Generator[None, None, list[Json]]:
+        swatches: dict[Span, Json] = {}
+        with suppress(Refusal):
+            for found in colours_by_call(script, document.extent):
+                for span, colour in found.items():
+                    range_ = document.location(span)["range"]
+                    swatches[span] = {"range": range_, "color": colour._asdict()}
+                yield
+        return [swatches[span] for span in sorted(swatches)]
+
+    return Patient(steps())
 
 
 @_unasked([])

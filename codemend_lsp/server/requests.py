@@ -12,7 +12,6 @@ from codemend_lsp.errors import Refusal
 from codemend_lsp.exploring.captions import reference
 from codemend_lsp.exploring.layers import has_layer
 from codemend_lsp.exploring.trials import CHECKED, Trial
-from codemend_lsp.gallery import thumbnails
 from codemend_lsp.gallery.examples import Example, examples
 from codemend_lsp.gallery.insertion import insertion
 from codemend_lsp.preview.results import Failure, Rendering
@@ -58,7 +57,7 @@ def query(session: Session, params: Params) -> Json | Later:
         ranked = [rows[index] | ({"check": verdict} if verdict else {}) for index, verdict in order]
         return result | {"suggestions": ranked}
 
-    return session.drawing.later(check)
+    return session.drawing.later(check, grace=False)
 
 
 def documentation(session: Session, params: Params) -> Later:
@@ -119,6 +118,8 @@ def search_gallery(session: Session, params: Params) -> Json:
 
 
 def thumbnail(session: Session, params: Params) -> Later:
+    from codemend_lsp.gallery import thumbnails
+
     example, grid = _example(params), pixel_grid(params)
     previewer = session.drawing.gallery_previewer
     return Later(
@@ -141,7 +142,7 @@ def status(session: Session, _: Params) -> Json:
         session.assistant.ranker.rank("", frozenset())
     except Refusal as refusal:
         problems.append(str(refusal))
-    interpreter, matplotlib = session.drawing.previewer.interpreter, session.drawing.version
+    interpreter, matplotlib = session.drawing.interpreter, session.drawing.version
     if not shutil.which(interpreter):
         problems.append(f"There is no Python at {interpreter}. Change the interpreter setting.")
     return {

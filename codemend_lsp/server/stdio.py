@@ -20,6 +20,11 @@ from codemend_lsp.server.params import Params
 from codemend_lsp.server.session import Session
 from codemend_lsp.server.workspace import Workspace
 
+
+def _document(params: Params) -> str:
+    return params["textDocument"].required("uri", str)
+
+
 _REQUESTS: dict[str, features.Handler] = {
     "codemend/query": requests.query,
     "codemend/documentation": requests.documentation,
@@ -45,7 +50,8 @@ _SYNC: dict[str, Callable[[Workspace, Params], None]] = {
     types.NOTEBOOK_DOCUMENT_DID_CLOSE: Workspace.close_notebook,
 }
 _LANES: dict[str, Callable[[Params], Hashable]] = {
-    "codemend/query": lambda params: params["textDocument"].required("uri", str),
+    "codemend/query": _document,
+    types.TEXT_DOCUMENT_DOCUMENT_COLOR: _document,
     "codemend/preview": lambda _: "any document",
 }
 _CAPABILITIES = {

@@ -1,15 +1,16 @@
 import pytest
-from codemend_lsp.script.reader import Reader
 
-from codemend_lsp.exploring.colours import Rgba, colours_in, spellings
+from codemend_lsp.exploring.colours import Rgba, colours_by_call, spellings
+from codemend_lsp.script.facts import Span
+from codemend_lsp.script.reader import Reader
 
 RED = Rgba(1, 0, 0)
 
 
 def swatches(code):
     text = f"import matplotlib.pyplot as plt\n{code}\n"
-    found = colours_in(Reader().read(text).calls)
-    return {text[start:end]: colour for (start, end), colour in found.items()}
+    calls = colours_by_call(Reader().read(text), Span(0, len(text)))
+    return {text[slice(*span)]: colour for found in calls for span, colour in found.items()}
 
 
 @pytest.mark.parametrize(

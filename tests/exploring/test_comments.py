@@ -1,11 +1,11 @@
 from itertools import pairwise
 
 import pytest
-from codemend_lsp.script.reader import Reader
 
 from codemend_lsp.editing.change import Change, apply_changes
 from codemend_lsp.exploring.comments import comment_request, without_comment
 from codemend_lsp.script.facts import Span
+from codemend_lsp.script.reader import Reader
 
 
 def granted(marked, inserted="", cells=()):

@@ -1,6 +1,5 @@
-from codemend_lsp.script.reader import Reader
-
 from codemend_lsp.exploring.completion import completions
+from codemend_lsp.script.reader import Reader
 
 
 def offered(marked, version=None):

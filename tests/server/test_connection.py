@@ -89,6 +89,17 @@ def test_of_a_burst_of_queries_the_last_is_answered_and_older_ones_are_dropped(w
     assert {code(answer) for answer in answers if "error" in answer} == {-32800}
 
 
+def test_the_colours_of_a_long_file_wait_for_a_query(wire):
+    document = wire.open("plt.plot([1], c='red')\nplt.show()\n" * 300)
+    wire.write(
+        {"id": "colours", "method": "textDocument/documentColor", "params": document},
+        {"id": "query", "method": "codemend/query", "params": document | WIDER},
+    )
+    assert wire.answer("query")["result"]["suggestions"]
+    assert not wire.has_answered("colours")
+    assert len(wire.answer("colours")["result"]) == 300
+
+
 def test_an_endless_preview_delays_no_query_and_can_be_cancelled(wire):
     preview = wire.send("codemend/preview", wire.open(ENDLESS))
     assert wire.call("codemend/query", wire.open(LINE) | WIDER)["result"]["suggestions"]
