@@ -19,7 +19,7 @@ from codemend_lsp.ranking.labels import PLAIN_MANNERS
 from codemend_lsp.wishes.targets import target_of
 from codemend_lsp.wishes.wish import Wish
 from training.sweep import samples
-from training.sweep.running import outcome_of
+from training.evaluation.judging import outcome_of
 
 
 @dataclass(frozen=True)
