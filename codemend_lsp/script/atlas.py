@@ -22,6 +22,7 @@ class Atlas:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.outline = reading.outline
+        self._windows: dict[Tracer, tuple[int, int]] = {}  # the unit and first line of each
         self._traces: dict[tuple[int, int, int], Tracer] = {}
 
     def unit(self, line: int) -> int:
@@ -31,7 +32,9 @@ class Atlas:
     def _trace(self, unit: int, start: int, end: int) -> Tracer:
         if (unit, start, end) not in self._traces:
             tracer = self._traces[unit, start, end] = Tracer(self.reading)
-            tracer.run_unit(unit, self.outline.body(unit)[start:end])
+            lines = self.outline.body(unit)[start:end]
+            self._windows[tracer] = unit, lines[0] if start else 0
+            tracer.run_unit(unit, lines)
         return self._traces[unit, start, end]
 
     def _around(self, unit: int, line: int | None) -> Tracer:
@@ -154,36 +157,56 @@ class Atlas:
         if found := _holding(figures, here):
             return found
         split = bisect_right(self._units, here.line)
-        figures += self._first_with(self._units[:split][::-1], drawn=False)
+        figures += self._first_with(self._units[:split][::-1])
         if not any(extent(figure)[0] <= here for figure in figures):
-            figures += self._first_with(self._units[split:], drawn=False)
+            figures += self._first_with(self._units[split:])
         return _nearest(figures, here, range(len(self.outline.lines))) if figures else None
 
     def last_figure(self) -> FigureDraft | None:
         """The last that draws something, or failing that the last."""
-        for drawn, line in ((True, len(self.outline.lines)), (True, None), (False, None)):
-            figures = _figures([self._around(MODULE, line)], drawn)
-            figures += self._first_with(self._units[::-1], drawn)
-            if figures:
-                return max(figures, key=lambda figure: extent(figure)[::-1])
-        return None
+        drawn = (f for f in self.backwards() if any(c.function.role == "draw" for c in f.calls))
+        return next(drawn, None) or next(self.backwards(), None)
 
-    def _first_with(self, units: Iterable[int], drawn: bool) -> list[FigureDraft]:
-        for unit in units:
-            if figures := _figures(self._traces_of(unit, self.outline.end(unit) - 1), drawn):
-                return figures
-        return []
+    def backwards(self) -> Iterator[FigureDraft]:
+        """Every figure, by where it ends, tracing only as far as they are taken."""
+        seen: set[tuple[Place, ...]] = set()
+        line = len(self.outline.lines) - 1
+        while line >= 0:
+            unit = self.unit(line)
+            previous = bisect_right(self._units, line)
+            first = (
+                unit
+                if unit != MODULE
+                else self.outline.end(self._units[previous - 1])
+                if previous
+                else 0
+            )
+            traces = self._traces_of(unit, line)
+            window = self._windows.get(traces[0], (MODULE, 0))
+            first = max(first, window[1]) if window[0] == unit else first
+            found = [f for f in _figures(traces) if first <= extent(f)[1].line <= line]
+            for figure in sorted(found, key=lambda figure: extent(figure)[::-1], reverse=True):
+                if (key := _signature(figure)) not in seen:
+                    seen.add(key)
+                    yield figure
+            line = min(first, line) - 1
+
+    def _first_with(self, units: Iterable[int]) -> list[FigureDraft]:
+        found = (_figures(self._traces_of(unit, self.outline.end(unit) - 1)) for unit in units)
+        return next(filter(None, found), [])
 
 
-def _figures(traces: Iterable[Tracer], drawn: bool = False) -> list[FigureDraft]:
+def _signature(figure: FigureDraft) -> tuple[Place, ...]:
+    return tuple(sorted({call.place for call in figure.calls}))
+
+
+def _figures(traces: Iterable[Tracer]) -> list[FigureDraft]:
     """A function that is called twice makes the same figure twice; it counts once."""
-    distinct = {
-        tuple(sorted({call.place for call in figure.calls})): figure
-        for tracer in traces
-        for figure in tracer.canvas.figures[::-1]
-        if any(not drawn or call.function.role == "draw" for call in figure.calls)
-    }
-    return list(distinct.values())[::-1]
+    distinct: dict[tuple[Place, ...], FigureDraft] = {}
+    for tracer in traces:
+        for figure in tracer.canvas.figures:
+            distinct.setdefault(_signature(figure), figure)
+    return [figure for figure in distinct.values() if figure.calls]
 
 
 def _holding(figures: list[FigureDraft], here: Place) -> FigureDraft | None:

@@ -96,11 +96,18 @@ class Canvas:
             self._place(call, given)
         call.figure = call.figure or (call.panel.figure if call.panel else None)
         if call.figure:
-            call.figure.calls.append(call)
+            if not self._only_fetches(call):
+                call.figure.calls.append(call)
             self.mark(call.figure, call.place)
         else:
             self.loose.append(call)
         return result
+
+    def _only_fetches(self, call: CallDraft) -> bool:
+        """`plt.gca()` in `plt.gca().grid()` is a way to name the axes, not a call of its own."""
+        if call.function.name not in ("plt.gca", "plt.gcf"):
+            return False
+        return all(value is not call.node for value in self.names.outline.clause(call.place).values)
 
     def _place(self, call: CallDraft, given: Given) -> None:
         function = call.function

@@ -48,8 +48,10 @@ _REDUCTIONS = {"mean", "sum", "median", "max", "min", "std", "count"}
 _GROUPINGS = {"groupby", "resample", "rolling", "expanding", "ewm"}
 _TABLE_NAME = re.compile(r"(?:\w*_)?(?:df|frame|dataframe)(?:\d*|_\w*)")
 _RANK = ("table", "series", "matrix", "vector", "unknown", "text", "number")
-_COLUMN_KEYWORDS = {"x", "y", "hue", "col", "row", "size", "style", "by", "column", "columns",
-                    "index", "values", "usecols", "names", "parse_dates", "id_vars", "subset"}  # fmt: skip
+_COLUMN_KEYWORDS = {
+    "x", "y", "hue", "col", "row", "size", "style", "by", "column", "columns", "index", "values",
+    "usecols", "names", "parse_dates", "id_vars", "subset",
+}  # fmt: skip
 _COLUMN_METHODS = {"groupby", "sort_values", "set_index", "pivot", "pivot_table"}
 PANDAS = ("table", "series")
 
@@ -116,7 +118,9 @@ class Data:
 
     @staticmethod
     def _unpacked_kind(value: Node) -> str:
-        grid = _called(value) == "meshgrid" or value.children and value.children[0].name == "mgrid"
+        grid = _called(value) == "meshgrid" or (
+            value.children and value.children[0].name == "mgrid"
+        )
         return "matrix" if grid else "unknown"
 
     def _of_attribute(self, node: Node, place: Place, depth: int) -> str:
@@ -189,7 +193,7 @@ class Data:
         for node in value.walk():
             if node.kind == "call" and self.kind(node, place) == "table":
                 for source in node.positional[:1]:
-                    source, where = self.names.assigned(source, place) or (source, place)
+                    source = (self.names.assigned(source, place) or (source,))[0]
                     record = (
                         source.children[0] if source.kind == "list" and source.children else source
                     )
@@ -229,7 +233,7 @@ def _column_nodes(table: str, node: Node) -> list[Node]:
         root = root.children[0]
     if node.kind == "index":
         index = node.children[1]
-        if root.name != table or node.children[0].name in ("loc", "at") and index.kind != "tuple":
+        if root.name != table or (node.children[0].name in ("loc", "at") and index.kind != "tuple"):
             return []
         return list(index.children[1:]) if index.kind == "tuple" else [index]
     given = node.keyword("data") or next(iter(node.positional), root)

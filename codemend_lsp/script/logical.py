@@ -54,9 +54,12 @@ class LogicalLine:
     @cached_property
     def gist(self) -> str:
         """Text to search for names: quick to get, and at worst with a few words too many."""
-        if self.head == "magic" or len(self.text) > _LONG:
-            return " ".join(self.mask.code.split())
-        return self.text
+        return self.code if self.head == "magic" or len(self.text) > _LONG else self.text
+
+    @cached_property
+    def code(self) -> str:
+        """Without comments, the contents of strings and the tails of long groups."""
+        return " ".join(self.mask.code.split())
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -65,7 +68,9 @@ class LogicalLine:
     @cached_property
     def may_plot(self) -> bool:
         """Whether it looks like plotting code, whatever the rest of the script says."""
-        return bool(conventions.MAY_PLOT(self.gist)) or any(map(conventions.is_usual, self.words))
+        return bool(conventions.MAY_PLOT(self.gist)) or bool(
+            ("ax" in self.gist or "fig" in self.gist) and any(map(conventions.is_usual, self.words))
+        )
 
     @cached_property
     def may_style(self) -> bool:
@@ -94,7 +99,7 @@ class LogicalLine:
     def mentions(self, name: str) -> int:
         """How often its code has the name, other than as an attribute."""
         inside = sum("{" + name in self.text[start:end] for start, end in self.mask.strings)
-        return inside + _NAME.findall(self.mask.code).count(name)
+        return inside + _NAME.findall(self.code).count(name)
 
     @cached_property
     def stores(self) -> frozenset[str]:

@@ -113,9 +113,9 @@ class Names:
             reads = 0
             for number in outline.occurrences(name, within):
                 line = outline.lines[number]
-                reads += len(read.findall(line.mask.code))
+                reads += len(read.findall(line.code))
                 reads += sum("{" + name in line.text[a:b] for a, b in line.mask.strings)
-                if number == bound_at.line and not re.search(rf"\b{name}\s*=", line.mask.code):
+                if number == bound_at.line and not re.search(rf"\b{name}\s*=", line.code):
                     reads -= 1  # one of several targets
                 if reads > 1:
                     break

@@ -11,6 +11,9 @@ from codemend_lsp.script.outline import Outline
 from codemend_lsp.script.scanning import Scan, scan
 from codemend_lsp.script.script import Script
 
+__all__ = ["Reader", "Script"]
+
+_SCRIPTS_KEPT = 3
 _SPARE_LINES = 2_000  # remembered beyond those of the latest version
 _SPARE_CHARACTERS = 200_000
 
@@ -20,15 +23,23 @@ class Reader:
         self._scan = Scan()
         self._lines: dict[tuple[str, bool, bool], LogicalLine] = {}
         self._characters = 0
+        self._scripts: list[Script] = []
 
     def read(self, text: str, cells: Sequence[int] = ()) -> Script:
         """`cells` are the offsets at which a notebook's cells start."""
         if len(text) > MOST_CHARACTERS:
-            raise Refusal(f"The script is longer than {MOST_CHARACTERS:,} characters.")
-        if (text, tuple(cells)) != self._scan[:2]:
-            self._scan = scan(text, tuple(cells), self._scan, self._line)
+            raise Refusal(
+                f"The script has {len(text):,} characters; the limit is {MOST_CHARACTERS:,}."
+            )
+        cells = tuple(cells)
+        script = next((s for s in self._scripts if s.text == text and s.cells == cells), None)
+        if script is None:
+            self._scan = scan(text, cells, self._scan, self._line)
             self._forget()
-        return Script(Outline(self._scan), self)
+            script = Script(Outline(self._scan), self)
+        others = [other for other in self._scripts if other is not script]
+        self._scripts = [script, *others][:_SCRIPTS_KEPT]
+        return script
 
     def _line(self, text: str, broken: bool, magic: bool) -> LogicalLine:
         line = self._lines.get((text, broken, magic))

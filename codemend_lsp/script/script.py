@@ -37,6 +37,7 @@ class Script:
         self._names = Names(outline)
         self._data = Data(self._names)
         self._freezer = Freezer(self._names)
+        self._contexts: dict[Figure | None, frozenset[str]] = {}
         self._variables: dict[Place, tuple[Variable, ...]] = {}
 
     @cached_property
@@ -65,6 +66,10 @@ class Script:
     @cached_property
     def figures(self) -> Sequence[Figure]:
         return tuple(map(self._freezer.figure, self._atlas.figures()))
+
+    def last_figures(self) -> Iterator[Figure]:
+        """From the end of the file backwards, reading no more of it than is taken."""
+        return map(self._freezer.figure, self._atlas.backwards())
 
     def figure_at(self, offset: int | None) -> Figure | None:
         """The figure around the offset, else the one before, else the next."""
@@ -111,6 +116,11 @@ class Script:
 
     def context(self, figure: Figure | None) -> frozenset[str]:
         """The elements of a figure and of the style calls, with markers for what they lack."""
+        if figure not in self._contexts:
+            self._contexts[figure] = self._context(figure)
+        return self._contexts[figure]
+
+    def _context(self, figure: Figure | None) -> frozenset[str]:
         calls = (*(figure.calls if figure else ()), *self.style_calls)
         found = {element for call in calls for element in call.elements}
         found |= {f"{call.function}:{call.kind}" for call in calls if call.kind}

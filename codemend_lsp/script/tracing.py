@@ -182,7 +182,7 @@ class Tracer:
         target = target.bare
         if target.kind in ("tuple", "list"):
             for index, child in enumerate(target.children):
-                item = thing if isinstance(thing, CallDraft) else None
+                item: Thing = thing if isinstance(thing, CallDraft) else None
                 if isinstance(thing, Group) and thing.figure:
                     row = child.bare.kind in ("tuple", "list")
                     item = (
@@ -387,8 +387,8 @@ class Tracer:
             self._runs[header, figure] = frame, stand_ins
         returned = frame.returned
         handed_back = (key for key, thing in stand_ins.items() if thing is returned)
-        key = next(handed_back, None)
-        return returned if key is None else self._by_parameter(helper, given).get(key)
+        name = next(handed_back, None)
+        return returned if name is None else self._by_parameter(helper, given).get(name)
 
     def _by_parameter(self, helper: Helper, given: Given) -> Given:
         parameters = self.outline.clause(Place(helper.header)).targets
