@@ -26,7 +26,7 @@ def positional_names(function: Function, texts: Sequence[bool]) -> list[str]:
     if names == ["x", "y", "fmt"]:  # `plot([x], y, [fmt])`
         data = next((index for index, text in enumerate(texts) if text and index), count)
         names = ["y", "fmt"] if data == 1 else names if data == 2 or count < 3 else ["x", "y"]
-    elif names[:3] == ["X", "Y", names[2:3] and names[2]] and count <= 2 < len(names):
+    elif names[:2] == ["X", "Y"] and count <= 2 < len(names):
         names = names[2:]  # `contour([X, Y], Z)`
     elif names == ["handles", "labels"] and count == 1:
         names = ["labels"]

@@ -6,6 +6,7 @@ in a window around the cursor, which grows until no figure's name crosses its ed
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -15,6 +16,7 @@ from codemend_lsp.script.freezing import extent
 from codemend_lsp.script.outline import MODULE, Place
 from codemend_lsp.script.tracing import Reading, Tracer
 
+_RECEIVER = re.compile(r"(?<![\w.])(\w+)[.\[]")
 _SHORT_UNIT = 120  # logical lines; up to here a unit is traced whole
 
 
@@ -35,6 +37,7 @@ class Atlas:
             lines = self.outline.body(unit)[start:end]
             self._windows[tracer] = unit, lines[0] if start else 0
             tracer.run_unit(unit, lines)
+            tracer.run_inner_functions()
         return self._traces[unit, start, end]
 
     def _around(self, unit: int, line: int | None) -> Tracer:
@@ -51,7 +54,7 @@ class Atlas:
             start = self._cut(unit, range(at, 0, -1), reach, 0)
             end = self._cut(unit, range(at + 1, len(body)), reach // 2, len(body))
             tracer = self._trace(unit, start, end)
-            if end - start == len(body) or self._is_complete(tracer, unit, start, end):
+            if end - start == len(body) or self._is_complete(tracer, unit, start, end, body[at]):
                 return tracer
             reach *= 4
 
@@ -67,9 +70,13 @@ class Atlas:
                 return index
         return otherwise
 
-    def _is_complete(self, tracer: Tracer, unit: int, start: int, end: int) -> bool:
+    def _is_complete(self, tracer: Tracer, unit: int, start: int, end: int, asked: int) -> bool:
         outline, body = self.outline, self.outline.body(unit)
-        earlier = (line for line in tracer.reads if unit < line < body[start])
+        # The line asked about may use axes that this window has no reason to suspect.
+        receivers = _RECEIVER.findall(outline.lines[asked].code)
+        bound = (self.reading.names.binding(name, Place(asked)) for name in receivers)
+        reads = tracer.reads | {b.place.line for b in bound if b and b.how != "import"}
+        earlier = (line for line in reads if unit < line < body[start])
         if not tracer.canvas.figures or any(map(tracer.matters, earlier)):
             return False
         if tracer.canvas.is_numbered:
@@ -139,7 +146,10 @@ class Atlas:
 
     def style_calls(self) -> list[CallDraft]:
         found: list[CallDraft] = []
-        for number in [n for n, line in enumerate(self.outline.lines) if line.may_style]:
+        lines, imports = self.outline.lines, self.reading.imports
+        for number in [n for n, line in enumerate(lines) if line.may_style]:
+            if not imports.starred and lines[number].words.isdisjoint(imports.plotting_names):
+                continue
             tracer = Tracer(self.reading)
             tracer.run([number])
             found += [call for call in tracer.canvas.loose if call.function.role == "style"]

@@ -24,6 +24,6 @@ OPENS_FIGURE = re.compile(
 ).search
 ENDS_FIGURE = re.compile(r"\b(?:show|close)\(").search
 MAY_STYLE = re.compile(
-    r"\b(?:rc\w*|xkcd|style\.|use\(|switch_backend|reset_\w|sns\.set|seaborn\.set"
+    r"\b(?:rc\w*|xkcd|style\.|use\(|switch_backend|reset_\w|set\("
     r"|set_(?:theme|style|context|palette|color_codes))"
 ).search

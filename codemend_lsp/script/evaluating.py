@@ -14,6 +14,7 @@ from codemend_lsp.script.drafts import (
     Helper,
     Library,
     Member,
+    Naming,
     PanelDraft,
     Spec,
     Thing,
@@ -61,7 +62,7 @@ def _unbound(tracer: Tracer, name: str) -> Thing:
     if found and found.how == "def":
         return Helper(found.place.line, tracer.frame_of(found.place))
     if found:
-        tracer.depends_on(found.place.line)
+        tracer.reads.add(found.place.line)
     thing = _guess(tracer, name, found)
     if not (thing or found) and tracer.imports.starred:
         return Library(f"*.{name}")
@@ -82,7 +83,7 @@ def _guess(tracer: Tracer, name: str, found: Binding | None) -> Thing:
         )
     elif not (is_figure or annotation.startswith("Axes")):
         usual = conventions.IS_AXES(last) and not last.endswith("axis")
-        receives = _follows(tracer, name, r"\.", tracer.line_text)
+        receives = f"{name}." in tracer.outline.lines[tracer.place.line].gist
         if not (usual or (receives and _follows(tracer, name, rf"\.{conventions.AXES_METHODS}\("))):
             return None
     if found and not is_parameter and not _may_come_from_matplotlib(tracer, found):
@@ -100,9 +101,8 @@ def _guess(tracer: Tracer, name: str, found: Binding | None) -> Thing:
     return thing
 
 
-def _follows(tracer: Tracer, name: str, pattern: str, text: str | None = None) -> bool:
-    if text is not None:
-        return f"{name}." in text
+def _follows(tracer: Tracer, name: str, pattern: str) -> bool:
+    """Whether the pattern follows the name anywhere in the script."""
     return tracer.anywhere(rf"{re.escape(name)}(?<![\w.]{re.escape(name)}){pattern}")
 
 
@@ -225,7 +225,7 @@ def _remembered(tracer: Tracer, group: Group, node: Node, indices: list[Any]) ->
         else:
             thing = groups.unknown_panel(group.figure, made, scope, many=varies)
         if isinstance(thing, PanelDraft) and not thing.naming:
-            thing.naming = tracer.naming(text, made, scope)
+            thing.naming = Naming(text, made, max(scope, thing.scope, key=len), tracer.frame)
         picked[key] = thing
     return picked[key]
 

@@ -18,6 +18,7 @@ _HEAD = re.compile(
 )
 _WORD = re.compile(r"[^\W\d]\w*")
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
+_FORMATTED = re.compile(r"[rR]?[fFtT]")
 _STORED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?![ \t]*[.\[(])")
 _ASSIGNED = re.compile(
     r"[^=(]*+(?<![<>!])=(?!=)(?:[\w\s,.]*+=(?!=))*|[\w\s,.()\[\]*]*[)\]]\s*=(?!=)"
@@ -63,7 +64,9 @@ class LogicalLine:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(_WORD.findall(self.gist))
+        return frozenset(
+            _WORD.findall(self.gist) + (self.formatted_names if len(self.text) > _LONG else [])
+        )
 
     @cached_property
     def may_plot(self) -> bool:
@@ -96,10 +99,18 @@ class LogicalLine:
         )
         return sum(1 if end[-1] == '"' else -1 for end in ends if end not in ('"""', "'''"))
 
-    def mentions(self, name: str) -> int:
-        """How often its code has the name, other than as an attribute."""
-        inside = sum("{" + name in self.text[start:end] for start, end in self.mask.strings)
-        return inside + _NAME.findall(self.code).count(name)
+    @cached_property
+    def formatted_names(self) -> list[str]:
+        """Those in the fields of its f-strings."""
+        strings = (self.text[start:end] for start, end in self.mask.strings)
+        fields = (
+            field for text in strings if _FORMATTED.match(text) for field in text.split("{")[1:]
+        )
+        return [name for field in fields for name in _NAME.findall(field.partition("}")[0])]
+
+    def mentions(self, name: str) -> bool:
+        """Whether its code has the name, other than as an attribute."""
+        return name in _NAME.findall(self.code) or name in self.formatted_names
 
     @cached_property
     def stores(self) -> frozenset[str]:

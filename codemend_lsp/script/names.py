@@ -12,6 +12,8 @@ from codemend_lsp.script.limits import LONGEST_ALIAS_CHAIN, MOST_ITEMS
 from codemend_lsp.script.outline import MODULE, Outline, Place
 from codemend_lsp.script.syntax import Node
 
+_BRANCHES = ("if", "elif", "else", "except", "case")
+
 
 class Binding(NamedTuple):
     """`node` is the value assigned, the iterable, the whole of what is unpacked, or a parameter."""
@@ -83,7 +85,7 @@ class Names:
         for part, clause in enumerate(line.clauses):
             place = Place(number, part)
             found += [Binding("import", place, path=p) for n, p, _ in clause.imports if n == name]
-            for index, target in enumerate(clause.targets):
+            for index, target in enumerate(clause.targets if clause.values else ()):
                 value = clause.values[index if clause.kind == "with" else 0]
                 for bound, node, whole in unpack(target, value):
                     if bound != name:
@@ -99,9 +101,17 @@ class Names:
     def assigned(self, node: Node, place: Place) -> tuple[Node, Place] | None:
         """For a bare name, the expression last assigned to it."""
         found = self.binding(node.bare.name, place) if node.bare.kind == "name" else None
-        return (
-            (found.node, found.place) if found and found.node and found.how == "assigned" else None
-        )
+        if not (found and found.node and found.how == "assigned"):
+            return None
+        unsure = self._depends_on_a_branch(node.bare.name, found.place, place)
+        return None if unsure else (found.node, found.place)
+
+    def _depends_on_a_branch(self, name: str, bound_at: Place, place: Place) -> bool:
+        """Whether an `if` that the place is outside of decides between two values."""
+        outline = self.outline
+        branches = {n for n in outline.headers(bound_at) if outline.lines[n].head in _BRANCHES}
+        is_outside = bool(branches and branches - set(outline.headers(place)))
+        return is_outside and self.binding(name, bound_at) is not None
 
     def is_shared(self, name: str, bound_at: Place) -> bool:
         """Whether the name is read more than once in the scope that binds it."""
@@ -114,7 +124,7 @@ class Names:
             for number in outline.occurrences(name, within):
                 line = outline.lines[number]
                 reads += len(read.findall(line.code))
-                reads += sum("{" + name in line.text[a:b] for a, b in line.mask.strings)
+                reads += line.formatted_names.count(name)
                 if number == bound_at.line and not re.search(rf"\b{name}\s*=", line.code):
                     reads -= 1  # one of several targets
                 if reads > 1:

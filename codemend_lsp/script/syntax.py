@@ -90,9 +90,10 @@ def _tree(code: str) -> Any:
     from parso import ParserSyntaxError
 
     try:
-        return _grammar().parse(code + "\n", error_recovery=False).children[0]
+        tree = _grammar().parse(code + "\n", error_recovery=False).children[0]
     except (ParserSyntaxError, NotImplementedError):
         return None
+    return None if tree.type in ("endmarker", "newline") else tree
 
 
 def parse(text: str, mask: Mask, span: Span, keyword: str = "") -> Clause:
@@ -226,7 +227,7 @@ class _Converter:
             return Node("string", start, end, literal=string_value(self.text[start:end]))
         if kind == "keyword" and tree.value in _CONSTANTS:
             return Node("constant", start, end, literal=_CONSTANTS[tree.value])
-        if kind in ("keyword", "operator", "lambdef"):
+        if kind == "lambdef" or not hasattr(tree, "children"):
             return Node("slice" if tree == ":" else "other", start, end)
         parts = tree.children
         if kind == "atom":

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import partial
 from typing import NamedTuple
 
 from codemend_lsp.script import groups
@@ -24,14 +23,12 @@ from codemend_lsp.script.drafts import (
     PanelDraft,
     Spec,
     Thing,
-    add_members,
     figure_of,
     panels_in,
-    stand_in,
 )
 from codemend_lsp.script.evaluating import all_axes, container_call, evaluate
+from codemend_lsp.script.helpers import Helpers
 from codemend_lsp.script.imports import Imports
-from codemend_lsp.script.limits import DEEPEST_HELPERS, MOST_RERUNS
 from codemend_lsp.script.names import Names
 from codemend_lsp.script.outline import MODULE, Outline, Place
 from codemend_lsp.script.syntax import Clause, Node
@@ -60,13 +57,8 @@ class Tracer:
         self.reads: set[int] = set()  # lines that bind names of which the trace knew nothing
         self.picked: dict[object, dict[object, Thing]] = {}
         self._live = self.imports.plotting_names | self.outline.function_names
-        self._stack: list[int] = []
-        self._runs: dict[tuple[int, FigureDraft | None], tuple[Frame, Given]] = {}
-        self._budget = MOST_RERUNS * len(self.outline.lines)
-
-    @property
-    def line_text(self) -> str:
-        return self.outline.lines[self.place.line].text
+        self.helpers = Helpers(self)
+        self.postponed: list[tuple[int, Frame]] = []  # functions defined inside those called
 
     def source(self, node: Node) -> str:
         return self.outline.source(self.place.line, node)
@@ -82,9 +74,6 @@ class Tracer:
             return True
         return bool(self.imports.starred) and ("(" in line.gist or "rcParams" in line.words)
 
-    def depends_on(self, line: int) -> None:
-        self.reads.add(line)
-
     def run_unit(self, scope: int, lines: Iterable[int]) -> None:
         """Traces some lines of the module or of a function that nothing here calls."""
         self.frame = self._module if scope == MODULE else Frame(scope, self.frame)
@@ -92,7 +81,7 @@ class Tracer:
         frame, inner = self.frame, self.run(lines)
         in_class = scope != MODULE and self.outline.lines[scope].head == "class"
         if in_class:
-            inner.sort(key=lambda header: self._method_order(header, inner))
+            inner.sort(key=self._method_order)
         for header in inner:
             if header not in self.entered and self.outline.lines[header].width:
                 if not in_class or not any(name.startswith("self.") for name in self._shared()):
@@ -100,10 +89,20 @@ class Tracer:
                 self.run_unit(header, self.outline.body(header))
                 self.frame = frame
 
+    def run_inner_functions(self) -> None:
+        """Traces those that a called function defines but does not call."""
+        frame = self.frame
+        for header, outer in self.postponed:
+            if header not in self.entered:
+                self.frame = outer
+                self.canvas.end_cell()
+                self.run_unit(header, self.outline.body(header))
+        self.frame = frame
+
     def _shared(self) -> list[str]:
         return [name for name, thing in self._module.things.items() if figure_of(thing)]
 
-    def _method_order(self, header: int, methods: list[int]) -> tuple[bool, bool]:
+    def _method_order(self, header: int) -> tuple[bool, bool]:
         """The constructor first, and last the methods that others call."""
         name = self.outline.lines[header].name
         return name != "__init__", self.anywhere(rf"self\.{name}\(")
@@ -227,16 +226,14 @@ class Tracer:
         outline = self.outline
         if at is None or name.startswith("self."):
             return outline.function_scope(at or self.place)[:1] if "." in name else ()
-        if isinstance(thing, PanelDraft) and thing.many and outline.lines[at.line].head != "def":
-            looped = outline.lines[at.line].head == "for" or len(thing.scope) > len(
+        varying = next((panel for panel in panels_in(thing) if panel.many), None)
+        if varying and outline.lines[at.line].head != "def":
+            looped = outline.lines[at.line].head == "for" or len(varying.scope) > len(
                 outline.function_scope(at)
             )
             return outline.loop_scope(at) if looped else outline.function_scope(at)
         own = (at.line,) if outline.lines[at.line].head == "def" and not at.part else ()
         return (*outline.function_scope(at), *own)
-
-    def naming(self, expression: str, made: Place | None, scope: tuple[int, ...]) -> Naming:
-        return Naming(expression, made, scope, self.frame)
 
     def _name(self, thing: Nameable, naming: Naming, insists: bool = False) -> None:
         old = thing.naming
@@ -297,7 +294,7 @@ class Tracer:
             result = self.canvas.apply(found.call, given, found.data)
             return self._queried(found.call) or result
         if isinstance(callee, Helper):
-            return self._call_helper(callee, node, given)
+            return self.helpers.call(callee, node, given)
         return self._foreign_call(node, callee, given)
 
     def _may_be_ours(self, argument: Node) -> bool:
@@ -327,7 +324,9 @@ class Tracer:
         )
 
     def _foreign_call(self, node: Node, callee: Thing, given: Given) -> Thing:
-        name = node.children[0].name
+        name = (
+            callee.path.rpartition(".")[2] if isinstance(callee, Library) else node.children[0].name
+        )
         if isinstance(callee, Library) and callee.path.startswith(("matplotlib", "mpl_", "*")):
             if name == "GridSpec":
                 return Spec(self.canvas.shape(node, self.place))
@@ -344,89 +343,11 @@ class Tracer:
             if figure := figure_of(callee.owner):
                 self.canvas.mark(figure, self.place)
         elif name not in ("len", "print", "isinstance", "zip", "enumerate"):
-            self._record_use(node, [p for thing in given.values() for p in panels_in(thing)])
+            self.record_use(node, [p for thing in given.values() for p in panels_in(thing)])
         return None
 
-    def _record_use(self, node: Node, panels: list[PanelDraft]) -> None:
+    def record_use(self, node: Node, panels: list[PanelDraft]) -> None:
         if panels:
             self._adopt(panels[0])
             panels[0].figure.uses.append((self.place, node, panels))
             self.canvas.mark(panels[0].figure, self.place)
-
-    def _call_helper(self, helper: Helper, node: Node, given: Given) -> Thing:
-        outline, header = self.outline, helper.header
-        body = range(header, outline.end(header))
-        figure = next(filter(None, map(figure_of, given.values())), None)
-        panels = [panel for thing in given.values() for panel in panels_in(thing)]
-        if not figure:
-            if not any(map(self.matters, body[1:] or body)):
-                return None
-            if any(outline.lines[number].opens_figure for number in body):
-                clause = outline.clause(self.place)
-                if clause.kind == "plain" and not clause.targets:
-                    self.canvas.deferred = partial(self._enter, helper, {})
-                    return None
-                return self._enter(helper, {}).returned
-            figure = self.canvas.open_figure
-            if figure and figure.current and any("plt" in outline.lines[n].words for n in body):
-                panels = [figure.current]
-                given = {**given, "": figure.current}
-        self._record_use(node, panels)
-        if earlier := figure and self._runs.get((header, figure)):
-            frame, stand_ins = earlier
-            for key, thing in self._by_parameter(helper, given).items():
-                for old, new in zip(panels_in(stand_ins.get(key)), panels_in(thing), strict=False):
-                    add_members(old, [new])
-        else:
-            scope = (*outline.function_scope(Place(header)), header)
-            stand_ins = {
-                key: _standing_in(thing, scope)
-                for key, thing in self._by_parameter(helper, given).items()
-            }
-            frame = self._enter(helper, stand_ins)
-            self._runs[header, figure] = frame, stand_ins
-        returned = frame.returned
-        handed_back = (key for key, thing in stand_ins.items() if thing is returned)
-        name = next(handed_back, None)
-        return returned if name is None else self._by_parameter(helper, given).get(name)
-
-    def _by_parameter(self, helper: Helper, given: Given) -> Given:
-        parameters = self.outline.clause(Place(helper.header)).targets
-        names = [p.name for p in parameters if p.kind == "name"][helper.is_method :]
-        named = {
-            names[k] if isinstance(k, int) and k < len(names) else k: v for k, v in given.items()
-        }
-        return {key: thing for key, thing in named.items() if key in names or key == ""}
-
-    def _enter(self, helper: Helper, arguments: Given) -> Frame:
-        """Traces a function's body. The argument "" takes the place of pyplot's current axes."""
-        header, body = helper.header, self.outline.body(helper.header)
-        frame = Frame(header, helper.frame)
-        self._budget -= len(body)
-        if header in self._stack or len(self._stack) >= DEEPEST_HELPERS or self._budget < 0:
-            return frame
-        saved, self.frame, self.place = (self.frame, self.place), frame, Place(header)
-        self._stack.append(header)
-        self.entered.add(header)
-        self.canvas.depth += 1
-        implicit, current = arguments.get(""), None
-        if isinstance(implicit, PanelDraft):
-            current, implicit.figure.current = implicit.figure.current, implicit
-        for name, thing in arguments.items():
-            if name:
-                self.bind_name(str(name), thing, None, Place(header))
-        self.run(body)
-        if isinstance(implicit, PanelDraft) and implicit.figure.current is implicit:
-            implicit.figure.current = current
-        self.canvas.depth -= 1
-        self._stack.pop()
-        self.frame, self.place = saved
-        frame.finished = True
-        return frame
-
-
-def _standing_in(thing: Thing, scope: tuple[int, ...]) -> Thing:
-    if isinstance(thing, Group) and not thing.figure:
-        items = [_standing_in(item, scope) for item in thing.items]
-        return Group(items, thing.keys, dimensions=thing.dimensions)
-    return stand_in([thing], None, scope) if isinstance(thing, PanelDraft) else thing
