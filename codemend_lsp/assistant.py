@@ -31,7 +31,7 @@ NOTHING_NEXT = "Nothing to suggest here. Say what should change in the plot."
 ALREADY_SO = "The script does that already."
 COMMENT_ACTIONS = 5
 NEXT_STEPS = 3
-PROSE_CONFIDENCE = 0.35  # below it, an unmarked comment is taken to ask for nothing
+PROSE_CONFIDENCE = 0.6  # below it, an unmarked comment is taken to ask for nothing
 
 Version = tuple[int, int] | None
 
@@ -89,7 +89,7 @@ class Assistant:
         query = Query(script, comment.request, comment.span.start, version)
         found = list(islice(self._suggester.suggest(query), COMMENT_ACTIONS))
         if not comment.marked:
-            return found if found and _is_asked_for(found[0], script, comment) else []
+            return found if found and self._is_asked_for(found[0], query) else []
         remove = partial(without_comment, script.text, comment.span, cells=script.cells)
         return [replace(each, changes=remove(each.changes)) for each in found]
 
@@ -137,6 +137,20 @@ class Assistant:
         """What is to `c` as `b` is to `a`."""
         return self.ranker.analogy(_known(a), _known(b), _known(c), limit)
 
+    def _is_asked_for(self, best: Suggestion, comment: Query) -> bool:
+        """False for a guess, and for a comment that only says what the code beside it does."""
+        script, lines, at = comment.script, Lines(comment.script.text), comment.cursor or 0
+        below = lines.offset(lines.position(at)[0] + 1, 0)
+        beside = _call_on_line(script, at) or _call_on_line(script, below)
+        meant, _ = next(self._ranking(comment).best())
+        if best.score < PROSE_CONFIDENCE:
+            return False
+        if beside is None or beside.function not in (meant, best.element):
+            return True
+        if best.current is None:
+            return best.kind == "recipe"
+        return any(change.text.strip("'\"") in comment.request for change in best.changes)
+
     def _why_nothing(self, query: Query) -> str:
         if not query.request.strip():
             return NOTHING_NEXT
@@ -177,15 +191,6 @@ def _call_on_line(script: Script, offset: int) -> Call | None:
     line = Lines(script.text).line_span(offset)
     figure = script.figure_at(offset)
     return next((c for c in (figure.calls if figure else ()) if line.holds(c.callee.start)), None)
-
-
-def _is_asked_for(best: Suggestion, script: Script, comment: CommentRequest) -> bool:
-    """False for a guess, and for a comment that only says what the code beside it does."""
-    lines = Lines(script.text)
-    below = lines.offset(lines.position(comment.span.start)[0] + 1, 0)
-    beside = _call_on_line(script, comment.span.start) or _call_on_line(script, below)
-    describes = beside is not None and beside.function == best.element and best.current is None
-    return best.score >= PROSE_CONFIDENCE and not describes
 
 
 def _known(element: str) -> str:

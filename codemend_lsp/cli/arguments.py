@@ -1,6 +1,7 @@
 """The commands and their options. A command's module is imported only when it runs."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -15,6 +16,8 @@ _INTERRUPTED = 130
 
 def run(arguments: list[str] | None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         load = load_in_background(options.model)
         return import_module(f"codemend_lsp.cli.{options.module}").run(options, load)

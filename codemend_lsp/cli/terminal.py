@@ -19,8 +19,7 @@ def say(text: str = "", style: str = "") -> None:
     text = _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
     if style and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         text = f"\x1b[{style}m{text}\x1b[0m"
-    encoding = sys.stdout.encoding
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    print(text)
 
 
 def say_diff(diff: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from codemend_lsp.script.facts import Call, Span
@@ -23,7 +23,7 @@ class Highlight(NamedTuple):
 
 
 def highlights(
-    calls: Iterable[Call], suggestions: Iterable[Suggestion], ranking: Ranking | None
+    calls: Sequence[Call], suggestions: Iterable[Suggestion], ranking: Ranking | None
 ) -> list[Highlight]:
     scores: dict[Span, float] = {}
     for span, score in _evidence(calls, suggestions, ranking):
@@ -34,11 +34,13 @@ def highlights(
 
 
 def _evidence(
-    calls: Iterable[Call], suggestions: Iterable[Suggestion], ranking: Ranking | None
+    calls: Sequence[Call], suggestions: Iterable[Suggestion], ranking: Ranking | None
 ) -> Iterator[tuple[Span, float]]:
+    # An edit may be anchored to a value; it is the whole argument that lights up.
+    arguments = {each.value.span: each.span for call in calls for each in call.arguments}
     for suggestion in suggestions:
         for span in suggestion.anchors:
-            yield span, suggestion.score
+            yield arguments.get(span, span), suggestion.score
     if ranking is None or ranking.unrelated:
         return
     functions: dict[str, float] = {}

@@ -74,7 +74,8 @@ def resolve_completion(session: Session, params: Params) -> Later:
 
     def documented() -> Json:
         try:
-            return {"documentation": _markdown(reference(element, kind).markdown())} | item
+            text = reference(element, kind).markdown()
+            return {"documentation": _marked_up(text, session.completion_markup)} | item
         except Refusal:
             return item
 
@@ -91,7 +92,8 @@ def hover(session: Session, params: Params) -> Later | None:
 
     def documented() -> Json:
         found = reference(caption.mention.element, caption.call.kind)
-        return {"contents": _markdown(found.markdown(caption.text)), "range": name}
+        contents = _marked_up(found.markdown(caption.text), session.hover_markup)
+        return {"contents": contents, "range": name}
 
     return Later(session.documentation_thread, documented)
 
@@ -201,5 +203,5 @@ def _label(suggestion: Suggestion) -> str:
     return f"{suggestion.title}: {suggestion.code}"
 
 
-def _markdown(text: str) -> Json:
-    return {"kind": "markdown", "value": text}
+def _marked_up(text: str, kind: str | None) -> Json | str:
+    return {"kind": kind, "value": text} if kind else text

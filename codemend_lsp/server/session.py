@@ -30,6 +30,9 @@ class Session:
         )
         # JupyterLab, known by its lack of code actions, types a completion's label instead.
         self.applies_completion_edits = "codeAction" in client["textDocument"].names()
+        item = client["textDocument"]["completion"]["completionItem"]
+        self.completion_markup = _markup(item.strings("documentationFormat"))
+        self.hover_markup = _markup(client["textDocument"]["hover"].strings("contentFormat"))
 
         self._root = _root(initialize)
         self._interpreter = initialize["initializationOptions"].optional("interpreter", str) or None
@@ -43,6 +46,11 @@ class Session:
         if interpreter != self._interpreter:
             threading.Thread(target=self.drawing.close, name="closing").start()
             self._interpreter, self.drawing = interpreter, Drawing(interpreter, self._root)
+
+
+def _markup(formats: list[str]) -> str | None:
+    """None for an editor that takes only a bare string."""
+    return "markdown" if "markdown" in formats else next(iter(formats), None)
 
 
 def _root(initialize: Params) -> Path | None:

@@ -37,7 +37,7 @@ async def test_a_space_opens_no_keyword_list(editor):
 async def test_a_completion_is_documented_on_request(editor):
     item = (await completions(editor, "plt.bar(x, y, |)"))["hatch="]
     resolved = await editor.request("completionItem/resolve", **item)
-    assert "hatch" in resolved["documentation"]["value"].removeprefix("`plt.bar@hatch`")
+    assert "hatching pattern" in str(resolved["documentation"])
 
 
 async def test_a_request_line_completes_to_its_edit(editor):
@@ -90,6 +90,7 @@ async def test_a_plotting_line_offers_next_steps(editor):
     [
         "# Load the| measurements from disk\nx = load()\nplt.plot(x)\n",
         "# Plot the| data\nplt.plot(x)\n",
+        "plt.plot(x)\n# Set the| title\nplt.title('a')\n",
         "x = lo|ad()\nplt.plot(x)\n",
         "# make the| line thicker\nprint(1)\n",
     ],
