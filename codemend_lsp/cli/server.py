@@ -3,18 +3,18 @@
 import gc
 import logging
 import os
-import sys
 from argparse import Namespace
 from typing import BinaryIO
 
 from codemend_lsp.cli.loading import Load
+from codemend_lsp.server.preload import import_protocol_library
 
 
 def run(options: Namespace, load: Load) -> int:
     source, output = _private_streams()
     logging.basicConfig(format="%(levelname)s %(message)s")
 
-    _import_protocol_library()  # first: it needs nothing that the model's thread is importing
+    import_protocol_library()  # first: it needs nothing that the model's thread is importing
 
     from codemend_lsp.assistant import Assistant
     from codemend_lsp.ranking.artefacts import shipped_folder
@@ -22,16 +22,6 @@ def run(options: Namespace, load: Load) -> int:
 
     gc.freeze()  # no later collection need look at the modules again
     Server(Assistant(load), options.model or shipped_folder()).serve(source, output)
-
-
-def _import_protocol_library() -> None:
-    """Without OpenSSL, which asyncio loads if it can: 4 MB for a program with no network."""
-    with_ssl = "ssl" in sys.modules
-    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
-    import pygls.io_  # noqa: F401
-
-    if not with_ssl:
-        del sys.modules["ssl"]
 
 
 def _private_streams() -> tuple[BinaryIO, BinaryIO]:
