@@ -22,6 +22,7 @@ from codemend_lsp.script.drafts import (
     panels_in,
 )
 from codemend_lsp.script.facts import UNKNOWN
+from codemend_lsp.script.limits import MOST_PANELS
 from codemend_lsp.script.names import Binding
 from codemend_lsp.script.syntax import Node
 
@@ -46,7 +47,7 @@ def evaluate(tracer: Tracer, node: Node) -> Thing:
             return _comprehension(tracer, node)
     things = [evaluate(tracer, child) for child in node.children]
     if node.kind in ("tuple", "list"):
-        return Group(things) if any(things) else None
+        return Group(things) if any(things) and groups.size(things) <= MOST_PANELS else None
     if node.kind in ("group", "keyword") or node.name in ("or", "if"):
         return next(filter(None, things), None)
     return None

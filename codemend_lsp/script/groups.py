@@ -19,6 +19,10 @@ from codemend_lsp.script.drafts import (
 from codemend_lsp.script.outline import Place
 
 
+def size(things: list[Thing]) -> int:
+    return sum(1 + size(thing.items) if isinstance(thing, Group) else 1 for thing in things)
+
+
 def flattened(group: Group) -> Group:
     return Group(figure=group.figure) if group.figure else Group(list(panels_in(group)))
 

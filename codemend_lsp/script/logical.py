@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from codemend_lsp.errors import Refusal
 from codemend_lsp.script import conventions
 from codemend_lsp.script.facts import Span
+from codemend_lsp.script.limits import MOST_SEMICOLONS
 from codemend_lsp.script.masking import Mask, mask
 from codemend_lsp.script.syntax import Clause, parse
 
@@ -127,6 +129,8 @@ class LogicalLine:
         """Its header without the colon, if it has one, and its simple statements."""
         code, colon = self.mask.code, self.mask.colon
         cuts = self.mask.semicolons
+        if len(cuts) > MOST_SEMICOLONS:
+            raise Refusal(f"A line of the script has more than {MOST_SEMICOLONS} statements.")
         if self.opens_block and colon is not None:
             cuts = [colon, *(cut for cut in cuts if cut > colon)]
         spans = []

@@ -31,6 +31,7 @@ class Outline:
         self.text, self.cells, self.lines, self.starts = scan
         self._parents: dict[int, int] = {}
         self._ends: dict[int, int] = {MODULE: len(self.lines)}
+        self._firsts: dict[int, int] = {}
         self._bodies: dict[int, list[int]] = {}
 
     def line_at(self, offset: int) -> int:
@@ -160,11 +161,15 @@ class Outline:
     def first_header(self, header: int) -> int:
         """Of the compound statement that a clause such as `else` belongs to."""
         lines, width = self.lines, self.lines[header].width
-        while lines[header].head in CONTINUATIONS:
+        passed = []
+        while lines[header].head in CONTINUATIONS and header not in self._firsts:
+            passed.append(header)
             before = next((i for i in range(header - 1, -1, -1) if lines[i].width <= width), None)
             if before is None or not lines[before].opens_block or lines[before].width < width:
                 break
             header = before
+        header = self._firsts.get(header, header)
+        self._firsts.update(dict.fromkeys(passed, header))
         return header
 
     def compound_span(self, header: int) -> Span:

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from codemend_lsp.script.facts import UNKNOWN, Span
-from codemend_lsp.script.limits import LONGEST_STATEMENT
+from codemend_lsp.script.limits import DEEPEST_EXPRESSION, LONGEST_STATEMENT
 from codemend_lsp.script.masking import FILLER, Mask
 
 _CONSTANTS = {"True": True, "False": False, "None": None}
@@ -113,9 +113,18 @@ def parse(text: str, mask: Mask, span: Span, keyword: str = "") -> Clause:
     tail = ":pass" if keyword else ""
     try:
         tree = _tree(code + tail) or _tree(_without_broken_arguments(code) + tail)
-        return _Converter(text, mask, start).clause(tree) if tree else Clause()
+        clause = _Converter(text, mask, start).clause(tree) if tree else Clause()
     except RecursionError:
         return Clause()
+    return Clause() if len(code) > DEEPEST_EXPRESSION and _is_too_deep(clause) else clause
+
+
+def _is_too_deep(clause: Clause) -> bool:
+    level = [*clause.targets, *clause.values]
+    for _ in range(DEEPEST_EXPRESSION):
+        if not (level := [child for node in level for child in node.children]):
+            return False
+    return True
 
 
 def _without_broken_arguments(code: str) -> str:

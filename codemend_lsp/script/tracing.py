@@ -83,7 +83,7 @@ class Tracer:
         if in_class:
             inner.sort(key=self._method_order)
         for header in inner:
-            if header not in self.entered and self.outline.lines[header].width:
+            if header not in self.entered and self.outline.headers(Place(header)):
                 if not in_class or not any(name.startswith("self.") for name in self._shared()):
                     self.canvas.end_cell()
                 self.run_unit(header, self.outline.body(header))

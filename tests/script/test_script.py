@@ -88,6 +88,20 @@ def test_skips_a_cell_of_another_language(read):
     assert [call.function for call in calls] == ["plt.bar"]
 
 
-def test_refuses_brackets_nested_past_the_limit(read):
-    with pytest.raises(Refusal, match="deep"):
-        read("x = " + "[" * 600 + "]" * 600)
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x = " + "[" * 600 + "]" * 600,
+        "".join(" " * depth + "def f():\n" for depth in range(600)),
+        "plt.plot(x);" * 600,
+    ],
+    ids=["brackets", "blocks", "semicolons"],
+)
+def test_refuses_code_past_the_limits(read, code):
+    with pytest.raises(Refusal, match="more than"):
+        read(code).figure_at(None)
+
+
+def test_an_endless_chain_is_left_alone(read):
+    calls = read("ax" + ".twinx()" * 600 + "\nplt.show()").calls
+    assert [call.function for call in calls] == ["plt.show"]
