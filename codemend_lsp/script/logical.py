@@ -21,6 +21,7 @@ _HEAD = re.compile(
 _WORD = re.compile(r"[^\W\d]\w*")
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _FORMATTED = re.compile(r"[rR]?[fFtT]")
+_LOOP_IN = re.compile(r"\bin\b")
 _STORED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?![ \t]*[.\[(])")
 _ASSIGNED = re.compile(
     r"[^=(]*+(?<![<>!])=(?!=)(?:[\w\s,.]*+=(?!=))*|[\w\s,.()\[\]*]*[)\]]\s*=(?!=)"
@@ -119,10 +120,15 @@ class LogicalLine:
         """The names that it may bind, found without parsing."""
         if self.name:
             return frozenset([self.name])
-        if self.head or ";" in self.gist:
+        if self.imports or self.head == "with":
             return self.words
-        targets = _ASSIGNED.match(self.gist)
-        return frozenset(_STORED.findall(targets.group())) if targets else frozenset()
+        pieces = [self.gist]
+        if self.head or ";" in self.gist:
+            pieces = [self.mask.code[start:end] for start, end in self.parts]
+        targets = [found.group() for found in map(_ASSIGNED.match, pieces) if found]
+        if self.head == "for":
+            targets += _LOOP_IN.split(pieces[0], maxsplit=1)[:1]
+        return frozenset(_STORED.findall(",".join(targets)))
 
     @cached_property
     def parts(self) -> tuple[Span, ...]:
