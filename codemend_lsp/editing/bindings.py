@@ -29,7 +29,7 @@ class Bindings:
         if slot.name in ("base", "twin"):
             return self.named(self.of_pair(slot.name))
         if slot.name == "fig":
-            return self.figure()
+            return (figure_name(self._scene, panel) if call else None) or self.figure()
         if slot.name == "axes":
             return f"{self.figure()}.axes"
         if call is None:
@@ -100,6 +100,14 @@ class Bindings:
             return self._draft.source(call.span)
         found = present(self._scene.figure, call, [part])
         return self._draft.dialect.value(found.text) if found else None
+
+
+def figure_name(scene: Scene, panel: Panel | None) -> str | None:
+    """A helper function does not see its caller's `fig`."""
+    is_parameter = panel and not panel.made and any(block.kind == "def" for block in panel.scope)
+    if panel and is_parameter and panel.expression:
+        return f"{panel.expression}.figure"
+    return scene.figure.expression if scene.figure else None
 
 
 def _result_name(call: Call) -> str:

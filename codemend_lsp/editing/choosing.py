@@ -9,6 +9,7 @@ from typing import Any
 
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, habits
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.arguments import literal_of
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.relative import amount_of, moved, resized
@@ -118,6 +119,8 @@ class Chooser:
         elif kind == "column":
             yield from self.job.columns()
         else:
+            if self.parameter.name == "palette":
+                yield from stated_choices(tuple(map(repr, catalog().palettes)), wish)
             yield from stated(kind, wish)
         if kind == "size":
             yield from self._one_side()

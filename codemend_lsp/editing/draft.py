@@ -39,6 +39,17 @@ class Draft:
     def insert(self, offset: int, text: str) -> None:
         self.replace(Span(offset, offset), text)
 
+    def _in_place_of(self, removal: Change, insertion: Change) -> Change:
+        """New lines that were to follow a line which is being removed."""
+        ending = self.source(Span(insertion.start, removal.end))
+        if (
+            insertion.start != insertion.end
+            or ending.strip("\r\n")
+            or insertion.text[0] not in "\r\n"
+        ):
+            raise Unfit
+        return removal._replace(text=removal.text + insertion.text.lstrip("\r\n") + ending)
+
     def finish(self) -> tuple[Change, ...]:
         """In text order. Refuses changes that collide or would lose a comment."""
         if not self.changes:
@@ -49,7 +60,8 @@ class Draft:
             if any(c not in change.text for c in comments_in(self.source(Span(*change[:2])))):
                 raise Unfit
             if merged and change.start < merged[-1].end:
-                raise Unfit
+                merged.append(self._in_place_of(merged.pop(), change))
+                continue
             if merged and change.start == merged[-1].end:
                 last = merged.pop()
                 change = Change(last.start, change.end, last.text + change.text)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.editing.arguments import New, spelt
-from codemend_lsp.editing.bindings import ANY_PANEL
+from codemend_lsp.editing.bindings import ANY_PANEL, figure_name
 from codemend_lsp.editing.conditions import calls_named, uses_pyplot
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Job
@@ -125,14 +125,11 @@ class Invoker:
             pyplot = uses_pyplot(self._scene, spot.panel)
             if function.owner == "axes" and not pyplot:
                 return f"{ANY_PANEL}.{function.method}"
-            is_named = figure and figure.expression and function.role != "create"
-            if (
-                function.owner == "figure"
-                and is_named
-                and figure
-                and not _all_pyplot(figure.calls, function)
-            ):
-                return f"{figure.expression}.{function.method}"
+            is_method = function.owner == "figure" and function.role != "create"
+            if is_method and function.name != "plt.show" and figure and figure.expression:
+                name = figure_name(self._scene, spot.panel if spot.call else None)
+                if not _all_pyplot(figure.calls, function):
+                    return f"{name}.{function.method}"
         return self._filler.code(
             step.text[: step.text.index(f".{step.path}")] + f".{step.path}", spot
         )

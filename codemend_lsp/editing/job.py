@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.placement import Placer
 from codemend_lsp.ranking.labels import Tag
@@ -21,7 +21,8 @@ from codemend_lsp.wishes.panels import stands_for
 from codemend_lsp.wishes.targets import Target
 from codemend_lsp.wishes.wish import Stated, Wish, overlaps
 
-_LISTS = ("colours", "texts", "numbers", "range", "pair", "data", "count")
+_LISTS = ("colours", "texts", "numbers", "range", "pair", "data")
+_EDGES = ("bins", "levels")  # a count, or a list
 
 
 @dataclass(eq=False)
@@ -109,7 +110,7 @@ class Job:
     @property
     def draws(self) -> bool:
         """Whether the label is a new plot."""
-        return self.role in ("draw", "create") and "@" not in element_of(self.label)
+        return is_new_plot(element_of(self.label))
 
     def label_knows(self, source: str) -> bool:
         return source in self.literals
@@ -118,7 +119,8 @@ class Job:
         fitting = [
             (variable, span)
             for variable, span in self.scene.named_variables
-            if _holds(variable, value_type) and (value_type in _LISTS or self.wish.is_value(span))
+            if _holds(variable, "numbers" if name in _EDGES else value_type)
+            and (value_type in _LISTS or name in _EDGES or self.wish.is_value(span))
         ]
         if not fitting:
             return None
@@ -153,7 +155,7 @@ def _holds(variable: Variable, value_type: str) -> bool:
             "linestyle",
             "font",
         )
-        return is_text == (variable.kind == "text") and value_type not in _LISTS[:-1]
+        return is_text == (variable.kind == "text") and value_type not in _LISTS
     if value_type not in _LISTS or variable.kind == "table":
         return False
     if value is UNKNOWN or not isinstance(value, list | tuple):

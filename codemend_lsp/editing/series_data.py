@@ -17,6 +17,7 @@ class SeriesData:
     def __init__(self, job: Job, slots: Sequence[Slot]) -> None:
         self._job = job
         self._wanted = {slot.name for slot in slots}
+        self._numbered = {_ROLES[slot.name] for slot in slots if slot.nth and slot.name in _ROLES}
 
     @staticmethod
     def fills(slot: Slot) -> bool:
@@ -60,6 +61,12 @@ class SeriesData:
             if role in self._wanted and (datum := next((d for d in left if d.tag == tag), None)):
                 roles[role] = datum
                 left.remove(datum)
+        left = [datum for datum in left if datum.tag not in self._numbered]
+        for role in ("x", "y", "z"):  # a variable called `y` goes on y
+            same = next((datum for datum in left if datum.name == role), None)
+            if same and role in self._wanted and role not in roles:
+                roles[role] = same
+                left.remove(same)
         for role in ("x", "y", "z", "group"):
             spare = [d for d in left if (d.tag == Tag.GROUP) == (role == "group") or role in "xyz"]
             spare = sorted(spare, key=lambda datum: datum.tag == Tag.GROUP)

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from codemend_lsp.catalog.entries import Function, Parameter
-from codemend_lsp.catalog.habits import KeywordHabit, keyword_habit
+from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.arguments import New, literal_of
 from codemend_lsp.editing.bindings import Bindings
 from codemend_lsp.editing.choosing import AMOUNTS, REMOVE, Chooser, chosen
+from codemend_lsp.editing.conditions import calls_named
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.plotted import plotted
@@ -22,7 +23,8 @@ from codemend_lsp.editing.unfit import AlreadySo, Unfit
 from codemend_lsp.script.facts import Call, Panel
 from codemend_lsp.wishes.present import Present, present
 from codemend_lsp.wishes.series import colour_of, loops_of, role_of
-from codemend_lsp.wishes.wish import Stated
+from codemend_lsp.wishes.values import stated
+from codemend_lsp.wishes.wish import Stated, overlaps
 
 _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
 _OMITTED = "\1"
@@ -109,9 +111,12 @@ class Filler:
         elif found and (source := found.parts.get(slot.part) if slot.part else found.source):
             if source == slot.default:
                 return self.code(source, spot)
+            if found.also and not slot.part and self._is_on_panel(spot):
+                self.also |= found.also
+            elif found.also and not slot.part:
+                source = found.parts["inside"]
             source = self._draft.dialect.value(source)
             self.values.append(source)
-            self.also |= {} if slot.part else found.also
         else:
             source = None
         if source is not None:
@@ -121,6 +126,11 @@ class Filler:
         if slot.mark == "?":
             return _OMITTED
         raise AlreadySo if slot.name == "value" and self._job.manner == "off" else Unfit
+
+    def _is_on_panel(self, spot: Spot) -> bool:
+        """A figure's legend has nowhere outside to go."""
+        is_grid = calls_named(self._job.scene.calls, ["figure_level"])
+        return bool(spot.function and function_habit(spot.function.name).movable and not is_grid)
 
     def _chosen(self, slot: Slot, spot: Spot) -> Stated | None:
         if slot.name != "value" and slot.base is None:
@@ -151,6 +161,11 @@ class Filler:
         found = sorted(wanted.values(), key=lambda one: (not job.wish.is_value(one.span), one.span))
         if slot.name in ("file", "column"):
             found = list(chooser.wanted())
+        if slot.name in AMOUNTS and slot.mark == "?":  # "two histograms" are not two bins
+            found = [one for one in found if job.wish.is_value(one.span)]
+        if slot.name == "count" and any(other.name == "range" for other in self._slots):
+            ranges = [one.span for one in stated("range", job.wish)]
+            found = [one for one in found if not overlaps(one.span, ranges)]
         job.used += [one.span for one in found[slot.nth : slot.nth + 1]]
         return next(iter(found[slot.nth :]), None)
 
@@ -205,6 +220,8 @@ class Filler:
         if target.item is not None:
             return self._draft.dialect.value(repr(target.item))
         categories = plotted(call, "categories") if call and target.ordinals else None
+        if categories and call and call.function.startswith("sns."):
+            return f"{categories}.unique()[{target.ordinals[0]}]"
         return categories and f"list({categories})[{target.ordinals[0]}]"
 
 

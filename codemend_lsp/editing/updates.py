@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from codemend_lsp.catalog.entries import Function
+from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.arguments import CallEditor, New, spelt
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings
@@ -69,8 +70,11 @@ class Updates:
         condition = self._scene.target.condition(call)
         updates = self._updates.setdefault(call, {})
         for name, new in arguments.items():
-            if name.startswith("#"):
+            habit = keyword_habit(call.function, call.kind, name)
+            is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
+            if name.startswith("#") or not (is_ready or new is None):
                 raise Unfit
+            updates |= habit.brings if new is not None else {}
             if isinstance(new, str) and ANY_PANEL in new:
                 new = new.replace(
                     ANY_PANEL, self._bindings.named(call.panel or self._scene.target.panels[0])

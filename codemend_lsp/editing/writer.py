@@ -32,14 +32,8 @@ _AT = {"style": "start", "layout": "layout", "output": "output"}
 
 class Writer:
     def __init__(self, job: Job, way: Way, template: Template, calls: Sequence[Call]) -> None:
-        scene = job.scene
-        self._job, self._scene, self._way, self._template, self._calls = (
-            job,
-            scene,
-            way,
-            template,
-            calls,
-        )
+        self._scene = scene = job.scene
+        self._job, self._way, self._template, self._calls = job, way, template, calls
         offset = scene.figure.span.start if scene.figure else len(scene.script.text)
         self.draft = Draft(scene.script, Dialect(scene.script, offset))
         self._bindings = Bindings(scene, self.draft)
@@ -56,7 +50,10 @@ class Writer:
         for turn, (calls, panel) in enumerate(self._rounds()):
             for step in self._template.steps:
                 if step.action in ("code", "invoke"):
-                    self._add(step, Spot(calls[0] if calls else None, panel, turn))
+                    self._add(
+                        step,
+                        Spot(calls[-(self._way.at == "after")] if calls else None, panel, turn),
+                    )
                     continue
                 for index, call in enumerate(calls):
                     self._change(step, Spot(call, panel, turn + index), call)
@@ -99,13 +96,9 @@ class Writer:
         if target.named or self._way.on:
             return target.panels
         panels = [panel for panel in target.panels if not panel.twin_of]
+        drawing = (call for call in scene.calls if role_of(call) == "draw")
+        drawn = {panel for call in drawing for panel in stands_for(call.panel, scene.figure)}
         if self._job.draws:
-            drawn = {
-                p
-                for c in scene.calls
-                if role_of(c) == "draw"
-                for p in stands_for(c.panel, scene.figure)
-            }
             return [panel for panel in panels if panel not in drawn][:1] or panels[-1:]
         return panels
 

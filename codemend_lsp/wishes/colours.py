@@ -28,7 +28,9 @@ _SHADE = re.compile(
 def _names(everyday: bool) -> Mapping[str, str]:
     """Spellings of CSS names. The others ("wine", "paper") count only where marked as a value."""
     known = catalog().colours
-    names = {} if everyday else {name.removeprefix("xkcd:").lower(): name for name in known}
+    names = (
+        {} if everyday else {name.removeprefix("xkcd:").lower(): name for name in known if name[1:]}
+    )
     names |= {name: name for name in known if len(name) > 2 and not name.startswith("xkcd:")}
     for name in known:
         spaced = name.removeprefix("xkcd:")

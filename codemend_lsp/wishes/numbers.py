@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from codemend_lsp.script.facts import Span
 from codemend_lsp.wishes.lexicon import find, words
@@ -15,6 +15,7 @@ from codemend_lsp.wishes.wish import Stated, Wish
 
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?![,\d])|\d+(?:\.\d+)?|(?<!\.)\.\d+)(?:e[-+]?\d{1,3})?"
 _TIMES = re.compile(r"\s?(?:x|times|-?fold)\b(?!\s*[\d.]|[ -]?(?:axis|tick|label|value|pos))")
+_BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
 
@@ -43,7 +44,8 @@ def _pattern() -> re.Pattern[str]:
         r"|(?P<sign>(?<![\w%)])-|\bminus |\bnegative )?(?<![\d_#])(?:(?<![a-z])|(?<=\dx))"
         rf"(?:(?:(?P<turns>{_DIGITS}) ?\*? ?)?(?P<pi>\bnp\.pi|pi|π)\b(?: ?/ ?(?P<part>[1-9]\d*))?"
         r"|10 ?(?:\^|\*\*) ?(?P<power>-?\d\d?)"
-        rf"|(?P<digits>{_DIGITS})(?!\d|d\b|st\b|nd\b|rd\b|th\b)|(?P<word>{spelt})\b)"
+        rf"|(?P<digits>{_DIGITS})(?!\d|d\b|st\b|nd\b|rd\b|th\b)|(?P<word>{spelt})\b"
+        r"|(?<=every )(?P<nth>\d+|other|second|third|fourth|fifth|tenth)(?:nd|rd|th)?\b)"
         rf"(?: ?(?P<multiple>{multiples})\b)?(?: ?(?P<unit>%|percent\b|(?:{lengths})\b))?"
     )
 
@@ -66,6 +68,8 @@ def _number(found: re.Match[str]) -> Number:
         )
     if found["power"]:
         value = 10.0 ** int(found["power"])
+    elif nth := found["nth"]:
+        value = int(nth) if nth.isdigit() else words()["ordinals"].get(nth, 1) + 1
     else:
         value = words()["numbers"].get(found["word"], None)
         value = float(found["digits"].replace(",", "")) if value is None else value
@@ -117,6 +121,16 @@ def read_pairs(wish: Wish) -> Iterator[Stated]:
         yield _pair(f"-{size}", size, found[0].span)
 
 
+def read_ranges(wish: Wish) -> Iterator[Stated]:
+    """Two numbers with "to" or the like between them; other numbers may stand around."""
+    found, taken = _enough(wish, 2), False
+    for first, second in pairwise(found) if len(found) % 2 else ():
+        if not taken and _BETWEEN.fullmatch(wish.open, first.span.end, second.span.start):
+            taken = True
+            yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
+    yield from () if taken else read_pairs(wish)
+
+
 def read_sizes(wish: Wish) -> Iterator[Stated]:
     """In inches. Pixels count at the default 100 to the inch."""
     found = _enough(wish, 2)[:2]
@@ -148,7 +162,7 @@ def read_lists(wish: Wish) -> Iterator[Stated]:
 def _stepped(found: list[Number], text: str) -> str | None:
     """ "0 to 10 in steps of 2", "every 2 from 0 to 10", and "0, 2, ..., 10"."""
     values = [number.value for number in found]
-    gaps = [text[a.span.end : b.span.start] for a, b in itertools.pairwise(found)]
+    gaps = [text[a.span.end : b.span.start] for a, b in pairwise(found)]
     if len(found) >= 3 and re.search(r"\.\.\.|…", gaps[-1]):
         start, end, step = values[0], values[-1], values[1] - values[0]
     elif len(found) == 3 and re.search(r"step|every|interval|increment|by", gaps[1]):

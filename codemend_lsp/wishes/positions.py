@@ -32,7 +32,8 @@ def read_positions(wish: Wish) -> Iterator[Stated]:
     span = Span(min(span.start for span in spans), max(span.end for span in spans))
     up = next((side for side in sides if side in ("upper", "lower")), "center")
     across = next((side for side in sides if side in ("left", "right")), "center")
-    parts = {"x": str(_ACROSS[across]), "y": str(_UP[up])}
+    parts = {"x": str(_ACROSS[across]), "y": str(_UP[up]), "inside": _loc(up, across)}
+    parts |= {"ha": repr(across), "va": repr({"upper": "top", "lower": "bottom"}.get(up, up))}
     if not outside:
         yield Stated(_loc(up, across), span, parts)
     elif up != "center" and (across == "center" or sides[up] in outside):

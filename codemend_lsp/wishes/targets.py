@@ -11,6 +11,7 @@ from codemend_lsp.script.facts import Call, Figure, Panel, Span
 from codemend_lsp.script.script import Script
 from codemend_lsp.wishes import series
 from codemend_lsp.wishes.lexicon import name_parts, spellings
+from codemend_lsp.wishes.mentions import qualifiers, rare_words
 from codemend_lsp.wishes.panels import (
     ordinal_in,
     panels_by_name,
@@ -19,7 +20,7 @@ from codemend_lsp.wishes.panels import (
     stands_for,
 )
 from codemend_lsp.wishes.series import Pass
-from codemend_lsp.wishes.wish import Wish, overlaps
+from codemend_lsp.wishes.wish import Wish
 
 _EVERY = frozenset(["all", "both", "each", "every"])
 _EXCEPT = re.compile(r"\b(except|apart from|other than|all but)( for| on| in)?( the)? $")
@@ -32,6 +33,7 @@ class Target:
     panels: tuple[Panel, ...] = ()
     named: bool = False  # the panels were asked for, or the cursor is in one
     calls: list[Call] = field(default_factory=list)  # the series named
+    guessed: bool = False  # the model marked no series or panel
     ordinals: list[int] = field(default_factory=list)  # "the second line"
     turn: Pass | None = None
     item: str | None = None
@@ -48,7 +50,7 @@ class Target:
         if not calls or series.role_of(calls[0]) not in ("draw", "mark"):
             return calls
         if self.calls:
-            return [call for call in calls if call in self.calls]
+            return [call for call in calls if call in self.calls] or (calls if self.guessed else [])
         if self.turn:
             return [call for call in calls if self.turn.loop in call.statement.blocks]
         if self.ordinals and len(calls) > 1:
@@ -79,7 +81,7 @@ def target_of(script: Script, figure: Figure | None, wish: Wish, cursor: int | N
         span for span in spans if not (figure and _resolve(script, figure, target, span, panels))
     ]
     if figure and len(unknown) == len(spans):
-        _resolve_unmarked(figure, target, panels)
+        _resolve_unmarked(script, figure, target, panels)
     if figure and (target.calls or target.turn) and not panels:
         panels = _panels_drawn_in(figure, target)
     if figure and cursor is not None and not (panels or target.ordinals):
@@ -90,7 +92,7 @@ def target_of(script: Script, figure: Figure | None, wish: Wish, cursor: int | N
         target.panels, target.named = tuple(dict.fromkeys(panels)), True
     # "A thicker red line" names no line if none is red: then red is what is wanted.
     if wanted := [span for span in unknown if span in wish.spans(Tag.SERIES)]:
-        target.wish = wish.retagged(wanted, Tag.VALUE)
+        target.wish = target.wish.retagged(wanted, Tag.VALUE)
     return target
 
 
@@ -133,7 +135,7 @@ def _resolve_part(
             target.calls += calls
     elif not is_panel and (ordinal := ordinal_in(name_parts(text))) is not None:
         target.ordinals.append(ordinal)
-    elif several and (found := _panels(figure, said, text)):
+    elif several and not target.guessed and (found := _panels(figure, said, text)):
         panels += found
     elif not is_panel and (item := series.item_by_name(_categories(script, figure), said)):
         target.item = item
@@ -154,26 +156,6 @@ def _categories(script: Script, figure: Figure) -> list[str]:
     return [text for text in script.strings if text not in arguments]
 
 
-def _resolve_unmarked(figure: Figure, target: Target, panels: list[Panel]) -> None:
-    """A label or title spelt out in the wish is a target even where the model missed it."""
-    wish = target.wish
-    taken = wish.spans(Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP)
-    for call in figure.calls:
-        label = call.argument("label")
-        text = label.value.literal if label else None
-        if not isinstance(text, str) or len(text) < 3 or text.lower() not in wish.plain:
-            continue
-        hit = re.search(rf"(?<!\w){re.escape(text.lower())}(?!\w)", wish.plain)
-        if not hit or overlaps(Span(*hit.span()), taken) or text.lower() in spellings("nouns"):
-            continue
-        if call.function != "plt.title":
-            target.calls.append(call)
-        elif call.panel and len(panels_of(figure)) > 1:
-            panels += stands_for(call.panel, figure)
-    if not target.calls:
-        target.turn = series.pass_by_label(figure, wish.text)
-
-
 def _panels_drawn_in(figure: Figure, target: Target) -> list[Panel]:
     if not target.turn:
         return [panel for call in target.calls for panel in stands_for(call.panel, figure)]
@@ -182,3 +164,30 @@ def _panels_drawn_in(figure: Figure, target: Target) -> list[Panel]:
         if call.panel and loop in call.panel.scope:
             return list(call.panel.members[index:][:1]) if index is not None else []
     return []
+
+
+def _resolve_unmarked(script: Script, figure: Figure, target: Target, panels: list[Panel]) -> None:
+    """The script knows its own names better than the model does."""
+    wish, target.guessed = target.wish, True
+    has_twin = any(panel.twin_of for panel in figure.panels)
+    for tag, span in qualifiers(wish):
+        said = wish.said(span)
+        is_look = tag == Tag.SERIES and wish.is_value(span) and len(wish.spans(Tag.VALUE)) == 1
+        if is_look or (said.endswith("axis") and not has_twin):
+            continue
+        if _resolve_part(script, figure, target, said, tag == Tag.PANEL, panels):
+            target.wish = wish.marked(span, tag)
+            return
+    target.turn = series.pass_by_label(figure, wish.text)
+    drawn, every = series.drawn(figure), panels_of(figure)
+    rare = [wish.said(span) for span in rare_words(wish)]
+    names = [part for word in rare for part in name_parts(word) if len(part) > 2]
+    if target.turn or not names or (len(drawn) < 2 and not series.loops_of(drawn)):
+        return
+    target.turn = series.pass_by_name(figure, names, "")
+    named = panels_by_name(figure, names) if len(every) > 1 and not has_twin else []
+    calls = series.series_by_name(figure, names)
+    if not target.turn and 0 < len(calls) < len(drawn) and not (named and len(calls) > 1):
+        target.calls = calls
+    elif not target.turn and len(named) < len(every):
+        panels += named

@@ -47,7 +47,7 @@ def read_text_lists(wish: Wish) -> Iterator[Stated]:
             items += [part.strip(QUOTES + " ") for part in parts if part.strip(QUOTES + " ")]
     if len(items) == 1 and wish.text[spans[0].start] not in QUOTES and items[0].istitle():
         items = items[0].split()
-    if items:
+    if len(items) > 1:
         yield Stated(f"[{', '.join(map(literal, items))}]", Span(spans[0].start, spans[-1].end))
 
 

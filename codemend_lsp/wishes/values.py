@@ -46,7 +46,7 @@ _READERS: Mapping[str, Reader] = {
     **dict.fromkeys(("number", "count", "fraction", "fontsize"), numbers.read_amounts),
     "angle": numbers.read_angles,
     "pair": numbers.read_pairs,
-    "range": numbers.read_pairs,
+    "range": numbers.read_ranges,
     "size": numbers.read_sizes,
     "numbers": numbers.read_lists,
     "format": _read_formats,

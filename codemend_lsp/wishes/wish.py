@@ -45,6 +45,10 @@ class Wish:
         parts = tuple((tag if span in changed else old, span) for old, span in self.parts)
         return replace(self, parts=parts, found={})
 
+    def marked(self, span: Span, tag: Tag) -> Wish:
+        parts = [part for part in self.parts if not overlaps(part[1], [span])]
+        return Wish(self.text, tuple(sorted([*parts, (tag, span)], key=lambda part: part[1])))
+
     @cached_property
     def plain(self) -> str:
         """In lower case and plain punctuation, at the same offsets."""
