@@ -76,3 +76,8 @@ def recipes_for(label: str, kind: str = "") -> tuple[Recipe, ...]:
 
 def element_of(label: str) -> str:
     return label if is_element(label) else recipes()[label].element
+
+
+def is_new_plot(element: str) -> bool:
+    function = catalog().function(element) if "@" not in element else None
+    return function is not None and function.role in ("draw", "create")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,8 @@ class KeywordHabit:
     inverse: str = ""  # words after which a percentage counts from the other end
     format: str = "'%{}'"  # how it spells a number format such as `.2f`
     twins: Sequence[str] = ()  # keywords that do the same: the one in use is kept
+    brings: Mapping[str, str] = field(default_factory=dict)  # keywords without which it fails
+    needs: Sequence[str] = ()  # arguments that the call must have
     replaces: Sequence[str] = ()  # keywords that would conflict with it
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from codemend_lsp.catalog.cookbook import is_new_plot
 from codemend_lsp.editing.change import Change, composed, moved_offset
 from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.ranking.labels import Tag
@@ -14,8 +16,10 @@ from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.single import for_wish
+from codemend_lsp.wishes.clauses import wish_of
 
 _LEAST_SCORE = 0.05  # a clause with no better answer is commentary
+_SURE = 0.7
 _STATING = (Tag.VALUE, Tag.TEXT, Tag.SERIES, Tag.PANEL, Tag.X, Tag.Y)
 
 
@@ -36,7 +40,13 @@ def _answers(
     before, cursor = query, query.cursor
     for index, clause in enumerate(clauses):
         part = _answer(ranker, query, clause, index == doubted)
-        if part and parts and part.element == parts[-1][1].element:
+        if parts and is_new_plot(parts[-1][1].element) and _only_gives_data(ranker, clause, part):
+            # "Make a strip plot. Use day as x and tip as y."
+            joined = f"{clauses[parts[-1][0]].rstrip('.')}, {clause}"
+            if part := _answer(ranker, before, joined, index == doubted):
+                parts.pop()
+                query = before
+        elif part and parts and part.element == parts[-1][1].element and "@" in part.element:
             # A complaint and its remedy are one wish: the clause that states more stands.
             earlier = clauses[parts[-1][0]]
             if not _states(ranker, clause):
@@ -58,6 +68,15 @@ def _answer(ranker: Ranker, query: Query, clause: str, second: bool) -> Suggesti
     except AlreadySo:
         return None
     return found[-1] if found and found[0].score > _LEAST_SCORE else None
+
+
+def _only_gives_data(ranker: Ranker, clause: str, part: Suggestion | None) -> bool:
+    wish = wish_of(clause, ranker.read(clause).words)
+    says_axis = re.search(
+        r"\b(as|for|on|is) (the )?[xy]\b(?!.?(axis )?(label|tick|lim))", wish.plain
+    )
+    is_sure = part is not None and part.score > _SURE and not part.element.endswith(("@x", "@y"))
+    return bool(says_axis and wish.spans(Tag.X, Tag.Y, Tag.GROUP) and not is_sure)
 
 
 def _states(ranker: Ranker, clause: str) -> bool:

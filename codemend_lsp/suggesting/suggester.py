@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
 from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.errors import Refusal
@@ -21,6 +21,7 @@ __all__ = ["Query", "Suggester"]
 
 LONGEST_REQUEST = 2000  # characters
 MOST_WISHES = 20
+_ONE_WISH = 0.65  # two wishes read as one share the score, so neither gets this much
 
 
 class Suggester:
@@ -59,7 +60,10 @@ class Suggester:
             combined = combinations(self._ranker, query, wishes)
             # The model may have cut one wish in two.
             whole = self._single(query, " ".join(query.request.split()))
-            yield from chain(islice(combined, 1), islice(whole, 1), combined)
+            first = [*islice(combined, 1), *islice(whole, 1)]
+            is_one = len(first) == 2 and first[1].score > max(_ONE_WISH, first[0].score)
+            yield from reversed(first) if is_one and "\n" not in query.request.strip() else first
+            yield from combined
             for wish in wishes:
                 yield from islice(self._single(query, wish), 2)
             yield from whole

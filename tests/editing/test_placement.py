@@ -19,7 +19,8 @@ from training.sweep.trials import scene_of
         ("plt.plot(x)  # data", 'plt.plot(x)  # data\nplt.title("A")'),
         (
             "fig, a = plt.subplots()\nfor y in ys:\n    a.plot(y)\nfig.savefig(f)",
-            'fig, a = plt.subplots()\nfor y in ys:\n    a.plot(y)\na.set_title("A")\nfig.savefig(f)',
+            'fig, a = plt.subplots()\nfor y in ys:\n    a.plot(y)\na.set_title("A")\n'
+            "fig.savefig(f)",
         ),
         (
             "for y in ys:\n\tplt.plot(y)\n\tplt.show()",

@@ -22,6 +22,7 @@ options = parser.parse_args()
 
 figures = [figure for figure in store.figures() if not figure.held_out]
 material = Material(intents(), figures, descriptions(), store.unrelated())
+options.out.mkdir(parents=True, exist_ok=True)
 space = Space(material.intents, figures)
 for name in options.encoders:
     torch.manual_seed(options.seed)
@@ -33,5 +34,6 @@ for name in options.encoders:
         spoken = [SLOT.sub(lambda slot: slot[2] or slot[1], phrase) for phrase in phrases]
         encoder = WordVectors([*store.prose(), *spoken * 3], options.seed)
     model = fit(encoder, material, space, options.passes, options.seed)
+    torch.save((model, space), options.out / f"{name}.pt")
     export(model, space, options.out / name)
     print(f"{name}: {len(space.labels)} labels, written to {options.out / name}")

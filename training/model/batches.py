@@ -82,7 +82,8 @@ def batch_of(
         groups = [group for group in known if group]
         answer_rows += [number] * len(groups)
         answers += map(torch.tensor, groups)
-        shares += [instance.weight * share for share in _SHARES.get(len(groups), [])]
+        parts = _SHARES.get(len(groups), []) if instance.ordered else [0.5] * len(groups)
+        shares += [instance.weight * part for part in parts]
     manners = [space.manners.index(i.manner) if i.manner else IGNORED for i in asked]
     return Batch(
         inputs,

@@ -18,6 +18,7 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 class Encoder(nn.Module):
     tokenizer: Tokenizer
     width: int
+    role_width: int
     learning_rate: float
 
     def forward(
@@ -28,7 +29,7 @@ class Encoder(nn.Module):
 
 
 class MiniLM(Encoder):
-    width = 384
+    width, role_width = 384, 768
     learning_rate = 1.5e-4
 
     def __init__(self) -> None:
@@ -56,15 +57,17 @@ class MiniLM(Encoder):
         hidden = self.bert.embeddings(input_ids=tokens, token_type_ids=capitals)
         hidden = nn.functional.dropout(hidden, 0.1, self.training)
         unseen = None if mask is None else (mask[:, None, None, :] - 1) * 1e4
+        layers = [hidden]
         for layer in self.bert.encoder.layer:
-            hidden = layer(hidden, unseen)
-        return hidden, hidden
+            layers.append(layer(layers[-1], unseen))
+        # The last layer is drawn towards the whole request; a word's own role shows earlier.
+        return layers[-1], torch.cat([layers[4], layers[-1]], 2)
 
 
 class WordVectors(Encoder):
     """The paper's: CBOW vectors of stemmed, lower-case words, which training leaves alone."""
 
-    width = 150
+    width = role_width = 150
     learning_rate = 3e-3
 
     def __init__(self, sentences: Sequence[str], seed: int) -> None:

@@ -101,7 +101,7 @@ def _loss(model: Bimodal, batch: Batch) -> Tensor:
     roles = cross_entropy(
         tags.float().flatten(0, 1), batch.tags.flatten(), ignore_index=IGNORED, reduction="sum"
     )
-    return (labels + 0.7 * manner + 0.4 * roles) / _BATCH
+    return (labels + manner + roles) / _BATCH
 
 
 @torch.no_grad()

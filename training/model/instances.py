@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import UNRELATED, Tag
 from training.corpus.store import MinedCall, MinedFigure
@@ -35,6 +35,7 @@ class Instance:
     manner: str | None = None
     tagged: bool = False  # whether the roles of its words are known
     weight: float = 1.0
+    ordered: bool = True  # false where each group answers another wish of the request
 
     @property
     def text(self) -> str:
@@ -71,8 +72,10 @@ class Instances:
     def one_pass(self, descriptions: Mapping[str, str], unrelated: Sequence[str]) -> list[Instance]:
         random = self._random
         found = [self._typed(self.asked(intent, phrase)) for intent, phrase in self._phrases]
-        found += [self._several() for _ in range(len(found) // 7)]
-        elements = random.sample(sorted(descriptions), len(descriptions) // 2)
+        found += [self._several() for _ in range(len(found) // 5)]
+        found += [self._typed(self._restated()) for _ in range(len(found) // 25)]
+        found += [self._typed(self.asked(*pair)) for pair in self._by_file["new"]]
+        elements = random.sample(sorted(descriptions), len(descriptions) // 3)
         found += [self._described(element, descriptions[element]) for element in elements]
         found += [instance for instance in self._commented() if random.random() < 0.3]
         for text in random.sample(unrelated, min(len(unrelated), 400)):
@@ -92,7 +95,8 @@ class Instances:
         markers = [contexts.likely(needs & within or needs)] if needs else []
         markers += [contexts.likely(within)] if within and not within & set(markers) else []
         family = family_of(markers[-1]) if markers and random.random() < 0.92 else "marks"
-        pieces = fill(phrase.text, family, random)
+        text = wording.with_series(phrase.text, random) if needs else phrase.text
+        pieces = fill(text, family, random)
         is_plotting = UNRELATED not in intent.labels
         label = next(a.label for a in possible if a.place == place and a.applies(set(markers)))
         if is_plotting and "@" in label and random.random() < 0.03:
@@ -142,7 +146,7 @@ class Instances:
 
     def _several(self) -> Instance:
         random = self._random
-        pairs = [random.choice(self._by_file["new"] if random.random() < 0.2 else self._joinable)]
+        pairs = [random.choice(self._by_file["new"] if random.random() < 0.3 else self._joinable)]
         for _ in range(random.choice([1, 1, 1, 1, 2])):
             kin = self._by_file.get(pairs[0][0].place) if random.random() < 0.4 else None
             pairs.append(random.choice(kin or self._joinable))
@@ -150,7 +154,21 @@ class Instances:
         pieces = wording.typed(wording.joined([wish.pieces for wish in wishes], random), random)
         context = frozenset().union(*(wish.context for wish in wishes))
         right = tuple(wish.answers[0] for wish in wishes)
-        return Instance(pieces, context, right, tagged=True, weight=0.3)
+        return Instance(pieces, context, right, tagged=True, weight=0.3, ordered=False)
+
+    def _restated(self) -> Instance:
+        """One wish said twice, as a complaint and its remedy are: nothing joins two wishes."""
+        random = self._random
+        intent, phrase = random.choice(self._phrases)
+        alike = (p for p in intent.phrases if p.manner == phrase.manner and not p.held_out)
+        plain = [p.text for p in alike if "{" not in p.text and not wording.is_command(p.text)]
+        if not plain or "{mark" in phrase.text:
+            return self.asked(intent, phrase)
+        first = random.choice(plain)
+        if random.random() < 0.5:
+            return self.asked(intent, replace(phrase, text=f"{first}, {phrase.text}"))
+        text = f"{first}{random.choice('..?!')} {phrase.text[0].upper()}{phrase.text[1:]}"
+        return self.asked(intent, replace(phrase, text=text))
 
     def _described(self, element: str, description: str) -> Instance:
         """The paper's instance, or the element's own name as someone who knows the API says it."""
@@ -221,12 +239,10 @@ class Instances:
         return frozenset(e for e in sorted(near - hidden - dropped) if self._random.random() < kept)
 
 
-def _is_new_plot(label: str) -> bool:
-    element = element_of(label) if label != UNRELATED else label
-    function = catalog().function(element) if "@" not in element else None
-    return function is not None and function.role in ("draw", "create")
-
-
 def _by_place(right: Sequence[Answer]) -> tuple[frozenset[str], ...]:
     places = sorted({answer.place for answer in right})
     return tuple(frozenset(a.label for a in right if a.place == place) for place in places[:3])
+
+
+def _is_new_plot(label: str) -> bool:
+    return label != UNRELATED and is_new_plot(element_of(label))

@@ -23,7 +23,9 @@ class RequestReader(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.manner = nn.Linear(encoder.width, manners)
-        self.tag = nn.Linear(encoder.width, len(Tag))
+        self.tag = nn.Sequential(
+            nn.Linear(encoder.role_width, 128), nn.GELU(), nn.Linear(128, len(Tag))
+        )
 
     def forward(
         self, tokens: Tensor, capitals: Tensor, mask: Tensor | None = None

@@ -6,7 +6,7 @@ import re
 from random import Random
 
 from codemend_lsp.ranking.labels import Tag
-from training.phrasebook.filling import Pieces, fill
+from training.phrasebook.filling import Pieces, fill, fillers
 
 _VERBS = frozenset(
     """add adjust align annotate apply bring center change color colour connect convert create
@@ -29,6 +29,9 @@ _CLOSINGS = (
 ).split("|")
 _JOINS = [" and "] * 10 + [", "] * 4 + [", and ", ", and ", "; ", " then ", ", then ", ", also "]
 _JOINS += [" and also ", " but ", " & ", " + ", ". ", " plus ", " with ", " with "]
+_MARK_NOUN = re.compile(
+    r"\bthe (\{marks?\}|(?:line|curve|bar|point|dot|marker|histogram|area|band|slice|series)s?\b)"
+)
 _PANEL_AFTER = (" in ", " on ", " for ", " of ", " only in ", " in ", " on ", " except ")
 _TWINS = [
     ("color", "colour"), ("gray", "grey"), ("center", "centre"), ("chart", "graph"),
@@ -48,9 +51,9 @@ def varied(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
     pieces = [(_swapped(text, random) if tag == Tag.PLAIN else text, tag) for text, tag in pieces]
     if is_plotting and all(tag != Tag.PANEL for _, tag in pieces):
         chance, panel = random.random(), fill("{panel}", "marks", random)
-        if chance < 0.07:
+        if chance < 0.10:
             pieces = [*pieces, (random.choice(_PANEL_AFTER), Tag.PLAIN), *panel]
-        elif chance < 0.09:
+        elif chance < 0.125:
             pieces = [
                 (random.choice(["in ", "for ", "on "]), Tag.PLAIN),
                 *panel,
@@ -58,6 +61,22 @@ def varied(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
                 *pieces,
             ]
     return pieces
+
+
+def is_command(phrase: str) -> bool:
+    return phrase.partition(" ")[0].lower() in _VERBS
+
+
+def with_series(phrase: str, random: Random) -> str:
+    """Sometimes for one series only."""
+    if "{s" in phrase or random.random() > 0.3:
+        return phrase
+    named, count = _MARK_NOUN.subn(r"the {series} \1", phrase, count=1)
+    if count or random.random() > 0.25:
+        return named
+    return phrase + random.choice(
+        [" for {series}", " for the {series} {mark}", " on {series} only"]
+    )
 
 
 def with_extra(pieces: Pieces, random: Random) -> Pieces:
@@ -84,12 +103,17 @@ def typed(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
     """With the politeness, slips and punctuation of a real request."""
     pieces = [piece for piece in pieces if piece[0]]
     first = pieces[0][0]
-    if first.partition(" ")[0].lower() in _VERBS and random.random() < 0.22:
+    if is_command(first) and random.random() < 0.22:
         opening = random.choice(_OPENINGS if is_plotting else _OPENINGS[:9])
         pieces[0] = (first[0].lower() + first[1:], pieces[0][1])
         pieces.insert(0, (opening, Tag.PLAIN))
     if is_plotting and random.random() < 0.08:
         pieces.append((random.choice(_CLOSINGS), Tag.PLAIN))
+    if is_plotting and random.random() < 0.05:
+        aside = random.choice(fillers()["aside"])
+        before = [(aside + random.choice([", ", ". ", ", so ", " - "]), Tag.PLAIN), *pieces]
+        after = [*pieces, (random.choice([", ", ". ", " because ", " since "]) + aside, Tag.PLAIN)]
+        pieces = random.choice([before, after, after])
     if random.random() < 0.1:
         pieces = [(re.sub(r"\b(the|a) ", "", t) if g == Tag.PLAIN else t, g) for t, g in pieces]
     if random.random() < 0.1:

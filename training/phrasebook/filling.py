@@ -46,8 +46,6 @@ def fill(phrase: str, family: str, random: Random, quoting: bool = True) -> Piec
         name, before = slot[1], phrase[done : slot.start()]
         pieces.append((before, Tag.PLAIN))
         if name in ("mark", "marks"):
-            if before.endswith("the ") and random.random() < 0.2:
-                pieces += [(_filler("series", random), Tag.SERIES), (" ", Tag.PLAIN)]
             words = random.choice(fillers()["nouns"][family])[name == "marks"]
         else:
             words = slot[2] or _filler(name, random)
@@ -63,6 +61,8 @@ def _filler(name: str, random: Random) -> str:
         whole = random.choice([random.randrange(10), random.randrange(1, 60)])
         return f"{whole % 10}.{random.randrange(1, 10)}" if "." in mark[0] else str(whole)
 
+    if name in ("x", "y") and random.random() < 0.2:
+        return name
     words = random.choice(fillers()["data" if SLOT_TAGS[name] in _DATA else name])
     return re.sub(r"#(?:\.#)?(?![0-9a-fA-F]{3})", number, words)
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from codemend_lsp.script.reader import Reader
-
 from codemend_lsp.catalog.cookbook import Recipe, Way, function_of
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.change import apply_changes
@@ -16,10 +14,11 @@ from codemend_lsp.editing.job import Job, Scene
 from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from codemend_lsp.script.reader import Reader
 from codemend_lsp.wishes.targets import target_of
 from codemend_lsp.wishes.wish import Wish
-from training.sweep import samples
 from training.evaluation.judging import outcome_of
+from training.sweep import samples
 
 
 @dataclass(frozen=True)

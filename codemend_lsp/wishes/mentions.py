@@ -1,0 +1,43 @@
+"""Words that may name a series or a panel, for when the model has marked none that do."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.script.facts import Span
+from codemend_lsp.wishes.lexicon import spellings, words
+from codemend_lsp.wishes.wish import Wish
+
+_WORD = re.compile(r"\w[\w'%.-]*\w|\w")
+_MOST_WORDS = 3
+
+
+def qualifiers(wish: Wish) -> Iterator[tuple[Tag, Span]]:
+    """What stands before a noun for a series or a panel: "the *grey* lines", "*Decay plot*"."""
+    text = wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])
+    tokens, kinds = list(_WORD.finditer(text)), words()["mentions"]
+    breaks = kinds["breaks"].split("|")
+    for index, noun in enumerate(tokens):
+        first = index
+        while first > max(0, index - _MOST_WORDS) and tokens[first - 1][0] not in breaks:
+            if text[tokens[first - 1].end() : tokens[first].start()] != " ":
+                break
+            first -= 1
+        is_new = first > 0 and tokens[first - 1][0] in ("a", "an", "with", "use")
+        if first == index or is_new:
+            continue
+        if noun[0].removesuffix("s") in kinds["series"].split("|"):
+            yield Tag.SERIES, Span(tokens[first].start(), tokens[index - 1].end())
+        if noun[0].removesuffix("s") in kinds["panels"].split("|") or noun[0] == "axis":
+            yield Tag.PANEL, Span(tokens[first].start(), noun.end())
+
+
+def rare_words(wish: Wish) -> Iterator[Span]:
+    """Those that say nothing about plotting, so may be one of the script's names."""
+    for word in _WORD.finditer(wish.without([Tag.TEXT, Tag.VALUE, Tag.X, Tag.Y, Tag.GROUP])):
+        stem = word[0].removesuffix("s")
+        is_common = any(stem in spellings(table) for table in ("nouns", "plotting", "sides"))
+        if len(word[0]) > 2 and not is_common and word[0] not in spellings("nouns"):
+            yield Span(*word.span())
