@@ -55,7 +55,7 @@ export class Gallery implements List {
         this.examples = examples;
         this.active = 0;
         const notice = examples.length ? null : "No example fits that.";
-        this.env.panel.show({ examples, active: 0, notice });
+        this.env.panel.show({ examples, request: query, active: 0, notice });
       },
     );
   }

@@ -6,6 +6,7 @@ import type { Action, Update, View } from "./view";
 export class Panel {
   private webviewPanel: vscode.WebviewPanel | undefined;
   private view: Partial<View> = {};
+  private unsent: Partial<View> | undefined;
 
   constructor(
     private readonly assets: vscode.Uri,
@@ -45,9 +46,16 @@ export class Panel {
     this.webviewPanel = panel;
   }
 
+  /** Changes that are made together arrive together: a row never shows with another's state. */
   show(view: Partial<View>): void {
     Object.assign(this.view, view);
-    this.post({ view });
+    if (!this.unsent) {
+      queueMicrotask(() => {
+        this.post({ view: this.unsent ?? {} });
+        this.unsent = undefined;
+      });
+    }
+    this.unsent = { ...this.unsent, ...view };
   }
 
   post(update: Update): void {

@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { CancellationToken, LanguageClient } from "vscode-languageclient/node";
 import type { Requests } from "./protocol";
 import { interpreter, serverProgram } from "./settings";
 
@@ -15,7 +15,7 @@ export class Server {
   async request<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method][0],
-    token?: vscode.CancellationToken,
+    token: CancellationToken = CancellationToken.None,
   ): Promise<Requests[Method][1]> {
     const client = await this.client;
     if (!client.isRunning()) {

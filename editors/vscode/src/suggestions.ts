@@ -62,6 +62,10 @@ export class Suggestions implements List {
     return this.rows[this.active];
   }
 
+  private get mayCheck(): boolean {
+    return checksSuggestions() && this.env.plot.isAllowed && this.env.panel.hasFocus;
+  }
+
   private navigate(action: ListAction): void {
     const { row, scope } = this;
     const innermost = scope.at(-1);
@@ -86,7 +90,7 @@ export class Suggestions implements List {
   }
 
   private query(wanted?: RowName | number): void {
-    const { server, target, plot, panel } = this.env;
+    const { server, target, plot } = this.env;
     const { place, revision } = target;
     const { text: query, scope, keepScope } = this;
     // The one extra row tells whether there are more.
@@ -97,11 +101,11 @@ export class Suggestions implements List {
       (result) => {
         this.revision = revision;
         this.list(result, wanted);
-        if (!(this.row && checksSuggestions() && plot.isAllowed && panel.hasFocus)) return;
+        if (!(this.row && this.mayCheck)) return;
         this.checks.run(
           async (token) => {
             await plot.drawn(); // the picture that the user is waiting for goes first
-            if (token.isCancellationRequested || !plot.isAllowed) return result;
+            if (token.isCancellationRequested || !this.mayCheck) return result;
             return server.request("query", { ...params, check: true }, token);
           },
           // A row that the user has moved to stays active, wherever it goes.
@@ -119,6 +123,7 @@ export class Suggestions implements List {
     this.env.highlights.show(result.highlights);
     this.env.panel.show({
       rows: this.rows.map(({ edit: _, ...row }) => row),
+      request: this.text,
       hasMore: this.hasMore,
       scope: this.scope,
       notice: result.message,

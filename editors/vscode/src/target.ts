@@ -68,16 +68,15 @@ export class Target {
   reveal(edit: WorkspaceEdit): void {
     const last = replacements(edit).at(-1); // the first is often an import
     if (last?.uri.toString() !== this.document.uri.toString()) return;
-    this.editor?.revealRange(last.range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    const { line } = last.range.start;
+    const start = new vscode.Range(line, 0, line, 0);
+    this.editor?.revealRange(start, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   async focus(): Promise<void> {
-    if (this.notebook) {
-      await vscode.window.showNotebookDocument(this.notebook, { viewColumn: this.column });
-      await vscode.commands.executeCommand("notebook.cell.edit");
-    } else {
-      await vscode.window.showTextDocument(this.document, this.column);
-    }
+    // Without a selection, a cell would be selected but not get the keyboard.
+    const selection = this.editor?.selection ?? new vscode.Range(this.cursor, this.cursor);
+    await vscode.window.showTextDocument(this.document, { viewColumn: this.column, selection });
   }
 
   private get documents(): vscode.TextDocument[] {

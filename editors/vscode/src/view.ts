@@ -10,6 +10,7 @@ export interface View {
   mode: Mode;
   /** Goes up whenever the request box should take the keyboard, holding `request`. */
   opening: number;
+  /** The text that the list answers. */
   request: string;
   file: string;
   permission: "allowed" | "unasked" | "untrusted";

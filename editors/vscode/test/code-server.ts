@@ -41,15 +41,19 @@ export async function withEditor(setup: Setup, play: (editor: Workbench) => Prom
   const home = fs.mkdtempSync(path.join(tmpdir(), "codemend-vscode-"));
   const folder = path.join(home, "plots");
   for (const [name, text] of Object.entries(setup.files)) write(path.join(folder, name), text);
-  const configure = (settings: object) =>
-    write(
-      path.join(home, "user/User/settings.json"),
-      JSON.stringify({ ...QUIET, "codemend.server": SERVER, ...setup.settings, ...settings }),
-    );
+  const configure = (settings: object) => {
+    const all = { ...QUIET, "codemend.server": SERVER, ...setup.settings, ...settings };
+    // In a remote window, as here, a user's paths are the machine's settings.
+    for (const owner of ["User", "Machine"]) {
+      write(path.join(home, "user", owner, "settings.json"), JSON.stringify(all));
+    }
+  };
   configure({});
 
   const env = {
     ...process.env,
+    // code-server needs the Node that was installed with it.
+    PATH: [path.dirname(which.sync(CODE_SERVER)), process.env.PATH].join(path.delimiter),
     EXTENSIONS_GALLERY: "{}",
     XDG_CONFIG_HOME: path.join(home, "config"),
     XDG_DATA_HOME: path.join(home, "data"),
@@ -82,9 +86,14 @@ export async function withEditor(setup: Setup, play: (editor: Workbench) => Prom
       if (!found) throw new Error(`code-server did not start:\n${output}`);
       return found[0];
     });
-    await browse(`${address}/?folder=${folder}`, setup.scale ?? 1, (page) =>
-      play(new Workbench(page, folder, configure)),
-    );
+    await browse(`${address}/?folder=${folder}`, setup.scale ?? 1, async (page) => {
+      const editor = new Workbench(page, folder, configure);
+      await editor.knowsTheExtension();
+      await play(editor);
+    });
+  } catch (error) {
+    fs.cpSync(path.join(home, "user/logs"), "build/failure-logs", { recursive: true });
+    throw error;
   } finally {
     process.off("exit", stop).off("SIGINT", interrupt).off("SIGTERM", interrupt);
     stop();

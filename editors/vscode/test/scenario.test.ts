@@ -16,8 +16,7 @@ const TRANSPARENT = "make the points transparent";
 const question = (editor: Workbench) => editor.panel.getByText(/^Run .* to see the plot\?$/);
 
 async function askForTransparency(editor: Workbench): Promise<void> {
-  await editor.ask();
-  await editor.type(TRANSPARENT);
+  await editor.ask(TRANSPARENT);
   await editor.choose(/alpha=/);
 }
 
@@ -41,8 +40,7 @@ test("from an empty file to a tuned scatter plot, by keyboard", () =>
     const { panel } = editor;
     await editor.open("plot.py");
 
-    await editor.ask();
-    await editor.type("scatter plot");
+    await editor.ask("scatter plot");
     await panel.locator(".example", { hasText: "plt.scatter(" }).waitFor();
     await editor.activeRow.locator("img").waitFor();
     await editor.press("Enter");
@@ -68,8 +66,9 @@ test("from an empty file to a tuned scatter plot, by keyboard", () =>
     await panel.locator("nav").waitFor({ state: "detached" });
     await editor.press("Tab");
     await panel.locator("nav").waitFor();
-    const first = await editor.picture("after", before);
+    const first = await editor.picture("after");
     await editor.press("ArrowDown");
+    await panel.locator("#option-1[aria-selected=true]").waitFor();
     const second = await editor.picture("after", first);
     const value = await editor.activeRow.locator("code").innerText();
     assert.equal(await editor.code(), inserted);
@@ -95,6 +94,14 @@ test("an edit follows code that changes under it, and permission is for one file
   return withEditor({ files, settings }, async (editor) => {
     const { panel } = editor;
     await editor.open("one.py");
+    await editor.openBox();
+    await panel.locator("#option-4").waitFor();
+    await editor.press(...Array(5).fill("ArrowDown"));
+    await panel.locator("#option-5[aria-selected=true]").waitFor();
+    await editor.press("Escape");
+    await editor.editorHasKeyboard();
+    assert.equal((await editor.code()).replaceAll(/ +$/gm, ""), SCRIPT);
+
     await askForTransparency(editor);
     await editor.press("Alt+p");
     await panel.locator(".verdict.changed").first().waitFor({ state: "attached" });
@@ -103,7 +110,7 @@ test("an edit follows code that changes under it, and permission is for one file
     await editor.editorHasKeyboard();
     await editor.press("Control+Home", "Enter", "Enter");
     await editor.shows(/^\s*\n\s*\nimport/);
-    await editor.command("View: Focus Second Editor Group");
+    await editor.command("View: Focus Next Editor Group");
     await panel.locator("input:focus").waitFor();
     await editor.choose(/alpha=/);
     await editor.press("Enter");
@@ -128,8 +135,9 @@ test("an edit follows code that changes under it, and permission is for one file
   });
 });
 
-test("a notebook cell and an untitled file", () =>
-  withEditor({ files: { "dots.ipynb": notebook(IMPORT, SCATTER) } }, async (editor) => {
+test("a notebook cell and an untitled file", () => {
+  const files = { "dots.ipynb": notebook(IMPORT, SCATTER) };
+  return withEditor({ files, settings: { "files.defaultLanguage": "python" } }, async (editor) => {
     await editor.open("dots.ipynb");
     await editor.shows(/plt\.scatter/);
     await editor.page.locator(".view-line", { hasText: "plt.scatter" }).click();
@@ -143,17 +151,10 @@ test("a notebook cell and an untitled file", () =>
     await editor.press("Control+z");
     await editor.shows(/s=900\)/);
 
-    editor.configure({ "files.defaultLanguage": "python" });
-    await eventually(async () => {
-      await editor.command("File: New Untitled Text File");
-      await editor.page
-        .locator(".statusbar-item", { hasText: "Python" })
-        .waitFor({ timeout: 5000 });
-    });
+    await editor.press("Control+Alt+n");
+    await editor.page.locator(".tab.active", { hasText: "Untitled-1" }).waitFor();
     await editor.editorHasKeyboard();
-    await editor.ask();
-    await editor.panel.locator("main.gallery input:focus").waitFor();
-    await editor.type("histogram");
+    await editor.ask("histogram");
     await editor.press("Enter");
     await editor.shows(/hist/);
     await editor.editorHasKeyboard();
@@ -161,7 +162,8 @@ test("a notebook cell and an untitled file", () =>
     await editor.panel.locator(".allow:focus").waitFor();
     await editor.press("Enter");
     await editor.picture("after");
-  }));
+  });
+});
 
 test("an untrusted workspace gets suggestions, and none of its programs run", () => {
   const own = { "codemend.server": "tools/server", "codemend.interpreter": "tools/python" };
@@ -174,6 +176,12 @@ test("an untrusted workspace gets suggestions, and none of its programs run", ()
   return withEditor({ files, trusted: false }, async (editor) => {
     await editor.open("plot.py");
     await askForTransparency(editor);
+    await editor.press("Control+g");
+    await editor.panel.locator(".example").waitFor();
+    assert.equal(await editor.panel.locator(".thumbnail").count(), 0);
+    await editor.press("Control+g");
+    await editor.panel.locator("main.ask").waitFor();
+    await editor.choose(/alpha=/);
     await editor.panel.getByText("no pictures in Restricted Mode").waitFor();
     await editor.press("Alt+p", "Enter");
     await editor.shows(/alpha=/);
@@ -196,7 +204,7 @@ test("says what to do about a missing program, and takes the Python extension's"
     const { page, panel } = editor;
     const toast = (hasText: string) => page.locator(".notification-toast", { hasText }).waitFor();
     await editor.open("plot.py");
-    await editor.ask();
+    await editor.openBox();
     await toast("There is no program at /missing/codemend");
     await panel.getByText("Correct or clear the setting codemend.server").waitFor();
 

@@ -23,6 +23,8 @@ const look = {
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.activityBar.location": "hidden",
   "workbench.statusBar.visible": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.fontSize": 15,
   "breadcrumbs.enabled": false,
 };
 const files = { "harvest.py": SCRIPT, "new.py": "" };
@@ -36,8 +38,7 @@ await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
   };
   await editor.open("harvest.py");
   await editor.command("View: Toggle Primary Side Bar Visibility");
-  await editor.ask();
-  await editor.type("make the points see-through");
+  await editor.ask("make the points see-through");
   await editor.choose(/alpha=/);
   await editor.press("Alt+p");
   await editor.picture("before");
@@ -48,11 +49,9 @@ await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
   await editor.press("Escape");
   await editor.editorHasKeyboard();
   await editor.open("new.py");
-  await editor.ask();
-  await panel.locator("main.gallery input:focus").waitFor();
-  await editor.type("scatter plot");
+  await editor.ask("scatter plot");
   await panel.locator(".example", { hasText: "plt.scatter(" }).waitFor();
   await panel.locator("body.vscode-light").waitFor();
-  for (let tile = 0; tile < 12; tile++) await panel.locator(`#option-${tile} img`).waitFor();
+  for (let tile = 0; tile < 9; tile++) await panel.locator(`#option-${tile} img`).waitFor();
   await shoot("vscode-gallery.png");
 });

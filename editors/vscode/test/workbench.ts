@@ -38,24 +38,34 @@ export class Workbench {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  type(text: string): Promise<void> {
-    return this.page.keyboard.type(text, { delay: 20 });
+  async knowsTheExtension(): Promise<void> {
+    await this.find(">CodeMend", "CodeMend");
+    await this.press("Escape");
   }
 
-  command(title: string): Promise<void> {
-    return this.pick(`>${title}`, title);
+  async command(title: string): Promise<void> {
+    await this.find(`>${title}`, title);
+    await this.press("Enter");
   }
 
   async open(name: string): Promise<void> {
-    await this.pick(name, name);
+    await this.find(name, name);
+    await this.press("Enter");
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
     await this.page.locator(".editor-instance .view-line, .cell-editor-part").first().waitFor();
   }
 
   /** Presses the extension's key, and waits for the request box to take the keyboard. */
-  async ask(): Promise<void> {
+  async openBox(): Promise<void> {
     await this.press("Alt+m");
     await this.panel.locator("input:focus").waitFor();
+  }
+
+  /** Types a request, and waits for the answer to all of it. */
+  async ask(request: string): Promise<void> {
+    await this.openBox();
+    await this.page.keyboard.type(request, { delay: 20 });
+    await this.panel.getByRole("listbox", { name: request }).waitFor();
   }
 
   /** Moves down the list to the first row that writes `code`. */
@@ -112,7 +122,7 @@ export class Workbench {
   }
 
   private async lines(): Promise<{ top: number; text: string }[]> {
-    const lines = await this.page.locator(".part.editor .view-line").evaluateAll((all) =>
+    const lines = await this.page.locator(".view-line").evaluateAll((all) =>
       all.map((line) => ({
         top: line.getBoundingClientRect().top,
         text: line.textContent.replaceAll("\u00a0", " "),
@@ -122,14 +132,14 @@ export class Workbench {
   }
 
   /** Tried until it is listed: extensions and files become known a while after start-up. */
-  private async pick(typed: string, label: string): Promise<void> {
+  private async find(typed: string, label: string): Promise<void> {
     const box = this.page.locator(".quick-input-box input");
     const row = this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: label });
     await eventually(async () => {
+      if (await box.isVisible()) await this.press("Escape"); // an open list is not refreshed
       await this.press("F1");
       await box.fill(typed, { timeout: 5000 });
       await row.waitFor({ timeout: 5000 });
     });
-    await this.press("Enter");
   }
 }

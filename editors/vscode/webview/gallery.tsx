@@ -25,7 +25,7 @@ export function Gallery({ view, thumbnails }: { view: View; thumbnails: Map<stri
 
   return (
     <>
-      <div id="list" class="tiles" role="listbox">
+      <div id="list" class="tiles" role="listbox" aria-label={`Examples for ${view.request}`}>
         {examples.map(({ id, title }, index) => {
           const thumbnail = thumbnails.get(id);
           return (

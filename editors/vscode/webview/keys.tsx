@@ -47,7 +47,6 @@ export function Hints({ view }: { view: View }) {
           ["Esc", "close", true],
         ]
       : [
-          ["↑↓", "choose", row],
           ["Enter", "accept", row],
           ["Tab", row?.element.includes("@") ? "values" : "options", row?.hasLayer],
           ["Shift+Tab", "back", view.scope.length],

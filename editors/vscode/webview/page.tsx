@@ -9,7 +9,7 @@ import { Gallery } from "./gallery";
 import { send } from "./host";
 import { actionFor, Hints } from "./keys";
 import { Pictures } from "./pictures";
-import { Rows } from "./rows";
+import { Notice, Rows } from "./rows";
 import "./page.css";
 import "./lists.css";
 import "./details.css";
@@ -61,11 +61,7 @@ function Page({ view }: { view: View }) {
           onInput={(event) => send({ type: "type", text: event.currentTarget.value })}
         />
       )}
-      {view.notice && (
-        <p class="notice" role="status">
-          {view.notice}
-        </p>
-      )}
+      {(mode !== "ask" || view.rows.length > 0) && <Notice text={view.notice} />}
       {mode === "ask" && <Rows view={view} />}
       {mode === "gallery" ? (
         <Gallery view={view} thumbnails={thumbnails} />
@@ -93,9 +89,11 @@ addEventListener("message", ({ data }: MessageEvent<Update>) => {
 addEventListener("focus", takeKeyboard);
 // A click on a row or a tab leaves the keyboard in the request box.
 addEventListener("mousedown", (event) => {
-  if ((event.target as Element).closest("button, #list")) event.preventDefault();
+  if ((event.target as Element).closest("button")) event.preventDefault();
 });
 document.addEventListener("keydown", (event) => {
+  // VS Code would select all again a moment later, over what has been typed since.
+  if (event.ctrlKey && event.key === "a") event.stopPropagation();
   const action = current.mode && actionFor(event, current as View);
   if (!action) return;
   event.preventDefault();

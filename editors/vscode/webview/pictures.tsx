@@ -35,7 +35,11 @@ export function Pictures({ view }: { view: View }) {
   const outdated = view.mode === "plot" && plotState === "outdated";
   return (
     <section class={`pictures ${plotState}`} aria-busy={plotState === "drawing"}>
-      {plot ? <Result {...plot} /> : plotState === "drawing" && <p class="aside">Drawing…</p>}
+      {plot ? (
+        <Result {...plot} before={view.mode === "ask" ? plot.before : undefined} />
+      ) : (
+        plotState === "drawing" && <p class="aside">Drawing…</p>
+      )}
       {outdated && <p class="aside">The code has changed. Save it, or click Plot, to redraw.</p>}
     </section>
   );

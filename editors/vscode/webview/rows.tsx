@@ -8,7 +8,6 @@ const VERDICTS = { changed: "", unchanged: "no visible change", raises: "fails" 
 
 export function Rows({ view }: { view: View }) {
   const { rows, active, scope } = view;
-  if (view.notice && !rows.length) return null;
   return (
     <>
       {scope.length > 0 && (
@@ -19,13 +18,27 @@ export function Rows({ view }: { view: View }) {
           <code>{scope.at(-1)?.replaceAll("@", " › ")}</code>
         </nav>
       )}
-      <div id="list" class="rows" role="listbox" style={{ "--rows": view.visibleRows }}>
+      <div
+        id="list"
+        class="rows"
+        role="listbox"
+        aria-label={`Edits for ${view.request}`}
+        style={{ "--rows": view.visibleRows }}
+      >
+        {!rows.length && <Notice text={view.notice} />}
         {rows.map((row, index) => (
           <Choice key={index} index={index} active={active}>
-            <span class="title">{row.title}</span>
-            {row.check && <span class={`verdict ${row.check}`}>{VERDICTS[row.check]}</span>}
+            <span class="title" title={row.title}>
+              {row.title}
+            </span>
             <code title={row.code}>{row.code}</code>
-            <span class="deeper" aria-hidden onClick={() => row.hasLayer && enter(index)}>
+            {row.check && <span class={`verdict ${row.check}`}>{VERDICTS[row.check]}</span>}
+            <span
+              class="deeper"
+              aria-hidden
+              onClick={() => row.hasLayer && enter(index)}
+              onDblClick={(event) => event.stopPropagation()}
+            >
               {row.hasLayer && "›"}
             </span>
           </Choice>
@@ -42,6 +55,14 @@ export function Rows({ view }: { view: View }) {
       </button>
     </>
   );
+}
+
+export function Notice({ text }: { text: string | null }) {
+  return text ? (
+    <p class="notice" role="status">
+      {text}
+    </p>
+  ) : null;
 }
 
 function enter(index: number): void {
