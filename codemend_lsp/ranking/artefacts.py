@@ -9,10 +9,12 @@ from typing import Any
 
 from codemend_lsp.errors import Refusal
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "vocabulary.json"
-ENCODER, SCORER, TOKENIZER, VECTORS = FILES = (
+SAMPLES = "samples.json"  # what the network gave before it was exported, for the tests
+ENCODER, WORDS, SCORER, TOKENIZER, VECTORS = FILES = (
     "encoder.onnx",
+    "words.bin",
     "scorer.onnx",
     "tokenizer.json",
     "vectors.npy",
@@ -28,7 +30,7 @@ def shipped_folder() -> Path:
 def checksum(path: Path) -> int:
     total = 0
     with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
+        while chunk := file.read(1 << 16):
             total = zlib.crc32(chunk, total)
     return total
 
@@ -56,6 +58,7 @@ def session(path: Path) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # no pool to spin when idle
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # done
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

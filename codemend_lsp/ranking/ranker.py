@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking import artefacts
+from codemend_lsp.ranking.encoder import Encoder
 from codemend_lsp.ranking.labels import UNRELATED, Tag
 from codemend_lsp.ranking.tokens import tokenise
 from codemend_lsp.script.facts import Span
@@ -71,9 +72,9 @@ class Ranker:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder = folder or artefacts.shipped_folder()
         manifest = artefacts.read_manifest(folder)
-        self._encoder = artefacts.session(folder / artefacts.ENCODER)
-        self._scorer = artefacts.session(folder / artefacts.SCORER)
         self._tokenizer = Tokenizer.from_file(str(folder / artefacts.TOKENIZER))
+        self._encoder = Encoder(folder)
+        self._scorer = artefacts.session(folder / artefacts.SCORER)
         self.labels: list[str] = manifest["labels"]
         self.index = {label: index for index, label in enumerate(self.labels)}
         self.recipes: Mapping[str, str] = manifest["recipes"]  # the element of each
@@ -88,8 +89,7 @@ class Ranker:
     def _read(self, text: str) -> Reading:
         text = text.encode(errors="replace").decode()  # the tokeniser refuses lone surrogates
         tokens = tokenise(self._tokenizer, text)
-        inputs = {"tokens": np.array([tokens.ids]), "capitals": np.array([tokens.capitals])}
-        vector, manners, tags = self._encoder.run(None, inputs)
+        vector, manners, tags = self._encoder.run(tokens)
         likely = sorted(np.flatnonzero(manners[0] > 0.002).tolist(), key=lambda i: -manners[0, i])
         roles = tags[0].argmax(axis=1).tolist()
         return Reading(

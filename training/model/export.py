@@ -6,9 +6,12 @@ import json
 import logging
 import tempfile
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnx
 import onnxruntime
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -16,8 +19,21 @@ from torch import Tensor, nn
 
 from codemend_lsp.catalog.cookbook import is_element
 from codemend_lsp.ranking import artefacts
+from codemend_lsp.ranking.tokens import tokenise
+from training.model.batches import encoder_inputs
 from training.model.network import Bimodal, LabelScorer, RequestReader
 from training.model.space import Space
+
+_LEVELS = onnxruntime.GraphOptimizationLevel
+_SAMPLES = {  # a request, and its context
+    "make the bars wider": "plt.bar plt.title",
+    "move the legend to the upper left": "plt.plot plt.legend",
+    "set the title to “Café Prices, 2010–2020”": "plt.scatter",
+    "LOG SCALE ON THE Y AXIS": "plt.hist import:pd",
+    "rotate the tick labels by 45 degrees": "sns.boxplot import:sns",
+    "read the settings from a file": "",
+    "": "plt.imshow",
+}
 
 
 class _Reading(nn.Module):
@@ -38,12 +54,18 @@ class _Scoring(nn.Module):
         self.scorer = scorer
         self.outputs = scorer.vectors().detach().T.contiguous()
         self.weights = scorer.flag_weights().detach()
+        # Few markers pass each test, so the pairs are far smaller than their table.
+        self.markers, self.tests = scorer.passes.nonzero().T.contiguous()
 
     def forward(self, request: Tensor, context: Tensor) -> Tensor:
         scorer = self.scorer
         size = torch.ones_like(context, dtype=torch.float32).sum()
         query = scorer.query(request, scorer.context[context].sum(0, keepdim=True), size)
-        passed = scorer.passes[context].float().amax(0)
+        present = torch.zeros(len(scorer.passes)).scatter(0, context, 1.0)
+        passes = torch.zeros(scorer.passes.shape[1]).scatter_add(
+            0, self.tests, present[self.markers]
+        )
+        passed = passes.clamp(max=1)
         flags = (passed[scorer.test_of] * self.weights).sum(0)
         return (query @ self.outputs + scorer.bias + flags).softmax(1)
 
@@ -51,18 +73,20 @@ class _Scoring(nn.Module):
 def export(model: Bimodal, space: Space, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     tokens = torch.ones(1, 5, dtype=torch.long)
-    _write_graph(
+    encoder = _quantised(
         _Reading(model.reader),
         {"tokens": tokens, "capitals": tokens * 0},
         {"tokens": {1: "length"}, "capitals": {1: "length"}},
-        folder / artefacts.ENCODER,
     )
-    _write_graph(
+    (folder / artefacts.WORDS).write_bytes(_take_word_table(encoder))
+    _write_fused(encoder, folder / artefacts.ENCODER)
+    scorer = _quantised(
         _Scoring(model.scorer),
         {"request": torch.ones(1, model.reader.encoder.width), "context": torch.arange(3)},
         {"context": {0: "size"}},
-        folder / artefacts.SCORER,
     )
+    _write_fused(scorer, folder / artefacts.SCORER)
+    (folder / artefacts.SAMPLES).write_text(json.dumps(list(_samples(model, space))), "utf-8")
     model.reader.encoder.tokenizer.save(str(folder / artefacts.TOKENIZER), pretty=False)
     vectors = model.scorer.vectors().detach().numpy()
     scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True) * 127
@@ -82,29 +106,82 @@ def export(model: Bimodal, space: Space, folder: Path) -> None:
     (folder / artefacts.MANIFEST).write_text(json.dumps(manifest, separators=(",", ":")), "utf-8")
 
 
-def _write_graph(
-    module: nn.Module, inputs: dict[str, Tensor], sizes: dict[str, dict[int, str]], path: Path
-) -> None:
-    """Traced, fused, and with 8-bit weights."""
+def _quantised(
+    module: nn.Module, inputs: dict[str, Tensor], sizes: dict[str, dict[int, str]]
+) -> onnx.ModelProto:
+    """Traced, and with 8-bit weights."""
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        traced, fused = Path(scratch, "traced.onnx"), Path(scratch, "fused.onnx")
+        traced, small = Path(scratch, "traced.onnx"), Path(scratch, "small.onnx")
         torch.onnx.export(
             module.eval(), tuple(inputs.values()), str(traced), input_names=list(inputs),
             dynamic_axes=sizes, opset_version=20, dynamo=False,
         )  # fmt: skip
-        options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.optimized_model_filepath = str(fused)
-        onnxruntime.InferenceSession(str(traced), options)
+        folded = _optimised(onnx.load(traced), _LEVELS.ORT_ENABLE_BASIC)
         logging.disable(logging.WARNING)  # it advises the step just taken
         # Seven bits keep sums from overflowing on processors without VNNI.
         quantize_dynamic(
-            fused,
-            path,
+            folded,
+            small,
             ["MatMul", "Gather"],
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
         )
         logging.disable(logging.NOTSET)
+        return onnx.load(small)
+
+
+def _take_word_table(encoder: onnx.ModelProto) -> bytes:
+    """Afterwards the graph is given its tokens' rows of the table, as the input `words`."""
+    graph = encoder.graph
+    (lookup,) = (n for n in graph.node if n.op_type == "Gather" and n.input[1] == "tokens")
+    (table,) = (tensor for tensor in graph.initializer if tensor.name == lookup.input[0])
+    graph.input.append(
+        onnx.helper.make_tensor_value_info("words", table.data_type, [1, "length", table.dims[1]])
+    )
+    lookup.CopyFrom(onnx.helper.make_node("Identity", ["words"], lookup.output))
+    graph.initializer.remove(table)
+    return onnx.numpy_helper.to_array(table).tobytes()
+
+
+def _write_fused(model: onnx.ModelProto, path: Path) -> None:
+    """With every fusion that suits any processor, so that loading need make none."""
+    fused = _optimised(model, _LEVELS.ORT_ENABLE_EXTENDED)
+    used = {node.domain for node in fused.graph.node}
+    for unused in [entry for entry in fused.opset_import if entry.domain not in used]:
+        fused.opset_import.remove(unused)  # an older runtime may not know its version
+    onnx.save(fused, path)
+
+
+def _optimised(model: onnx.ModelProto, level: int) -> onnx.ModelProto:
+    with tempfile.TemporaryDirectory() as scratch:
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = level
+        options.optimized_model_filepath = str(Path(scratch, "optimised.onnx"))
+        onnxruntime.InferenceSession(model.SerializeToString(), options)
+        return onnx.load(options.optimized_model_filepath)
+
+
+@torch.no_grad()
+def _samples(model: Bimodal, space: Space) -> Iterator[dict[str, Any]]:
+    """By training's own path: one padded batch, dense contexts and no rounding."""
+    rows = [tokenise(model.reader.encoder.tokenizer, request) for request in _SAMPLES]
+    present = torch.zeros(len(rows), len(space.contexts))
+    for number, markers in enumerate(_SAMPLES.values()):
+        present[number, [space.context_index[m] for m in ("", *markers.split())]] = 1
+    vectors, manners, tags = model.eval().reader(*encoder_inputs(rows))
+    labels = model.scorer(vectors, present).softmax(1).topk(5)
+    for number, (request, markers) in enumerate(_SAMPLES.items()):
+        best = zip(labels.indices[number].tolist(), labels.values[number].tolist(), strict=True)
+        chance, manner = manners[number].softmax(0).max(0)
+        yield {
+            "request": request,
+            "context": markers.split(),
+            "tokens": rows[number].ids,
+            "capitals": rows[number].capitals,
+            "vector": [round(value, 3) for value in vectors[number].tolist()],
+            "labels": {space.labels[index]: round(share, 4) for index, share in best},
+            "manner": {space.manners[manner]: round(chance.item(), 4)},
+            "tags": tags[number, list(rows[number].words)].argmax(1).tolist(),
+        }

@@ -1,0 +1,37 @@
+"""The exported text encoder. Its word table, half of its size, stays on disk."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from pathlib import Path
+
+import numpy as np
+
+from codemend_lsp.ranking import artefacts
+from codemend_lsp.ranking.tokens import Tokens
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        self._graph = artefacts.session(folder / artefacts.ENCODER)
+        (self._width,) = (i.shape[2] for i in self._graph.get_inputs() if i.name == "words")
+        # Not mapped: the system would bring in a megabyte around each row.
+        self._table = (folder / artefacts.WORDS).open("rb", buffering=0)
+        self._seeking = threading.Lock()
+        weakref.finalize(self, self._table.close)
+
+    def run(self, tokens: Tokens) -> list[np.ndarray]:
+        """The request's vector, its manners' probabilities and its tokens' scores by tag."""
+        rows = np.frombuffer(b"".join(map(self._row, tokens.ids)), np.uint8)
+        inputs = {
+            "tokens": np.array([tokens.ids]),
+            "words": rows.reshape(1, -1, self._width),
+            "capitals": np.array([tokens.capitals]),
+        }
+        return self._graph.run(None, inputs)
+
+    def _row(self, token: int) -> bytes:
+        with self._seeking:
+            self._table.seek(token * self._width)
+            return self._table.read(self._width)

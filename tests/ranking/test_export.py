@@ -1,0 +1,48 @@
+"""The shipped graphs against what the network gave in training, which the exporter recorded."""
+
+import json
+
+import pytest
+from tokenizers import Tokenizer
+
+from codemend_lsp.ranking import artefacts
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.ranking.tokens import tokenise
+
+FOLDER = artefacts.shipped_folder()
+ROUNDING = 0.15  # of a probability, from 8-bit weights and activations
+
+
+@pytest.fixture(scope="module")
+def samples():
+    found = json.loads((FOLDER / artefacts.SAMPLES).read_bytes())
+    assert found
+    return found
+
+
+@pytest.fixture(scope="module")
+def ranker():
+    return Ranker()
+
+
+def test_serving_tokenises_as_training_did(samples):
+    tokenizer = Tokenizer.from_file(str(FOLDER / artefacts.TOKENIZER))
+    for sample in samples:
+        tokens = tokenise(tokenizer, sample["request"])
+        assert (tokens.ids, tokens.capitals) == (sample["tokens"], sample["capitals"])
+
+
+def test_a_request_is_read_as_in_training(samples, ranker):
+    for sample in samples:
+        reading = ranker.read(sample["request"])
+        ((manner, chance),) = sample["manner"].items()
+        assert reading.vector[0] @ sample["vector"] > 0.97
+        assert reading.manners[manner] == pytest.approx(chance, abs=ROUNDING)
+        assert [tag.value for tag, _ in reading.words] == sample["tags"]
+
+
+def test_labels_are_scored_as_in_training(samples, ranker):
+    for sample in samples:
+        ranking = ranker.rank(sample["request"], frozenset(sample["context"]))
+        served = {label: ranking.of_label(label) for label in sample["labels"]}
+        assert served == pytest.approx(sample["labels"], abs=ROUNDING)
