@@ -40,7 +40,8 @@ def describe(entry: Entry, kind: str = "") -> Function:
     if "*" in section:
         positional = notes.words(section["*"])
         by_position = {
-            name: replace(_documented(name, entry.source), keyword=False) for name in positional
+            name: replace(_documented(name, entry.source), keyword=name in ("handles", "labels"))
+            for name in positional
         }
         own = by_position | own
     if positional and (known := _property_set_by(entry)):

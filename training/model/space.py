@@ -54,7 +54,10 @@ class Space:
         """Of the intents that name a label, those that are most about it first."""
         found: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         for index, intent in enumerate(self._intents):
+            removes = all(phrase.manner == "off" for phrase in intent.phrases)
             for answer in answers(intent):
+                if removes and is_element(answer.label) and "@" not in answer.label:
+                    continue  # "Remove a line" is no caption for a call that draws one
                 found[answer.label].append((answer.place, -len(intent.phrases), index))
         return {
             label: list(dict.fromkeys(index for *_, index in sorted(rows)))[:_CAPTIONS_KEPT]
