@@ -1,0 +1,3 @@
+return function(message, level)
+  vim.notify("CodeMend: " .. message, level or vim.log.levels.WARN)
+end
