@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+EDITORS := editors/vscode editors/nvim editors/others
 
-.PHONY: demo test lint corpus model eval sweep soak bench vsix test-editors screenshots
+.PHONY: demo test lint corpus model eval sweep soak bench vsix lint-editors test-editors screenshots
 
 # One stamp for each set of extras, so that a target installs only what it needs.
 $(VENV)/.installed-%: pyproject.toml
@@ -41,3 +42,23 @@ eval: $(VENV)/.installed-train
 
 sweep: $(VENV)/.installed-test
 	$(BIN)/python -m training.sweep
+
+soak: $(VENV)/.installed-train
+	test -f .cache/corpus/examples.jsonl || $(MAKE) corpus
+	$(BIN)/python -m training.soak
+
+bench: $(VENV)/.installed-test
+	$(BIN)/python -m training.benchmark
+
+vsix:
+	$(MAKE) -C editors/vscode vsix
+
+lint-editors:
+	for editor in $(EDITORS); do $(MAKE) -C $$editor check || exit; done
+
+test-editors: $(VENV)/.installed-test
+	for editor in $(EDITORS); do $(MAKE) -C $$editor test || exit; done
+
+screenshots: $(VENV)/.installed-test
+	$(MAKE) -C editors/vscode screenshot
+	$(MAKE) -C editors/nvim screenshot

@@ -54,6 +54,8 @@ class Bindings:
     def named(self, panel: Panel) -> str:
         """A name that holds wherever the figure is complete."""
         figure = self._scene.figure
+        if figure and not panel.expression and panel not in panels_of(figure):
+            raise Unfit
         index = panels_of(figure).index(panel) if figure and not panel.expression else 0
         return panel.expression or f"{self.figure()}.axes[{index}]"
 

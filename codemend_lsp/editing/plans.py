@@ -85,7 +85,11 @@ def _implied(job: Job, function: Function, kind: str) -> Iterator[Way]:
     on = (name,)
     if path:
         parameter = catalog().parameter(job.label, kind)
-        if parameter and parameter.offered:
+        if (
+            parameter and parameter.offered and name == "plt.rcParams.update"
+        ):  # its keys are no keywords
+            yield Way(f"plt.rcParams[{path!r}] = ${{value}}")
+        elif parameter and parameter.offered:
             setting = _setting(function, path.split("@"))
             is_there = function_habit(name).adds and name in job.scene.functions
             if is_there or needs_call(function) or function.role not in ("setting", "layout"):

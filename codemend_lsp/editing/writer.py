@@ -120,7 +120,8 @@ class Writer:
         elif step.action == "replace":
             code = tidied(self.filler.code(step.text, spot))
             code = code.replace(ANY_PANEL, (spot.panel and self._bindings.named(spot.panel)) or "")
-            self.draft.replace(call.span, code)
+            if not self.draft.script.text.startswith(code, call.span.start):
+                self.draft.replace(call.span, code)
             self.draft.written.append(code)
         elif not step.argument:
             self.draft.replace(call.callee, step.text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal
 
 from codemend_lsp.catalog.cookbook import element_of, is_element
@@ -32,7 +33,9 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
 
 
 def one_line(*written: str) -> str:
-    line = "; ".join(" ".join(code.split()) for code in dict.fromkeys(written))
+    lines = (line.strip() for code in dict.fromkeys(written) for line in code.split("\n"))
+    line = "; ".join(line for line in lines if line and not line.startswith(("import ", "from ")))
+    line = re.sub(r"(?<=[:,(\[]);", "", line)
     return line if len(line) <= _LONGEST_CODE else line[: _LONGEST_CODE - 1] + "…"
 
 

@@ -19,6 +19,7 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_of, scenes
 from codemend_lsp.suggesting.single import job_for, realised
 from codemend_lsp.wishes.clauses import wish_of
+from codemend_lsp.wishes.lexicon import spellings, words
 
 
 def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
@@ -65,6 +66,7 @@ def _values(
     ranker: Ranker, scene: Scene, candidate: Candidate, parameter: Parameter
 ) -> Iterator[Suggestion]:
     counts, score = dict(parameter.values), max(candidate.score, 0.01)
+    seen = set()
     for manner in dict.fromkeys([candidate.manner, "set"]):
         job = job_for(ranker, scene, candidate._replace(manner=manner))
         try:
@@ -72,6 +74,10 @@ def _values(
         except Unfit:
             chooser = None
         for value in chooser.all() if chooser else ():
+            name = _in_words(parameter, value.source)
+            if name in seen:
+                continue
+            seen.add(name)
             forced = replace(job, forced=value, used=[], needed=[])
             try:
                 edit = edit_for(forced)
@@ -82,6 +88,14 @@ def _values(
                 described(ranker, forced, edit, score),
                 element=candidate.label,
                 kind="value",
-                title=edit.draft.dialect.value(value.source) or "Remove it",
+                title=name,
                 count=counts.get(value.source, 0),
             )
+
+
+def _in_words(parameter: Parameter, source: str) -> str:
+    """`'--'` and `'dashed'` are both "dashed"."""
+    if parameter.type in ("linestyle", "marker"):
+        source = spellings(parameter.type).get(source.strip("'"), source)
+        source = words()[parameter.type].get(source, source).partition("|")[0]
+    return source.strip("'") or "Remove it"

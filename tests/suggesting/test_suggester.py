@@ -1,0 +1,116 @@
+from itertools import islice
+
+import pytest
+
+from codemend_lsp.editing.change import apply_changes
+from codemend_lsp.errors import Refusal
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
+
+IMPORT = "import matplotlib.pyplot as plt\n"
+RANKER = Ranker()
+SUGGESTER = Suggester(RANKER)
+
+
+def query(code, request):
+    """A `|` in the code is the cursor."""
+    text = code if "import " in code else IMPORT + code
+    cursor = text.index("|") if "|" in text else None
+    return Query(Reader().read(text.replace("|", "")), request, cursor)
+
+
+def mend(code, request):
+    asked = query(code, request)
+    changes = next(SUGGESTER.suggest(asked)).changes
+    return apply_changes(asked.script.text, changes).removeprefix(IMPORT)
+
+
+def elements(code, request, limit=10):
+    return [one.element for one in islice(SUGGESTER.suggest(query(code, request)), limit)]
+
+
+def test_keeps_the_alias_already_in_use():
+    assert mend("ax.plot(x, lw=1)", "thicker line") == "ax.plot(x, lw=2)"
+
+
+@pytest.mark.parametrize(
+    ("code", "element"),
+    [
+        ("plt.plot(x)", "plt.plot@color"),
+        ("plt.bar(x, y)", "plt.bar@color"),
+        ("import seaborn as sns\nsns.histplot(x)", "sns.histplot@color"),
+    ],
+)
+def test_the_same_words_mean_what_the_script_draws(code, element):
+    assert elements(code, "make it green")[0] == element
+
+
+def test_a_text_label_is_a_contour_label_only_after_contours():
+    def chance(function):
+        return RANKER.rank("add text label", frozenset([function])).probability("plt.clabel")
+
+    assert chance("plt.contourf") > 10 * chance("plt.plot")
+    assert "plt.clabel" in elements("plt.contourf(z)", "add text label", 3)
+
+
+def test_several_wishes_are_one_edit():
+    after = mend("plt.plot(x)", 'make the line red and add the title "Sales"\nadd a grid')
+    assert after == 'plt.plot(x, color="red")\nplt.title("Sales")\nplt.grid(True)'
+
+
+def test_the_cursor_chooses_among_series():
+    assert mend("plt.plot(|x)\nplt.plot(y)", "make it red").endswith('"red")\nplt.plot(y)')
+
+
+def test_a_request_finds_the_figure_that_has_what_it_names():
+    after = mend("plt.bar(x, y)\nplt.show()\nplt.plot(x)\nplt.show()", "make the bars red")
+    assert after.startswith('plt.bar(x, y, color="red")')
+
+
+def test_draws_a_new_plot_from_the_script_s_own_table():
+    code = 'import pandas as pd\nhomes = pd.DataFrame({"area": [1], "price": [2]})'
+    after = mend(code, "scatter of price against area")
+    assert "import matplotlib.pyplot as plt" in after
+    assert 'plt.scatter(homes["area"], homes["price"])' in after
+
+
+def test_a_keyword_brings_the_call_that_takes_it():
+    assert 'label="Depth"' in mend("plt.imshow(z)", 'label the colorbar "Depth"')
+
+
+def test_what_is_done_already_gets_no_second_edit():
+    asked = query("plt.plot(x, color='red')", "make the line red")
+    assert list(SUGGESTER.suggest(asked)) == []
+    assert SUGGESTER.is_done(asked)
+
+
+@pytest.mark.parametrize("request_", ["book a table for two", "open the database connection"])
+def test_nothing_fits_a_request_that_is_not_about_plots(request_):
+    assert elements("plt.plot(x)", request_) == []
+
+
+def test_an_empty_file_is_offered_plot_types():
+    assert {"plt.plot", "plt.scatter", "plt.bar", "plt.hist"} <= set(elements("import os", "", 25))
+
+
+def test_a_label_is_followed_by_a_legend():
+    assert "plt.legend" in elements("plt.bar(x, y, label='a')|", "", 5)
+
+
+def test_values_start_with_the_one_asked_for():
+    asked = query("plt.plot(x)", "dotted line")
+    values = [one.code for one in SUGGESTER.within(asked, "plt.plot@linestyle")]
+    assert values[0] == 'linestyle=":"'
+    assert 'linestyle="--"' in values
+
+
+def test_uses_the_keyword_that_an_old_matplotlib_knows():
+    script = Reader().read(IMPORT + "plt.plot(x, label='a')\nplt.legend()")
+    asked = Query(script, "legend in 3 columns", version=(3, 5))
+    assert next(SUGGESTER.suggest(asked)).code == "ncol=3"
+
+
+def test_refuses_a_request_past_the_limit():
+    with pytest.raises(Refusal, match="limit"):
+        SUGGESTER.suggest(query("plt.plot(x)", "a" * (LONGEST_REQUEST + 1)))
