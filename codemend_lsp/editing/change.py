@@ -38,15 +38,16 @@ def composed(text: str, first: Sequence[Change], second: Sequence[Change]) -> tu
         stretches.append((start, start + len(change.text), growth, Change(start, start, "")))
         grown += growth
     groups: list[list[tuple[int, int, int, Change]]] = []
+    reach = -1
     for stretch in sorted(stretches):
-        if groups and stretch[0] <= max(other[1] for other in groups[-1]):
-            groups[-1].append(stretch)
-        else:
-            groups.append([stretch])
-    changes, grown = [], 0
+        if stretch[0] > reach:
+            groups.append([])
+        groups[-1].append(stretch)
+        reach = max(reach, stretch[1])
+    changes, grown, seconds = [], 0, set(second)
     for group in groups:
         start, end = group[0][0], max(stretch[1] for stretch in group)
-        later = [Change(c.start - start, c.end - start, c.text) for *_, c in group if c in second]
+        later = [Change(c.start - start, c.end - start, c.text) for *_, c in group if c in seconds]
         old_start, grown = start - grown, grown + sum(stretch[2] for stretch in group)
         changes.append(Change(old_start, end - grown, apply_changes(middle[start:end], later)))
     return tuple(change for change in changes if change.text != text[change.start : change.end])

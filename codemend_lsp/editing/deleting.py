@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Sequence
 
 from codemend_lsp.editing import statements
+from codemend_lsp.editing.change import Change, apply_changes
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Scene
 from codemend_lsp.editing.unfit import Unfit
@@ -16,26 +16,24 @@ from codemend_lsp.script.facts import Call
 def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
     """With the calls on what they return."""
     figure, script = scene.figure, scene.script
-    calls = [c for c in (figure.calls if figure else ()) if c.source in doomed]
+    sources = set(doomed)
+    calls = [c for c in (figure.calls if figure else ()) if c.source in sources]
     calls = list(dict.fromkeys([*doomed, *calls]))
+    if not all(call.whole for call in calls) or _results_are_read(draft, calls):
+        raise Unfit
+    removed = []
     for call in calls:
-        reads = (
-            len(re.findall(rf"(?<![\w.]){re.escape(call.result)}\b(?!=)", script.text))
-            if call.result
-            else 0
-        )
-        if not call.whole or reads > 1 + sum(other.source is call for other in calls):
-            raise Unfit
         statement = call.statement
         if condition := scene.target.condition(call):
             test = draft.dialect.value(_negated(condition))
-            if statement.inline or "\n" in draft.source(statement.line):
+            if statement.inline or re.search(r"[\r\n;]", draft.source(statement.line)):
                 raise Unfit
             indent = script.layout.newline + statement.indent + script.layout.indent
             draft.insert(statement.span.start, f"if {test}:{indent}")
             draft.written.append(f"if {test}: …")
         else:
-            statements.remove(draft, statement, _empties_suite(script.text, call, calls))
+            removed.append(statement)
+    statements.remove(draft, removed)
 
 
 def _negated(condition: str) -> str:
@@ -45,18 +43,12 @@ def _negated(condition: str) -> str:
     return f"not ({condition})"
 
 
-def _empties_suite(text: str, call: Call, deleted: Sequence[Call]) -> bool:
-    """Whether this is the last of some statements that are all that their block holds."""
-    statement = call.statement
-    if statement.alone or not statement.blocks:
-        return statement.alone and bool(statement.blocks)
-    block = statement.blocks[-1]
-    inside = [other.statement for other in deleted if other.statement.blocks == statement.blocks]
-    rest = text[block.span.start : inside[0].span.start].rstrip()
-    gaps = "".join(text[a.span.end : b.span.start] for a, b in itertools.pairwise(inside))
-    is_all = (
-        rest.endswith(":")
-        and not gaps.strip(" \t\r\n;")
-        and inside[-1].span.end >= block.span.end - 1
-    )
-    return is_all and statement is inside[-1]
+def _results_are_read(draft: Draft, calls: Sequence[Call]) -> bool:
+    """Whether code that stays uses a name that these calls are assigned to."""
+    text = draft.script.text
+    doomed = sorted({call.statement.span for call in calls})
+    targets = " ".join(text[call.statement.span.start : call.span.start] for call in calls)
+    names = set(re.findall(r"[^\W\d][\w.]*", targets)) - {"_"}
+    rest = apply_changes(text, [Change(*span, "") for span in doomed]) if names else ""
+    read = rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})\b(?!=(?!=))"
+    return bool(names and re.search(read, rest))

@@ -27,13 +27,15 @@ class Draft:
     anchors: list[Span] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # for showing what the edit writes
     current: str | None = None  # the first value that it replaces
+    _made: set[Change] = field(default_factory=set)
 
     def source(self, span: Span) -> str:
         return self.script.text[span.start : span.end]
 
     def replace(self, span: Span, text: str) -> None:
         change = Change(span.start, span.end, text)
-        if text != self.source(span) and change not in self.changes:
+        if text != self.source(span) and change not in self._made:
+            self._made.add(change)
             self.changes.append(change)
 
     def insert(self, offset: int, text: str) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -41,6 +43,22 @@ def assigned_names(code: str) -> frozenset[str]:
     return frozenset(name.id for name in names if isinstance(name.ctx, ast.Store)) - {"_"}
 
 
+@lru_cache(maxsize=512)
+def free_names(code: str) -> frozenset[str]:
+    """Those that some statements need from the script around them."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError) as error:
+        raise Unfit from error
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    return frozenset(name.id for name in names if not hasattr(builtins, name.id)) - own
+
+
 class Dialect:
     """One edit's view of a script. It remembers the imports and names that the edit needs."""
 
@@ -63,6 +81,10 @@ class Dialect:
                 free = f"{name}_{number}"
             self._renamed[name] = free
         return self._renamed[name]
+
+    def brings(self, name: str) -> bool:
+        """Whether the edit itself binds or imports the name."""
+        return name in self._renamed.values() or name in self._imported.values()
 
     def translate(self, code: str) -> str:
         return _TOKEN.sub(lambda token: self._token(token, self._renamed), code)

@@ -10,12 +10,15 @@ from dataclasses import dataclass, field
 from codemend_lsp.editing import statements
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.editing.draft import Draft
+from codemend_lsp.editing.imports import free_names
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.placement import open_place
 from codemend_lsp.editing.statements import Place
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.panels import panels_of, stands_for
+
+LONGEST_STATEMENT = 5000  # characters; a longer one would be a copy of a data literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class Insertions:
     lines: dict[Site, list[str]] = field(default_factory=dict)
 
     def add(self, site: Site, code: str, once: bool) -> None:
+        if len(code) > LONGEST_STATEMENT:
+            raise Unfit
         lines = self.lines.setdefault(site, [])
         if once and code in lines:
             lines.remove(code)
@@ -45,10 +50,18 @@ class Insertions:
         blocks.sort(key=lambda block: (-len(block[1].indent), block[0].at in ("layout", "output")))
         for site, place, code in blocks:
             if not self._updated(site, place, code, values):
+                self._check_names(place, code)
                 statements.insert(self.draft, place, code)
                 self.draft.anchors += [site.call.span] if site.call else []
-                for call in superseded:
-                    statements.remove(self.draft, call.statement, call.statement.alone)
+                statements.remove(self.draft, (call.statement for call in superseded))
+
+    def _check_names(self, place: Place, code: str) -> None:
+        """An Axes or a variable of another function, or of a later line, is of no use here."""
+        script, dialect = self.draft.script, self.draft.dialect
+        indent = place.indent + " " * bool(place.cramped)
+        for name in free_names(code):
+            if not dialect.brings(name) and script.is_out_of_reach(name, place.offset, indent):
+                raise Unfit
 
     def _blocks(self) -> Iterator[tuple[Site, str]]:
         alike: dict[tuple[str, str], list[Panel]] = {}
@@ -87,8 +100,17 @@ class Insertions:
         panel, figure = site.panel, self.job.scene.figure
         if panel and figure and panel.many and not panel.expression and ANY_PANEL in code:
             yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
+        elif panel and site.call and self._is_named_later(panel, site.call):
+            yield site, code.replace(ANY_PANEL, self.bindings.axes(None))
         else:
             yield site, code.replace(ANY_PANEL, (panel and panel.expression) or "")
+
+    def _is_named_later(self, panel: Panel, call: Call) -> bool:
+        """As in `plt.plot(x); ax = plt.gca()`."""
+        name = re.split(r"\W", panel.expression or "")[0]
+        return bool(call.pyplot and name) and self.draft.script.is_out_of_reach(
+            name, call.span.start, call.statement.indent
+        )
 
     def _loop(self, axes: str, code: str) -> str:
         name = self.draft.dialect.local("panel" if self.draft.script.binds("ax") else "ax")
@@ -142,7 +164,8 @@ class Insertions:
             + r"(?=[ \t]*(?:[;#\r\n]|\Z))"
         )
         found = re.compile(pattern).search(script.text, start, end)
-        if found is None or _is_comment(script.text, found.start()):
+        comment = found and script.comment_at(found.start())
+        if found is None or (comment and comment.start < found.start()):
             return False
         if any(
             old.count("(") != old.count(")") or "=" in old.split("'")[0].split('"')[0]
@@ -160,7 +183,3 @@ def _loosely(code: str) -> str:
     pattern = re.sub(r"(\\\s)+", r"\\s+", re.escape(code))
     pattern = re.sub(r"\bpanel\b", "(?:ax|panel)", re.sub(r"_\d+\b", "", pattern))
     return re.sub(r"(?<=[a-z)])(?=\\[.\[)s]|,|$)", r"(?:_\\d+)?", pattern)
-
-
-def _is_comment(text: str, offset: int) -> bool:
-    return "#" in text[text.rfind("\n", 0, offset) + 1 : offset]

@@ -31,10 +31,17 @@ class Placer:
         figure = self._figure
         made = [call.statement for call in figure.calls if role_of(call) == "create"]
         made += [p.made for p in figure.panels if p.made and p.expression and not p.many]
-        if made:
+        drawing = [call.statement for call in figure.calls if role_of(call) == "draw"]
+        in_methods = any(map(_is_attribute, figure.panels)) and drawing
+        if made and not in_methods:
             return min(made, key=lambda statement: len(statement.blocks)).blocks
         statements = [use.statement for use in figure.uses] or [c.statement for c in figure.calls]
-        blocks = _common(statement.blocks for statement in statements)
+        # What is spread over several functions or methods is finished in the last.
+        statements = drawing if in_methods else statements
+        inside = [s for s in statements if figure.span.holds(s.span.start)] or statements
+        functions = _functions(max(inside, key=lambda statement: statement.span).blocks)
+        statements += [call.statement for call in figure.calls] if in_methods else []
+        blocks = _common(s.blocks for s in statements if _functions(s.blocks) == functions)
         if any(role_of(call) == "output" for call in figure.calls):
             return blocks
         named = {block for panel in figure.panels for block in panel.scope}
@@ -42,10 +49,14 @@ class Placer:
             blocks = blocks[:-1]
         return blocks
 
+    def _statements(self) -> list[Statement]:
+        """The figure's own, without those of its helper functions."""
+        every = [each.statement for each in self._figure.calls]
+        every += [use.statement for use in self._figure.uses]
+        return [s for s in every if _functions(s.blocks) == _functions(self._home)] or every
+
     def start(self) -> Place:
-        statements = [call.statement for call in self._calls or self._figure.calls]
-        statements += [use.statement for use in self._figure.uses]
-        first = min(statements, key=lambda statement: statement.span.start)
+        first = min(self._statements(), key=lambda statement: statement.span.start)
         return before(self._text, first, len(_common([first.blocks, self._home])))
 
     def end(self, panel: Panel | None, skipping: Sequence[str] = ("layout", "output")) -> Place:
@@ -62,11 +73,12 @@ class Placer:
                 if panel in use.panels and use.statement.blocks[: len(scope)] == scope
             ]
         elif panel and not panel.many:
-            if panel.made and (panel.expression or len(figure.panels) > 1):
-                scope = max(scope, panel.made.blocks, key=len)
-                calls = [
-                    c for c in figure.calls if _functions(c.statement.blocks) == _functions(scope)
-                ]
+            own = panel.made.blocks if panel.made else panel.scope
+            if (panel.expression or (panel.made and len(figure.panels) > 1)) and (
+                own and (not _is_attribute(panel) or _functions(own) == _functions(scope))
+            ):
+                scope = _inner(scope, own)
+            calls = figure.calls
             whole = len(figure.panels) == 1
             calls = [
                 c for c in calls if whole or (c.panel and panel in stands_for(c.panel, figure))
@@ -74,9 +86,12 @@ class Placer:
             uses = [u for u in uses if any(panel in stands_for(p, figure) for p in u.panels)]
         statements = [call.statement for call in calls if role_of(call) not in skipping]
         statements += [use.statement for use in uses]
+        if _functions(scope) or not (panel and panel.many):
+            statements = [s for s in statements if _functions(s.blocks) == _functions(scope)]
         if self.output and _functions(scope) == _functions(self._home):
             statements = [s for s in statements if s.span.start < self.output.span.start]
-        statements += [panel.made] if panel and panel.made and panel.expression else []
+        if panel and panel.made and panel.expression:
+            statements += [panel.made] * (_functions(panel.made.blocks) == _functions(scope))
         if not statements:
             return self.end(None, skipping) if panel else self.start()
         last = max(statements, key=lambda statement: statement.span.end)
@@ -93,13 +108,12 @@ class Placer:
 
     def beyond(self) -> Place:
         """After everything that the figure does."""
-        statements = [call.statement for call in self._calls or self._figure.calls]
-        statements += [use.statement for use in self._figure.uses]
-        last = max(statements, key=lambda statement: statement.span.end)
+        last = max(self._statements(), key=lambda statement: statement.span.end)
         return after(self._text, last, len(_common([last.blocks, self._home])))
 
     def is_home(self, statement: Statement) -> bool:
-        return len(statement.blocks) <= len(self._home)
+        blocks = statement.blocks
+        return len(blocks) <= len(self._home) and _functions(blocks) == _functions(self._home)
 
 
 def open_place(script: Script, cursor: int | None) -> Place:
@@ -125,6 +139,16 @@ def open_place(script: Script, cursor: int | None) -> Place:
 
 def _functions(blocks: Sequence[Block]) -> list[Block]:
     return [block for block in blocks if block.kind == "def"]
+
+
+def _is_attribute(panel: Panel) -> bool:
+    """`self.ax` holds in every method, not only in the one that makes it."""
+    return (panel.expression or "").startswith("self.")
+
+
+def _inner(home: tuple[Block, ...], own: tuple[Block, ...]) -> tuple[Block, ...]:
+    """The blocks in which a panel's name holds, given the figure's and those that name it."""
+    return max(home, own, key=len) if _functions(home) == _functions(own) else own
 
 
 def _common(paths: Iterable[Sequence[Block]]) -> tuple[Block, ...]:

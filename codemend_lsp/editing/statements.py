@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from codemend_lsp.editing.draft import Draft, comments_in
@@ -12,6 +13,7 @@ from codemend_lsp.script.facts import Span, Statement
 
 _LINE_END = re.compile(r"[^\r\n]*")
 _BREAK = re.compile(r"\r\n|\r|\n")
+_NO_CODE = re.compile(r"(?:[\s;]|#[^\r\n]*+)*+")
 _SEMICOLON = re.compile(r"[ \t]*;[ \t]*(?=[^\s#])")
 
 
@@ -22,7 +24,7 @@ class Place:
     offset: int
     indent: str = ""
     side: Literal["below", "above", "after", "before"] = "below"
-    cramped: bool = False  # after a block's colon, where only simple statements can stand
+    cramped: Span | None = None  # the suite, where that follows its colon on the same line
 
 
 def after(text: str, statement: Statement, depth: int | None = None) -> Place:
@@ -33,30 +35,35 @@ def after(text: str, statement: Statement, depth: int | None = None) -> Place:
     if statement.leaves:
         return before(text, statement)
     if statement.inline or _SEMICOLON.match(text, statement.span.end):
-        return Place(statement.span.end, statement.indent, "after", statement.inline)
+        return _within(statement, statement.span.end, "after")
     return Place(statement.line.end, statement.indent)
 
 
 def before(text: str, statement: Statement, depth: int | None = None) -> Place:
     if depth is not None and depth < len(statement.blocks):
         block = statement.blocks[depth]
-        start = max(text.rfind(end, 0, block.span.start) for end in "\r\n\ufeff") + 1
-        return Place(start, block.indent, "above")
+        return Place(block.span.start - len(block.indent), block.indent, "above")
+    if statement.heads:
+        return Place(statement.line.start, statement.indent, "above")
     if text[statement.line.start : statement.span.start].strip("\ufeff \t\f"):
-        return Place(statement.span.start, statement.indent, "before", statement.inline)
+        return _within(statement, statement.span.start, "before")
     return Place(statement.span.start - len(statement.indent), statement.indent, "above")
+
+
+def _within(statement: Statement, offset: int, side: Literal["after", "before"]) -> Place:
+    return Place(offset, statement.indent, side, statement.suite if statement.inline else None)
 
 
 def insert(draft: Draft, place: Place, code: str) -> None:
     """`code` has `\\n` line ends and four-space indents."""
     layout, lines = draft.script.layout, code.split("\n")
     draft.written.append(code)
-    if place.side in ("after", "before") and not any(line.startswith(" ") for line in lines):
+    if place.side in ("after", "before") and all(map(_is_simple, lines)):
         joined = "; ".join(filter(None, lines))
         draft.insert(place.offset, f"; {joined}" if place.side == "after" else f"{joined}; ")
         return
     if place.cramped:
-        raise Unfit
+        place = _unfolded(draft, place, place.cramped)
     block = indented(code, place.indent, layout.indent, layout.newline)
     if place.side == "below":
         draft.insert(place.offset, layout.newline + block)
@@ -65,9 +72,27 @@ def insert(draft: Draft, place: Place, code: str) -> None:
     else:  # a compound statement splits the line at its semicolon
         text = draft.script.text
         start = place.offset if place.side == "after" else text.rindex(";", 0, place.offset)
-        gap = _SEMICOLON.match(text, start)
-        lined = layout.newline + block + layout.newline + place.indent
-        draft.replace(Span(start, gap.end() if gap else start), lined)
+        end = place.offset
+        if place.side == "after" and (gap := _SEMICOLON.match(text, start)):
+            end = gap.end()
+        draft.replace(Span(start, end), layout.newline + block + layout.newline + place.indent)
+
+
+def _is_simple(line: str) -> bool:
+    return not line.startswith(" ") and not comments_in(line)
+
+
+def _unfolded(draft: Draft, place: Place, suite: Span) -> Place:
+    """Moves a suite below its header, as only simple statements may follow a colon."""
+    text, layout = draft.script.text, draft.script.layout
+    indent = place.indent + layout.indent
+    gap = Span(text.rindex(":", 0, suite.start) + 1, suite.start)
+    draft.replace(gap, layout.newline + indent)
+    if place.offset == suite.start:
+        return Place(gap.start, indent)
+    if place.side == "after" and not _SEMICOLON.match(text, place.offset):
+        return Place(suite.end, indent)
+    return Place(place.offset, indent, place.side)
 
 
 def indented(code: str, indent: str, unit: str, newline: str) -> str:
@@ -78,8 +103,37 @@ def indented(code: str, indent: str, unit: str, newline: str) -> str:
     return newline.join(map(line_of, code.split("\n")))
 
 
-def remove(draft: Draft, statement: Statement, empties_suite: bool) -> None:
-    """Its comments stay, and so does its suite, as `pass`."""
+def remove(draft: Draft, statements: Iterable[Statement]) -> None:
+    """Their comments stay, and so does a suite that they make up, as `pass`."""
+    suites: dict[Span | None, list[Statement]] = {}
+    for statement in sorted(set(statements), key=lambda statement: statement.span):
+        suites.setdefault(statement.suite, []).append(statement)
+    for suite, doomed in suites.items():
+        runs = _runs(draft.script.text, doomed)
+        is_emptied = suite is not None and _make_up(draft, runs, suite)
+        for statement in runs:
+            _remove(draft, statement, is_emptied and statement is runs[-1])
+
+
+def _runs(text: str, statements: Iterable[Statement]) -> list[Statement]:
+    """Neighbours that only a semicolon parts count as one."""
+    runs: list[Statement] = []
+    for statement in statements:
+        if runs and text[runs[-1].span.end : statement.span.start].strip() == ";":
+            joined = Span(runs[-1].span.start, statement.span.end)
+            if runs[-1].line == statement.line:
+                statement = replace(runs.pop(), span=joined)
+        runs.append(statement)
+    return runs
+
+
+def _make_up(draft: Draft, statements: Sequence[Statement], suite: Span) -> bool:
+    edges = [suite.start, *(edge for each in statements for edge in each.span), suite.end]
+    gaps = zip(edges[::2], edges[1::2], strict=True)
+    return all(_NO_CODE.fullmatch(draft.script.text, *gap) for gap in gaps)
+
+
+def _remove(draft: Draft, statement: Statement, empties_suite: bool) -> None:
     text, span, line = draft.script.text, statement.span, statement.line
     draft.anchors.append(span)
     draft.written.append(f"without {draft.source(span)}")
@@ -93,7 +147,7 @@ def remove(draft: Draft, statement: Statement, empties_suite: bool) -> None:
     elif following := _SEMICOLON.match(text, span.end):
         draft.replace(Span(span.start, following.end()), kept)
     elif head.rstrip().endswith(";"):
-        draft.replace(Span(line.start + len(head.rstrip()) - 1, span.end), "")
+        draft.replace(Span(line.start + len(head.rstrip()[:-1].rstrip()), span.end), "")
     elif kept or "#" in tail:
         comment = span.end + tail.index("#") if "#" in tail else line.end
         draft.replace(

@@ -68,7 +68,8 @@ class Statement:
     indent: str  # of that line
     blocks: tuple[Block, ...] = ()  # around it, outermost first
     inline: bool = False  # follows its block's colon, as in `if a: plt.plot(x)`
-    alone: bool = False  # the only statement of its suite
+    suite: Span | None = None  # from the first to the last statement of its innermost block
+    heads: bool = False  # it is no simple statement but a block's header, such as `for a in b`
     leaves: bool = False  # a `return`, `raise` or the like: nothing runs after it
 
 

@@ -47,14 +47,15 @@ class Freezer:
             if outline.is_header(place):
                 block = self.block(place.line).span
                 whole = Span(block.start - len(line.indent), block.end)
-            only_line = inline or (bool(headers) and outline.end(headers[-1]) == headers[-1] + 2)
             self._statements[place] = Statement(
                 outline.span(place.line, line.parts[place.part]),
                 whole,
                 line.indent,
-                tuple(map(self.block, headers)),
+                # A `case` is a clause of its `match`: nothing may stand between two of them.
+                tuple(self.block(n) for n in headers if outline.lines[n].head != "case"),
                 inline,
-                alone=only_line and len(line.parts) == 1 + inline,
+                suite=outline.suite_span(headers[-1]) if headers else None,
+                heads=outline.is_header(place),
                 leaves=outline.clause(place).kind == "leave",
             )
         return self._statements[place]

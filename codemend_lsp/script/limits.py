@@ -15,5 +15,6 @@ DEEPEST_HELPERS = 8  # functions that call functions
 MOST_RERUNS = 20  # times the script's length that is traced again through function calls
 LONGEST_ALIAS_CHAIN = 12  # variables defined by other variables
 MOST_PANELS = 400  # cells of one grid
+MOST_VARIABLES = 500  # those bound last are offered as data
 MOST_ITEMS = 200  # items of a display, and values of a loop variable
 LONGEST_STRING = 80  # among the script's short strings

@@ -22,6 +22,7 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _FORMATTED = re.compile(r"[rR]?[fFtT]")
 _LOOP_IN = re.compile(r"\bin\b")
+_LOCAL_NAMES = re.compile(r"\b(?:for|lambda) ([\w ,()]{1,200}?)(?: in\b|:)")
 _STORED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?![ \t]*[.\[(])")
 _ASSIGNED = re.compile(
     r"[^=(]*+(?<![<>!])=(?!=)(?:[\w\s,.]*+=(?!=))*|[\w\s,.()\[\]*]*[)\]]\s*=(?!=)"
@@ -114,6 +115,14 @@ class LogicalLine:
     def mentions(self, name: str) -> bool:
         """Whether its code has the name, other than as an attribute."""
         return name in _NAME.findall(self.code) or name in self.formatted_names
+
+    def may_bind(self, name: str) -> bool:
+        """Also as a parameter, or as the variable of a comprehension."""
+        if self.head == "with":
+            return bool(re.search(rf"\bas\b[^:]*\b{name}\b", self.code))
+        if name in self.stores or (self.head == "def" and self.mentions(name)):
+            return True
+        return any(name in _NAME.findall(names) for names in _LOCAL_NAMES.findall(self.code))
 
     @cached_property
     def stores(self) -> frozenset[str]:

@@ -41,6 +41,7 @@ class Names:
         self.outline = outline
         self._stores: dict[int, dict[str, list[int]]] = {}
         self._shared: dict[tuple[str, int], bool] = {}
+        self._ever_bound: dict[str, bool] = {}
         self._literals: dict[tuple[Place, int, int], Any] = {}
 
     def stores(self, scope: int) -> dict[str, list[int]]:
@@ -52,6 +53,16 @@ class Names:
                 for name in lines[line].stores:
                     stores.setdefault(name, []).append(line)
         return self._stores[scope]
+
+    def latest(self, scopes: list[int], line: int, count: int) -> list[str]:
+        """The names of these scopes that are bound last before a line, then first after it."""
+        firsts = {name: at for scope in scopes[::-1] for name, at in self.stores(scope).items()}
+
+        def distance(name: str) -> tuple[bool, int]:
+            cut = bisect_right(firsts[name], line)
+            return not cut, abs(line - firsts[name][max(cut - 1, 0)])
+
+        return sorted(firsts, key=distance)[:count] if len(firsts) > count else list(firsts)
 
     def binding(self, name: str, place: Place) -> Binding | None:
         """The last one before the place. A function also sees what its surroundings bind later."""
@@ -112,6 +123,13 @@ class Names:
         branches = {n for n in outline.headers(bound_at) if outline.lines[n].head in _BRANCHES}
         is_outside = bool(branches and branches - set(outline.headers(place)))
         return is_outside and self.binding(name, bound_at) is not None
+
+    def is_ever_bound(self, name: str) -> bool:
+        """In any scope. A snippet uses names that it never binds."""
+        if name not in self._ever_bound:
+            lines = (self.outline.lines[number] for number in self.outline.occurrences(name))
+            self._ever_bound[name] = any(line.may_bind(name) for line in lines)
+        return self._ever_bound[name]
 
     def is_shared(self, name: str, bound_at: Place) -> bool:
         """Whether the name is read more than once in the scope that binds it."""

@@ -185,6 +185,13 @@ class Outline:
             end = self.end(end)
         return Span(self.starts[first] + len(lines[first].indent), self.line_span(end - 1).end)
 
+    def suite_span(self, header: int) -> Span:
+        """From the first statement under a header to the end of the last one's line."""
+        if inline := self.lines[header].parts[1:]:
+            return Span(self.span(header, inline[0]).start, self.line_span(header).end)
+        start = self.starts[header + 1] + len(self.lines[header + 1].indent)
+        return Span(start, self.line_span(self.end(header) - 1).end)
+
     def occurrences(self, word: str, within: Span | None = None) -> Iterator[int]:
         """Each line whose text, comments and strings included, may hold the word."""
         at, end = within or (0, len(self.text))

@@ -14,7 +14,7 @@ from codemend_lsp.script.data import Data
 from codemend_lsp.script.facts import Call, Figure, Layout, Span, Statement, Typing, Variable
 from codemend_lsp.script.freezing import Freezer
 from codemend_lsp.script.imports import Imports
-from codemend_lsp.script.limits import LONGEST_STRING
+from codemend_lsp.script.limits import LONGEST_STRING, MOST_VARIABLES
 from codemend_lsp.script.lines import LINE_END, Lines
 from codemend_lsp.script.names import Names
 from codemend_lsp.script.outline import MODULE, Outline, Place
@@ -166,6 +166,19 @@ class Script:
         lines = self._outline.lines
         return any(lines[number].mentions(name) for number in self._outline.occurrences(name))
 
+    def is_out_of_reach(self, name: str, offset: int, indent: str) -> bool:
+        """Whether the script binds the name, but not for a statement put there at that indent."""
+        outline, lines = self._outline, self._outline.lines
+        before = self._place(offset - 1) if offset else Place(-1)
+        if before.line >= 0 and not outline.text[outline.starts[before.line] : offset].strip():
+            before = self._place(outline.starts[before.line] - 1)
+        around = [before.line, *outline.scopes(before)[:-1]] if before.line >= 0 else []
+        width = len(indent.expandtabs())
+        scopes = [n for n in dict.fromkeys(around) if lines[n].name and lines[n].width < width]
+        if self._names.binding_in(name, Place(before.line, before.part + 1), [*scopes, MODULE]):
+            return False
+        return self._names.is_ever_bound(name)
+
     def variables(self, offset: int | None) -> tuple[Variable, ...]:
         """The names that may hold data at the offset, in text order."""
         outline = self._outline
@@ -174,7 +187,7 @@ class Script:
             after = Place(here.line, here.part + 1)
             scopes = [MODULE] if offset is None else outline.scopes(after)
             after = Place(len(outline.lines) - 1, 1 << 30) if offset is None else after
-            names = dict.fromkeys(name for scope in scopes for name in self._names.stores(scope))
+            names = self._names.latest(scopes, after.line, MOST_VARIABLES)
             found = filter(None, (self._variable(name, after, scopes) for name in names))
             self._variables[here] = tuple(sorted(found, key=lambda v: v.value.span.start))
         return self._variables.get(here, ())

@@ -60,7 +60,7 @@ def test_describes_a_statement_in_a_one_line_block(marked):
     script, cursor = marked("def f():\n  if a: return 1  # |why\nb = 2")
     statement = script.last_statement(cursor)
     assert script.text[slice(*statement.span)] == "return 1"
-    assert statement.inline and statement.alone and statement.leaves
+    assert statement.inline and statement.suite.start == statement.span.start and statement.leaves
     assert [block.kind for block in statement.blocks] == ["def", "if"]
 
 

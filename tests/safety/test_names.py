@@ -1,0 +1,75 @@
+"""An edit uses only names that hold where it stands."""
+
+import pytest
+
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.script.reader import Reader
+
+
+def test_a_methods_axes_are_used_in_a_method(write):
+    before = (
+        "class Chart:\n  def one(self):\n    self.ax.plot(x)\n"
+        "  def two(self):\n    self.ax.plot(y)\n"
+    )
+    assert write(before, "plt.title", "{t:A}") == before + '    self.ax.set_title("A")\n'
+
+
+def test_a_legend_follows_the_drawing_and_not_the_constructor(write):
+    before = (
+        "class Chart:\n  def __init__(self):\n    self.fig, self.ax = plt.subplots()\n"
+        "  def draw(self):\n    self.ax.plot(y, label='a')\n"
+    )
+    assert write(before, "plt.legend", manner="on") == before + "    self.ax.legend()\n"
+
+
+def test_a_helper_that_hands_the_axes_on_does_not_move_the_edit(write):
+    before = "def draw():\n  ax = plt.axes()\n  ax.plot(x)\n  tidy(ax)\ndef tidy(a):\n  other(a)\n"
+    assert 'tidy(ax)\n  ax.set_title("A")\ndef' in write(before, "plt.title", "{t:A}")
+
+
+def test_axes_that_are_named_later_are_reached_through_pyplot(write):
+    before = "for y in ys:\n  plt.bar(x, y)\nax = plt.gca()\nax.set_title('a')"
+    assert "\n  plt.gca().bar_label(" in write(before, "plt.bar_label", manner="on")
+
+
+def test_a_comprehensions_variable_is_no_panel_outside_it(write):
+    with pytest.raises(Unfit):
+        write("titles = [ax.get_title() for ax in grid]", "plt.grid", manner="on")
+
+
+def test_a_key_of_rcparams_is_no_keyword(write):
+    before = "plt.rcParams.update({'font.size': 9})\nplt.plot(x)"
+    assert "'lines.linewidth'" in write(before, "plt.rcParams.update@lines.linewidth", "{v:4}")
+
+
+def test_a_dotted_key_of_a_dictionary_is_no_keyword(write):
+    with pytest.raises(Unfit):
+        write("import seaborn as sns\nsns.set_theme()", "sns.set_theme@rc@lines.linewidth", "{v:4}")
+
+
+def test_a_legend_that_was_removed_is_not_removed_again(write):
+    once = write("plt.plot(x, label='a')\nprint(plt.legend())", "plt.legend", manner="off")
+    with pytest.raises(Unfit):
+        write(once, "plt.legend", manner="off")
+
+
+def test_a_panel_with_no_name_and_no_number_is_not_guessed(ask):
+    code = "for i in rows:\n  plt.subplot(2, 2, i)\n  plt.xlim(0, 1)\nplt.subplot(224)\nplt.plot(x)"
+    assert ask(code, "set the x limits to 2 and 4")
+
+
+@pytest.mark.parametrize(
+    ("marked", "indent", "is_lost"),
+    [
+        ("def f(a):\n  b = 1|\nc = 2", "  ", False),
+        ("def f(a):\n  b = 1|\nc = 2", "", True),
+        ("|def f(a):\n  b = 1", "", True),
+        ("b = 1|\na = 2", "", True),
+        ("def f():\n  b = 1|\na = 2", "  ", False),
+        ("a = 1; |b = 2", "", False),
+        ("print(a)|", "", False),
+    ],
+)
+def test_knows_where_a_name_holds(marked, indent, is_lost):
+    script = Reader().read(marked.replace("|", ""))
+    assert script.is_out_of_reach("a", marked.index("|"), indent) == is_lost

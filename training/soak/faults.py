@@ -1,0 +1,63 @@
+"""What an edit did wrong, judged by Python's own compiler and tokenizer."""
+
+from __future__ import annotations
+
+import ast
+import io
+import itertools
+import tokenize
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from codemend_lsp.editing.change import Change, apply_changes
+from training.soak.scopes import unbound_names
+
+
+class Fault(NamedTuple):
+    kind: str
+    detail: str
+
+
+class Source:
+    """A script that edits are compared with."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._plain = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+    @cached_property
+    def tree(self) -> ast.Module | SyntaxError:
+        """Only compiling finds a repeated keyword or a misplaced `return`."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(self._plain, "script", "exec", dont_inherit=True)
+                return ast.parse(self._plain)
+        except SyntaxError as error:
+            return error
+
+    @cached_property
+    def comments(self) -> Counter[str]:
+        tokens = tokenize.generate_tokens(io.StringIO(self._plain).readline)
+        return Counter(token.string.rstrip() for token in tokens if token.type == tokenize.COMMENT)
+
+    @cached_property
+    def unbound(self) -> set[str]:
+        return unbound_names(self.tree) if isinstance(self.tree, ast.Module) else set()
+
+    def fault_of(self, changes: Sequence[Change]) -> Fault | None:
+        offsets = [0, *(offset for change in changes for offset in change[:2]), len(self.text)]
+        if any(first > second for first, second in itertools.pairwise(offsets)):
+            return Fault("overlapping changes", str(offsets))
+        if isinstance(self.tree, SyntaxError):
+            return None
+        edited = Source(apply_changes(self.text, changes))
+        if isinstance(edited.tree, SyntaxError):
+            return Fault("does not compile", edited.tree.msg)
+        if lost := self.comments - edited.comments:
+            return Fault("lost comment", min(lost))
+        if unbound := edited.unbound - self.unbound:
+            return Fault("unbound name", min(unbound))
+        return None
