@@ -51,9 +51,10 @@ def _passes(check: str, names: dict[str, Any]) -> bool:
 def batches() -> dict[str, list[Case]]:
     """By the part of a file's name before any `-`."""
     found: dict[str, list[Case]] = {}
+    prelude = ""
     for path in sorted(FOLDER.glob("*.toml")):
         tables = tomllib.loads(path.read_text("utf-8"))
-        prelude = tables.pop("prelude", "")
+        prelude = tables.pop("prelude", prelude)
         for name, table in tables.items():
             code = table["code"]
             for case in table["cases"]:
@@ -69,7 +70,9 @@ if __name__ == "__main__":
     import sys
 
     for batch, cases in batches().items():
-        for case in cases if batch in (sys.argv[1:] or [batch]) else ():
+        if batch not in (sys.argv[1:] or [batch]):
+            continue
+        for case in cases:
             verdicts = case.verdict(case.code), case.verdict(case.reference)
             if verdicts != ("wrong", "right"):
                 print(f"{batch} {case.script} {case.request!r}: original, reference = {verdicts}")
