@@ -116,6 +116,8 @@ class Chooser:
                 yield replace(one, source=self.habit.format.format(spec))
         elif kind == "file":
             yield from map(self._file, stated(kind, wish))
+        elif kind == "colour":
+            yield from self._colours()
         elif kind == "column":
             yield from self.job.columns()
         else:
@@ -126,6 +128,12 @@ class Chooser:
             yield from self._one_side()
         if self.parameter.choices:
             yield from stated_choices(self.parameter.choices, wish)
+
+    def _colours(self) -> list[Stated]:
+        """In "green bars with a black edge", each colour has its own keyword."""
+        found, is_edge = stated("colour", self.job.wish), "edge" in self.parameter.name
+        fitting = [one for one in found if ("edge" in one.parts) == is_edge]
+        return fitting or ([] if self.job.draws else found)
 
     def _amount(self, one: Stated) -> Stated | None:
         kind, less, base = self.parameter.type, self.manner == "less", self._base

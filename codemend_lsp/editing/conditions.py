@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from codemend_lsp.catalog.cookbook import Way
 from codemend_lsp.catalog.library import catalog
@@ -14,6 +15,8 @@ from codemend_lsp.ranking.labels import PLAIN_MANNERS
 from codemend_lsp.script.facts import Call, Panel
 from codemend_lsp.wishes.panels import panels_of, stands_for
 from codemend_lsp.wishes.series import loops_of, role_of
+
+_DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
 @cache
@@ -27,15 +30,18 @@ def calls_named(calls: Sequence[Call], names: Sequence[str]) -> list[Call]:
     return [call for call in calls if any(_names(n, call.function, call.kind) for n in names)]
 
 
+@lru_cache(maxsize=4)  # asked once for each call of a panel
 def uses_pyplot(scene: Scene, panel: Panel | None) -> bool:
     figure = scene.figure
     if figure is None or panel is None:
         return True
     if panel.many or panel.expression is None:
         return not panel.many
+    if len(panels_of(figure)) > 1:
+        return False
     own = [c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)]
     own = [call for call in own if call.function.startswith("plt.") and role_of(call) != "create"]
-    return len(panels_of(figure)) == 1 and bool(own) and all(call.pyplot for call in own)
+    return bool(own) and all(call.pyplot for call in own)
 
 
 def _is_labelled(scene: Scene) -> bool:
@@ -67,6 +73,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
     "labelled": _is_labelled,
     "item": lambda scene: scene.target.item is not None or bool(scene.target.ordinals),
+    "dates": lambda scene: _DATES.search(scene.script.text) is not None,
+    "table": lambda scene: scene.names_table and not scene.data,
     "columns": lambda scene: any(d.table for d in scene.data) if scene.data else bool(scene.table),
 }
 
@@ -80,10 +88,11 @@ def bound_calls(job: Job, way: Way, within: str = "") -> list[Call]:
         raise Unfit
     for condition in way.when:
         options = condition.split("|")
-        if way.on:
-            calls = [c for c in calls if any(_holds(job, option, c, calls) for option in options)]
-        if not (calls if way.on else any(_holds(job, option, None, calls) for option in options)):
-            raise Unfit
+        own = [o for o in options if way.on and o.lstrip("!").startswith(("call@", "looped"))]
+        if not any(_holds(job, option, None, calls) for option in options if option not in own):
+            calls = [c for c in calls if any(_holds(job, option, c, calls) for option in own)]
+            if not calls:
+                raise Unfit
     return calls
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,7 @@ from codemend_lsp.wishes.lexicon import name_parts
 from codemend_lsp.wishes.names import likeness
 from codemend_lsp.wishes.panels import stands_for
 from codemend_lsp.wishes.targets import Target
+from codemend_lsp.wishes.values import stated
 from codemend_lsp.wishes.wish import Stated, Wish, overlaps
 
 _LISTS = ("colours", "texts", "numbers", "range", "pair", "data")
@@ -69,6 +71,11 @@ class Scene:
         return data.table_meant(self.target.wish, self.variables)
 
     @cached_property
+    def names_table(self) -> bool:
+        named = data.named_variables(self.target.wish, [self.table] if self.table else [])
+        return next(named, None) is not None
+
+    @cached_property
     def data(self) -> list[data.Datum]:
         return data.named_data(self.target.wish, self.variables, self.table)
 
@@ -76,10 +83,11 @@ class Scene:
     def named_variables(self) -> list[tuple[Variable, Span]]:
         """Those that the wish offers as values."""
         wish = self.target.wish
-        if not wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT):
-            return []
-        plotted = wish.spans(Tag.X, Tag.Y, Tag.SERIES, Tag.PANEL)
         marked = wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT)
+        said = (word for span in marked for word in re.findall(r"[^\W\d]\w*", wish.said(span)))
+        if not any(map(self.script.binds, said)):
+            return []  # reading a long script's variables is slow
+        plotted = wish.spans(Tag.X, Tag.Y, Tag.SERIES, Tag.PANEL)
         return [
             (variable, span)
             for variable, span in data.named_variables(wish, self.variables)
@@ -95,6 +103,7 @@ class Job:
     literals: frozenset[str] = frozenset()  # the manners that the model learnt for this label
     forced: Stated | None = None  # the value to write, where the user is stepping through them
     used: list[Span] = field(default_factory=list)  # the parts of the wish that values came from
+    extra: list[Span] = field(default_factory=list)  # and those that went on other keywords
     needed: list[Variable] = field(default_factory=list)  # must be defined before the edit
 
     @property
@@ -111,6 +120,16 @@ class Job:
     def draws(self) -> bool:
         """Whether the label is a new plot."""
         return is_new_plot(element_of(self.label))
+
+    def unused(self) -> int:
+        """How many texts, numbers, colours and data the wish states that nothing took."""
+        wish, taken = self.wish, [*self.used, *self.extra]
+        values = [one.span for kind in ("number", "colour") for one in stated(kind, wish)]
+        spans = [span for span in wish.spans(Tag.VALUE) if overlaps(span, values)]
+        spans += wish.spans(Tag.TEXT)
+        if wish.spans(Tag.X, Tag.Y):
+            spans += [d.span for d in self.scene.data if d.span and d.tag in (Tag.X, Tag.Y)]
+        return sum(not overlaps(span, taken) for span in spans)
 
     def label_knows(self, source: str) -> bool:
         return source in self.literals
@@ -132,6 +151,20 @@ class Job:
         name = variable.name
         parts = {"low": f"{name}[0]", "x": f"{name}[0]", "high": f"{name}[1]", "y": f"{name}[1]"}
         return Stated(name, span, parts)
+
+    def lists_of_names(self) -> list[Stated]:
+        """The script's lists of texts, that most like the wish's words first."""
+        said = name_parts(self.wish.text)
+        lists = [
+            variable
+            for variable in self.scene.variables
+            if isinstance(variable.value.literal, list | tuple)
+            and all(isinstance(item, str) for item in variable.value.literal)
+            and _holds(variable, "texts")
+        ]
+        lists.sort(key=lambda variable: -likeness(said, variable.name))
+        self.needed += lists[:1]
+        return [Stated(variable.name, Span(0, 0)) for variable in lists[:1]]
 
     def columns(self) -> Iterator[Stated]:
         """The columns that the wish names, those that group the data first."""

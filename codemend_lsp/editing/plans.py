@@ -45,6 +45,7 @@ def edit_by(job: Job, way: Way, within: str = "") -> Edit:
     calls = bound_calls(job, way, within)
     keyword = job.label.rpartition("@")[2]
     job.used.clear()
+    job.extra.clear()
     job.needed.clear()
     writer = Writer(job, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
@@ -89,7 +90,7 @@ def _implied(job: Job, function: Function, kind: str) -> Iterator[Way]:
             parameter and parameter.offered and name == "plt.rcParams.update"
         ):  # its keys are no keywords
             yield Way(f"plt.rcParams[{path!r}] = ${{value}}")
-        elif parameter and parameter.offered:
+        elif parameter and parameter.offered and "." not in path:
             setting = _setting(function, path.split("@"))
             is_there = function_habit(name).adds and name in job.scene.functions
             if is_there or needs_call(function) or function.role not in ("setting", "layout"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from codemend_lsp.editing.job import Job
@@ -17,7 +17,8 @@ class SeriesData:
     def __init__(self, job: Job, slots: Sequence[Slot]) -> None:
         self._job = job
         self._wanted = {slot.name for slot in slots}
-        self._numbered = {_ROLES[slot.name] for slot in slots if slot.nth and slot.name in _ROLES}
+        roles = {_role(slot) for slot in slots if slot.name in (*_ROLES, "z")}
+        self._roles = sorted(roles, key=lambda role: (role.startswith("group"), role))
 
     @staticmethod
     def fills(slot: Slot) -> bool:
@@ -30,10 +31,7 @@ class SeriesData:
             found = self._several()
             spelt = [self._spell(datum, slot) for datum in found]
             return f"[{', '.join(spelt)}]" if len(found) > 1 else None
-        datum = self._named.get(slot.name)
-        if slot.nth:
-            same = [d for d in self._job.scene.data if d.tag == _ROLES.get(slot.name)]
-            datum = next(iter(same[slot.nth :]), None)
+        datum = self._named.get(_role(slot))
         if datum is None and not slot.mark and not slot.nth:
             datum = self._usual.get(slot.name)
         return self._spell(datum, slot) if datum else None
@@ -53,26 +51,20 @@ class SeriesData:
 
     @cached_property
     def _named(self) -> dict[str, Datum]:
-        """Each role takes what is marked for it; what is left over fills the others in order."""
-        scene = self._job.scene
-        left = [datum for datum in scene.data if not self._is_value(datum)]
-        roles = {}
-        for role, tag in _ROLES.items():
-            if role in self._wanted and (datum := next((d for d in left if d.tag == tag), None)):
-                roles[role] = datum
-                left.remove(datum)
-        left = [datum for datum in left if datum.tag not in self._numbered]
-        for role in ("x", "y", "z"):  # a variable called `y` goes on y
-            same = next((datum for datum in left if datum.name == role), None)
-            if same and role in self._wanted and role not in roles:
-                roles[role] = same
-                left.remove(same)
-        for role in ("x", "y", "z", "group"):
-            spare = [d for d in left if (d.tag == Tag.GROUP) == (role == "group") or role in "xyz"]
-            spare = sorted(spare, key=lambda datum: datum.tag == Tag.GROUP)
-            if role in self._wanted and role not in roles and spare:
-                roles[role] = spare[0]
-                left.remove(spare[0])
+        """Each role takes what is marked for it, else what has its name, else what is left."""
+        left = [datum for datum in self._job.scene.data if not self._is_value(datum)]
+        tests: list[Callable[[str, Datum], bool]] = [
+            lambda role, datum: datum.tag == _ROLES.get(role.rstrip("23456")),
+            lambda role, datum: datum.name == role,
+            lambda role, datum: datum.tag == Tag.PLAIN,
+            lambda role, datum: not role[-1].isdigit(),
+        ]
+        roles: dict[str, Datum] = {}
+        for fits in tests:
+            for role in (role for role in self._roles if role not in roles):
+                if datum := next((datum for datum in left if fits(role, datum)), None):
+                    roles[role] = datum
+                    left.remove(datum)
         return roles
 
     def _is_value(self, datum: Datum) -> bool:
@@ -97,3 +89,7 @@ class SeriesData:
         found = found or [v for v in reversed(scene.variables) if v.kind == "matrix"]
         self._job.needed += found[nth : nth + 1]
         return found[nth].name if nth < len(found) else None
+
+
+def _role(slot: Slot) -> str:
+    return f"{slot.name}{slot.nth + 1}" if slot.nth else slot.name

@@ -161,6 +161,8 @@ class Filler:
         found = sorted(wanted.values(), key=lambda one: (not job.wish.is_value(one.span), one.span))
         if slot.name in ("file", "column"):
             found = list(chooser.wanted())
+        if slot.name == "texts" and slot.mark == "!" and not found:
+            found = job.lists_of_names()
         if slot.name in AMOUNTS and slot.mark == "?":  # "two histograms" are not two bins
             found = [one for one in found if job.wish.is_value(one.span)]
         if slot.name == "count" and any(other.name == "range" for other in self._slots):

@@ -10,7 +10,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.arguments import CallEditor, New, spelt
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings
 from codemend_lsp.editing.draft import Draft
-from codemend_lsp.editing.extras import extras
+from codemend_lsp.editing.extras import Extras
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.slots import Filler, Spot
 from codemend_lsp.editing.template import Step, Template
@@ -47,7 +47,7 @@ class Updates:
             arguments |= filler.also
         if function and step is self._main:
             chosen = {chooser.parameter.name for chooser in filler.choosers}
-            for name, source in extras(self._job, function, spot.changed):
+            for name, source in Extras(self._job, function, spot.changed).found():
                 if name not in chosen or name not in arguments or "=" in self._job.wish.text:
                     arguments[name] = self._draft.dialect.value(source)
         if function:
@@ -104,4 +104,4 @@ def argument_names(step: Step, function: Function | None) -> list[str]:
 
 def _takes_extras(step: Step) -> bool:
     role = step.function.role if step.function else ""
-    return step.action == "set" or role in ("draw", "mark", "setting")
+    return step.action == "set" or role in ("draw", "mark", "setting", "output")

@@ -85,6 +85,7 @@ class Ranker:
         self._label_captions: Mapping[str, list[int]] = manifest["label_captions"]
         self.read = lru_cache(maxsize=256)(self._read)
         self.rank = lru_cache(maxsize=16)(self._rank)
+        self.manners_of = lru_cache(maxsize=1024)(self._manners_of)
 
     def _read(self, text: str) -> Reading:
         text = text.encode(errors="replace").decode()  # the tokeniser refuses lone surrogates
@@ -106,7 +107,7 @@ class Ranker:
         }
         return Ranking(self, self._scorer.run(None, inputs)[0][0])
 
-    def manners_of(self, label: str) -> frozenset[str]:
+    def _manners_of(self, label: str) -> frozenset[str]:
         """Those that the phrasebook has for it."""
         return frozenset(self._manners[index] for index in self._label_manners.get(label, ()))
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import is_new_plot
 from codemend_lsp.editing.change import Change, composed, moved_offset
@@ -16,98 +17,139 @@ from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.single import for_wish
-from codemend_lsp.wishes.clauses import wish_of
+from codemend_lsp.wishes.clauses import possible_cuts, wish_of
+from codemend_lsp.wishes.wish import Wish
 
 _LEAST_SCORE = 0.05  # a clause with no better answer is commentary
-_SURE = 0.7
-_STATING = (Tag.VALUE, Tag.TEXT, Tag.SERIES, Tag.PANEL, Tag.X, Tag.Y)
+_SURE = 0.65
+_SURE_OF_HALF = 0.4
+_DATA = (Tag.X, Tag.Y, Tag.GROUP)
+_STATING = (Tag.VALUE, Tag.TEXT, Tag.SERIES, Tag.PANEL, *_DATA)
+_GIVES_AXIS = re.compile(r"\b(as|for|on|is) (the )?[xy]\b(?!.?(axis )?(label|tick|lim))")
 
 
-def combinations(ranker: Ranker, query: Query, clauses: Sequence[str]) -> Iterator[Suggestion]:
-    """The best answer to every clause; then the next best to the one that is least sure."""
-    parts = _answers(ranker, query, clauses, doubted=None)
-    if parts:
-        yield _joined(query, [part for _, part in parts])
-        doubted = min(parts, key=lambda part: part[1].score)[0]
-        if other := _answers(ranker, query, clauses, doubted):
-            yield _joined(query, [part for _, part in other])
+class Part(NamedTuple):
+    clause: str
+    asked: Query  # on the script before this part
+    answer: Suggestion
 
 
-def _answers(
-    ranker: Ranker, query: Query, clauses: Sequence[str], doubted: int | None
-) -> list[tuple[int, Suggestion]]:
-    parts: list[tuple[int, Suggestion]] = []
-    before, cursor = query, query.cursor
-    for index, clause in enumerate(clauses):
-        part = _answer(ranker, query, clause, index == doubted)
-        if parts and is_new_plot(parts[-1][1].element) and _only_gives_data(ranker, clause, part):
-            # "Make a strip plot. Use day as x and tip as y."
-            joined = f"{clauses[parts[-1][0]].rstrip('.')}, {clause}"
-            if part := _answer(ranker, before, joined, index == doubted):
-                parts.pop()
-                query = before
-        elif part and parts and part.element == parts[-1][1].element and "@" in part.element:
-            # A complaint and its remedy are one wish: the clause that states more stands.
-            earlier = clauses[parts[-1][0]]
-            if not _states(ranker, clause):
-                continue
-            if not _states(ranker, earlier):
-                parts.pop()
-                query, part = before, _answer(ranker, before, clause, index == doubted)
-        if part:
-            parts.append((index, part))
-            before, query = query, query.after(part.changes)
-            cursor = None if cursor is None else moved_offset(cursor, part.changes)
-            query = replace(query, cursor=_subject(query, part.changes, cursor))
-    return parts
+class Combiner:
+    def __init__(self, ranker: Ranker, query: Query) -> None:
+        self._ranker, self._query = ranker, query
 
+    def combinations(self, clauses: Sequence[str]) -> Iterator[Suggestion]:
+        """The best answer to every clause; then the next best to the one that is least sure."""
+        if parts := self._parts(clauses, doubted=None):
+            yield self._joined(parts)
+            doubted = min(parts, key=lambda part: part.answer.score).clause
+            if other := self._parts(clauses, doubted):
+                yield self._joined(other)
 
-def _answer(ranker: Ranker, query: Query, clause: str, second: bool) -> Suggestion | None:
-    try:
-        found = list(islice(distinct(for_wish(ranker, query, clause)), 1 + second))
-    except AlreadySo:
+    def may_hide_a_wish(self, clause: str, answer: Suggestion | None) -> bool:
+        """Whether to look for a second wish in a clause that the model left whole."""
+        wish = self._wish(clause)
+        is_doubtful = answer is None or answer.unused > 0 or answer.score < _SURE
+        is_plot = answer is not None and is_new_plot(answer.element)
+        return bool((is_doubtful or is_plot or wish.spans(*_DATA)) and possible_cuts(wish))
+
+    def _parts(self, clauses: Sequence[str], doubted: str | None) -> list[Part]:
+        parts: list[Part] = []
+        waiting = list(clauses)
+        while waiting:
+            clause = waiting.pop(0)
+            query = self._after(parts[-1]) if parts else self._query
+            answer = self._answer(query, clause, doubted)
+            if parts and (restated := self._restated(parts[-1], clause, answer)) is not None:
+                if better := self._answer(parts[-1].asked, restated, doubted):
+                    parts[-1] = Part(restated, parts[-1].asked, better)
+            elif self.may_hide_a_wish(clause, answer) and (cut := self._cut(query, clause, answer)):
+                parts.append(cut[0])
+                waiting.insert(0, cut[1])
+            elif answer:
+                parts.append(Part(clause, query, answer))
+        return parts
+
+    def _restated(self, last: Part, clause: str, answer: Suggestion | None) -> str | None:
+        """The one wish that this clause and the one before make, if they do."""
+        wish, element = self._wish(clause), last.answer.element
+        if is_new_plot(element) and _GIVES_AXIS.search(wish.plain) and wish.spans(*_DATA):
+            is_sure = answer and answer.score > _SURE and not answer.element.endswith(("@x", "@y"))
+            return None if is_sure else f"{last.clause.rstrip('.')}, {clause}"
+        if answer and answer.element == element and "@" in element:
+            # A complaint and its remedy: the clause that states something stands.
+            if not wish.spans(*_STATING):
+                return last.clause
+            return None if self._wish(last.clause).spans(*_STATING) else clause
         return None
-    return found[-1] if found and found[0].score > _LEAST_SCORE else None
+
+    def _cut(self, query: Query, clause: str, whole: Suggestion | None) -> tuple[Part, str] | None:
+        """At "with", "and" or a comma, if both sides are answered better than the whole."""
+        for head, tail in possible_cuts(self._wish(clause)):
+            first = self._answer(query, head, None)
+            least = _LEAST_SCORE if first and is_new_plot(first.element) else _SURE_OF_HALF
+            if first is None or first.score < least or not _falls_short(whole, first):
+                continue
+            part = Part(head, query, first)
+            second = self._answer(self._after(part), tail, None)
+            is_other = (
+                second and second.element != first.element and not is_new_plot(second.element)
+            )
+            if second and is_other and second.score >= _SURE_OF_HALF:
+                return part, tail
+        return None
+
+    def _answer(self, query: Query, clause: str, doubted: str | None) -> Suggestion | None:
+        try:
+            answers = distinct(for_wish(self._ranker, query, clause))
+            found = list(islice(answers, 1 + (clause == doubted)))
+        except AlreadySo:
+            return None
+        return found[-1] if found and found[0].score > _LEAST_SCORE else None
+
+    def _wish(self, clause: str) -> Wish:
+        return wish_of(clause, self._ranker.read(clause).words)
+
+    def _after(self, part: Part) -> Query:
+        edited = part.asked.after(part.answer.changes)
+        own = edited.cursor if self._query.cursor is not None else None
+        return replace(edited, cursor=_subject(edited, part.answer.changes, own))
+
+    def _joined(self, parts: Sequence[Part]) -> Suggestion:
+        first, *others = answers = [part.answer for part in parts]
+        if not others:
+            return first
+        changes = first.changes
+        for answer in others:
+            changes = composed(self._query.script.text, changes, answer.changes)
+        titles = list(dict.fromkeys(answer.title for answer in answers))
+        return replace(
+            first,
+            kind="recipe",
+            title="; ".join([titles[0], *(title[0].lower() + title[1:] for title in titles[1:])]),
+            code=one_line(*(answer.code for answer in answers)),
+            score=min(answer.score for answer in answers),
+            changes=changes,
+            current=None,
+            unused=sum(answer.unused for answer in answers),
+        )
 
 
-def _only_gives_data(ranker: Ranker, clause: str, part: Suggestion | None) -> bool:
-    wish = wish_of(clause, ranker.read(clause).words)
-    says_axis = re.search(
-        r"\b(as|for|on|is) (the )?[xy]\b(?!.?(axis )?(label|tick|lim))", wish.plain
-    )
-    is_sure = part is not None and part.score > _SURE and not part.element.endswith(("@x", "@y"))
-    return bool(says_axis and wish.spans(Tag.X, Tag.Y, Tag.GROUP) and not is_sure)
-
-
-def _states(ranker: Ranker, clause: str) -> bool:
-    return any(tag in _STATING for tag, _ in ranker.read(clause).words)
+def _falls_short(whole: Suggestion | None, head: Suggestion) -> bool:
+    """Whether the answer to a whole clause misses some of it."""
+    if whole is None or whole.unused > head.unused or whole.score < _SURE_OF_HALF:
+        return True
+    if is_new_plot(head.element):
+        return (
+            whole.changes == head.changes or not is_new_plot(whole.element) or whole.score < _SURE
+        )
+    return whole.score < _SURE <= head.score
 
 
 def _subject(edited: Query, changes: Sequence[Change], cursor: int | None) -> int | None:
     """If a wish changed one call, the next one is probably about that call too."""
-    ends = (
-        moved_offset(c.start, changes) + len(c.text.rstrip())
-        for c in changes
-        if "import " not in c.text
-    )
-    calls = {edited.script.call_at(end) for end in ends} - {None}
-    call = calls.pop() if len(calls) == 1 else None
+    own = [change for change in changes if "import " not in change.text]
+    if len(own) != 1:
+        return cursor
+    call = edited.script.call_at(moved_offset(own[0].start, changes) + len(own[0].text.rstrip()))
     return call.span.start if call else cursor
-
-
-def _joined(query: Query, parts: Sequence[Suggestion]) -> Suggestion:
-    if len(parts) == 1:
-        return parts[0]
-    changes = parts[0].changes
-    for part in parts[1:]:
-        changes = composed(query.script.text, changes, part.changes)
-    titles = list(dict.fromkeys(part.title for part in parts))
-    return replace(
-        parts[0],
-        kind="recipe",
-        title="; ".join([titles[0], *(title[0].lower() + title[1:] for title in titles[1:])]),
-        code=one_line(*(part.code for part in parts)),
-        score=min(part.score for part in parts),
-        changes=changes,
-        current=None,
-    )

@@ -28,6 +28,7 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
         changes=edit.changes,
         anchors=tuple(dict.fromkeys(edit.draft.anchors)),
         current=edit.draft.current,
+        unused=job.unused(),
         count=entry.count if entry else 0,
     )
 

@@ -16,17 +16,14 @@ from codemend_lsp.suggesting.candidates import Candidate, manners_for
 from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.scenes import context_of, scenes
-from codemend_lsp.suggesting.single import job_for, realised
-from codemend_lsp.wishes.clauses import wish_of
+from codemend_lsp.suggesting.single import job_for, ranked, realised
 from codemend_lsp.wishes.lexicon import spellings, words
 
 
 def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
     request = query.request.strip()
     reading = ranker.read(request)
-    found = scenes(query, wish_of(request, reading.words))
-    ranking = ranker.rank(request, context_of(found))
+    found, ranking = ranked(ranker, query, request)
     manners = reading.manners if request else {"set": 1.0}
 
     def candidate(label: str) -> Candidate:
@@ -78,7 +75,7 @@ def _values(
             if name in seen:
                 continue
             seen.add(name)
-            forced = replace(job, forced=value, used=[], needed=[])
+            forced = replace(job, forced=value, used=[], extra=[], needed=[])
             try:
                 edit = edit_for(forced)
             except Unfit:

@@ -20,6 +20,7 @@ class Suggestion:
     changes: tuple[Change, ...]  # in text order, never overlapping
     anchors: tuple[Span, ...] = ()  # the arguments or calls that it changes or builds on
     current: str | None = None  # the value that it replaces, as source text
+    unused: int = 0  # how many of the values that the request states it leaves out
     count: int = 0  # uses in the corpus
 
 

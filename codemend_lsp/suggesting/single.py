@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from codemend_lsp.catalog.cookbook import function_of, recipes
 from codemend_lsp.catalog.habits import function_habit
@@ -11,7 +13,7 @@ from codemend_lsp.editing.change import composed
 from codemend_lsp.editing.job import Job, Scene
 from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
-from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.suggesting.candidates import Candidate, candidates
 from codemend_lsp.suggesting.describing import described, one_line
 from codemend_lsp.suggesting.query import Query
@@ -23,27 +25,44 @@ from codemend_lsp.wishes.wish import Wish
 
 _SURE = 0.8  # if the script does this already, lesser guesses would only do harm
 _HOPELESS = 0.001  # the least score of a first suggestion
+_LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
 _WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
+
+
+@lru_cache(maxsize=4)
+def ranked(ranker: Ranker, query: Query, clause: str) -> tuple[list[Scene], Ranking]:
+    """Once for a query's suggestions, layers and highlights."""
+    found = scenes(query, wish_of(clause, ranker.read(clause).words))
+    return found, ranker.rank(clause, context_of(found))
 
 
 def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
     reading = ranker.read(clause)
-    found = scenes(query, wish_of(clause, reading.words))
-    ranking = ranker.rank(clause, context_of(found))
+    found, ranking = ranked(ranker, query, clause)
     if ranking.unrelated:
         return
     is_first = True
+    held: list[Suggestion] = []  # built, but one that uses more of the request may pass them
     for candidate in candidates(ranking, reading.manners, found[0].target):
+        while held and _merit(held[0]) >= candidate.score:
+            yield held.pop(0)
         if is_first and candidate.score < _HOPELESS:
             return
         try:
-            yield realised(ranker, query, found, candidate, candidate.score > _WORTH_ADDING)
-            is_first = False
+            one = realised(ranker, query, found, candidate, candidate.score > _WORTH_ADDING)
         except AlreadySo:
             if is_first and candidate.score * reading.manners.get(candidate.manner, 0) > _SURE:
                 raise
         except Unfit:
             continue
+        else:
+            is_first = False
+            insort(held, one, key=lambda suggestion: -_merit(suggestion))
+    yield from held
+
+
+def _merit(suggestion: Suggestion) -> float:
+    return suggestion.score * (_LEAVING_OUT if suggestion.unused else 1)
 
 
 def job_for(ranker: Ranker, scene: Scene, candidate: Candidate) -> Job:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.suggesting.combining import combinations
+from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.layers import layer
 from codemend_lsp.suggesting.next_steps import next_steps
 from codemend_lsp.suggesting.query import Query
@@ -56,19 +56,24 @@ class Suggester:
         return found
 
     def _for_request(self, query: Query, wishes: list[str]) -> Iterator[Suggestion]:
-        if len(wishes) > 1:
-            combined = combinations(self._ranker, query, wishes)
-            # The model may have cut one wish in two.
-            whole = self._single(query, " ".join(query.request.split()))
-            first = [*islice(combined, 1), *islice(whole, 1)]
-            is_one = len(first) == 2 and first[1].score > max(_ONE_WISH, first[0].score)
-            yield from reversed(first) if is_one and "\n" not in query.request.strip() else first
-            yield from combined
-            for wish in wishes:
-                yield from islice(self._single(query, wish), 2)
-            yield from whole
-        elif wishes:
-            yield from self._single(query, wishes[0])
+        if not wishes:
+            return
+        combiner = Combiner(self._ranker, query)
+        whole = self._single(query, " ".join(query.request.split()) if wishes[1:] else wishes[0])
+        best = next(whole, None)
+        if len(wishes) == 1 and not (best and combiner.may_hide_a_wish(wishes[0], best)):
+            yield from chain([best] if best else [], whole)
+            return
+        combined = combiner.combinations(wishes)
+        first = [*islice(combined, 1), *([best] if best else [])]
+        # The model may have cut one wish in two.
+        if len(first) == 2 and len(wishes) > 1 and "\n" not in query.request.strip():
+            is_one = first[1].score > max(_ONE_WISH, first[0].score) and not first[1].unused
+            first = first[::-1] if is_one else first
+        yield from chain(first, combined)
+        for wish in wishes if len(wishes) > 1 else ():
+            yield from islice(self._single(query, wish), 2)
+        yield from whole
 
     def _single(self, query: Query, wish: str) -> Iterator[Suggestion]:
         with suppress(AlreadySo):

@@ -15,6 +15,9 @@ Tagged = Sequence[tuple[Tag, Span]]
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
 _SENTENCE_END = re.compile(r"(?<=[\w)\"'”][.;])\s+(?=[A-Z])")
+_MAY_JOIN = re.compile(
+    r",? (?:and|with|but) |[,;] |,? (?=(?:using|showing|titled|without|where|normali[sz]ed)\b)"
+)
 _SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
 
 
@@ -52,7 +55,38 @@ def wish_of(clause: str, words: Tagged) -> Wish:
         if tag not in (Tag.PLAIN, Tag.JOIN):
             spans = [span for _, span in run]
             parts.append((tag, _whole_words(clause, Span(spans[0].start, spans[-1].end))))
+    texts = [span for tag, span in parts if tag == Tag.TEXT and span not in quoted]
+    others = [span for _, span in parts if span not in texts]
+    parts = [part for part in parts if part[1] not in texts]
+    for span in texts:
+        if clause[span.start : span.end].lower().strip(" ,()") not in ("", "and", "or", "which"):
+            whole = _whole_text(clause, span, [*others, *(text for text in texts if text != span)])
+            parts.append((Tag.TEXT, whole))
     return Wish(clause, tuple(sorted(dict.fromkeys(parts), key=lambda part: part[1])))
+
+
+def possible_cuts(wish: Wish) -> list[tuple[str, str]]:
+    """A few places where a second wish may start, after any data that the first one names."""
+    start = max((span.end for span in wish.spans(Tag.X, Tag.Y, Tag.GROUP)), default=0)
+    marked, text = [span for _, span in wish.parts], wish.text
+    cuts = [
+        (text[: cut.start()], text[cut.end() :])
+        for cut in _MAY_JOIN.finditer(wish.plain, start)
+        if not overlaps(Span(*cut.span()), marked) and not _in_brackets(text, Span(*cut.span()))
+    ]
+    return [(head, tail) for head, tail in cuts if " " in head.strip() and tail.strip()][:3]
+
+
+def _whole_text(clause: str, span: Span, others: Sequence[Span]) -> Span:
+    """Unquoted text begins at a capital or after a colon, and does not end in "of" or "and"."""
+    start = max((other.end for other in others if other.end <= span.start), default=0)
+    end = min((other.start for other in others if other.start >= span.end), default=len(clause))
+    head = re.search(r"(?<=: )(\w+ ){1,2}$|(?<= )([A-Z]\w+ )+$", clause[start : span.start])
+    is_cut = re.search(r"(\b(of|and|per|by|in|vs|the|for)|,)$", clause[span.start : span.end])
+    tail = re.match(r" \w+" if is_cut else r"( [A-Z]\w+)+", clause[span.end : end])
+    return Span(
+        start + head.start() if head else span.start, span.end + (tail.end() if tail else 0)
+    )
 
 
 def _quoted(text: str) -> list[Span]:

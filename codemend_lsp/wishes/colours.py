@@ -5,6 +5,7 @@ from __future__ import annotations
 import colorsys
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,9 @@ _CODES = re.compile(
     r"(?P<hex>#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3})\b)"
     r"|\( ?(?P<rgb>\d*\.?\d+(?:, ?\d*\.?\d+){2,3}) ?\)"
 )
+_EDGE = r"(?:edge|outline|border|rim)\w*"
+_EDGE_AFTER = re.compile(rf"'? (?:marker )?{_EDGE}")
+_EDGE_BEFORE = re.compile(rf"{_EDGE}(?: colou?rs?)?(?: in| of| to)?[ =']+$")
 _SHADE = re.compile(
     r"\b(?:(light|pale|pastel|soft|faint)|(dark|deep))(?:e?r|ish)?(?: shade of)?[ -]$"
 )
@@ -54,7 +58,10 @@ def read_colours(wish: Wish) -> Iterator[Stated]:
     for name, span in [*rare, *find(_names(True), wish.open)]:
         if not overlaps(span, (stated.span for stated in found)):
             found.append(_named(name, span, wish.open))
-    yield from sorted(found, key=lambda stated: stated.span)
+    for stated in sorted(found, key=lambda stated: stated.span):
+        before, after = wish.plain[: stated.span.start], wish.plain[stated.span.end :]
+        is_edge = _EDGE_AFTER.match(after) or _EDGE_BEFORE.search(before)
+        yield replace(stated, parts={"edge": stated.source}) if is_edge else stated
 
 
 def _all_value(wish: Wish, span: Span) -> bool:

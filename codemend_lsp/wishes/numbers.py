@@ -128,7 +128,8 @@ def read_ranges(wish: Wish) -> Iterator[Stated]:
         if not taken and _BETWEEN.fullmatch(wish.open, first.span.end, second.span.start):
             taken = True
             yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
-    yield from () if taken else read_pairs(wish)
+    pairs = () if taken else read_pairs(wish)
+    yield from (pair for pair in pairs if pair.parts["low"] != pair.parts["high"])
 
 
 def read_sizes(wish: Wish) -> Iterator[Stated]:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from codemend_lsp.catalog.library import catalog
@@ -78,15 +80,16 @@ def colour_of(figure: Figure, call: Call) -> Any:
     """Its own colour, or the one that its turn in the colour cycle gives it."""
     if own := present(figure, call, ["color"]):
         return own.literal
-    earlier = [
-        other
-        for other in figure.calls
-        if other.function == call.function
-        and other.panel is call.panel
-        and other.span.start < call.span.start
-        and not present(figure, other, ["color"])
-    ]
-    return f"C{len(earlier) % 10}" if role_of(call) == "draw" else "C0"
+    return f"C{_turns(figure).get(call, 0) % 10}" if role_of(call) == "draw" else "C0"
+
+
+@lru_cache(maxsize=1)
+def _turns(figure: Figure) -> dict[Call, int]:
+    turns, taken = {}, Counter[object]()
+    for call in figure.calls:
+        turns[call] = taken[call.function, call.panel]
+        taken[call.function, call.panel] += not present(figure, call, ["color"])
+    return turns
 
 
 def loops_of(calls: Sequence[Call]) -> list[Block]:

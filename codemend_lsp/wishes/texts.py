@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
+from codemend_lsp.wishes.lexicon import spellings
 from codemend_lsp.wishes.wish import QUOTES, Stated, Wish
 
 _EXTENSIONS = "png|pdf|svg|jpe?g|eps|tiff?|webp"
@@ -30,7 +31,10 @@ def _shown(wish: Wish, span: Span) -> str:
 def read_texts(wish: Wish) -> Iterator[Stated]:
     for span in wish.spans(Tag.TEXT):
         if text := _shown(wish, span):
-            yield Stated(literal(text), span)
+            is_letter = text.lower() in spellings("letters") and re.search(
+                "greek|letter|symbol", wish.open
+            )
+            yield Stated(literal(f"$\\{text.lower()}$" if is_letter else text), span)
 
 
 def read_text_lists(wish: Wish) -> Iterator[Stated]:

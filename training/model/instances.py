@@ -75,6 +75,7 @@ class Instances:
         found += [self._several() for _ in range(len(found) // 5)]
         found += [self._typed(self._restated()) for _ in range(len(found) // 25)]
         found += [self._typed(self.asked(*pair)) for pair in self._by_file["new"]]
+        found += [self._typed(self.asked(*pair)) for pair in self._negated()]
         elements = random.sample(sorted(descriptions), len(descriptions) // 3)
         found += [self._described(element, descriptions[element]) for element in elements]
         found += [instance for instance in self._commented() if random.random() < 0.3]
@@ -155,6 +156,20 @@ class Instances:
         context = frozenset().union(*(wish.context for wish in wishes))
         right = tuple(wish.answers[0] for wish in wishes)
         return Instance(pieces, context, right, tagged=True, weight=0.3, ordered=False)
+
+    def _negated(self) -> Iterator[tuple[Intent, Phrase]]:
+        """A few commands to switch something on, with "don't" before them."""
+        for intent, phrase in self._phrases:
+            is_plain = (
+                phrase.manner == "on" and wording.is_command(phrase.text) and "," not in phrase.text
+            )
+            if (
+                is_plain
+                and self._random.random() < 0.25
+                and any(p.manner == "off" for p in intent.phrases)
+            ):
+                opening = self._random.choice(["don't", "do not", "dont", "no need to"])
+                yield intent, Phrase("off", f"{opening} {phrase.text[0].lower()}{phrase.text[1:]}")
 
     def _restated(self) -> Instance:
         """One wish said twice, as a complaint and its remedy are: nothing joins two wishes."""
