@@ -64,10 +64,19 @@ def _all_panels(scene: Scene) -> tuple[Panel, ...]:
     return panels_of(scene.figure) if scene.figure else ()
 
 
+def _spreads(scene: Scene, axis: int) -> bool:
+    """Whether the panels may lie in more than one row (0) or column (1)."""
+    panels = _all_panels(scene)
+    is_unknown = any(panel.many or (not panel.cell and len(panels) > 1) for panel in panels)
+    return is_unknown or len({panel.cell[axis] for panel in panels if panel.cell}) > 1
+
+
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
     "empty": lambda scene: not any(role_of(call) == "draw" for call in scene.calls),
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
+    "across": lambda scene: _spreads(scene, 1),
+    "down": lambda scene: _spreads(scene, 0),
     "twin": lambda scene: any(panel.twin_of for panel in _all_panels(scene)),
     "polar": lambda scene: any(panel.projection == "polar" for panel in scene.target.panels),
     "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),

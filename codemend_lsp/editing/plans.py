@@ -17,6 +17,7 @@ from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.template import parse
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
 from codemend_lsp.editing.writer import Writer
+from codemend_lsp.wishes.series import role_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,11 @@ def _implied(job: Job, function: Function, kind: str) -> Iterator[Way]:
     first = function.parameters.get(function.positional[0]) if function.positional else None
     is_switch = first is not None and first.type == "switch"
     if job.manner == "off" and not is_switch:
-        yield Way("del $call", on)
+        drawn = {call.function for call in job.scene.calls if role_of(call) == "draw"}
+        target = job.scene.target
+        # Nobody wants an empty picture: the model has misheard, unless they point at the call.
+        if drawn != {name} or target.calls or target.ordinals or target.turn or target.named:
+            yield Way("del $call", on)
     elif function.role in ("setting", "layout", "style") and (callee := _callee(function)):
         required = [p for p in function.parameters.values() if p.required]
         takes_value = (

@@ -18,9 +18,10 @@ from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.single import for_wish
 from codemend_lsp.wishes.clauses import possible_cuts, wish_of
+from codemend_lsp.wishes.lexicon import is_command
 from codemend_lsp.wishes.wish import Wish
 
-_LEAST_SCORE = 0.05  # a clause with no better answer is commentary
+_LEAST_SCORE = 0.1  # a clause with no better answer is commentary
 _SURE = 0.65
 _SURE_OF_HALF = 0.4
 _DATA = (Tag.X, Tag.Y, Tag.GROUP)
@@ -88,7 +89,7 @@ class Combiner:
         for head, tail in possible_cuts(self._wish(clause)):
             first = self._answer(query, head, None)
             least = _LEAST_SCORE if first and is_new_plot(first.element) else _SURE_OF_HALF
-            if first is None or first.score < least or not _falls_short(whole, first):
+            if first is None or first.score < least or not _falls_short(whole, first, tail):
                 continue
             part = Part(head, query, first)
             second = self._answer(self._after(part), tail, None)
@@ -135,9 +136,11 @@ class Combiner:
         )
 
 
-def _falls_short(whole: Suggestion | None, head: Suggestion) -> bool:
+def _falls_short(whole: Suggestion | None, head: Suggestion, tail: str) -> bool:
     """Whether the answer to a whole clause misses some of it."""
     if whole is None or whole.unused > head.unused or whole.score < _SURE_OF_HALF:
+        return True
+    if is_new_plot(head.element) and is_command(tail) and whole.element == head.element:
         return True
     if is_new_plot(head.element):
         return (

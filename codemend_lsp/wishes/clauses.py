@@ -9,6 +9,7 @@ from itertools import groupby
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
+from codemend_lsp.wishes.lexicon import is_command
 from codemend_lsp.wishes.wish import Wish, overlaps
 
 Tagged = Sequence[tuple[Tag, Span]]
@@ -18,6 +19,8 @@ _SENTENCE_END = re.compile(r"(?<=[\w)\"'”][.;])\s+(?=[A-Z])")
 _MAY_JOIN = re.compile(
     r",? (?:and|with|but) |[,;] |,? (?=(?:using|showing|titled|without|where|normali[sz]ed)\b)"
 )
+_REFERS_BACK = re.compile(r"\b(it|that|this|them|those)\b")
+_PAIRED = re.compile(r"\b(both|between)\b(?!.* and )[^,]*$", re.IGNORECASE)  # its "and" is to come
 _SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
 
 
@@ -29,7 +32,8 @@ def sentences(request: str) -> list[str]:
         for end in _SENTENCE_END.finditer(line):
             sides = line[start : end.start()], line[end.end() :]
             long = all(len(side.split()) >= _SHORTEST_SENTENCE for side in sides)
-            if long and not overlaps(Span(*end.span()), quoted):
+            is_apart = is_command(sides[0]) or not _REFERS_BACK.search(sides[1])
+            if long and is_apart and not overlaps(Span(*end.span()), quoted):
                 found.append(sides[0])
                 start = end.end()
         found.append(line[start:])
@@ -40,7 +44,7 @@ def clauses(sentence: str, words: Tagged) -> list[str]:
     """The wishes that a sentence joins."""
     quoted, found, start = _quoted(sentence), [], 0
     for tag, span in words:
-        if tag == Tag.JOIN and not overlaps(span, quoted) and not _in_brackets(sentence, span):
+        if tag == Tag.JOIN and not overlaps(span, quoted) and _can_part(sentence, span):
             found.append(sentence[start : span.start])
             start = span.end
     found.append(sentence[start:])
@@ -72,9 +76,10 @@ def possible_cuts(wish: Wish) -> list[tuple[str, str]]:
     cuts = [
         (text[: cut.start()], text[cut.end() :])
         for cut in _MAY_JOIN.finditer(wish.plain, start)
-        if not overlaps(Span(*cut.span()), marked) and not _in_brackets(text, Span(*cut.span()))
+        if not overlaps(Span(*cut.span()), marked) and _can_part(text, Span(*cut.span()))
     ]
-    return [(head, tail) for head, tail in cuts if " " in head.strip() and tail.strip()][:3]
+    cuts = cuts[:3] + [(text[:start], text[start:])] * (text[start:].count(" ") > 2)
+    return [(head, tail) for head, tail in cuts if " " in head.strip() and tail.strip()]
 
 
 def _whole_text(clause: str, span: Span, others: Sequence[Span]) -> Span:
@@ -82,6 +87,9 @@ def _whole_text(clause: str, span: Span, others: Sequence[Span]) -> Span:
     start = max((other.end for other in others if other.end <= span.start), default=0)
     end = min((other.start for other in others if other.start >= span.end), default=len(clause))
     head = re.search(r"(?<=: )(\w+ ){1,2}$|(?<= )([A-Z]\w+ )+$", clause[start : span.start])
+    place = re.search(r" (along|on|up|at|to|for|in|under)$", clause[span.start : span.end])
+    if place and clause.startswith(" the ", span.end):
+        return Span(span.start, span.start + place.start())
     is_cut = re.search(r"(\b(of|and|per|by|in|vs|the|for)|,)$", clause[span.start : span.end])
     tail = re.match(r" \w+" if is_cut else r"( [A-Z]\w+)+", clause[span.end : end])
     return Span(
@@ -93,9 +101,11 @@ def _quoted(text: str) -> list[Span]:
     return [Span(*found.span()) for found in _QUOTED.finditer(text)]
 
 
-def _in_brackets(text: str, span: Span) -> bool:
-    before = text[: span.start]
-    return sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+def _can_part(text: str, join: Span) -> bool:
+    before, after = text[: join.start], text[join.end :]
+    is_paired = "and" in text[join.start : join.end] and _PAIRED.search(before)
+    is_bracketed = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+    return not is_bracketed and not (is_paired and not is_command(after))
 
 
 def _quoted_tag(quote: Span, words: Tagged) -> Tag:

@@ -69,7 +69,8 @@ def named_data(wish: Wish, variables: Sequence[Variable], table: Variable | None
         if hit and not overlaps(Span(*hit.span()), taken):
             found.append(Datum(datum.name, datum.table, Tag.PLAIN, Span(*hit.span())))
             taken.append(Span(*hit.span()))
-    return sorted(found, key=lambda datum: datum.span or (0, 0))
+    once = {(datum.name, datum.table): datum for datum in reversed(found)}
+    return sorted(once.values(), key=lambda datum: datum.span or (0, 0))
 
 
 def _best(said: str, known: list[Datum], table: Variable | None, quoted: bool) -> Datum | None:

@@ -10,6 +10,7 @@ from random import Random
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import UNRELATED, Tag
+from codemend_lsp.wishes.lexicon import is_command
 from training.corpus.store import MinedCall, MinedFigure
 from training.model import wording
 from training.model.contexts import Contexts
@@ -160,9 +161,7 @@ class Instances:
     def _negated(self) -> Iterator[tuple[Intent, Phrase]]:
         """A few commands to switch something on, with "don't" before them."""
         for intent, phrase in self._phrases:
-            is_plain = (
-                phrase.manner == "on" and wording.is_command(phrase.text) and "," not in phrase.text
-            )
+            is_plain = phrase.manner == "on" and is_command(phrase.text) and "," not in phrase.text
             if (
                 is_plain
                 and self._random.random() < 0.25
@@ -176,7 +175,7 @@ class Instances:
         random = self._random
         intent, phrase = random.choice(self._phrases)
         alike = (p for p in intent.phrases if p.manner == phrase.manner and not p.held_out)
-        plain = [p.text for p in alike if "{" not in p.text and not wording.is_command(p.text)]
+        plain = [p.text for p in alike if "{" not in p.text and not is_command(p.text)]
         if not plain or "{mark" in phrase.text:
             return self.asked(intent, phrase)
         first = random.choice(plain)

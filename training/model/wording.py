@@ -6,16 +6,9 @@ import re
 from random import Random
 
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.wishes.lexicon import is_command
 from training.phrasebook.filling import Pieces, fill, fillers
 
-_VERBS = frozenset(
-    """add adjust align annotate apply bring center change color colour connect convert create
-    cut darken decrease delete disable display draw drop enable enlarge export fill fix flip
-    format get give hide highlight increase insert invert keep label leave lighten limit
-    lower make mark modify move name outline overlay paint place plot print pull push put
-    raise reduce remove rename replace resize reverse rotate save scale set shade shift show
-    shrink sort split stack start swap switch take thicken tilt turn use widen write zoom""".split()
-)
 _OPENINGS = (
     "please |can you |could you |how do I |how to |how can I |I want to |I need to |"
     "I'd like to |is there a way to |now |also |just |let's |ok, |I would like to |help me |"
@@ -63,10 +56,6 @@ def varied(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
     return pieces
 
 
-def is_command(phrase: str) -> bool:
-    return phrase.partition(" ")[0].lower() in _VERBS
-
-
 def with_series(phrase: str, random: Random) -> str:
     """Sometimes for one series only."""
     if "{s" in phrase or random.random() > 0.3:
@@ -91,7 +80,7 @@ def joined(wishes: list[Pieces], random: Random) -> Pieces:
     for index, wish in enumerate(wishes[1:], 2):
         join = ", " if index < len(wishes) else random.choice(_JOINS)
         verb, _, rest = wish[0][0].partition(" ")
-        if verb.lower() in _VERBS and (join == " with " or random.random() < 0.2):
+        if is_command(verb) and (join == " with " or random.random() < 0.2):
             wish = [(rest, wish[0][1]), *wish[1:]]
         elif join == " with ":
             join = " and "
