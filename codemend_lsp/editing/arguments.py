@@ -15,7 +15,7 @@ from codemend_lsp.editing.change import Change, apply_changes
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import UNKNOWN, Argument, Call, Figure, Span, Value
-from codemend_lsp.wishes.present import argument_for, later_setter, shorthand_of
+from codemend_lsp.wishes.present import argument_for, entries_of, later_setter, shorthand_of
 
 # Source text, the keys of a dictionary, or None to remove the argument.
 New: TypeAlias = "str | Mapping[str, New] | None"
@@ -158,6 +158,11 @@ class CallEditor:
             raise Unfit
         if call.parens is None or any("for" in a.value.text.split()[1:2] for a in call.arguments):
             raise Unfit
+        spreads = (argument for argument in call.arguments if argument.stars == 2)
+        if unseen := next((s for s in spreads if entries_of(s.value) is None), None):
+            self._overrides.setdefault(unseen, {})[name] = new  # it may hold this keyword too
+            self._draft.written.append(f"{name}={spelt(new)}")
+            return
         by_position = is_next and parameter and not parameter.keyword
         self._added.append(spelt(new) if by_position else f"{name}={spelt(new)}")
         self._draft.written.append(self._added[-1])
@@ -256,6 +261,7 @@ class CallEditor:
                 raise Unfit
 
 
+@lru_cache(maxsize=256)
 def _compiles(expression: str) -> bool:
     try:
         ast.parse(f"({expression}\n)")
