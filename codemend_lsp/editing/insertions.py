@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from codemend_lsp.editing import statements
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
@@ -19,6 +20,7 @@ from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.panels import panels_of, stands_for
 
 LONGEST_STATEMENT = 5000  # characters; a longer one would be a copy of a data literal
+_IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?P<name>\w+)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +50,22 @@ class Insertions:
         blocks = [(s, self._after_data(s, self._place(s)), code) for s, code in self._blocks()]
         # Where several start at one offset, a loop's body must be finished first.
         blocks.sort(key=lambda block: (-len(block[1].indent), block[0].at in ("layout", "output")))
-        for site, place, code in blocks:
+        for site, place, written in blocks:
+            code = _IMPORT.sub(partial(self._import_if_new, place), written)
             if not self._updated(site, place, code, values):
                 self._check_names(place, code)
                 statements.insert(self.draft, place, code)
                 self.draft.anchors += [site.call.span] if site.call else []
                 statements.remove(self.draft, (call.statement for call in superseded))
+
+    def _import_if_new(self, place: Place, line: re.Match[str]) -> str:
+        """A second import, inside a function, would hide the first from the lines above it."""
+        script, name = self.draft.script, line["name"]
+        if not script.binds(name) or script.is_out_of_reach(name, place.offset, place.indent):
+            return line[0]
+        if not re.search(rf"\bimport (\(|\w+,|\s)*{name}\b", script.text):
+            raise Unfit  # the name is one of the script's own
+        return ""
 
     def _check_names(self, place: Place, code: str) -> None:
         """An Axes or a variable of another function, or of a later line, is of no use here."""

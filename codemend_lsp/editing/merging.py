@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit
@@ -20,11 +21,10 @@ def existing_call(
 ) -> Call | None:
     """`given` are the arguments that tell calls of this function apart, where they are known."""
     output = scene.placer.output if scene.placer else None
-    for call in reversed(scene.calls):
+    for call in reversed(_by_function(scene).get(function.name, ())):
         is_late = output and call.span.start > output.span.start and call.function != "plt.savefig"
         if (
-            call.function == function.name
-            and call.whole
+            call.whole
             and not (is_late and output and call.statement.blocks == output.blocks)
             and not (call.result and not call.arguments and not function_habit(function.name).adds)
             and is_on(scene, call, panel)
@@ -33,6 +33,14 @@ def existing_call(
         ):
             return call
     return None
+
+
+@lru_cache(maxsize=1)  # one edit may ask once for each call of the figure
+def _by_function(scene: Scene) -> dict[str, list[Call]]:
+    found: dict[str, list[Call]] = {}
+    for call in scene.calls:
+        found.setdefault(call.function, []).append(call)
+    return found
 
 
 def is_on(scene: Scene, call: Call, panel: Panel | None) -> bool:

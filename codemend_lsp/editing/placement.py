@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from codemend_lsp.editing.statements import Place, after, before
 from codemend_lsp.script.facts import Block, Call, Figure, Panel, Statement
@@ -49,6 +50,14 @@ class Placer:
             blocks = blocks[:-1]
         return blocks
 
+    @cached_property
+    def _on_panels(self) -> dict[Panel, list[Call]]:
+        found: dict[Panel, list[Call]] = {}
+        for call in self._figure.calls:
+            for panel in stands_for(call.panel, self._figure) if call.panel else ():
+                found.setdefault(panel, []).append(call)
+        return found
+
     def _statements(self) -> list[Statement]:
         """The figure's own, without those of its helper functions."""
         every = [each.statement for each in self._figure.calls]
@@ -78,11 +87,7 @@ class Placer:
                 own and (not _is_attribute(panel) or _functions(own) == _functions(scope))
             ):
                 scope = _inner(scope, own)
-            calls = figure.calls
-            whole = len(figure.panels) == 1
-            calls = [
-                c for c in calls if whole or (c.panel and panel in stands_for(c.panel, figure))
-            ]
+            calls = figure.calls if len(figure.panels) == 1 else self._on_panels.get(panel, ())
             uses = [u for u in uses if any(panel in stands_for(p, figure) for p in u.panels)]
         statements = [call.statement for call in calls if role_of(call) not in skipping]
         statements += [use.statement for use in uses]

@@ -2,8 +2,15 @@
 
 import pytest
 
+from codemend_lsp.catalog.cookbook import Way
+from codemend_lsp.editing.bindings import Bindings
+from codemend_lsp.editing.change import apply_changes
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.plans import edit_by
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.reader import Reader
+from codemend_lsp.wishes.wish import Wish
+from training.sweep.trials import scene_of
 
 
 def test_a_methods_axes_are_used_in_a_method(write):
@@ -44,7 +51,7 @@ def test_a_key_of_rcparams_is_no_keyword(write):
 
 def test_a_dotted_key_of_a_dictionary_is_no_keyword(write):
     with pytest.raises(Unfit):
-        write("import seaborn as sns\nsns.set_theme()", "sns.set_theme@rc@lines.linewidth", "{v:4}")
+        write("import seaborn as sns\nsns.set()", "sns.set@rc@font.size", "{v:4}")
 
 
 def test_a_legend_that_was_removed_is_not_removed_again(write):
@@ -53,9 +60,23 @@ def test_a_legend_that_was_removed_is_not_removed_again(write):
         write(once, "plt.legend", manner="off")
 
 
-def test_a_panel_with_no_name_and_no_number_is_not_guessed(ask):
-    code = "for i in rows:\n  plt.subplot(2, 2, i)\n  plt.xlim(0, 1)\nplt.subplot(224)\nplt.plot(x)"
-    assert ask(code, "set the x limits to 2 and 4")
+def test_a_panel_with_no_name_and_no_number_is_not_guessed():
+    code = "def draw():\n  plt.xlim(0, 1)\nplt.subplot(121)\ndraw()\nplt.subplot(122)\ndraw()"
+    scene = scene_of(code, Wish(""))
+    with pytest.raises(Unfit):
+        Bindings(scene, None).named(next(call.panel for call in scene.calls if call.panel.many))
+
+
+def test_a_module_is_not_imported_again_inside_a_function():
+    code = "import io\ndef draw():\n  io.open(a)\n  plt.plot(x)"
+    job, way = Job(scene_of(code, Wish("")), "plt.plot"), Way("import io\nprint(io.BytesIO())")
+    assert apply_changes(code, edit_by(job, way).changes) == code + "\n  print(io.BytesIO())"
+
+
+def test_a_setting_without_a_value_leaves_set_alone():
+    job = Job(scene_of("ax.plot(x)\nax.set(title='a')", Wish("")), "plt.title")
+    with pytest.raises(Unfit):
+        edit_by(job, Way("plt.title(${text?})"))
 
 
 @pytest.mark.parametrize(
