@@ -69,7 +69,7 @@ class Chooser:
 
     def wanted(self) -> Iterator[Stated]:
         manner, kind = self.manner, self.parameter.type
-        if manner == "off":
+        if manner == "off" and not (kind == "position" and stated(kind, self.job.wish)):
             yield from self._off()
             return
         found = list(self._stated())

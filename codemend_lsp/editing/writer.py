@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codemend_lsp.catalog.cookbook import Way
+from codemend_lsp.catalog.cookbook import Way, element_of, function_of
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
@@ -84,6 +84,10 @@ class Writer:
         elif each == "figure" or not panels:
             yield self._calls, next(iter(panels), None)
         else:
+            if any(step.bindings.intersection(CALL_BINDINGS) for step in steps):
+                # In a loop or a helper, what a call returns is at hand only beside it.
+                inner = {m: c.panel for c in self._calls if c.panel for m in c.panel.members}
+                panels = list(dict.fromkeys(inner.get(panel, panel) for panel in panels))
             for panel in panels:
                 calls = [call for call in self._calls if is_on(scene, call, panel)]
                 if calls or not self._way.on:
@@ -100,7 +104,8 @@ class Writer:
         drawn = {panel for call in drawing for panel in stands_for(call.panel, scene.figure)}
         if self._job.draws:
             return [panel for panel in panels if panel not in drawn][:1] or panels[-1:]
-        return panels
+        is_key = function_of(element_of(self._job.label)) == "plt.legend"
+        return [panel for panel in panels if panel in drawn or not is_key] or panels
 
     def _panels_of(self, call: Call) -> Sequence[Panel | None]:
         if call.panel is None:

@@ -11,6 +11,7 @@ from codemend_lsp.catalog.cookbook import function_of, is_element, recipes
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
 from codemend_lsp.ranking.ranker import Ranker, Ranking
+from codemend_lsp.wishes.axes import axis_named
 from codemend_lsp.wishes.targets import Target
 
 _WEIGHED = 24  # the labels whose order the manner and the target may change
@@ -18,6 +19,8 @@ _MOST_TRIED = 900
 _SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
 # How much likelier a function is for being the series named, under the cursor, or "it".
 _NAMED, _FOCUSED, _REFERRED = 8, 2, 20
+_ON_AXIS = 3  # for being about the axis whose label or data the wish names
+_AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
 _PRONOUN = re.compile(r"\b(it|its|them|their)\b")
 
 
@@ -37,11 +40,14 @@ def candidates(
         weights[target.focus.function] = (
             _REFERRED if _PRONOUN.search(target.wish.open) else _FOCUSED
         )
+    axis = axis_named(target.figure, target.wish) if target.figure else None
     first = []
     for label, probability in islice(labels, _WEIGHED):
         fitting = manners_for(ranker, label, manners)
         total = sum(fitting.values())
         score = probability * weights.get(function_of(label), 1) * (0.1 + 0.9 * min(1, total))
+        if axis and (own := _AXIS.search(label)):
+            score *= _ON_AXIS if own[1] == axis else 1 / _ON_AXIS
         for place, (manner, share) in enumerate(fitting.items()):
             if place == 0 or share > _SECOND_MANNER:
                 first.append(Candidate(label, manner, score * (share / total if place else 1)))

@@ -21,6 +21,8 @@ _MAY_JOIN = re.compile(
 )
 _REFERS_BACK = re.compile(r"\b(it|that|this|them|those)\b")
 _PAIRED = re.compile(r"\b(both|between)\b(?!.* and )[^,]*$", re.IGNORECASE)  # its "and" is to come
+_INSIDE_TEXT = re.compile(r"[ (]*(?:(?!(?:and|or|as|for|on|is|to|[xy])\b)[\w'-]+ ){0,2}\(?")
+_NAMING = re.compile(r"\b(?:label|title|heading|called|named|titled)(?: it)?:? ([A-Z][a-z].*)$")
 _SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
 
 
@@ -60,8 +62,9 @@ def wish_of(clause: str, words: Tagged) -> Wish:
             spans = [span for _, span in run]
             parts.append((tag, _whole_words(clause, Span(spans[0].start, spans[-1].end))))
     texts = [span for tag, span in parts if tag == Tag.TEXT and span not in quoted]
-    others = [span for _, span in parts if span not in texts]
     parts = [part for part in parts if part[1] not in texts]
+    others = [span for _, span in parts]
+    texts = _joined_texts(clause, texts, others) or _unmarked_text(clause, others)
     for span in texts:
         if clause[span.start : span.end].lower().strip(" ,()") not in ("", "and", "or", "which"):
             whole = _whole_text(clause, span, [*others, *(text for text in texts if text != span)])
@@ -80,6 +83,22 @@ def possible_cuts(wish: Wish) -> list[tuple[str, str]]:
     ]
     cuts = cuts[:3] + [(text[:start], text[start:])] * (text[start:].count(" ") > 2)
     return [(head, tail) for head, tail in cuts if " " in head.strip() and tail.strip()]
+
+
+def _joined_texts(clause: str, texts: Sequence[Span], others: Sequence[Span]) -> list[Span]:
+    """A word or two that the model left out of a text's middle belong to it."""
+    joined: list[Span] = []
+    for span in texts:
+        gap = Span(joined[-1].end, span.start) if joined else None
+        if gap and _INSIDE_TEXT.fullmatch(clause, *gap) and not overlaps(gap, others):
+            span = _whole_words(clause, Span(joined.pop().start, span.end))
+        joined.append(span)
+    return joined
+
+
+def _unmarked_text(clause: str, others: Sequence[Span]) -> list[Span]:
+    found = _NAMING.search(clause)
+    return [Span(*found.span(1))] if found and not overlaps(Span(*found.span(1)), others) else []
 
 
 def _whole_text(clause: str, span: Span, others: Sequence[Span]) -> Span:

@@ -153,6 +153,9 @@ def read_lists(wish: Wish) -> Iterator[Stated]:
     found = numbers_in(wish)
     if not found:
         return
+    for number in _scan(wish.open):  # the model may stop short of a list's end
+        if re.fullmatch(r",? ?(and )?", wish.open[found[-1].span.end : number.span.start]):
+            found += [number] if number.span.start > found[-1].span.end else []
     span = Span(found[0].span.start, found[-1].span.end)
     if stepped := _stepped(found, wish.open):
         yield Stated(stepped, span)

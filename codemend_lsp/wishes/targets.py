@@ -23,6 +23,9 @@ from codemend_lsp.wishes.series import Pass
 from codemend_lsp.wishes.wish import Wish
 
 _EVERY = frozenset(["all", "both", "each", "every"])
+_TWIN_SIDE = re.compile(
+    r"\b(right|left|secondary|second|primary)(?:[ -]hand)? (?:y\b|side|tick|scale)"
+)
 _EXCEPT = re.compile(r"\b(except|apart from|other than|all but)( for| on| in)?( the)? $")
 
 
@@ -170,6 +173,10 @@ def _resolve_unmarked(script: Script, figure: Figure, target: Target, panels: li
     """The script knows its own names better than the model does."""
     wish, target.guessed = target.wish, True
     has_twin = any(panel.twin_of for panel in figure.panels)
+    side = _TWIN_SIDE.search(wish.open) if has_twin else None
+    if side and (found := panels_by_place(figure, f"{side[1]} axis")):
+        panels += found
+        return
     for tag, span in qualifiers(wish):
         said = wish.said(span)
         is_look = tag == Tag.SERIES and wish.is_value(span) and len(wish.spans(Tag.VALUE)) == 1
