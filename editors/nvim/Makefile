@@ -1,10 +1,12 @@
 include ../others/tools.mk
 
-# `make test NVIM_VERSION=0.12` tries another release.
-NVIM_VERSION ?= 0.11
-NVIM ?= $(CACHE)/nvim-$(NVIM_VERSION)/bin/nvim
+# The Neovim on PATH if it is new enough. `make test NVIM_VERSION=0.12` tries another release.
+ifndef NVIM_VERSION
+NEOVIM := $(shell nvim --clean -es "+if !has('nvim-0.11') | cquit | endif" +quit 2>/dev/null && command -v nvim)
+endif
+NEOVIM := $(or $(NEOVIM),$(CACHE)/nvim-$(or $(NVIM_VERSION),0.11)/bin/nvim)
 STYLUA ?= $(or $(shell command -v stylua),$(CACHE)/stylua/bin/stylua)
-RUN := $(NVIM) --clean --headless -l
+RUN := $(NEOVIM) --clean --headless -l
 
 .PHONY: check test screenshot
 
@@ -13,10 +15,10 @@ check: $(STYLUA)
 	luacheck --quiet .
 	$(STYLUA) --check .
 
-test: $(NVIM)
+test: $(NEOVIM)
 	$(RUN) test/run.lua "$(ONLY)"
 
-screenshot: $(NVIM)
+screenshot: $(NEOVIM)
 	$(call apt,kitty,kitty libgl1 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 	$(call apt,xvfb-run,xvfb xauth)
 	$(RUN) test/screenshot.lua ../../docs/images

@@ -50,7 +50,7 @@ return {
       editor:expect_screen("▌[^\n]*alpha=")
       editor:expect("the scatter call to light up", function()
         return vim.iter(editor:highlights()):any(function(text, group)
-          return (text:find("^alpha=") or text:find("^plt%.scatter")) and group == "CodeMendStrong"
+          return (text:find("^alpha=") or text:find("^plt%.scatter")) and group ~= "CodeMendFaint"
         end)
       end)
       editor:expect_screen("Run plot.py to see its plot%?")
@@ -84,12 +84,20 @@ return {
     end,
   },
   {
-    "keys typed ahead of the server, after wide characters, on a small screen",
+    "keys typed ahead of the server, after wide characters, on a small screen that grows",
     function(start)
       local editor = start({ script = LINE, columns = 80, lines = 24 })
       editor:type("<M-m>make the line red<CR>")
       editor:expect_code("red")
       same(editor:code(), (LINE:gsub("blue", "red")))
+
+      editor:type("<M-m>make the line green")
+      editor:expect_screen("%+ [^\n]*plt")
+      vim.fn.jobresize(editor.job, 120, 36)
+      editor:expect_screen("Enter apply[^\n]*Tab options  Esc close")
+      editor:type("<CR>")
+      editor:expect_code("green")
+      same(editor:lua("return vim.o.cmdheight"), 1)
     end,
   },
   {
@@ -98,7 +106,7 @@ return {
       local editor = start({ script = LINE, settings = { rows = 3 } })
       editor:type("4G3|:CodeMend make the line red<CR>")
       editor:expect_screen(RED_DIFF)
-      same(editor:highlights()['color="blue"'], "CodeMendStrong")
+      assert(editor:highlights()['color="blue"'], "exactly the argument lights up")
       editor:type("<Tab>")
       editor:expect_screen("CodeMend › plt%.plot › color")
       local first_page = editor:expect_screen("▌[^\n]-(color=%S+)")

@@ -54,7 +54,7 @@ end
 
 local ok, failure = pcall(function()
   editor:type(
-    ":set number fillchars=eob:\\  noruler noshowmode<CR>:<Esc><M-m><C-e>make the points see-through"
+    ":set nu fcs=eob:\\  noruler noshowmode<CR>:<Esc><M-m><C-e>make the points see-through"
   )
   editor:expect_screen("%+ [^\n]*alpha=")
   editor:expect_screen("Common")

@@ -27,10 +27,9 @@ end
 function M.question(path, key)
   return {
     { { ("Run %s to see its plot?"):format(vim.fs.basename(path)), "CodeMendHeading" } },
-    "",
-    "A preview runs the code, unsaved changes too. Allow it only for code that you trust.",
-    "",
     { { key, "CodeMendKey" }, { " allows this file from now on." } },
+    "",
+    "A preview runs the code, so allow only code that you trust.",
   }
 end
 

@@ -36,6 +36,7 @@ end
 
 function Layout.open()
   local self = setmetatable({ sizes = vim.fn.winrestcmd(), tiles = {} }, Layout)
+  self.screen = { vim.o.columns, vim.o.lines }
   local bottom = vim.o.lines - vim.o.cmdheight
   local width = math.floor(vim.o.columns * 0.6)
   local rows = math.min(settings.current.rows, bottom - 14)
@@ -90,7 +91,9 @@ function Layout:close()
   for _, panes in ipairs({ { self.box, self.list, self.details }, self.tiles, self.backdrops }) do
     vim.iter(panes):each(Pane.close)
   end
-  vim.cmd(self.sizes)
+  if vim.deep_equal(self.screen, { vim.o.columns, vim.o.lines }) then
+    vim.cmd(self.sizes)
+  end
 end
 
 return Layout
