@@ -20,6 +20,7 @@ from codemend_lsp.gallery.search import search
 from codemend_lsp.script.facts import Call, Typing
 from codemend_lsp.script.lines import Lines
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.single import ranked
 from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
 
 if TYPE_CHECKING:
@@ -161,8 +162,8 @@ class Assistant:
         return Caption(call, mention, self.ranker.caption(mention.element, context))
 
     def _ranking(self, query: Query) -> Ranking:
-        script = query.script
-        return self.ranker.rank(query.request, script.context(script.figure_at(query.cursor)))
+        _, ranking = ranked(self.ranker, query, query.request.strip())
+        return ranking
 
 
 def suggestion_data(suggestion: Suggestion) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,6 +15,7 @@ from codemend_lsp.catalog.entries import Function, Parameter
 
 API_FILE = Path(__file__).with_name("data") / "api.json"
 FAMILIES_FILE = API_FILE.with_name("families.toml")
+_REMEMBERED = 4096  # look-ups, whose names may come from any script
 
 
 class Catalog:
@@ -26,8 +28,12 @@ class Catalog:
         self.palettes: tuple[str, ...] = tuple(api["palettes"])
         self.styles: tuple[str, ...] = tuple(api["styles"])
         self.colours: Mapping[str, str] = api["colours"]
+        self._built_parameter = cache(self._build_parameter)
+        self.function = lru_cache(_REMEMBERED)(self._function)
+        self.parameter = lru_cache(_REMEMBERED)(self._parameter)
+        self.in_family = lru_cache(_REMEMBERED)(self._in_family)
 
-    def function(self, name: str, kind: str = "") -> Function | None:
+    def _function(self, name: str, kind: str = "") -> Function | None:
         """A function, or a member of what one returns. No kind means the default one."""
         if kinds := self.kinds(name):
             index = self._api["index"].get(f"{name}:{kind or kinds[0]}")
@@ -47,7 +53,7 @@ class Catalog:
         name = self._api["members"][owner].get(path)
         return self.function(name) if name else None
 
-    def parameter(self, element: str, kind: str = "") -> Parameter | None:
+    def _parameter(self, element: str, kind: str = "") -> Parameter | None:
         """A parameter or dictionary key, by name, alias or position. No kind means any."""
         name, *path = element.split("@")
         for each in (kind,) if kind else self.kinds(name) or ("",):
@@ -70,11 +76,18 @@ class Catalog:
                 found |= dict.fromkeys(_offered(name, _named(function)))
         return list(found)
 
+    @cached_property
+    def callees(self) -> frozenset[str]:
+        """The last word of every way to call a function: `xlabel`, `set_xlabel`, `tick_top`."""
+        tables = self._api["index"], *self._api["members"].values(), *self._api["classes"].values()
+        paths = (path for table in tables for path in table)
+        return frozenset(word for path in paths for word in path.rpartition(".")[2].split(":"))
+
     def family(self, name: str) -> tuple[str, ...]:
         """Its members, such as `plt.bar` and `df.plot:bar`; empty if there is no such family."""
         return self._families.get(name, ())
 
-    def in_family(self, family: str, function: str, kind: str = "") -> bool:
+    def _in_family(self, family: str, function: str, kind: str = "") -> bool:
         members = self.family(family)
         return function in members or f"{function}:{kind or self.default_kind(function)}" in members
 
@@ -122,16 +135,20 @@ class Catalog:
         for index in indexes:
             record = self._api["parameters"][index]
             element = f"{parent}@{record['name']}"
-            fields = self._fields(record)
-            # Where the corpus never sets it here, values set through the same setter stand in.
-            values = self._api["values"].get(element) or self._api["values"].get(
-                f"{fields.get('source')}@{record['name']}", {}
-            )
-            fields["keys"] = self._parameters(element, record.get("keys", ()))
-            parameters[record["name"]] = Parameter(
-                values=tuple(values.items()), count=self._count(element), **fields
-            )
+            is_own = "keys" in record or self._count(element) or element in self._api["values"]
+            parameters[record["name"]] = self._built_parameter(index, element if is_own else "")
         return parameters
+
+    def _build_parameter(self, index: int, element: str) -> Parameter:
+        """Most have nothing that depends on their element, and functions share those."""
+        record = self._api["parameters"][index]
+        fields = self._fields(record)
+        # Where the corpus never sets it here, values set through the same setter stand in.
+        values = self._api["values"].get(element) or self._api["values"].get(
+            f"{fields.get('source')}@{record['name']}", {}
+        )
+        fields["keys"] = self._parameters(element, record.get("keys", ()))
+        return Parameter(values=tuple(values.items()), count=self._count(element), **fields)
 
     def _count(self, element: str) -> int:
         return self._api["counts"].get(element, 0)
@@ -171,6 +188,12 @@ def _offered(parent: str, parameters: Mapping[str, Parameter]) -> Iterator[str]:
             yield from _offered(f"{parent}@{parameter.name}", parameter.keys)
 
 
+def _sharing_strings(record: dict[str, Any]) -> dict[str, Any]:
+    return {k: sys.intern(v) if isinstance(v, str) else v for k, v in record.items()}
+
+
 @cache
 def catalog() -> Catalog:
-    return Catalog(json.loads(API_FILE.read_bytes()))
+    # One object for each distinct number and string, of which there are few.
+    api = json.loads(API_FILE.read_bytes(), parse_int=cache(int), object_hook=_sharing_strings)
+    return Catalog(api)

@@ -10,7 +10,8 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.script.facts import Argument, Span, Value
 from codemend_lsp.script.script import Script
 
-_CALLED = re.compile(r"\w\(|(?<=rcParam)s\[")
+_CALLED = re.compile(r"\b(\w++) *+\(|\brcParams(?=\[)")
+_RENAMED = re.compile(r"\bas +(\w+)")
 _HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _GREY = re.compile(r"0(?:\.\d*)?|\.\d+|1(?:\.0*)?")
 
@@ -24,7 +25,10 @@ class Rgba(NamedTuple):
 
 def colours_by_call(script: Script, extent: Span) -> Iterator[dict[Span, Rgba]]:
     """One call at a time, so that the reader of a long script can pause."""
+    renamed = set(_RENAMED.findall(script.text))
     for match in _CALLED.finditer(script.text, *extent):
+        if match[1] and match[1] not in catalog().callees and match[1] not in renamed:
+            continue  # most of a long script need not be traced
         call = script.call_at(match.start())
         found = _in_arguments(call.function, call.kind, call.arguments) if call else ()
         yield {span: colour for span, colour in found if extent.holds(span.start)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -43,12 +44,15 @@ def open_layers(
 
 
 def has_layer(suggestion: Suggestion) -> bool:
-    if suggestion.kind == "value":
-        return False
-    if "@" in suggestion.element:
-        parameter = catalog().parameter(suggestion.element)
+    return suggestion.kind != "value" and _opens(suggestion.element)
+
+
+@cache
+def _opens(element: str) -> bool:
+    if "@" in element:
+        parameter = catalog().parameter(element)
         return parameter is not None and _has_values(parameter)
-    function = catalog().function(suggestion.element)
+    function = catalog().function(element)
     return function is not None and any(map(_has_values, function.parameters.values()))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def checksum(path: Path) -> int:
 def read_manifest(folder: Path) -> dict[str, Any]:
     name = MANIFEST
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads((folder / MANIFEST).read_bytes(), parse_int=cache(int))
         if manifest["format"] != FORMAT:
             raise ValueError(f"its format is {manifest['format']}, not {FORMAT}")
         for name in FILES:
@@ -54,7 +55,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def session(path: Path) -> Any:
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise Refusal(f"onnxruntime cannot be imported ({error}). Reinstall it.") from error
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # no pool to spin when idle

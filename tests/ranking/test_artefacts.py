@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -52,3 +53,9 @@ def test_a_model_of_another_format_is_refused(model):
     (model / artefacts.MANIFEST).write_text(json.dumps(manifest | {"format": 0}))
     with pytest.raises(Refusal, match="its format is 0"):
         Ranker(model)
+
+
+def test_a_runtime_that_will_not_import_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(Refusal, match="onnxruntime cannot be imported"):
+        Ranker()

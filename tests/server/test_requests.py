@@ -42,6 +42,13 @@ async def test_an_unrelated_request_gets_a_message(editor):
     assert result["message"].startswith("Nothing fits")
 
 
+@pytest.mark.parametrize("check", [False, True])
+async def test_a_request_that_is_met_already_says_so(editor, check):
+    editor.open("plt.plot([1, 2], lw=4)\n")
+    result = await editor.query("set the line width to 4", check=check)
+    assert (result["suggestions"], result["message"]) == ([], "The script does that already.")
+
+
 async def test_an_empty_file_is_offered_plot_types(editor):
     editor.open("", head="")
     found = (await editor.query(""))["suggestions"]
