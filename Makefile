@@ -14,8 +14,8 @@ $(VENV)/.installed-%: pyproject.toml
 
 demo: $(VENV)/.installed-test
 	mkdir -p build
-	$(BIN)/codemend ask examples/rainfall.py "make the points see-through" --limit 3
-	$(BIN)/codemend ask examples/rainfall.py --limit 1 --preview build/demo.png \
+	$(BIN)/codemend ask examples/rainfall.py "make the points see-through" --limit 1
+	$(BIN)/codemend ask examples/rainfall.py --limit 1 --compare --preview build/demo.png \
 		"make the points see-through, put the legend below and add a faint dashed grid"
 
 test: $(VENV)/.installed-test

@@ -130,9 +130,11 @@ class Invoker:
                 name = figure_name(self._scene, spot.panel if spot.call else None)
                 if not _all_pyplot(figure.calls, function):
                     return f"{name}.{function.method}"
-        return self._filler.code(
-            step.text[: step.text.index(f".{step.path}")] + f".{step.path}", spot
-        )
+        owner = self._filler.code(step.text[: step.text.index(f".{step.path}")] + ".", spot)
+        is_twinned = function.pyplot and function.method == step.path and function.role != "create"
+        if is_twinned and owner.endswith(("gca().", "gcf().")):
+            return self._draft.dialect.value(f"plt.{function.pyplot}")
+        return owner + self._filler.code(f".{step.path}", spot)[1:]
 
 
 def _all_pyplot(calls: Sequence[Call], function: Function) -> bool:

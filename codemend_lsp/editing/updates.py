@@ -7,7 +7,7 @@ from dataclasses import replace
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.arguments import CallEditor, New, spelt
+from codemend_lsp.editing.arguments import CallEditor, New, literal_of, spelt
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.extras import Extras
@@ -74,12 +74,24 @@ class Updates:
             is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
             if name.startswith("#") or not (is_ready or new is None):
                 raise Unfit
+            if self._is_default(call, name, new):
+                continue
             updates |= habit.brings if new is not None else {}
             if isinstance(new, str) and ANY_PANEL in new:
                 new = new.replace(
                     ANY_PANEL, self._bindings.named(call.panel or self._scene.target.panels[0])
                 )
             updates[name] = self._only_if(condition, call, name, new) if condition else new
+
+    def _is_default(self, call: Call, name: str, new: New) -> bool:
+        """Writing out a choice that is in effect anyway would change nothing."""
+        parameter = catalog().parameter(f"{call.function}@{name}")
+        is_plain = call.function.startswith("plt.") and not self._scene.script.style_calls
+        replaced = keyword_habit(call.function, call.kind, name).replaces
+        if not (is_plain and parameter and parameter.type == "choice" and parameter.default):
+            return False
+        is_set = any(present(self._scene.figure, call, [each]) for each in (name, *replaced))
+        return not is_set and literal_of(spelt(new)) == literal_of(parameter.default)
 
     def _only_if(self, condition: str, call: Call, name: str, new: New) -> New:
         now = present(self._scene.figure, call, [name])

@@ -22,9 +22,13 @@ def scenes(query: Query, wish: Wish) -> list[Scene]:
     """The figure at the cursor; without one, that which the wish names, then the last first."""
     script = query.script
     usual = script.figure_at(query.cursor)
+    if usual and not usual.panels:  # as `plt.figure()` before a seaborn grid, which makes its own
+        following = (figure for figure in script.figures if figure.span.start > usual.span.start)
+        usual = next(following, usual)
     figures: list[Figure | None] = [usual]
     if query.cursor is None and usual:
-        figures += [f for f in islice(script.last_figures(), _MOST_FIGURES) if f is not usual]
+        last = islice(script.last_figures(), _MOST_FIGURES)
+        figures += [figure for figure in last if figure is not usual and figure.panels]
         counted = re.search(r"(\w+) (?:figure|plot|chart|graph)\b", wish.plain)
         ordinal = ordinal_in(name_parts(counted[1])) if counted else None
         if ordinal is not None and len(figures) > 1 and len(usual.panels) == 1:

@@ -24,7 +24,7 @@ from codemend_lsp.wishes.series import role_of
 from codemend_lsp.wishes.wish import Wish
 
 _SURE = 0.8  # if the script does this already, lesser guesses would only do harm
-_HOPELESS = 0.001  # the least score of a first suggestion
+_HOPELESS = 0.003  # the least score of a first suggestion
 _LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
 _WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
 
