@@ -32,6 +32,9 @@ def entries_by_name() -> dict[str, Entry]:
     return {entry.name: entry for entry in entries()}
 
 
+_ALSO_BY_KEYWORD = ("handles", "labels", "levels")  # of what functions take through `*args`
+
+
 @cache
 def describe(entry: Entry, kind: str = "") -> Function:
     scope = f"{entry.name}:{kind}" if kind else entry.name
@@ -40,7 +43,7 @@ def describe(entry: Entry, kind: str = "") -> Function:
     if "*" in section:
         positional = notes.words(section["*"])
         by_position = {
-            name: replace(_documented(name, entry.source), keyword=name in ("handles", "labels"))
+            name: replace(_documented(name, entry.source), keyword=name in _ALSO_BY_KEYWORD)
             for name in positional
         }
         own = by_position | own
