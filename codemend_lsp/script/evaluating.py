@@ -162,6 +162,8 @@ def _part_of(tracer: Tracer, owner: PanelDraft | CallDraft, node: Node) -> Thing
         return owner if node.name == "axes" else None
     if not (owner.function.returns or "").endswith("Grid") or not owner.panel:
         return owner.panel if node.name == "axes" else None
+    if node.name == "savefig":
+        return Member(owner.figure, "savefig")
     if node.name in _GRID_AXES:
         if owner.panel.many:
             return _remembered(tracer, Group(figure=owner.figure), node, [0])
