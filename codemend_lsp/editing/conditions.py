@@ -82,6 +82,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
     "labelled": _is_labelled,
     "item": lambda scene: scene.target.item is not None or bool(scene.target.ordinals),
+    "named": lambda scene: scene.target.named,
     "dates": lambda scene: _DATES.search(scene.script.text) is not None,
     "table": lambda scene: scene.names_table and not scene.data,
     "columns": lambda scene: any(d.table for d in scene.data) if scene.data else bool(scene.table),

@@ -139,6 +139,7 @@ class Job:
             (variable, span)
             for variable, span in self.scene.named_variables
             if _holds(variable, "numbers" if name in _EDGES else value_type)
+            and not (variable.kind == "matrix" and self.draws)
             and (value_type in _LISTS or name in _EDGES or self.wish.is_value(span))
         ]
         if not fitting:

@@ -57,3 +57,15 @@ def name_of(expression: str) -> str | None:
     """What to call some data: its column or variable."""
     found = re.fullmatch(r".*\[['\"]([^'\"]+)['\"]\]|(?:\w+\.)?([^\W\d]\w*)", expression)
     return repr(found[1] or found[2]) if found else None
+
+
+def series_names(call: Call) -> str | None:
+    """Where pandas or seaborn draws several lines in one call."""
+    if hue := _argument(call, "hue"):
+        return f"{hue}.unique()"
+    if not call.function.startswith("df."):
+        return None
+    x, y = call.argument("x"), call.argument("y")
+    return (
+        y.value.text if y else f"{table_of(call)}.columns" + (f".drop({x.value.text})" if x else "")
+    )

@@ -16,7 +16,7 @@ from codemend_lsp.editing.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.editing.conditions import calls_named
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.plotted import plotted
+from codemend_lsp.editing.plotted import plotted, series_names
 from codemend_lsp.editing.series_data import SeriesData
 from codemend_lsp.editing.template import BINDINGS, HOLE, Expression, Slot, Template
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
@@ -221,6 +221,9 @@ class Filler:
         target = self._job.scene.target
         if target.item is not None:
             return self._draft.dialect.value(repr(target.item))
+        if call and target.ordinals and catalog().in_family("lines", call.function, call.kind):
+            names = series_names(call)
+            return names and f"{names}[{target.ordinals[0]}]"
         categories = plotted(call, "categories") if call and target.ordinals else None
         if categories and call and call.function.startswith("sns."):
             return f"{categories}.unique()[{target.ordinals[0]}]"

@@ -52,6 +52,8 @@ def _names(call: Call) -> Iterator[tuple[str, float]]:
         text = argument.value.literal
         if argument.name in ("label", "text", "s") and isinstance(text, str):
             yield text, 1.0
+        elif isinstance(text, list) and call.function.startswith("df."):
+            continue  # each of these columns is an item of the call
         elif argument.name not in _NOT_DATA and (not argument.keyword or argument.name == "y"):
             yield argument.value.text[:80], 0.7
     if call.function.startswith("df."):

@@ -25,7 +25,7 @@ class Answer:
 
 
 def members(name: str) -> tuple[str, ...]:
-    return catalog().family(name) or (name,)
+    return catalog().family(name) or (f"trait:{name}" if name in TRAITS else name,)
 
 
 @cache

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from codemend_lsp.catalog.cookbook import is_element, recipes
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import PLAIN_MANNERS
-from training.phrasebook.answers import expand
+from training.phrasebook.answers import TRAITS, expand
 from training.phrasebook.filling import SLOT_TAGS
 from training.phrasebook.reading import SLOT, Intent
 
@@ -30,7 +30,7 @@ def _faults(intent: Intent) -> Iterable[str]:
         if not any(expand(label)):
             yield f"unknown label {label}"
     for name in intent.within:
-        if not catalog().family(name) and not catalog().knows(name.partition(":")[0]):
+        if not (name in TRAITS or catalog().family(name) or catalog().knows(name.split(":")[0])):
             yield f"unknown family {name}"
     for phrase in intent.phrases:
         if phrase.manner not in PLAIN_MANNERS and not _is_literal(phrase.manner):
