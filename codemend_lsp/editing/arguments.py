@@ -12,15 +12,13 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.shorthand import fits_shorthand
 from codemend_lsp.editing.brackets import rewrite_items
 from codemend_lsp.editing.change import Change, apply_changes
-from codemend_lsp.editing.draft import Draft
+from codemend_lsp.editing.draft import LONGEST_CODE, Draft
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import UNKNOWN, Argument, Call, Figure, Span, Value
 from codemend_lsp.wishes.present import argument_for, entries_of, later_setter, shorthand_of
 
 # Source text, the keys of a dictionary, or None to remove the argument.
 New: TypeAlias = "str | Mapping[str, New] | None"
-
-_LONGEST_CHECKED = 5000  # characters; a call this long holds a data literal
 
 
 @lru_cache(maxsize=1024)
@@ -76,6 +74,7 @@ class CallEditor:
         if call.parens and not call.closed and len(self._draft.changes) > first:
             self._draft.insert(call.parens.end, ")")
         self._check(self._draft.changes[first:])
+        self._check_names(updates)
 
     def _unpacked(self, updates: dict[str, New]) -> dict[str, New]:
         """`xlim((0, 1))` holds two parameters in one argument."""
@@ -242,6 +241,16 @@ class CallEditor:
         if kept != positional[: len(kept)] or any(p and p.required for p in required):
             raise Unfit
 
+    def _check_names(self, updates: Mapping[str, New]) -> None:
+        statement = self._call.statement
+        for source in map(spelt, updates.values()):
+            if len(source) > LONGEST_CODE:
+                raise Unfit
+            # Only a whole statement is sure to be outside a lambda or a comprehension.
+            if self._call.whole and literal_of(source) is UNKNOWN:
+                indent = statement.indent + " " * statement.inline
+                self._draft.check_names(f"print({source}\n)", statement.span.start, indent)
+
     def _check(self, changes: list[Change]) -> None:
         """The last guard: a call that was whole stays whole."""
         start, end = self._call.span
@@ -253,7 +262,7 @@ class CallEditor:
             ),
             key=lambda change: change[:2],
         )
-        if inside and self._call.parens and end - start < _LONGEST_CHECKED:
+        if inside and self._call.parens and end - start < LONGEST_CODE:
             old = self._draft.source(self._call.span)
             if not _compiles(apply_changes(old, inside)) and (
                 _compiles(old) or not self._call.closed

@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass, field
 
 from codemend_lsp.editing.change import Change
-from codemend_lsp.editing.imports import STRING, Dialect
+from codemend_lsp.editing.imports import STRING, Dialect, free_names
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
 from codemend_lsp.script.facts import Span
 from codemend_lsp.script.script import Script
 
+LONGEST_CODE = 5000  # characters; anything longer holds a data literal
 _COMMENT = re.compile(rf"(?P<comment>#[^\r\n]*)|{STRING}", re.S)
 
 
@@ -40,6 +41,12 @@ class Draft:
 
     def insert(self, offset: int, text: str) -> None:
         self.replace(Span(offset, offset), text)
+
+    def check_names(self, code: str, offset: int, indent: str) -> None:
+        """An Axes or a variable of another function, or of a later line, is of no use there."""
+        for name in free_names(code):
+            if not self.dialect.brings(name) and self.script.is_out_of_reach(name, offset, indent):
+                raise Unfit
 
     def _in_place_of(self, removal: Change, insertion: Change) -> Change:
         """New lines that were to follow a line which is being removed."""

@@ -125,9 +125,8 @@ class Dialect:
             same = script.modules.get(module) == conventional or re.search(
                 rf"import {module} as {conventional}\b", script.text
             )
-            self._imported[conventional] = (
-                self.local(conventional) if taken and not same else conventional
-            )
+            clashes = (taken and not same) or script.binds_later(conventional, self._offset)
+            self._imported[conventional] = self.local(conventional) if clashes else conventional
         return self._imported[conventional]
 
     def imports(self, code: str) -> list[Change]:

@@ -10,8 +10,7 @@ from functools import partial
 
 from codemend_lsp.editing import statements
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
-from codemend_lsp.editing.draft import Draft
-from codemend_lsp.editing.imports import free_names
+from codemend_lsp.editing.draft import LONGEST_CODE, Draft
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.placement import open_place
 from codemend_lsp.editing.statements import Place
@@ -19,7 +18,6 @@ from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.panels import panels_of, stands_for
 
-LONGEST_STATEMENT = 5000  # characters; a longer one would be a copy of a data literal
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?P<name>\w+)\n", re.MULTILINE)
 
 
@@ -38,7 +36,7 @@ class Insertions:
     lines: dict[Site, list[str]] = field(default_factory=dict)
 
     def add(self, site: Site, code: str, once: bool) -> None:
-        if len(code) > LONGEST_STATEMENT:
+        if len(code) > LONGEST_CODE:
             raise Unfit
         lines = self.lines.setdefault(site, [])
         if once and code in lines:
@@ -53,7 +51,7 @@ class Insertions:
         for site, place, written in blocks:
             code = _IMPORT.sub(partial(self._import_if_new, place), written)
             if not self._updated(site, place, code, values):
-                self._check_names(place, code)
+                self.draft.check_names(code, place.offset, place.indent + " " * bool(place.cramped))
                 statements.insert(self.draft, place, code)
                 self.draft.anchors += [site.call.span] if site.call else []
                 statements.remove(self.draft, (call.statement for call in superseded))
@@ -66,14 +64,6 @@ class Insertions:
         if not re.search(rf"\bimport (\(|\w+,|\s)*{name}\b", script.text):
             raise Unfit  # the name is one of the script's own
         return ""
-
-    def _check_names(self, place: Place, code: str) -> None:
-        """An Axes or a variable of another function, or of a later line, is of no use here."""
-        script, dialect = self.draft.script, self.draft.dialect
-        indent = place.indent + " " * bool(place.cramped)
-        for name in free_names(code):
-            if not dialect.brings(name) and script.is_out_of_reach(name, place.offset, indent):
-                raise Unfit
 
     def _blocks(self) -> Iterator[tuple[Site, str]]:
         alike: dict[tuple[str, str], list[Panel]] = {}

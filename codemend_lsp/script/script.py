@@ -179,6 +179,13 @@ class Script:
             return False
         return self._names.is_ever_bound(name)
 
+    def binds_later(self, name: str, offset: int) -> bool:
+        """Whether the function around the offset binds the name, but only further down."""
+        here, lines = self._place(offset), self._outline.lines
+        scope = self._outline.scopes(here)[0] if here.line >= 0 else MODULE
+        stores = self._names.stores(scope).get(name, ()) if scope != MODULE else ()
+        return next((line for line in stores if lines[line].may_bind(name)), -1) > here.line
+
     def variables(self, offset: int | None) -> tuple[Variable, ...]:
         """The names that may hold data at the offset, in text order."""
         outline = self._outline

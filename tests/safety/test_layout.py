@@ -49,7 +49,8 @@ def test_nothing_is_put_between_two_cases(write):
     ],
 )
 def test_deleting_several_calls_leaves_their_block_whole(write, before, after):
-    assert write(before, "plt.plot", manner="off") == after
+    bars = "plt.bar(x, y)\n"
+    assert write(bars + before, "plt.plot", manner="off") == bars + after
 
 
 @pytest.mark.parametrize(

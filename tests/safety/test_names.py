@@ -73,6 +73,19 @@ def test_a_module_is_not_imported_again_inside_a_function():
     assert apply_changes(code, edit_by(job, way).changes) == code + "\n  print(io.BytesIO())"
 
 
+def test_an_import_further_down_a_function_does_not_hide_ours(write):
+    before = "def draw(ax):\n  ax.plot(x)\n  import numpy as np\n"
+    assert "np_2." in write(before, "mean-line")
+
+
+def test_an_argument_is_not_set_to_another_functions_variable():
+    code = "def draw(ax):\n  ax.set_xticks(a)\n  tidy(ax)\ndef tidy(ax):\n  ticks = [1]"
+    job = Job(scene_of(code, Wish("")), "plt.xticks")
+    with pytest.raises(Unfit):
+        edit_by(job, Way("$call(ticks=ticks)", on=("plt.xticks",)))
+    assert edit_by(job, Way("$call(ticks=[ax])", on=("plt.xticks",))).changes
+
+
 def test_a_setting_without_a_value_leaves_set_alone():
     job = Job(scene_of("ax.plot(x)\nax.set(title='a')", Wish("")), "plt.title")
     with pytest.raises(Unfit):
