@@ -16,7 +16,7 @@ _LONGEST_CODE = 100
 
 
 def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
-    element = edit.way.element or element_of(job.label)
+    element = _sharpened(edit.way.element or element_of(job.label), edit)
     kind: Literal["function", "parameter", "recipe"] = "parameter" if "@" in element else "function"
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
     return Suggestion(
@@ -31,6 +31,17 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
         unused=job.unused(),
         count=entry.count if entry else 0,
     )
+
+
+def _sharpened(element: str, edit: Edit) -> str:
+    """ "Add a legend at the bottom", where there is one, only sets `loc`."""
+    written = edit.draft.written
+    keyword = re.match(r"(\w+)=", written[0]) if written and "@" not in element else None
+    function = catalog().function(element) if keyword else None
+    parameter = function.parameter(keyword[1]) if function and keyword else None
+    if function and parameter and parameter.name not in function.positional:
+        return f"{element}@{parameter.name}"
+    return element
 
 
 def one_line(*written: str) -> str:
