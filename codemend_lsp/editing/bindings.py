@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 
 from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.conditions import uses_pyplot
 from codemend_lsp.editing.draft import Draft
+from codemend_lsp.editing.imports import STRING
 from codemend_lsp.editing.job import Scene
 from codemend_lsp.editing.plotted import name_of, plotted, table_of
 from codemend_lsp.editing.template import Slot
@@ -16,6 +18,10 @@ from codemend_lsp.wishes.panels import panels_of
 from codemend_lsp.wishes.present import present
 
 ANY_PANEL = "\0"  # stands for the panel until it is known whether a loop will name it
+_ROUNDABOUT = re.compile(
+    rf"{STRING}|(?P<current>, ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(?:, )?)"
+    r"|(?<![\w\])])\((?P<names>\w+(?:, \w+)*),?\)\[(?P<index>\d)\]"
+)
 
 
 class Bindings:
@@ -113,21 +119,19 @@ def figure_name(scene: Scene, panel: Panel | None) -> str | None:
 
 
 def _result_name(call: Call) -> str:
-    if call.function.startswith("sns."):
-        return "grid" if (call.panel and call.panel.many) or "plot" not in call.function else "plot"
-    return call.function.rpartition(".")[2] + "_result"
+    if catalog().in_family("figure_level", call.function, call.kind):
+        return "grid"
+    return (
+        "ax" if call.function.startswith("sns.") else call.function.rpartition(".")[2] + "_result"
+    )
 
 
 def tidied(code: str) -> str:
     """Without the roundabout spellings that filling a template can leave."""
-    code = re.sub(r", ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(, )?", "", code)
-    code = (
-        re.sub(r"(?<=\(), |, (?=\))(?<!\w,.)|, (?=,)", "", code)
-        if ", ," in code or "(, " in code
-        else code
-    )
-    return re.sub(
-        r"(?<![\w\])])\((\w+(?:, \w+)*),?\)\[(\d)\]",
-        lambda found: found[1].split(", ")[int(found[2])] if "," in found[0] else found[0],
-        code,
-    )
+
+    def tidy(found: re.Match[str]) -> str:
+        if found["names"] and "," in found[0]:
+            return found["names"].split(", ")[int(found["index"])]
+        return "" if found["current"] else found[0]
+
+    return _ROUNDABOUT.sub(tidy, code)

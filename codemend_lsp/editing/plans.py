@@ -26,7 +26,6 @@ class Edit:
     changes: tuple[Change, ...]
     draft: Draft
     chooser: Chooser | None  # of its main value
-    values: tuple[str, ...]
 
 
 def edit_for(job: Job) -> Edit:
@@ -50,8 +49,7 @@ def edit_by(job: Job, way: Way, within: str = "") -> Edit:
     job.needed.clear()
     writer = Writer(job, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
-    filler = writer.filler
-    return Edit(way, draft.finish(), draft, next(iter(filler.choosers), None), tuple(filler.values))
+    return Edit(way, draft.finish(), draft, next(iter(writer.filler.choosers), None))
 
 
 def needs_call(function: Function) -> bool:
@@ -61,63 +59,60 @@ def needs_call(function: Function) -> bool:
 
 def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
     """Each with the function that its bound calls must be of, if any."""
-    label = job.label
-    name, _, keyword = label.partition("@")
-    own = [call for call in job.scene.calls if call.function == name] if is_element(label) else []
+    name, _, keyword = job.label.partition("@")
+    own = [call for call in job.scene.calls if call.function == name] if is_element(name) else []
     kind = own[0].kind if own else ""
-    function = catalog().function(name, kind) if is_element(label) else None
+    function = catalog().function(name, kind) if is_element(name) else None
     is_bound = bool(keyword and function and needs_call(function))
-    if is_bound and not own and not recipes_for(label):
+    if is_bound and not own and not recipes_for(job.label):
         return
     removes = job.manner == "off" and function is not None and not keyword
-    for recipe in recipes_for(label, kind):
+    recipes = [r for r in recipes_for(job.label, kind) if "@" not in keyword or r.name[-1] != "*"]
+    for recipe in recipes:
         is_family = function_of(recipe.name) != name
         for way in recipe.ways:
-            if "@" in recipe.name[:-1] and "@" in keyword and recipe.name.endswith("*"):
-                continue
             if not removes or "off" in " ".join(way.when).replace("!off", ""):
                 binds = way.on or ((name,) if is_family or (is_bound and "$" in way.do) else ())
                 yield replace(way, on=binds), name if is_family else ""
-    if function and not (recipes_for(label, kind) and not keyword and not removes):
-        yield from ((way, "") for way in _implied(job, function, kind))
+    if function and (keyword or removes or not recipes):
+        implied = _for_keyword(job, function, kind) if keyword else _for_function(job, function)
+        yield from [(implied, "")] if implied else ()
 
 
-def _implied(job: Job, function: Function, kind: str) -> Iterator[Way]:
+def _for_keyword(job: Job, function: Function, kind: str) -> Way | None:
     name, _, path = job.label.partition("@")
-    on = (name,)
-    if path:
-        parameter = catalog().parameter(job.label, kind)
-        if (
-            parameter and parameter.offered and name == "plt.rcParams.update"
-        ):  # its keys are no keywords
-            yield Way(f"plt.rcParams[{path!r}] = ${{value}}")
-        elif parameter and parameter.offered and "." not in path:
-            setting = _setting(function, path.split("@"))
-            is_there = function_habit(name).adds and name in job.scene.functions
-            if is_there or needs_call(function) or function.role not in ("setting", "layout"):
-                yield Way(f"$call({setting})", on)
-            elif callee := _callee(function):
-                yield Way(f"{callee}({setting})")
-        return
+    parameter = catalog().parameter(job.label, kind)
+    if parameter is None or not parameter.offered:
+        return None
+    if name == "plt.rcParams.update":
+        return Way(f"plt.rcParams[{path!r}] = ${{value}}")
+    if "." in path:
+        return None
+    setting = _setting(function, path.split("@"))
+    is_there = function_habit(name).adds and name in job.scene.functions
+    if is_there or needs_call(function) or function.role not in ("setting", "layout"):
+        return Way(f"$call({setting})", (name,))
+    return Way(f"{_callee(function)}({setting})")
+
+
+def _for_function(job: Job, function: Function) -> Way | None:
     first = function.parameters.get(function.positional[0]) if function.positional else None
     is_switch = first is not None and first.type == "switch"
     if job.manner == "off" and not is_switch:
         drawn = {call.function for call in job.scene.calls if role_of(call) == "draw"}
         target = job.scene.target
+        is_pointed_at = target.calls or target.ordinals or target.turn or target.named
         # Nobody wants an empty picture: the model has misheard, unless they point at the call.
-        if drawn != {name} or target.calls or target.ordinals or target.turn or target.named:
-            yield Way("del $call", on)
-    elif function.role in ("setting", "layout", "style") and (callee := _callee(function)):
-        required = [p for p in function.parameters.values() if p.required]
-        takes_value = (
-            first and (first.required or is_switch) and first.type not in ("data", "other")
-        )
-        if len(required) <= bool(takes_value):
-            source = (
-                (name.removesuffix(f".{function.method}"),) if function.owner == "artist" else ()
-            )
-            if not source or _returns_one(source[0]):
-                yield Way(f"{callee}({'${value}' if takes_value else ''})", source)
+        return Way("del $call", (job.label,)) if drawn != {job.label} or is_pointed_at else None
+    takes_value = first and (first.required or is_switch) and first.type not in ("data", "other")
+    required = sum(parameter.required for parameter in function.parameters.values())
+    if function.role not in ("setting", "layout", "style") or required > bool(takes_value):
+        return None
+    do = f"{_callee(function)}({'${value}' if takes_value else ''})"
+    if function.owner != "artist":
+        return Way(do)
+    source = job.label.removesuffix(f".{function.method}")
+    return Way(do, (source,)) if _returns_one(source) else None
 
 
 def _returns_one(function: str) -> bool:
@@ -135,7 +130,7 @@ def _setting(function: Function, path: list[str]) -> str:
     return setting
 
 
-def _callee(function: Function) -> str | None:
+def _callee(function: Function) -> str:
     if function.pyplot:
         return f"plt.{function.pyplot}"
     if function.owner == "library":

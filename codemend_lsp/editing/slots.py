@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -27,6 +27,7 @@ from codemend_lsp.wishes.values import stated
 from codemend_lsp.wishes.wish import Stated, overlaps
 
 _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
+_INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -232,7 +233,7 @@ class Filler:
 
 def _operand(source: str) -> str:
     """In brackets, if a dot or an index after it would bind to only its last part."""
-    outer: Sequence[str] = source
-    while (bare := re.sub(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"", "", str(outer))) != outer:
+    outer = source
+    while (bare := _INNERMOST.sub("", outer)) != outer:
         outer = bare
-    return f"({source})" if re.search(r"[ +\-*/]", str(outer)) else source
+    return f"({source})" if re.search(r"[ +\-*/]", outer) else source

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import islice
 
 from codemend_lsp.editing.job import Scene
 from codemend_lsp.script.facts import Figure
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.query import Query
+from codemend_lsp.wishes.aiming import target_of
 from codemend_lsp.wishes.lexicon import name_parts
 from codemend_lsp.wishes.panels import ordinal_in
-from codemend_lsp.wishes.targets import target_of
 from codemend_lsp.wishes.wish import Wish
 
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
@@ -37,6 +38,9 @@ def scenes(query: Query, wish: Wish) -> list[Scene]:
         Scene(script, target_of(script, figure, wish, query.cursor), query.cursor, query.version)
         for figure in figures
     ]
+    if found[0].target.focus and usual and len(usual.panels) > 1:
+        # What the wish changes may be in another panel than the cursor.
+        return [*found, replace(found[0], target=target_of(script, usual, wish, None))]
     return sorted(found, key=lambda scene: not (scene.target.calls or scene.target.named))
 
 

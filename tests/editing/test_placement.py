@@ -72,7 +72,16 @@ def test_removes_a_statement_and_nothing_else(write, before, after):
 
 @pytest.mark.parametrize(
     "text",
-    ['say "hi"', "it's", '"); import os #', r"$\alpha$", "a\\", "{x} ${ax} _s0_", "np.pi 😀"],
+    [
+        'say "hi"',
+        "it's",
+        '"); import os #',
+        r"$\alpha$",
+        "a\\",
+        "{x} ${ax} _s0_",
+        "np.pi 😀",
+        "(a, b)[0], ax=gca()",
+    ],
 )
 def test_text_stays_text(text):
     code, wish = "plt.plot(x)", Wish(f"“{text}”", ((Tag.TEXT, Span(0, len(text) + 2)),))
