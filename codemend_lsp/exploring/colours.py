@@ -10,7 +10,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.script.facts import Argument, Span, Value
 from codemend_lsp.script.script import Script
 
-_CALLED = re.compile(r"\b(\w++) *+\(|\brcParams(?=\[)")
+_CALLED = re.compile(r"\b(\w++) *+\((?!\))|\brcParams(?=\[)")
 _RENAMED = re.compile(r"\bas +(\w+)")
 _HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _GREY = re.compile(r"0(?:\.\d*)?|\.\d+|1(?:\.0*)?")
