@@ -18,6 +18,7 @@ if sys.platform != "win32":
 
 class OpenFile(NamedTuple):
     descriptor: int
+    identity: os.stat_result
     position: int
     flags: int
     path: str | None  # as the script knows it, if it is being written
@@ -32,12 +33,20 @@ def begin(overlay: Overlay, files: list[OpenFile]) -> None:
             fcntl.flock(os.open(layer, os.O_RDONLY), fcntl.LOCK_SH)
             _sweep(overlay.scratch)
         tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(dir=layer)
-        for file in files:
+        for file in filter(_is_open, files):
             if file.path:
                 copy = os.open(overlay.shadows.writable(file.path, os.O_WRONLY), file.flags)
                 os.dup2(copy, file.descriptor)
                 os.close(copy)
             os.lseek(file.descriptor, file.position, os.SEEK_SET)
+
+
+def _is_open(file: OpenFile) -> bool:
+    """matplotlib closes its fonts in a fork, and their numbers may be in use again."""
+    try:
+        return os.path.samestat(os.fstat(file.descriptor), file.identity)
+    except OSError:
+        return False
 
 
 def open_files(overlay: Overlay) -> list[OpenFile] | None:
@@ -56,7 +65,8 @@ def open_files(overlay: Overlay) -> list[OpenFile] | None:
             if flags & (os.O_WRONLY | os.O_RDWR) and not path:
                 return None
             position = os.lseek(descriptor, 0, os.SEEK_CUR)
-            files.append(OpenFile(descriptor, position, flags & (os.O_WRONLY | os.O_APPEND), path))
+            kept = flags & (os.O_WRONLY | os.O_APPEND)
+            files.append(OpenFile(descriptor, found, position, kept, path))
     return files
 
 
