@@ -197,6 +197,6 @@ def _holds(variable: Variable, value_type: str) -> bool:
     if value_type == "colours":
         return all(rgb_of(item) for item in value)
     if value_type == "texts":
-        return not all(rgb_of(item) for item in value) or not isinstance(value[0], str)
+        return not all(rgb_of(item) for item in value) or not isinstance(next(iter(value), ""), str)
     is_pair = value_type not in ("range", "pair") or len(value) == 2
     return is_pair and not any(isinstance(item, str) for item in value)

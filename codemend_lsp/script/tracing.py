@@ -279,6 +279,9 @@ class Tracer:
 
     def call(self, node: Node) -> Thing:
         callee = evaluate(self, node.children[0])
+        is_grid = isinstance(callee, Library) and callee.path.endswith(".GridSpec")
+        if is_grid and self.canvas.open_figure:
+            callee = Member(self.canvas.open_figure, "add_gridspec")
         given: Given = {}
         for index, argument in enumerate(node.children[1:]):
             if argument.kind not in ("constant", "string") and self._may_be_ours(argument):
