@@ -52,8 +52,8 @@ def _two_wishes() -> str:
     return f"{request().rstrip('.!?')} and {request()}"
 
 
-def completion(opened: Opened) -> object:
-    answer = opened.request("textDocument/completion", position=opened.after('"sales", '))
+def completion(opened: Opened, after: str = '"sales", ') -> object:
+    answer = opened.request("textDocument/completion", position=opened.after(after))
     return answer and answer["items"]
 
 
@@ -90,6 +90,11 @@ def preview(opened: Opened) -> object:
     return answer["images"]
 
 
+# Where any name may stand, the peer infers each one; after a keyword it only lists keywords.
+PEER_COMPLETIONS: dict[str, Feature] = {
+    "any name": partial(completion, after="months, sales, "),
+    "keywords": completion,
+}
 SHARED_WITH_PEER: dict[str, Feature] = {
     "completion": completion,
     "hover": _hover,

@@ -75,7 +75,7 @@ def inputs() -> list[Input]:
         functions.insert(len(functions) // 2, CHART)
         steps, figures = ("".join(_blocks(block, lines)) for block in (_STEP, _FIGURE))
         found += [
-            Input(f"{lines:,} in functions", [IMPORTS + "".join(functions)], starts=True),
+            Input(f"{lines:,} in functions", [IMPORTS + "".join(functions)], starts=lines == 2_000),
             Input(f"{lines:,} of analysis", [IMPORTS + steps + CHART]),
             Input(f"{lines:,} of figures", [IMPORTS + figures + CHART], drawable=False),
         ]

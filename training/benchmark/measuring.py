@@ -17,7 +17,7 @@ from training.benchmark.client import Editor, NoAnswer, Program
 from training.benchmark.features import Feature
 from training.benchmark.inputs import CHART, IMPORTS, Input
 from training.benchmark.opened import Opened, saved
-from training.benchmark.timing import LEAST_TURNS, Times, once, repeated
+from training.benchmark.timing import LEAST_TURNS, Times, once, repeated, rounded
 
 PATIENCE_S = 10  # for the peer's turns at one feature
 _IDLE_S = 2
@@ -53,17 +53,21 @@ class Bench:
 
     def start(self, source: Input) -> Column:
         """Our query and the peer's completion take turns, so that a busy spell slows both."""
+        peers = [(self._peer, use) for use in features.PEER_COMPLETIONS.values()]
         turns = [
-            (
-                self._start(self._ours, source, features.query),
-                self._start(self._peer, source, features.completion),
-            )
+            [
+                self._start(server, source, use)
+                for server, use in ((self._ours, features.query), *peers)
+            ]
             for _ in range(LEAST_TURNS)
         ]
         column: Column = {}
         for name in turns[0][0]:
-            ours, peers = (median(turn[side][name] for turn in turns) for side in (0, 1))
-            column |= {name: ours, f"peer's {name}": peers, f"{name} ÷ peer's": ours / peers}
+            ours, *others = (median(run[name] for run in runs) for runs in zip(*turns, strict=True))
+            column[name] = ours
+            for place, theirs in zip(features.PEER_COMPLETIONS, others, strict=True):
+                ratio = f"{rounded(theirs)} (× {ours / theirs:.2f})"
+                column[f"{name}: peer completing {place} (our share)"] = ratio
         return column
 
     def idle(self, source: Input) -> dict[str, Column]:
