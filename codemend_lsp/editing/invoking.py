@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit
@@ -33,7 +32,7 @@ class Invoker:
         """The statement to insert, or "" where the script's own call takes the change."""
         habit = function_habit(function.name)
         existing = self._existing(step, spot, function)
-        arguments = self._updates.arguments(step, replace(spot, changed=existing))
+        arguments = self._updates.arguments(step, spot._replace(changed=existing))
         is_computed = step.has_locals or any(name.startswith("#") for name in arguments)
         is_computed |= bool(step.bindings & {"result", "twin", "axes"} - {step.receiver})
         needs_more = habit.method_needs and arguments.keys() - set(function.positional)
@@ -82,7 +81,7 @@ class Invoker:
         given = dict.fromkeys(identity, "")
         for name, (_, expression) in zip(names, step.arguments, strict=True):
             if name in given:
-                written, new = self._filler.argument(expression, replace(spot, function=None))
+                written, new = self._filler.argument(expression, spot._replace(function=None))
                 given[name] = (
                     spelt(new).replace(ANY_PANEL, (spot.panel and spot.panel.expression) or "ax")
                     * written

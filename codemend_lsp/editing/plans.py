@@ -73,7 +73,10 @@ def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
         for way in recipe.ways:
             if not removes or "off" in " ".join(way.when).replace("!off", ""):
                 binds = way.on or ((name,) if is_family or (is_bound and "$" in way.do) else ())
-                yield replace(way, on=binds), name if is_family else ""
+                yield (
+                    (way if way.on == binds else replace(way, on=binds)),
+                    name if is_family else "",
+                )
     if function and (keyword or removes or not recipes):
         implied = _for_keyword(job, function, kind) if keyword else _for_function(job, function)
         yield from [(implied, "")] if implied else ()

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
 
 from codemend_lsp.catalog.entries import Function, Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_habit
@@ -34,8 +34,7 @@ _WITHOUT = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Spot:
+class Spot(NamedTuple):
     """Where an expression is being written."""
 
     call: Call | None = None  # the bound call
@@ -46,7 +45,7 @@ class Spot:
     changed: Call | None = None  # the script's own call of that function
 
     def inside(self, key: str) -> Spot:
-        return replace(self, path=(*self.path, key))
+        return self._replace(path=(*self.path, key))
 
 
 class Filler:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
@@ -40,7 +38,7 @@ class Updates:
         for name, (_, expression) in zip(
             argument_names(step, function), step.arguments, strict=True
         ):
-            written, new = filler.argument(expression, replace(spot, path=(name,)))
+            written, new = filler.argument(expression, spot._replace(path=(name,)))
             if written:
                 arguments[name] = new
         if function and function.parameter("bbox_to_anchor"):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import Way, element_of, function_of
 from codemend_lsp.catalog.entries import Function
@@ -116,7 +115,7 @@ class Writer:
         function = catalog().function(call.function, call.kind)
         if step.action == "set":
             self._updates.add(
-                call, self._updates.arguments(step, replace(spot, function=function, changed=call))
+                call, self._updates.arguments(step, spot._replace(function=function, changed=call))
             )
         elif step.action == "delete" and step.argument:
             self._updates.add(call, {step.argument: None})
@@ -142,11 +141,11 @@ class Writer:
         if step.receiver == "result" and spot.call:
             function = catalog().function(f"{spot.call.function}.{step.path.replace('()', '')}")
         if step.receiver in ("base", "twin"):
-            spot = replace(spot, panel=self._bindings.of_pair(step.receiver))
+            spot = spot._replace(panel=self._bindings.of_pair(step.receiver))
         if function is None:
             code = self.filler.code(step.text, spot)
         elif (
-            code := self._invoker.statement(step, replace(spot, function=function), function)
+            code := self._invoker.statement(step, spot._replace(function=function), function)
         ) == "":
             return
         self._insertions.add(self._site(step, spot, function), code, once=not step.has_locals)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,16 +27,22 @@ def spellings(table: str) -> Mapping[str, str]:
 
 def find(spelt: Mapping[str, Any], text: str) -> Iterator[tuple[Any, Span]]:
     """The longest spellings in lower-case `text`, from left to right."""
+    done = 0
+    for run, span in _runs(text):
+        if run in spelt and span.start >= done:
+            done = span.end
+            yield spelt[run], span
+
+
+@lru_cache(maxsize=16)
+def _runs(text: str) -> list[tuple[str, Span]]:
+    """Every few tokens in a row, by their start and then the longest first."""
     tokens = list(_TOKEN.finditer(text))
-    first = 0
-    while first < len(tokens):
-        for last in reversed(range(first, min(first + _LONGEST, len(tokens)))):
-            span = Span(tokens[first].start(), tokens[last].end())
-            if (value := spelt.get(text[span.start : span.end])) is not None:
-                yield value, span
-                first = last
-                break
-        first += 1
+    return [
+        (text[first.start() : last.end()], Span(first.start(), last.end()))
+        for index, first in enumerate(tokens)
+        for last in reversed(tokens[index : index + _LONGEST])
+    ]
 
 
 def name_parts(text: str) -> list[str]:
