@@ -107,3 +107,8 @@ def test_a_setting_without_a_value_leaves_set_alone():
 def test_knows_where_a_name_holds(marked, indent, is_lost):
     script = Reader().read(marked.replace("|", ""))
     assert script.is_out_of_reach("a", marked.index("|"), indent) == is_lost
+
+
+def test_an_empty_list_holds_no_names():
+    job = Job(scene_of("names = []\nplt.plot(x)", Wish("")), "plt.legend")
+    assert job.lists_of_names() == []
