@@ -162,7 +162,7 @@ def _part_of(tracer: Tracer, owner: PanelDraft | CallDraft, node: Node) -> Thing
         return owner if node.name == "axes" else None
     if not (owner.function.returns or "").endswith("Grid") or not owner.panel:
         return owner.panel if node.name == "axes" else None
-    if node.name == "savefig":
+    if node.name == "savefig" and owner.figure:
         return Member(owner.figure, "savefig")
     if node.name in _GRID_AXES:
         if owner.panel.many:
