@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import logging
 from itertools import chain
 from pathlib import Path
 
@@ -19,6 +20,7 @@ parser.add_argument("--scripts", type=int, default=1, help="how many to try each
 parser.add_argument("--show", action="store_true", help="print every edit, not only faulty ones")
 parser.add_argument("--visible", action="store_true", help="also list edits that change nothing")
 options = parser.parse_args()
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 chosen = [recipe for path in options.file for recipe in read_recipes(path)]
 chosen += [recipes()[name] for name in options.names if name in recipes()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -37,8 +38,10 @@ _WISHES = (
     "{y:a} {y:b} {y:c}",
     "{y:x} {y:y} {y:z}",
 )
+WISHES = tuple(marked.replace("} {", "} ; {") for marked in _WISHES)
 
 
+@cache
 def scripts() -> dict[str, str]:
     found: dict[str, str] = {}
     for path in sorted(Path(__file__).with_name("scripts").glob("*.toml")):
@@ -59,8 +62,11 @@ def marked_wish(marked: str) -> Wish:
     return Wish(text, tuple(parts))
 
 
-def wishes() -> list[Wish]:
-    return [marked_wish(marked.replace("} {", "} ; {")) for marked in _WISHES]
+@cache
+def examples() -> dict[str, list[list[str]]]:
+    """By recipe, each the name of a script and a marked wish."""
+    table = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
+    return {name: pairs for names, pairs in table.items() for name in names.split()}
 
 
 def script_calling(function: str, kind: str) -> str | None:

@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from codemend_lsp.catalog.cookbook import Recipe, Way, function_of
+import matplotlib as mpl
+
+from codemend_lsp.catalog.cookbook import Recipe, Way, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.change import apply_changes
+from codemend_lsp.editing.conditions import calls_named
 from codemend_lsp.editing.job import Job, Scene
 from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.ranking.labels import PLAIN_MANNERS
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.wishes.targets import target_of
+from codemend_lsp.script.script import Script
+from codemend_lsp.wishes.aiming import target_of
 from codemend_lsp.wishes.wish import Wish
-from training.evaluation.judging import outcome_of
+from training.evaluation.judging import Outcome, outcome_of
 from training.sweep import samples
 
 
@@ -28,28 +32,55 @@ class Trial:
     after: str | None  # None for a way that applies to no script
 
     def fault(self) -> str | None:
-        return "applies to no script" if self.after is None else outcome_of(self.after).error
+        return "applies to no script" if self.after is None else _outcome(self.after).error
 
     def is_visible(self) -> bool:
-        return self.after is not None and outcome_of(self.after) != outcome_of(self.before)
+        return self.after is not None and _outcome(self.after) != _outcome(self.before)
+
+
+def _outcome(code: str) -> Outcome:
+    with mpl.rc_context({"figure.dpi": 30}):
+        return outcome_of(code)
 
 
 def scene_of(code: str, wish: Wish) -> Scene:
-    script = Reader().read(code)
+    return _scene(Reader().read(code), wish)
+
+
+def _scene(script: Script, wish: Wish) -> Scene:
     return Scene(script, target_of(script, script.figure_at(None), wish, None))
 
 
 @cache
-def _scenes() -> list[tuple[str, Scene]]:
-    pairs = product(samples.wishes(), samples.scripts().items())
-    return [(name, scene_of(code, wish)) for wish, (name, code) in pairs]
+def _script(name: str) -> Script:
+    return Reader().read(samples.scripts()[name])
+
+
+@cache
+def _sample(name: str, marked: str) -> Scene:
+    return _scene(_script(name), samples.marked_wish(marked))
+
+
+def _scenes(recipe: Recipe) -> Iterator[tuple[str, Scene]]:
+    """Its own examples, then each general wish on each script that it could apply to."""
+    for name, marked in samples.examples().get(recipe.name, ()):
+        yield name, _sample(name, marked)
+    names = [name for name in samples.scripts() if _could_apply(recipe, _sample(name, ""))]
+    for marked, name in product(samples.WISHES, names):
+        yield name, _sample(name, marked)
+
+
+def _could_apply(recipe: Recipe, scene: Scene) -> bool:
+    if scene.figure is None:
+        return is_new_plot(recipe.element) or bool(scene.calls)
+    return any(not way.on or calls_named(scene.calls, way.on) for way in recipe.ways)
 
 
 def _labels(recipe: Recipe) -> list[str]:
     """For a family, its members; for a wildcard, a few of the function's keywords."""
     owner, at, keyword = recipe.name.partition("@")
     if keyword == "*":
-        wanted = ("fontsize", "labelsize", "color", "facecolor", "alpha", "dpi")
+        wanted = ("fontstyle", "facecolor", "useOffset", "alpha", "fontsize", "labelsize", "dpi")
         return [f"{owner}@{name}" for name in wanted if catalog().knows(f"{owner}@{name}")][:2]
     members = (member.partition(":")[0] for member in catalog().family(owner) or [owner])
     return [member + at + keyword for member in dict.fromkeys(members)]
@@ -65,22 +96,21 @@ def recipe_trials(recipe: Recipe, most: int) -> Iterator[Trial]:
     manners = ["set", *(manner for manner in PLAIN_MANNERS[1:] if manner in conditions)]
     ways = {(_key(way), way.on): number for number, way in enumerate(recipe.ways, 1)}
     tried: dict[int, set[str]] = {number: set() for number in ways.values()}
-    for (name, scene), label, manner in product(_scenes(), _labels(recipe), manners):
+    labels = _labels(recipe)
+    for name, scene in _scenes(recipe):
+        for label, manner in product(labels, manners):
+            try:
+                edit = edit_for(Job(scene, label, manner))
+            except Unfit:
+                continue
+            number = ways.get((_key(edit.way), edit.way.on)) or ways.get((_key(edit.way), ()))
+            if number and name not in tried[number] and len(tried[number]) < most:
+                tried[number].add(name)
+                before = scene.script.text
+                title = f"{recipe.name} way {number} on {name} ({manner}; {scene.target.wish.text})"
+                yield Trial(title, before, apply_changes(before, edit.changes))
         if all(len(names) >= most for names in tried.values()):
             return
-        try:
-            edit = edit_for(Job(scene, label, manner))
-        except Unfit:
-            continue
-        number = ways.get((_key(edit.way), edit.way.on)) or ways.get((_key(edit.way), ()))
-        is_pointless = "plt." not in scene.script.text.partition("\n\n")[2] and not scene.figure
-        if is_pointless and not Job(scene, label).draws:
-            continue
-        if number and name not in tried[number] and len(tried[number]) < most:
-            tried[number].add(name)
-            before = scene.script.text
-            title = f"{recipe.name} way {number} on {name} ({manner}; {scene.target.wish.text})"
-            yield Trial(title, before, apply_changes(before, edit.changes))
     for number in (number for number, names in tried.items() if not names):
         yield Trial(f"{recipe.name} way {number}", "", None)
 
