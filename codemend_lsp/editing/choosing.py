@@ -11,10 +11,10 @@ from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, habits
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.arguments import literal_of
-from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.job import EDGES, Job
 from codemend_lsp.editing.relative import amount_of, moved, resized
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
-from codemend_lsp.script.facts import UNKNOWN, Span
+from codemend_lsp.script.facts import UNKNOWN, Call, Span
 from codemend_lsp.wishes.colours import looks_like, shaded
 from codemend_lsp.wishes.lexicon import words
 from codemend_lsp.wishes.numbers import spell
@@ -51,6 +51,7 @@ class Chooser:
     present: Present | None = None
     usual: str | None = None  # the recipe's own default
     turn: int = 0  # which of several calls this is, so that they stay apart
+    call: Call | None = None  # that is being changed
 
     @property
     def _base(self) -> Present | None:
@@ -108,6 +109,10 @@ class Chooser:
         kind, wish = self.parameter.type, self.job.wish
         if variable := self.job.variable_for(kind, self.parameter.name):
             yield variable
+        edges = stated("numbers", wish) if self.parameter.name in EDGES else ()
+        yield from (
+            one for one in edges if one.source.startswith("[") and one.source.count(",") > 2
+        )
         if kind in AMOUNTS:
             yield from filter(None, map(self._amount, stated(kind, wish)))
         elif kind == "format":
@@ -118,8 +123,10 @@ class Chooser:
             yield from map(self._file, stated(kind, wish))
         elif kind == "colour":
             yield from self._colours()
+        elif kind in ("text", "texts"):
+            yield from stated(kind, wish) or (() if self.job.draws else stated(kind, wish.as_text))
         elif kind == "column":
-            yield from self.job.columns()
+            yield from self.job.columns(self.call)
         else:
             if self.parameter.name == "palette":
                 yield from stated_choices(tuple(map(repr, catalog().palettes)), wish)
@@ -133,6 +140,8 @@ class Chooser:
         """In "green bars with a black edge", each colour has its own keyword."""
         found, is_edge = stated("colour", self.job.wish), "edge" in self.parameter.name
         fitting = [one for one in found if ("edge" in one.parts) == is_edge]
+        if self.turn < len(fitting) == len(self.job.scene.target.calls or fitting):
+            fitting = fitting[self.turn :]  # one for each series
         return fitting or ([] if self.job.draws else found)
 
     def _amount(self, one: Stated) -> Stated | None:

@@ -11,6 +11,7 @@ from typing import Any
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.placement import Placer
+from codemend_lsp.editing.plotted import table_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import UNKNOWN, Call, Figure, Span, Variable
 from codemend_lsp.script.script import Script
@@ -24,7 +25,7 @@ from codemend_lsp.wishes.values import stated
 from codemend_lsp.wishes.wish import Stated, Wish, overlaps
 
 _LISTS = ("colours", "texts", "numbers", "range", "pair", "data")
-_EDGES = ("bins", "levels")  # a count, or a list
+EDGES = ("bins", "levels")  # a count, or a list
 
 
 @dataclass(eq=False)
@@ -138,9 +139,9 @@ class Job:
         fitting = [
             (variable, span)
             for variable, span in self.scene.named_variables
-            if _holds(variable, "numbers" if name in _EDGES else value_type)
+            if _holds(variable, "numbers" if name in EDGES else value_type)
             and not (variable.kind == "matrix" and self.draws)
-            and (value_type in _LISTS or name in _EDGES or self.wish.is_value(span))
+            and (value_type in _LISTS or name in EDGES or self.wish.is_value(span))
         ]
         if not fitting:
             return None
@@ -152,6 +153,13 @@ class Job:
         name = variable.name
         parts = {"low": f"{name}[0]", "x": f"{name}[0]", "high": f"{name}[1]", "y": f"{name}[1]"}
         return Stated(name, span, parts)
+
+    def columns(self, call: Call | None) -> Iterator[Stated]:
+        """Those that the wish names, groups first. A call with no table takes the data itself."""
+        has_table = call is None or table_of(call) is not None
+        for datum in sorted(self.scene.data, key=lambda datum: datum.tag != Tag.GROUP):
+            source = repr(datum.name) if datum.table and has_table else datum.expression
+            yield Stated(source, datum.span or Span(0, 0))
 
     def lists_of_names(self) -> list[Stated]:
         """The script's lists of texts, that most like the wish's words first."""
@@ -166,11 +174,6 @@ class Job:
         lists.sort(key=lambda variable: -likeness(said, variable.name))
         self.needed += lists[:1]
         return [Stated(variable.name, Span(0, 0)) for variable in lists[:1]]
-
-    def columns(self) -> Iterator[Stated]:
-        """The columns that the wish names, those that group the data first."""
-        for datum in sorted(self.scene.data, key=lambda datum: datum.tag != Tag.GROUP):
-            yield Stated(repr(datum.name) if datum.table else datum.name, datum.span or Span(0, 0))
 
 
 def _holds(variable: Variable, value_type: str) -> bool:

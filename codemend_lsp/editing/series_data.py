@@ -8,7 +8,7 @@ from functools import cached_property
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.template import Slot
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.wishes.data import Datum, named_variables, usual_data
+from codemend_lsp.wishes.data import Datum, holds_names, named_variables, usual_data
 
 _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
 
@@ -65,6 +65,10 @@ class SeriesData:
                 if datum := next((datum for datum in left if fits(role, datum)), None):
                     roles[role] = datum
                     left.remove(datum)
+        x, y, variables = roles.get("x"), roles.get("y"), self._job.scene.variables
+        is_guess = x and y and (x.tag, y.tag) != (Tag.X, Tag.Y)
+        if x and y and is_guess and holds_names(y, variables) and not holds_names(x, variables):
+            roles["x"], roles["y"] = y, x
         return roles
 
     def _is_value(self, datum: Datum) -> bool:

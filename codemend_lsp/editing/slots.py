@@ -151,7 +151,9 @@ class Filler:
         job = self._job
         parameter = Parameter(slot.keyword or slot.name, cast(Any, slot.name))
         habit = keyword_habit(spot.function.name if spot.function else "", "", parameter.name)
-        chooser = Chooser(job, parameter, habit, "set", self._present(spot), slot.default)
+        chooser = Chooser(
+            job, parameter, habit, "set", self._present(spot), slot.default, call=spot.changed
+        )
         is_first = not self.choosers or self.choosers[0].parameter == parameter
         if spot.function and not slot.nth and not slot.part and slot.default and is_first:
             self.choosers.append(chooser)
@@ -163,7 +165,8 @@ class Filler:
             found = list(chooser.wanted())
         if slot.name == "texts" and slot.mark == "!" and not found:
             found = job.lists_of_names()
-        if slot.name in AMOUNTS and slot.mark == "?":  # "two histograms" are not two bins
+        if slot.name in (*AMOUNTS, "position") and slot.mark == "?":
+            # "Two histograms" are not two bins, and "the above plot" is no place for a legend.
             found = [one for one in found if job.wish.is_value(one.span)]
         if slot.name == "count" and any(other.name == "range" for other in self._slots):
             ranges = [one.span for one in stated("range", job.wish)]
@@ -204,7 +207,7 @@ class Filler:
         if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
             cycled = None if loops_of([call]) else repr(colour_of(figure, call))
             parameter = replace(parameter, default=cycled)
-        return Chooser(job, parameter, habit, job.manner, now, slot.default, spot.turn)
+        return Chooser(job, parameter, habit, job.manner, now, slot.default, spot.turn, call)
 
     def _parameter(self, name: str, spot: Spot, owner: str, kind: str) -> Parameter | None:
         labelled = catalog().parameter(self._job.label) if "@" in self._job.label else None

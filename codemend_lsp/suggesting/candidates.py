@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import function_of, is_element, recipes
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
+from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS, Tag
 from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.wishes.axes import axis_named
 from codemend_lsp.wishes.targets import Target
@@ -37,9 +37,9 @@ def candidates(
     labels = (pair for pair in ranking.labels() if is_element(pair[0]) or pair[0] in recipes())
     weights = {call.function: _NAMED for call in target.calls}
     if target.focus:
-        weights[target.focus.function] = (
-            _REFERRED if _PRONOUN.search(target.wish.open) else _FOCUSED
-        )
+        is_fragment = target.wish.spans(Tag.VALUE) and len(target.wish.text.split()) <= 3
+        refers = is_fragment or _PRONOUN.search(target.wish.open)
+        weights[target.focus.function] = _REFERRED if refers else _FOCUSED
     axis = axis_named(target.figure, target.wish) if target.figure else None
     first = []
     for label, probability in islice(labels, _WEIGHED):

@@ -67,9 +67,16 @@ class Combiner:
             elif self.may_hide_a_wish(clause, answer) and (cut := self._cut(query, clause, answer)):
                 parts.append(cut[0])
                 waiting.insert(0, cut[1])
-            elif answer:
+            elif answer and not self._is_stray_plot(parts, clause, answer):
                 parts.append(Part(clause, query, answer))
         return parts
+
+    def _is_stray_plot(self, parts: Sequence[Part], clause: str, answer: Suggestion) -> bool:
+        """A remark about the plot just made can sound like a wish for another."""
+        is_second = is_new_plot(answer.element) and any(
+            is_new_plot(p.answer.element) for p in parts
+        )
+        return is_second and answer.score < _SURE and not self._wish(clause).spans(*_DATA)
 
     def _restated(self, last: Part, clause: str, answer: Suggestion | None) -> str | None:
         """The one wish that this clause and the one before make, if they do."""
@@ -96,7 +103,8 @@ class Combiner:
             is_other = (
                 second and second.element != first.element and not is_new_plot(second.element)
             )
-            if second and is_other and second.score >= _SURE_OF_HALF:
+            is_fuller = second and not (whole and first.unused + second.unused > whole.unused)
+            if second and is_other and is_fuller and second.score >= _SURE_OF_HALF:
                 return part, tail
         return None
 

@@ -21,8 +21,9 @@ _MAY_JOIN = re.compile(
 )
 _REFERS_BACK = re.compile(r"\b(it|that|this|them|those)\b")
 _PAIRED = re.compile(r"\b(both|between)\b(?!.* and )[^,]*$", re.IGNORECASE)  # its "and" is to come
-_INSIDE_TEXT = re.compile(r"[ (]*(?:(?!(?:and|or|as|for|on|is|to|[xy])\b)[\w'-]+ ){0,2}\(?")
+_INSIDE_TEXT = re.compile(r"[ (-]*(?:(?!(?:and|or|as|for|on|is|to|[xy])\b)[\w'-]+ ){0,2}\(?")
 _NAMING = re.compile(r"\b(?:label|title|heading|called|named|titled)(?: it)?:? ([A-Z][a-z].*)$")
+_KEEPING = re.compile(r",? (?:but (?:keep|leave)|while (?:keeping|leaving)) ")
 _SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
 
 
@@ -55,6 +56,10 @@ def clauses(sentence: str, words: Tagged) -> list[str]:
 
 def wish_of(clause: str, words: Tagged) -> Wish:
     quoted = _quoted(clause)
+    kept = _KEEPING.search(clause)
+    if kept and not overlaps(Span(*kept.span()), quoted):  # what stays states no new value
+        clause = clause[: kept.start()]
+        words, quoted = [word for word in words if word[1].end <= len(clause)], _quoted(clause)
     parts = [(_quoted_tag(span, words), span) for span in quoted]
     loose = [(Tag.PLAIN if overlaps(span, quoted) else tag, span) for tag, span in words]
     for tag, run in groupby(loose, key=lambda word: word[0]):

@@ -62,14 +62,16 @@ def named_data(wish: Wish, variables: Sequence[Variable], table: Variable | None
             for name in re.split(r",? and |, ?", said):
                 if datum := _best(name, known, table, quoted=wish.text[span.start] in QUOTES):
                     found.append(Datum(datum.name, datum.table, tag, span))
-    taken = wish.spans(*_DATA_TAGS, Tag.TEXT) if found else []
+    names = {datum.name for datum in known if datum.table}
+    shown = [span for span in wish.spans(Tag.TEXT) if wish.text[slice(*span)] not in names]
+    taken = [*wish.spans(*_DATA_TAGS), *shown] if found else []
     for datum in known:
         spelt = rf"(?<![\w-]){re.escape(datum.name)}(?![\w-]| ?(?:axis|axes|tick|label|lim))"
         hit = re.search(spelt, wish.text) if datum.name not in ("", "a") else None
         if hit and not overlaps(Span(*hit.span()), taken):
             found.append(Datum(datum.name, datum.table, Tag.PLAIN, Span(*hit.span())))
             taken.append(Span(*hit.span()))
-    once = {(datum.name, datum.table): datum for datum in reversed(found)}
+    once = {(datum.name, datum.table, datum.tag == Tag.GROUP): datum for datum in reversed(found)}
     return sorted(once.values(), key=lambda datum: datum.span or (0, 0))
 
 
@@ -94,3 +96,10 @@ def usual_data(variables: Sequence[Variable], table: Variable | None) -> list[Da
     if table and table.columns:
         return [Datum(column, table.name) for column in table.columns[:2]]
     return [Datum(name) for name in dict.fromkeys(vectors)][-2:]
+
+
+def holds_names(datum: Datum, variables: Sequence[Variable]) -> bool:
+    """Whether the script shows that its values are strings."""
+    made = next((v.value.text for v in variables if v.name == (datum.table or datum.name)), "")
+    start = rf"""['"]{re.escape(datum.name)}['"]: *""" if datum.table else "^"
+    return re.search(rf"""{start}[\[(]\s*['"]""", made) is not None

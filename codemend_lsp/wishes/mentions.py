@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
 from codemend_lsp.wishes.lexicon import spellings, words
@@ -36,8 +37,9 @@ def qualifiers(wish: Wish) -> Iterator[tuple[Tag, Span]]:
 
 def rare_words(wish: Wish) -> Iterator[Span]:
     """Those that say nothing about plotting, so may be one of the script's names."""
-    for word in _WORD.finditer(wish.without([Tag.TEXT, Tag.VALUE, Tag.X, Tag.Y, Tag.GROUP])):
+    for word in _WORD.finditer(wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])):
         stem = word[0].removesuffix("s")
         is_common = any(stem in spellings(table) for table in ("nouns", "plotting", "sides"))
-        if len(word[0]) > 2 and not is_common and word[0] not in spellings("nouns"):
+        is_common = is_common or word[0] in spellings("nouns") or word[0] in catalog().colours
+        if len(word[0]) > 2 and not is_common:
             yield Span(*word.span())

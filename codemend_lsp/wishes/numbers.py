@@ -15,6 +15,7 @@ from codemend_lsp.wishes.wish import Stated, Wish
 
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?![,\d])|\d+(?:\.\d+)?|(?<!\.)\.\d+)(?:e[-+]?\d{1,3})?"
 _TIMES = re.compile(r"\s?(?:x|times|-?fold)\b(?!\s*[\d.]|[ -]?(?:axis|tick|label|value|pos))")
+_LISTED = re.compile(r"\d, ?[-\d.]+, ?[-\d.]+,? (and )?[-\d]")
 _BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
@@ -128,7 +129,7 @@ def read_ranges(wish: Wish) -> Iterator[Stated]:
         if not taken and _BETWEEN.fullmatch(wish.open, first.span.end, second.span.start):
             taken = True
             yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
-    pairs = () if taken else read_pairs(wish)
+    pairs = () if taken or _LISTED.search(wish.open) else read_pairs(wish)
     yield from (pair for pair in pairs if pair.parts["low"] != pair.parts["high"])
 
 

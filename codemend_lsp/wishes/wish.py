@@ -50,6 +50,14 @@ class Wish:
         return Wish(self.text, tuple(sorted([*parts, (tag, span)], key=lambda part: part[1])))
 
     @cached_property
+    def as_text(self) -> Wish:
+        """With whatever is quoted taken as text to show."""
+        unnamed = self.spans(Tag.VALUE, Tag.X, Tag.Y, Tag.GROUP)
+        return self.retagged(
+            (span for span in unnamed if self.text[span.start] in QUOTES), Tag.TEXT
+        )
+
+    @cached_property
     def plain(self) -> str:
         """In lower case and plain punctuation, at the same offsets."""
         lower = "".join(letter.lower()[0] for letter in self.text)
