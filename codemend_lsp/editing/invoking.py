@@ -144,7 +144,7 @@ def _all_pyplot(calls: Sequence[Call], function: Function) -> bool:
 
 
 def _settable(existing: Call, function: Function, arguments: dict[str, New]) -> dict[str, New]:
-    if existing.function == "plt.gca.set":
+    if existing.function != function.name:  # `ax.set(xlabel=...)`
         name = (function.method or "").removeprefix("set_")
         return dict(zip([name], arguments.values(), strict=False))
     habit = function_habit(function.name)

@@ -47,7 +47,11 @@ class SeriesData:
         scene = self._job.scene
         taken = [self._named.get(role) for role in ("x", "group") if role in self._wanted]
         found = [datum for datum in scene.data if datum not in taken]
-        return found if scene.data else usual_data(scene.variables, scene.table)
+        return (
+            found
+            if scene.data
+            else usual_data(scene.variables, scene.table, "table" in self._wanted)
+        )
 
     @cached_property
     def _named(self) -> dict[str, Datum]:
@@ -80,7 +84,12 @@ class SeriesData:
         named = {(datum.name, datum.table) for datum in self._named.values()}
         tables = {table for _, table in named}
         table = scene.table if tables != {None} else None
-        spare = [d for d in usual_data(scene.variables, table) if (d.name, d.table) not in named]
+        in_table = "table" in self._wanted or any(tables)
+        spare = [
+            d
+            for d in usual_data(scene.variables, table, in_table)
+            if (d.name, d.table) not in named
+        ]
         roles = [role for role in ("x", "y") if role in self._wanted and role not in self._named]
         if roles == ["y"] or (roles == ["x"] and not named and spare[:1] != [Datum("x")]):
             spare = spare[-1:]

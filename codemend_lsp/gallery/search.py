@@ -10,7 +10,7 @@ from codemend_lsp.gallery.examples import Example, examples
 # Below this the model has no opinion, and the titles decide.
 _FLOOR = 1e-3
 _STEM_LENGTH = 5
-_FILLERS = frozenset("a an and as at by for from in its of on or the to with".split())  # noqa: SIM905
+_FILLERS = frozenset("a an and as at by for from in its of on or the to with".split())
 
 
 def search(request: str, score: Callable[[str], float], limit: int | None = None) -> list[Example]:

@@ -153,6 +153,8 @@ class Data:
         callee, arguments = node.children[0], node.positional
         name = callee.name
         owner = self.kind(callee.children[0], place, depth) if callee.kind == "attribute" else ""
+        if owner in PANDAS and {"plot", "hist", "boxplot"} & {n.name for n in callee.walk()}:
+            return "object"
         if owner in PANDAS:
             if name in _REDUCTIONS and not _GROUPINGS & {n.name for n in callee.walk()}:
                 return "series" if owner == "table" else "number"

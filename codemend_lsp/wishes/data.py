@@ -88,14 +88,16 @@ def _best(said: str, known: list[Datum], table: Variable | None, quoted: bool) -
     return Datum(said, table.name) if table and not shows_all else None
 
 
-def usual_data(variables: Sequence[Variable], table: Variable | None) -> list[Datum]:
+def usual_data(
+    variables: Sequence[Variable], table: Variable | None, in_table: bool = False
+) -> list[Datum]:
     """What to plot when the wish does not say: `x` and `y`, else the latest data, x first."""
     vectors = [variable.name for variable in variables if variable.kind == "vector"]
-    if {"x", "y"} <= {variable.name for variable in variables}:
+    if {"x", "y"} <= {variable.name for variable in variables} and not in_table:
         return [Datum("x"), Datum("y")]
     if table and table.columns:
         return [Datum(column, table.name) for column in table.columns[:2]]
-    return [Datum(name) for name in dict.fromkeys(vectors)][-2:]
+    return [] if in_table else [Datum(name) for name in dict.fromkeys(vectors)][-2:]
 
 
 def holds_names(datum: Datum, variables: Sequence[Variable]) -> bool:

@@ -43,7 +43,10 @@ def describe(entry: Entry, kind: str = "") -> Function:
     if "*" in section:
         positional = notes.words(section["*"])
         by_position = {
-            name: replace(_documented(name, entry.source), keyword=name in _ALSO_BY_KEYWORD)
+            name: replace(
+                _documented(name, entry.source),
+                keyword=name in _ALSO_BY_KEYWORD or entry.name == "df.plot",
+            )
             for name in positional
         }
         own = by_position | own

@@ -32,7 +32,13 @@ class Case:
             with drawn(edited) as after:
                 figure = next(reversed(after.figures), None)
                 axes = figure.axes if figure else []
-                names: dict[str, Any] = {"plt": plt, "np": np, "mpl": mpl, "before": before, "saved": after.saved}
+                names: dict[str, Any] = {
+                    "plt": plt,
+                    "np": np,
+                    "mpl": mpl,
+                    "before": before,
+                    "saved": after.saved,
+                }
                 names |= {"fig": figure, "axes": axes, "ax": next(iter(axes), None)}
                 is_right = _passes(self.check, names | {"names": after.names})
                 return "right" if is_right and (original.is_late or not after.is_late) else "wrong"
