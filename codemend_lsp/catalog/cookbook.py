@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import rtoml  # eight times as quick as tomllib, and the first answer waits for it
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.mirroring import mirror, sides
@@ -43,7 +44,7 @@ def function_of(element: str) -> str:
 
 
 def read_recipes(path: Path) -> Iterator[Recipe]:
-    for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+    for name, table in rtoml.loads(path.read_text("utf-8")).items():
         for side in range(sides(name)):
             yield _recipe(name, table, side)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 ValueType = Literal[
@@ -41,7 +42,7 @@ class Parameter:
     source: str = ""  # whose docstring describes it: `matplotlib.text:Text.set_color`
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Function:
     name: str  # its element: `plt.xlabel`, `plt.gca.xaxis.set_major_locator`, `df.plot`
     role: Role
@@ -58,5 +59,8 @@ class Function:
 
     def parameter(self, name: str) -> Parameter | None:
         """By canonical name or alias."""
-        found = self.parameters.get(name)
-        return found or next((p for p in self.parameters.values() if name in p.aliases), None)
+        return self.parameters.get(name) or self._by_alias.get(name)
+
+    @cached_property
+    def _by_alias(self) -> Mapping[str, Parameter]:
+        return {alias: p for p in reversed(list(self.parameters.values())) for alias in p.aliases}

@@ -32,6 +32,7 @@ class Catalog:
         self.function = lru_cache(_REMEMBERED)(self._function)
         self.parameter = lru_cache(_REMEMBERED)(self._parameter)
         self.in_family = lru_cache(_REMEMBERED)(self._in_family)
+        self.families_of = lru_cache(_REMEMBERED)(self._families_of)
 
     def _function(self, name: str, kind: str = "") -> Function | None:
         """A function, or a member of what one returns. No kind means the default one."""
@@ -40,6 +41,11 @@ class Catalog:
         else:
             index = self._api["index"].get(name)
         return self._result_member(name) if index is None else self._build(name, index)
+
+    def draws(self, name: str) -> bool:
+        """Whether a function adds to the picture, found without building it."""
+        index = self._api["index"].get(f"{name}:{self.default_kind(name)}".rstrip(":"))
+        return index is not None and self._api["functions"][index]["role"] in ("draw", "mark")
 
     def kinds(self, name: str) -> tuple[str, ...]:
         """What `kind=` may be, the default first; empty for most functions."""
@@ -91,7 +97,7 @@ class Catalog:
         members = self.family(family)
         return function in members or f"{function}:{kind or self.default_kind(function)}" in members
 
-    def families_of(self, function: str, kind: str = "") -> tuple[str, ...]:
+    def _families_of(self, function: str, kind: str = "") -> tuple[str, ...]:
         return tuple(name for name in self._families if self.in_family(name, function, kind))
 
     @cached_property

@@ -42,7 +42,7 @@ def chosen(source: str) -> Stated:
     return Stated(source, Span(0, 0))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Chooser:
     job: Job
     parameter: Parameter

@@ -20,14 +20,18 @@ _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-
 
 
 @cache
-def _names(name: str, function: str, kind: str) -> bool:
-    if name.endswith("*"):
-        return function.startswith(name[:-1])
-    return name in (function, f"{function}:{kind}") or catalog().in_family(name, function, kind)
+def _is_named(names: tuple[str, ...], function: str, kind: str) -> bool:
+    return any(
+        function.startswith(name[:-1])
+        if name.endswith("*")
+        else name in (function, f"{function}:{kind}") or catalog().in_family(name, function, kind)
+        for name in names
+    )
 
 
 def calls_named(calls: Sequence[Call], names: Sequence[str]) -> list[Call]:
-    return [call for call in calls if any(_names(n, call.function, call.kind) for n in names)]
+    key = tuple(names)
+    return [call for call in calls if _is_named(key, call.function, call.kind)]
 
 
 @lru_cache(maxsize=4)  # asked once for each call of a panel
@@ -92,9 +96,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
 def bound_calls(job: Job, way: Way, within: str = "") -> list[Call]:
     """The calls that a way binds, if it applies. `within` limits them to one function."""
     scene = job.scene
-    calls = calls_named(scene.calls, way.on)
-    calls = scene.target.select([call for call in calls if not within or call.function == within])
-    if way.on and not calls:
+    calls = [c for c in calls_named(scene.calls, way.on) if not within or c.function == within]
+    if way.on and not (calls := calls and scene.target.select(calls)):
         raise Unfit
     for condition in way.when:
         options = condition.split("|")

@@ -37,9 +37,8 @@ _TOKEN = re.compile(
 )
 
 
-@lru_cache(maxsize=512)
-def assigned_names(code: str) -> frozenset[str]:
-    names = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name))
+def stored_names(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    names = (node for node in nodes if isinstance(node, ast.Name))
     return frozenset(name.id for name in names if isinstance(name.ctx, ast.Store)) - {"_"}
 
 
@@ -151,6 +150,6 @@ class Dialect:
 def adopt(code: str, script: Script, offset: int) -> tuple[str, list[Change]]:
     """`code` in the script's words, and the imports that it needs to run at `offset`."""
     dialect = Dialect(script, offset)
-    dialect.reserve(sorted(assigned_names(code)))
+    dialect.reserve(sorted(stored_names(ast.walk(ast.parse(code)))))
     adopted = dialect.translate(code)
     return adopted, dialect.imports(adopted)

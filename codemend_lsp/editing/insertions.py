@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 
 from codemend_lsp.editing import statements
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
@@ -153,13 +153,13 @@ class Insertions:
         if site.panel and site.panel.made and not site.panel.expression:
             start = site.panel.made.span.start
         end = place.offset + 2 * len(code) + 200 * (site.call is None)
+        fixed = re.findall(
+            r"[A-Za-z.]+", reduce(lambda rest, v: rest.replace(v, " "), values, code)
+        )
+        if script.text.find(max(fixed, key=len, default=""), start, end) < 0:
+            return False
         wild = "|".join(rf"(?<![\w.]){re.escape(value)}(?![\w.])" for value in values) or r"(?!)"
         pieces, fillings = re.split(wild, code), re.findall(wild, code)
-        if (
-            script.text.find(max(re.findall(r"[A-Za-z.]+", " ".join(pieces)), key=len), start, end)
-            < 0
-        ):
-            return False
         pattern = (
             r"(?<![\w.])"
             + r"([^\r\n]+?)".join(map(_loosely, pieces))

@@ -16,9 +16,16 @@ _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
 class SeriesData:
     def __init__(self, job: Job, slots: Sequence[Slot]) -> None:
         self._job = job
-        self._wanted = {slot.name for slot in slots}
-        roles = {_role(slot) for slot in slots if slot.name in (*_ROLES, "z")}
-        self._roles = sorted(roles, key=lambda role: (role.startswith("group"), role))
+        self._slots = slots
+
+    @cached_property
+    def _wanted(self) -> set[str]:
+        return {slot.name for slot in self._slots}
+
+    @cached_property
+    def _roles(self) -> list[str]:
+        roles = {_role(slot) for slot in self._slots if slot.name in (*_ROLES, "z")}
+        return sorted(roles, key=lambda role: (role.startswith("group"), role))
 
     @staticmethod
     def fills(slot: Slot) -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.imports import MODULES, assigned_names
+from codemend_lsp.editing.imports import MODULES, stored_names
 
 PANEL_BINDINGS = ("ax", "base", "twin")
 CALL_BINDINGS = ("call", "result", "xs", "ys", "categories", "values")
@@ -29,8 +29,7 @@ _SLOT = re.compile(
 Expression: TypeAlias = "str | Mapping[str, Expression]"
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(NamedTuple):
     name: str
     nth: int = 0
     part: str = ""
@@ -41,8 +40,7 @@ class Slot:
     quoted: bool = False  # it stands inside a string
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     action: Literal["code", "invoke", "set", "delete", "rename", "replace"]
     text: str = ""  # the statement, the replacement, or the new name
     argument: str = ""  # that is deleted or renamed
@@ -66,8 +64,9 @@ def parse(do: str) -> Template:
     slots: list[Slot] = []
     source = _with_holes(do.strip("\n"), slots)
     tree = ast.parse(source)
-    _annotate(tree, slots)
-    parser = _Parser(source, slots)
+    nodes = list(ast.walk(tree))
+    _annotate(nodes, slots)
+    parser = _Parser(source, slots, stored_names(nodes))
     steps = (parser.step(node) for node in tree.body if not _is_known_import(node))
     return Template(tuple(steps), tuple(slots), tuple(sorted(parser.locals)))
 
@@ -94,12 +93,12 @@ def _with_holes(text: str, slots: list[Slot]) -> str:
     return _SLOT.sub(hole, text)
 
 
-def _annotate(tree: ast.AST, slots: list[Slot]) -> None:
+def _annotate(nodes: list[ast.AST], slots: list[Slot]) -> None:
     def name(node: ast.AST, keyword: str) -> None:
         if isinstance(node, ast.Name) and (hole := HOLE.fullmatch(node.id)):
-            slots[int(hole[1])] = replace(slots[int(hole[1])], keyword=keyword)
+            slots[int(hole[1])] = slots[int(hole[1])]._replace(keyword=keyword)
 
-    for node in ast.walk(tree):
+    for node in nodes:
         if isinstance(node, ast.keyword):
             name(node.value, node.arg or "")
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args:
@@ -107,39 +106,40 @@ def _annotate(tree: ast.AST, slots: list[Slot]) -> None:
                 name(node.args[0], node.func.attr.removeprefix("set_"))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             for index in map(int, HOLE.findall(node.value)):
-                slots[index] = replace(slots[index], quoted=True)
+                slots[index] = slots[index]._replace(quoted=True)
 
 
 class _Parser:
-    def __init__(self, source: str, slots: list[Slot]) -> None:
+    def __init__(self, source: str, slots: list[Slot], stored: frozenset[str]) -> None:
         self._lines, self._slots = source.encode().split(b"\n"), slots
-        self.locals = {name for name in assigned_names(source) if not HOLE.fullmatch(name)}
+        self.locals = {name for name in stored if not HOLE.fullmatch(name)}
 
     def step(self, node: ast.stmt) -> Step:
         text = self._text(node)
-        names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-        own = {n.id for c in ast.walk(node) if isinstance(c, ast.comprehension)
+        nodes = list(ast.walk(node)) if self.locals else []
+        names = {inner.id for inner in nodes if isinstance(inner, ast.Name)}
+        own = {n.id for c in nodes if isinstance(c, ast.comprehension)
                for n in ast.walk(c.target) if isinstance(n, ast.Name)}  # fmt: skip
         step = Step(
             "code", text, bindings=self._bindings(text), has_locals=bool(names - own & self.locals)
         )
         match node:
             case ast.Delete([target]) if (slot := self._slot(target)) and slot.name == "call":
-                return replace(step, action="delete", argument=slot.part)
+                return step._replace(action="delete", argument=slot.part)
             case ast.Assign([target], value) if (
                 slot := self._slot(target)
             ) and slot.name == "call":
-                return replace(step, action="replace", text=self._text(value))
+                return step._replace(action="replace", text=self._text(value))
             case ast.Assign(
                 [ast.Subscript(ast.Attribute(_, "rcParams"), ast.Constant(key))], value
             ):
                 arguments = ((str(key), self._text(value)),)
                 function = catalog().function("plt.rcParams.update")
-                return replace(step, action="invoke", arguments=arguments, function=function)
+                return step._replace(action="invoke", arguments=arguments, function=function)
             case ast.Expr(ast.Call(ast.Name("rename"), [target, ast.Constant(name)])):
                 slot = self._slot(target)
-                return replace(
-                    step, action="rename", argument=slot.part if slot else "", text=str(name)
+                return step._replace(
+                    action="rename", argument=slot.part if slot else "", text=str(name)
                 )
             case ast.Expr(ast.Call() as call):
                 return self._call(step, call)
@@ -155,7 +155,7 @@ class _Parser:
             for keyword in call.keywords
         ]
         if (slot := self._slot(call.func)) and slot.name == "call":
-            return replace(step, action="set", arguments=tuple(arguments))
+            return step._replace(action="set", arguments=tuple(arguments))
         root, _, path = self._text(call.func).partition(".")
         hole = HOLE.fullmatch(root)
         receiver = self._slots[int(hole[1])].name if hole else root
@@ -169,8 +169,7 @@ class _Parser:
             function = catalog().function(f"sns.{member}")
         if function is None and receiver != "result":
             return step
-        return replace(
-            step,
+        return step._replace(
             action="invoke",
             arguments=tuple(arguments),
             receiver=receiver,

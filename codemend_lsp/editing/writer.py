@@ -57,7 +57,8 @@ class Writer:
                 for index, call in enumerate(calls):
                     self._change(step, Spot(call, panel, turn + index), call)
         self._updates.write()
-        delete_calls(self._scene, self.draft, self._deleted)
+        if self._deleted:
+            delete_calls(self._scene, self.draft, self._deleted)
         self._make_room()
         self._insertions.write(
             () if self._job.draws else self._restyled(), self._invoker.superseded
@@ -174,11 +175,13 @@ class Writer:
 
     def _make_room(self) -> None:
         """A legend outside its panel would be cut off."""
+        if not self.filler.also:
+            return
         written = " ".join(self.draft.written) + " ".join(
             map(" ".join, self._insertions.lines.values())
         )
         calls, figure = self._scene.calls, self._scene.figure
-        if not self.filler.also or "bbox_to_anchor" not in written or "tight_layout" in written:
+        if "bbox_to_anchor" not in written or "tight_layout" in written:
             return
         laid_out = any("layout" in element for call in calls for element in call.elements)
         if not laid_out and not calls_named(calls, ["figure_level", "plt.figlegend"]):

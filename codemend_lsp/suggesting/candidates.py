@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.wishes.axes import axis_named
 from codemend_lsp.wishes.targets import Target
 
-_WEIGHED = 24  # the labels whose order the manner and the target may change
+_WEIGHED = 12  # the labels whose order the manner and the target may change
+WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
 _MOST_TRIED = 900
 _SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
 # How much likelier a function is for being the series named, under the cursor, or "it".
@@ -31,10 +32,10 @@ class Candidate(NamedTuple):
 
 
 def candidates(
-    ranking: Ranking, manners: Mapping[str, float], target: Target
+    ranking: Ranking, manners: Mapping[str, float], target: Target, called: Set[str]
 ) -> Iterator[Candidate]:
     ranker = ranking.ranker
-    labels = (pair for pair in ranking.labels() if is_element(pair[0]) or pair[0] in recipes())
+    labels = (pair for pair in ranking.labels() if _may_apply(*pair, called))
     weights = {call.function: _NAMED for call in target.calls}
     if target.focus:
         is_fragment = target.wish.spans(Tag.VALUE) and len(target.wish.text.split()) <= 3
@@ -57,6 +58,14 @@ def candidates(
     for label, probability in islice(labels, _MOST_TRIED):
         manner = next(iter(manners_for(ranker, label, manners)))
         yield Candidate(label, manner, min(probability, first[-1].score / scale))
+
+
+def _may_apply(label: str, probability: float, called: Set[str]) -> bool:
+    function = function_of(label)
+    if label in recipes() or function in called:
+        return True
+    is_orphan = function != label and probability < WORTH_ADDING and catalog().draws(function)
+    return is_element(label) and not is_orphan
 
 
 def manners_for(ranker: Ranker, label: str, manners: Mapping[str, float]) -> dict[str, float]:

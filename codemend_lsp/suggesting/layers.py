@@ -6,18 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import function_of
-from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.job import Scene
-from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.suggesting.candidates import Candidate, manners_for
-from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.single import job_for, ranked, realised
-from codemend_lsp.wishes.lexicon import spellings, words
+from codemend_lsp.suggesting.values import values_of
 
 
 def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
@@ -35,7 +32,10 @@ def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
     kind = next((call.kind for call in found[0].calls if call.function == name), "")
     function, parameter = catalog().function(name, kind), catalog().parameter(element, kind)
     if parameter and not parameter.keys:
-        yield from _values(ranker, found[0], candidate(element), parameter)
+        asked = candidate(element)
+        manners_tried = dict.fromkeys([asked.manner, "set"])
+        jobs = [job_for(ranker, found[0], asked._replace(manner=one)) for one in manners_tried]
+        yield from values_of(ranker, jobs, max(asked.score, 0.01))
         return
     below = (
         parameter.keys if parameter else function.parameters if function and name == element else {}
@@ -57,42 +57,3 @@ def _either_manner(
         except Unfit:
             continue
     return None
-
-
-def _values(
-    ranker: Ranker, scene: Scene, candidate: Candidate, parameter: Parameter
-) -> Iterator[Suggestion]:
-    counts, score = dict(parameter.values), max(candidate.score, 0.01)
-    seen = set()
-    for manner in dict.fromkeys([candidate.manner, "set"]):
-        job = job_for(ranker, scene, candidate._replace(manner=manner))
-        try:
-            chooser = edit_for(job).chooser
-        except Unfit:
-            chooser = None
-        for value in chooser.all() if chooser else ():
-            name = _in_words(parameter, value.source)
-            if name in seen:
-                continue
-            seen.add(name)
-            forced = replace(job, forced=value, used=[], extra=[], needed=[])
-            try:
-                edit = edit_for(forced)
-            except Unfit:
-                continue
-            score *= 0.9
-            yield replace(
-                described(ranker, forced, edit, score),
-                element=candidate.label,
-                kind="value",
-                title=name,
-                count=counts.get(value.source, 0),
-            )
-
-
-def _in_words(parameter: Parameter, source: str) -> str:
-    """`'--'` and `'dashed'` are both "dashed"."""
-    if parameter.type in ("linestyle", "marker"):
-        source = spellings(parameter.type).get(source.strip("'"), source)
-        source = words()[parameter.type].get(source, source).partition("|")[0]
-    return source.strip("'") or "Remove it"

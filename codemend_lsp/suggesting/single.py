@@ -6,6 +6,7 @@ from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from codemend_lsp.catalog.cookbook import function_of, recipes
 from codemend_lsp.catalog.habits import function_habit
@@ -13,20 +14,22 @@ from codemend_lsp.editing.change import composed
 from codemend_lsp.editing.job import Job, Scene
 from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
+from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.ranking.ranker import Ranker, Ranking
-from codemend_lsp.suggesting.candidates import Candidate, candidates
+from codemend_lsp.suggesting.candidates import WORTH_ADDING, Candidate, candidates
 from codemend_lsp.suggesting.describing import described, one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_of, scenes
+from codemend_lsp.suggesting.values import values_of
 from codemend_lsp.wishes.clauses import wish_of
 from codemend_lsp.wishes.series import role_of
 from codemend_lsp.wishes.wish import Wish
 
 _SURE = 0.8  # if the script does this already, lesser guesses would only do harm
 _HOPELESS = 0.003  # the least score of a first suggestion
+_UNLIKELY, _OTHER_VALUES = 0.01, 3  # below this score, so many other values come first
 _LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
-_WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
 
 
 @lru_cache(maxsize=4)
@@ -43,22 +46,39 @@ def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
         return
     is_first = True
     held: list[Suggestion] = []  # built, but one that uses more of the request may pass them
-    for candidate in candidates(ranking, reading.manners, found[0].target):
+    best: tuple[Candidate, Suggestion] | None = None
+    called = frozenset().union(*(scene.functions for scene in found))
+    for candidate in candidates(ranking, reading.manners, found[0].target, called):
         while held and _merit(held[0]) >= candidate.score:
             yield held.pop(0)
         if is_first and candidate.score < _HOPELESS:
             return
+        if best and candidate.score < _UNLIKELY and not held:
+            yield from _other_values(ranker, found[0], *best)
+            best = None
         try:
-            one = realised(ranker, query, found, candidate, candidate.score > _WORTH_ADDING)
+            one = realised(ranker, query, found, candidate, candidate.score > WORTH_ADDING)
         except AlreadySo:
             if is_first and candidate.score * reading.manners.get(candidate.manner, 0) > _SURE:
                 raise
         except Unfit:
             continue
         else:
-            is_first = False
+            best, is_first = (candidate, one) if is_first else best, False
             insort(held, one, key=lambda suggestion: -_merit(suggestion))
     yield from held
+
+
+def _other_values(
+    ranker: Ranker, scene: Scene, candidate: Candidate, first: Suggestion
+) -> Iterator[Suggestion]:
+    """If the request left the value open, another is likelier to please than another keyword."""
+    is_open = not scene.target.wish.spans(Tag.VALUE, Tag.TEXT) and "@" in candidate.label
+    if is_open and candidate.manner in ("set", "on", "more", "less"):
+        values = values_of(ranker, [job_for(ranker, scene, candidate)], _UNLIKELY)
+        others = (value for value in values if value.changes != first.changes)
+        for value in islice(others, _OTHER_VALUES):
+            yield replace(value, element=first.element, title=first.title, score=_UNLIKELY)
 
 
 def _merit(suggestion: Suggestion) -> float:

@@ -1,0 +1,50 @@
+"""One keyword's edit again, with each of the other values that it might take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from codemend_lsp.catalog.entries import Parameter
+from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.suggesting.describing import described
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.wishes.lexicon import spellings, words
+
+
+def values_of(ranker: Ranker, jobs: Sequence[Job], score: float) -> Iterator[Suggestion]:
+    """`jobs` differ in manner; the values of the first come first."""
+    seen = set()
+    for job in jobs:
+        try:
+            chooser = edit_for(job).chooser
+        except Unfit:
+            chooser = None
+        if chooser is None:
+            continue
+        counts = dict(chooser.parameter.values)
+        for value in chooser.all():
+            name = _in_words(chooser.parameter, value.source)
+            if name in seen:
+                continue
+            seen.add(name)
+            forced = replace(job, forced=value, used=[], extra=[], needed=[])
+            try:
+                edit = edit_for(forced)
+            except Unfit:
+                continue
+            score *= 0.9
+            suggestion = described(ranker, forced, edit, score)
+            count = counts.get(value.source, 0)
+            yield replace(suggestion, element=job.label, kind="value", title=name, count=count)
+
+
+def _in_words(parameter: Parameter, source: str) -> str:
+    """`'--'` and `'dashed'` are both "dashed"."""
+    if parameter.type in ("linestyle", "marker"):
+        source = spellings(parameter.type).get(source.strip("'"), source)
+        source = words()[parameter.type].get(source, source).partition("|")[0]
+    return source.strip("'") or "Remove it"
