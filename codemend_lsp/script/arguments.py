@@ -53,6 +53,7 @@ class Arguments:
                 plain.append(child)
         texts = [
             index > 0
+            and "fmt" in function.positional
             and (child.kind == "string" or isinstance(self.names.literal(child, place), str))
             for index, child in enumerate(plain)
         ]
@@ -78,7 +79,12 @@ class Arguments:
             written = node.children[-1]
         parameter = find(known, name) if name else None
         keys = parameter.keys if parameter else _NO_KEYS if name else known
-        value = self.value(written, place, keys, depth)
+        if parameter and parameter.type == "data" and written.kind == "name":
+            # No edit looks into plotted data, and the line that makes it may be long.
+            named = self.outline.span(place.line, written)
+            value = Value(named, written.name)
+        else:
+            value = self.value(written, place, keys, depth)
         return Argument(parameter.name if parameter else name, keyword, span, value)
 
     def value(

@@ -28,7 +28,7 @@ from codemend_lsp.wishes.wish import Wish
 
 _SURE = 0.8  # if the script does this already, lesser guesses would only do harm
 _HOPELESS = 0.003  # the least score of a first suggestion
-_UNLIKELY, _OTHER_VALUES = 0.01, 3  # below this score, so many other values come first
+_UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values come first
 _LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
 
 
@@ -75,7 +75,7 @@ def _other_values(
     """If the request left the value open, another is likelier to please than another keyword."""
     is_open = not scene.target.wish.spans(Tag.VALUE, Tag.TEXT) and "@" in candidate.label
     if is_open and candidate.manner in ("set", "on", "more", "less"):
-        values = values_of(ranker, [job_for(ranker, scene, candidate)], _UNLIKELY)
+        values = values_of(ranker, [job_for(ranker, scene, candidate)], _UNLIKELY, skip=1)
         others = (value for value in values if value.changes != first.changes)
         for value in islice(others, _OTHER_VALUES):
             yield replace(value, element=first.element, title=first.title, score=_UNLIKELY)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.editing.job import Job
@@ -15,7 +16,9 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.wishes.lexicon import spellings, words
 
 
-def values_of(ranker: Ranker, jobs: Sequence[Job], score: float) -> Iterator[Suggestion]:
+def values_of(
+    ranker: Ranker, jobs: Sequence[Job], score: float, skip: int = 0
+) -> Iterator[Suggestion]:
     """`jobs` differ in manner; the values of the first come first."""
     seen = set()
     for job in jobs:
@@ -26,7 +29,7 @@ def values_of(ranker: Ranker, jobs: Sequence[Job], score: float) -> Iterator[Sug
         if chooser is None:
             continue
         counts = dict(chooser.parameter.values)
-        for value in chooser.all():
+        for value in islice(chooser.all(), skip, None):
             name = _in_words(chooser.parameter, value.source)
             if name in seen:
                 continue

@@ -43,7 +43,7 @@ def test_an_unclosed_call_ends_at_its_last_argument(read):
 
 
 def test_a_huge_list_is_a_vector_without_items(read):
-    script = read("y = [" + "1.5, " * 50_000 + "]\nplt.plot(y)")
+    script = read("y = [" + "1.5, " * 50_000 + "]\nplt.xticks(y)")
     assert script.calls[0].arguments[0].value.origin.items == ()
     assert [variable.kind for variable in script.variables(None)] == ["vector"]
 
