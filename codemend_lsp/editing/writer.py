@@ -74,20 +74,21 @@ class Writer:
 
     def _rounds(self) -> Iterator[tuple[Sequence[Call], Panel | None]]:
         steps, scene = self._template.steps, self._scene
-        each = self._way.each or (
-            "call" if any(step.bindings.intersection(CALL_BINDINGS) for step in steps)
-            else "panel" if any(map(_is_on_panel, steps)) else "figure"
-        )  # fmt: skip
+        uses_call = any(step.bindings.intersection(CALL_BINDINGS) for step in steps)
+        on_panel = any(map(_is_on_panel, steps))
+        each = self._way.each or ("call" if uses_call else "panel" if on_panel else "figure")
         panels = self._panels()
         if each == "call":
             yield from (([call], panel) for call in self._calls for panel in self._panels_of(call))
         elif each == "figure" or not panels:
             yield self._calls, next(iter(panels), None)
+        elif uses_call and self._calls and all(call.panel for call in self._calls):
+            # In a loop or a helper, what a call returns is at hand only beside it.
+            by_panel: dict[Panel | None, list[Call]] = {}
+            for call in self._calls:
+                by_panel.setdefault(call.panel, []).append(call)
+            yield from ((calls, panel) for panel, calls in by_panel.items())
         else:
-            if any(step.bindings.intersection(CALL_BINDINGS) for step in steps):
-                # In a loop or a helper, what a call returns is at hand only beside it.
-                inner = {m: c.panel for c in self._calls if c.panel for m in c.panel.members}
-                panels = list(dict.fromkeys(inner.get(panel, panel) for panel in panels))
             for panel in panels:
                 calls = [call for call in self._calls if is_on(scene, call, panel)]
                 if calls or not self._way.on:

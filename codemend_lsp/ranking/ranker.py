@@ -126,8 +126,12 @@ class Ranker:
         return self._nearest(self.vector(element), [element], limit)
 
     def analogy(self, a: str, b: str, c: str, limit: int) -> list[tuple[str, float]]:
-        """What is to `c` as `b` is to `a`."""
-        return self._nearest(self.vector(b) - self.vector(a) + self.vector(c), [a, b, c], limit)
+        """What is to `c` as `b` is to `a`, among elements of the same sort as `c`."""
+        vector = self.vector(b) - self.vector(a) + self.vector(c)
+        nearest = self._nearest(vector, [a, b, c], len(self.labels))
+        return [pair for pair in nearest if all(pair[0].count(m) == c.count(m) for m in ".@")][
+            :limit
+        ]
 
     def vector(self, element: str) -> np.ndarray:
         """Its row of V_X, of length one."""

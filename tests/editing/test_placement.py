@@ -87,3 +87,14 @@ def test_text_stays_text(text):
     code, wish = "plt.plot(x)", Wish(f"“{text}”", ((Tag.TEXT, Span(0, len(text) + 2)),))
     after = apply_changes(code, edit_for(Job(scene_of(code, wish), "plt.title")).changes)
     assert Reader().read(after).calls[-1].arguments[0].value.literal == text
+
+
+def test_a_result_is_used_only_beside_the_call_that_returns_it(write):
+    before = (
+        "def label(axs):\n    for ax in axs:\n        ax.set_xlabel('x')\n"
+        "def draw(axs):\n    for ax in axs:\n        ax.imshow(z)\n"
+        "fig, axs = plt.subplots(n)\nlabel(axs)\ndraw(axs)"
+    )
+    after = write(before, "plt.colorbar", manner="on")
+    assert after.count("colorbar") == 1
+    assert "image = ax.imshow(z)\n        ax.figure.colorbar(image, ax=ax)" in after
