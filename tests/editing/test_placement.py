@@ -97,4 +97,4 @@ def test_a_result_is_used_only_beside_the_call_that_returns_it(write):
     )
     after = write(before, "plt.colorbar", manner="on")
     assert after.count("colorbar") == 1
-    assert "image = ax.imshow(z)\n        ax.figure.colorbar(image, ax=ax)" in after
+    assert "image = ax.imshow(z)\n        fig.colorbar(image, ax=ax)" in after
