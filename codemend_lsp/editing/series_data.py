@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from codemend_lsp.catalog.cookbook import element_of
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.template import Slot
 from codemend_lsp.ranking.labels import Tag
@@ -52,6 +54,9 @@ class SeriesData:
     def _several(self) -> list[Datum]:
         """Without what the way puts on the x axis or groups by."""
         scene = self._job.scene
+        is_line = catalog().in_family("lines", element_of(self._job.label))
+        if is_line and "x" not in self._wanted and [d.tag for d in scene.data] == [Tag.X, Tag.Y]:
+            return []  # one line, of the second against the first
         taken = [self._named.get(role) for role in ("x", "group") if role in self._wanted]
         found = [datum for datum in scene.data if datum not in taken]
         return (

@@ -12,11 +12,15 @@ from codemend_lsp.wishes.lexicon import spellings, words
 from codemend_lsp.wishes.wish import Wish
 
 _WORD = re.compile(r"\w[\w'%.-]*\w|\w")
+_CALLED = re.compile(r"\bthe \w+ (labell?ed|called|named) $")
 _MOST_WORDS = 3
 
 
 def qualifiers(wish: Wish) -> Iterator[tuple[Tag, Span]]:
     """What stands before a noun for a series or a panel: "the *grey* lines", "*Decay plot*"."""
+    for span in wish.spans(Tag.TEXT):
+        if _CALLED.search(wish.plain[: span.start]):
+            yield Tag.SERIES, span
     text = wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])
     tokens, kinds = list(_WORD.finditer(text)), words()["mentions"]
     breaks = kinds["breaks"].split("|")

@@ -17,6 +17,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
 
+_LETTERS = dict(mpl.colors.BASE_COLORS)
+
 
 @dataclass
 class Drawing:
@@ -44,6 +46,8 @@ def drawn(code: str) -> Iterator[Drawing]:
 
     plt.switch_backend("agg")
     plt.close("all")
+    for letter, colour in _LETTERS.items():  # seaborn's themes redefine them for good
+        mpl.colors.get_named_colors_mapping()[letter] = colour
     np.random.seed(0)
     with (
         tempfile.TemporaryDirectory() as scratch,
