@@ -64,3 +64,8 @@ class Function:
     @cached_property
     def _by_alias(self) -> Mapping[str, Parameter]:
         return {alias: p for p in reversed(list(self.parameters.values())) for alias in p.aliases}
+
+
+def find_parameter(parameters: Mapping[str, Parameter], name: str) -> Parameter | None:
+    """By canonical name or alias."""
+    return parameters.get(name) or next((p for p in parameters.values() if name in p.aliases), None)

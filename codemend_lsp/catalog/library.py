@@ -11,7 +11,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from codemend_lsp.catalog.entries import Function, Parameter
+from codemend_lsp.catalog.entries import Function, Parameter, find_parameter
 
 API_FILE = Path(__file__).with_name("data") / "api.json"
 FAMILIES_FILE = API_FILE.with_name("families.toml")
@@ -173,17 +173,13 @@ def _named(function: Function) -> Mapping[str, Parameter]:
     return function.parameters
 
 
-def _find(parameters: Mapping[str, Parameter], name: str) -> Parameter | None:
-    return parameters.get(name) or next((p for p in parameters.values() if name in p.aliases), None)
-
-
 def _descend(function: Function, path: list[str]) -> Parameter | None:
     first, *keys = path
     if first.isdecimal() and int(first) < len(function.positional):
         first = function.positional[int(first)]
-    found = function.parameter(first) or _find(_named(function), first)
+    found = function.parameter(first) or find_parameter(_named(function), first)
     for key in keys:
-        found = found and _find(found.keys, key)
+        found = found and find_parameter(found.keys, key)
     return found
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from codemend_lsp.catalog.entries import Function, Parameter
+from codemend_lsp.catalog.entries import Function, Parameter, find_parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.script.facts import Argument, Value
 from codemend_lsp.script.limits import MOST_ITEMS
@@ -14,10 +14,6 @@ from codemend_lsp.script.syntax import Node
 
 _DEEPEST_VALUE = 4  # levels of items, entries and origins
 _NO_KEYS: Mapping[str, Parameter] = {}
-
-
-def find(parameters: Mapping[str, Parameter], name: str) -> Parameter | None:
-    return parameters.get(name) or next((p for p in parameters.values() if name in p.aliases), None)
 
 
 def positional_names(function: Function, texts: Sequence[bool]) -> list[str]:
@@ -77,7 +73,7 @@ class Arguments:
             key = node.name or self.names.literal(node.children[0], place)
             name = keyword = key if isinstance(key, str) else ""
             written = node.children[-1]
-        parameter = find(known, name) if name else None
+        parameter = find_parameter(known, name) if name else None
         keys = parameter.keys if parameter else _NO_KEYS if name else known
         if parameter and parameter.type == "data" and written.kind == "name":
             # No edit looks into plotted data, and the line that makes it may be long.

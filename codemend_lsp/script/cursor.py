@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from codemend_lsp.catalog.entries import find_parameter
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.script.arguments import find, positional_names
+from codemend_lsp.script.arguments import positional_names
 from codemend_lsp.script.facts import Call, Span, Typing
 from codemend_lsp.script.lexing import CLOSERS, OPENERS
 from codemend_lsp.script.logical import LogicalLine
@@ -65,7 +66,7 @@ def typing(
         if bracket.role == "display":
             continue
         if current is not None:
-            parameter = find(known, current)
+            parameter = find_parameter(known, current)
             known = parameter.keys if parameter else known
             holder = next((a.value.entries for a in arguments if a.span.holds(start + at)), None)
             names, arguments = [*names, current] if current else names, holder or ()
@@ -77,7 +78,7 @@ def typing(
         if current is None and bracket.role == "call" and in_value:
             texts = [isinstance(a.value.literal, str) for a in arguments[: len(bracket.commas)]]
             current = positional_names(function, [*texts, bracket is brackets[-1]])[-1]
-        parameter = find(known, current) if current else None
+        parameter = find_parameter(known, current) if current else None
         current = parameter.name if parameter else current
     given = {a.name for a in arguments if a.name and not a.span.holds(start + at)}
     for argument in arguments:
