@@ -26,7 +26,8 @@ from codemend_lsp.wishes.clauses import wish_of
 from codemend_lsp.wishes.series import role_of
 from codemend_lsp.wishes.wish import Wish
 
-_SURE = 0.8  # if the script does this already, lesser guesses would only do harm
+# If the script does a likely thing already, only a close rival is offered in its place.
+_LIKELY, _RIVAL = 0.4, 0.4
 _HOPELESS = 0.003  # the least score of a first suggestion
 _UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values come first
 _LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
@@ -44,13 +45,15 @@ def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
     found, ranking = ranked(ranker, query, clause)
     if ranking.unrelated:
         return
-    is_first = True
+    is_first, done = True, 0.0  # the score of the best candidate that the script fulfils
     held: list[Suggestion] = []  # built, but one that uses more of the request may pass them
     best: tuple[Candidate, Suggestion] | None = None
     called = frozenset().union(*(scene.functions for scene in found))
     for candidate in candidates(ranking, reading.manners, found[0].target, called):
         while held and _merit(held[0]) >= candidate.score:
             yield held.pop(0)
+        if is_first and done > _LIKELY and candidate.score < _RIVAL * done:
+            raise AlreadySo
         if is_first and candidate.score < _HOPELESS:
             return
         if best and candidate.score < _UNLIKELY and not held:
@@ -59,8 +62,7 @@ def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
         try:
             one = realised(ranker, query, found, candidate, candidate.score > WORTH_ADDING)
         except AlreadySo:
-            if is_first and candidate.score * reading.manners.get(candidate.manner, 0) > _SURE:
-                raise
+            done = done or candidate.score
         except Unfit:
             continue
         else:

@@ -65,7 +65,10 @@ class Suggester:
             yield from chain([best] if best else [], whole)
             return
         combined = combiner.combinations(wishes)
-        first = [*islice(combined, 1), *([best] if best else [])]
+        first = list(islice(combined, 1))
+        if not first and self.is_done(query):
+            return
+        first += [best] if best else []
         # The model may have cut one wish in two.
         if len(first) == 2 and len(wishes) > 1 and "\n" not in query.request.strip():
             is_one = first[1].score > max(_ONE_WISH, first[0].score) and not first[1].unused
