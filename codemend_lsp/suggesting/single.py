@@ -80,7 +80,8 @@ def _other_values(
         values = values_of(ranker, [job_for(ranker, scene, candidate)], _UNLIKELY, skip=1)
         others = (value for value in values if value.changes != first.changes)
         for value in islice(others, _OTHER_VALUES):
-            yield replace(value, element=first.element, title=first.title, score=_UNLIKELY)
+            title = f"{first.title}: {value.title}"
+            yield replace(value, element=first.element, title=title, score=_UNLIKELY)
 
 
 def _merit(suggestion: Suggestion) -> float:
