@@ -105,6 +105,13 @@ def test_values_start_with_the_one_asked_for():
     assert 'linestyle="--"' in values
 
 
+def test_other_amounts_follow_a_wish_that_states_none():
+    rows = list(islice(SUGGESTER.suggest(query("plt.plot(x, lw=2)", "thicker line")), 10))
+    widths = [float(row.code.removeprefix("lw=")) for row in rows if row.code.startswith("lw=")]
+    assert len(set(widths)) == len(widths) > 1
+    assert min(widths) > 2
+
+
 def test_uses_the_keyword_that_an_old_matplotlib_knows():
     script = Reader().read(IMPORT + "plt.plot(x, label='a')\nplt.legend()")
     asked = Query(script, "legend in 3 columns", version=(3, 5))
