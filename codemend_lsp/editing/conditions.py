@@ -77,7 +77,7 @@ def _spreads(scene: Scene, axis: int) -> bool:
 
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
-    "empty": lambda scene: not any(role_of(call) == "draw" for call in scene.calls),
+    "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
     "across": lambda scene: _spreads(scene, 1),
     "down": lambda scene: _spreads(scene, 0),

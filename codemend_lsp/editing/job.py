@@ -20,6 +20,7 @@ from codemend_lsp.wishes.colours import rgb_of
 from codemend_lsp.wishes.lexicon import name_parts
 from codemend_lsp.wishes.names import likeness
 from codemend_lsp.wishes.panels import stands_for
+from codemend_lsp.wishes.series import role_of
 from codemend_lsp.wishes.targets import Target
 from codemend_lsp.wishes.values import stated
 from codemend_lsp.wishes.wish import Stated, Wish, overlaps
@@ -53,6 +54,10 @@ class Scene:
             return list(self.script.style_calls)
         own = [c for c in figure.calls if not c.panel or meant & set(stands_for(c.panel, figure))]
         return [*(c for c in self.script.style_calls if c.span.start < figure.span.end), *own]
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not any(role_of(call) == "draw" for call in self.calls)
 
     @cached_property
     def functions(self) -> frozenset[str]:

@@ -73,9 +73,9 @@ class Statement:
     leaves: bool = False  # a `return`, `raise` or the like: nothing runs after it
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Panel:
-    """An Axes, or a name that stands for several in turn. Only tracing may change one."""
+    """An Axes, or a name that stands for several in turn. Compared by identity."""
 
     expression: str | None  # `ax`, `axs[0, 1]`, `self.ax`; None where the script never names it
     made: Statement | None  # where it comes to be; None for a parameter

@@ -15,7 +15,6 @@ from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_near, scenes
 from codemend_lsp.suggesting.single import realised
-from codemend_lsp.wishes.series import role_of
 from codemend_lsp.wishes.wish import Wish
 
 _MOST_TRIED = 600
@@ -26,12 +25,11 @@ def next_steps(ranker: Ranker, query: Query) -> Iterator[Suggestion]:
     scene = scenes(query, Wish(""))[0]
     ranking = ranker.rank("", context_near(query.script, scene.figure, query.cursor))
     written = query.script.context(scene.figure)
-    is_empty = not any(role_of(call) == "draw" for call in scene.calls)
     labels = (pair for pair in ranking.labels() if is_element(pair[0]) and pair[0] not in written)
-    if is_empty:
+    if scene.is_empty:
         labels = (pair for pair in labels if pair[0] in recipes())
     for label, score in islice(labels, _MOST_TRIED):
         job = Job(scene, label)
-        if job.draws == is_empty and (job.role == "draw" or not is_empty):
+        if job.draws == scene.is_empty and (job.role == "draw" or not scene.is_empty):
             with suppress(Unfit):
                 yield realised(ranker, query, [scene], Candidate(label, "set", score), False)

@@ -23,7 +23,6 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_of, scenes
 from codemend_lsp.suggesting.values import values_of
 from codemend_lsp.wishes.clauses import wish_of
-from codemend_lsp.wishes.series import role_of
 from codemend_lsp.wishes.wish import Wish
 
 # If the script does a likely thing already, only a close rival is offered in its place.
@@ -115,8 +114,7 @@ def _can_add(scene: Scene, label: str) -> bool:
     if function == label or function in scene.functions or function not in recipes():
         return False
     role = Job(scene, function).role
-    is_empty = not any(role_of(call) == "draw" for call in scene.calls)
-    return function_habit(function).adds or role == "mark" or (role == "draw" and is_empty)
+    return function_habit(function).adds or role == "mark" or (role == "draw" and scene.is_empty)
 
 
 def _with_its_call(ranker: Ranker, query: Query, scene: Scene, candidate: Candidate) -> Suggestion:
