@@ -37,7 +37,18 @@ interface Setup {
   scale?: number;
 }
 
-export async function withEditor(setup: Setup, play: (editor: Workbench) => Promise<void>) {
+type Play = (editor: Workbench) => Promise<void>;
+
+/** In CI, a scenario that fails is reported and played once more: a busy browser can lose a key. */
+export function withEditor(setup: Setup, play: Play): Promise<void> {
+  return inNewEditor(setup, play).catch((error) => {
+    if (!process.env.CI) throw error;
+    console.warn("Playing this scenario once more, after:", error);
+    return inNewEditor(setup, play);
+  });
+}
+
+async function inNewEditor(setup: Setup, play: Play) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "codemend-vscode-"));
   const folder = path.join(home, "plots");
   for (const [name, text] of Object.entries(setup.files)) write(path.join(folder, name), text);

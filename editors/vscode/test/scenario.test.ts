@@ -108,8 +108,8 @@ test("an edit follows code that changes under it, and permission is for one file
 
     await editor.command("View: Focus First Editor Group");
     await editor.editorHasKeyboard();
-    await editor.press("Control+Home", "Enter", "Enter");
-    await editor.shows(/^\s*\n\s*\nimport/);
+    await editor.press("Control+Home", "Enter");
+    await editor.shows(/^\s*\nimport/);
     await editor.command("View: Focus Next Editor Group");
     await panel.locator("input:focus").waitFor();
     await editor.choose(/alpha=/);

@@ -44,13 +44,11 @@ export class Workbench {
   }
 
   async command(title: string): Promise<void> {
-    await this.find(`>${title}`, title);
-    await this.press("Enter");
+    await this.pick(`>${title}`, title);
   }
 
   async open(name: string): Promise<void> {
-    await this.find(name, name);
-    await this.press("Enter");
+    await this.pick(name, name);
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
     await this.page.locator(".editor-instance .view-line, .cell-editor-part").first().waitFor();
   }
@@ -81,7 +79,7 @@ export class Workbench {
   }
 
   editorHasKeyboard(): Promise<void> {
-    return this.page.locator(".monaco-editor.focused").waitFor();
+    return this.page.locator(".monaco-editor.focused:focus-within").waitFor();
   }
 
   /** The text of the editors in sight, a notebook's cells one after another. */
@@ -129,6 +127,16 @@ export class Workbench {
       })),
     );
     return lines.sort((a, b) => a.top - b.top);
+  }
+
+  /** Returns once the list has closed: until then, it would take the keys that follow. */
+  private async pick(typed: string, label: string): Promise<void> {
+    const list = this.page.locator(".quick-input-widget");
+    await eventually(async () => {
+      await this.find(typed, label);
+      await this.press("Enter");
+      await list.waitFor({ state: "hidden", timeout: 5000 });
+    });
   }
 
   /** Tried until it is listed: extensions and files become known a while after start-up. */
