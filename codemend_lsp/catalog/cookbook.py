@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import rtoml  # eight times as quick as tomllib, and the first answer waits for it
 
@@ -16,8 +16,7 @@ from codemend_lsp.catalog.mirroring import mirror, sides
 FOLDER = Path(__file__).with_name("recipes")
 
 
-@dataclass(frozen=True, slots=True)
-class Way:
+class Way(NamedTuple):
     do: str
     on: tuple[str, ...] = ()
     when: tuple[str, ...] = ()
@@ -79,6 +78,7 @@ def element_of(label: str) -> str:
     return label if is_element(label) else recipes()[label].element
 
 
+@lru_cache(maxsize=1024)
 def is_new_plot(element: str) -> bool:
     function = catalog().function(element) if "@" not in element else None
     return function is not None and function.role in ("draw", "create")

@@ -57,6 +57,11 @@ class Function:
     since: tuple[int, int] | None = None
     source: str = ""  # whose docstring describes it: `matplotlib.pyplot:xlabel`
 
+    @property
+    def projection(self) -> str:
+        """The sort of Axes that alone has it, if any."""
+        return "3d" if ".mplot3d." in self.source else "polar" if ".polar:" in self.source else ""
+
     def parameter(self, name: str) -> Parameter | None:
         """By canonical name or alias."""
         return self.parameters.get(name) or self._by_alias.get(name)

@@ -11,10 +11,13 @@ from typing import Any
 
 from codemend_lsp.catalog.library import catalog
 
+QUIET_FILE = Path(__file__).with_name("data") / "quiet.txt"
+
 
 @dataclass(frozen=True, slots=True)
 class FunctionHabit:
     adds: bool = False  # calling it puts something new in the picture
+    needs_call: bool = False  # a keyword alone makes no call of it that runs
     movable: bool = False  # it takes `loc` and `bbox_to_anchor`
     identity: Sequence[str] = ()  # two calls that differ in these set different things
     packs: Sequence[str] = ()  # parameters that one tuple may fill
@@ -34,6 +37,7 @@ class KeywordHabit:
     jump: float = 0  # the least that "more" adds
     most: float | None = None  # "more" stops here
     floor: float | None = None  # "less" goes straight here
+    signed: bool = False  # "less" may go below zero
     default: str | None = None  # where the library's own cannot be measured from
     none: str | None = None  # the value that turns it off
     visible: Sequence[str] = ()  # values that show, best first
@@ -43,12 +47,26 @@ class KeywordHabit:
     twins: Sequence[str] = ()  # keywords that do the same: the one in use is kept
     brings: Mapping[str, str] = field(default_factory=dict)  # keywords without which it fails
     needs: Sequence[str] = ()  # arguments that the call must have
+    unless: Sequence[str] = ()  # arguments beside which it fails, or does nothing
     replaces: Sequence[str] = ()  # keywords that would conflict with it
 
 
 @cache
 def habits() -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "data" / "habits.toml").read_text("utf-8"))
+
+
+def is_quiet(element: str) -> bool:
+    """Whether a keyword, set on a plain call, leaves the picture as it is."""
+    return element in _quiet()
+
+
+@cache
+def _quiet() -> frozenset[str]:
+    rows = (line.split() for line in QUIET_FILE.read_text("utf-8").splitlines()[1:])
+    return frozenset(
+        f"{function}@{keyword}" for function, *keywords in rows for keyword in keywords
+    )
 
 
 @cache
@@ -60,6 +78,6 @@ def function_habit(function: str, kind: str = "") -> FunctionHabit:
 @cache
 def keyword_habit(function: str, kind: str, name: str) -> KeywordHabit:
     fields: dict[str, Any] = {}
-    for owner in ("", *catalog().families_of(function, kind), function):
+    for owner in ("", function.partition(".")[0], *catalog().families_of(function, kind), function):
         fields |= habits()["keywords"].get(f"{owner}@{name}", {})
     return KeywordHabit(**fields)

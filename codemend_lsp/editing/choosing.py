@@ -15,7 +15,7 @@ from codemend_lsp.editing.job import EDGES, Job
 from codemend_lsp.editing.relative import amount_of, moved, resized
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
 from codemend_lsp.script.facts import UNKNOWN, Call, Span
-from codemend_lsp.wishes.colours import looks_like, shaded
+from codemend_lsp.wishes.colours import looks_like, rgb_of, shaded
 from codemend_lsp.wishes.lexicon import words
 from codemend_lsp.wishes.numbers import spell
 from codemend_lsp.wishes.present import Present
@@ -39,7 +39,7 @@ _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "swit
 
 
 def chosen(source: str) -> Stated:
-    return Stated(source, Span(0, 0))
+    return Stated(source, REMOVE.span)
 
 
 @dataclass(slots=True)
@@ -64,6 +64,9 @@ class Chooser:
         """The first value that the request asks for is kept even if it is set already."""
         return next(self.wanted(), None) or next(self._fresh(self._any()), None)
 
+    def is_default(self, value: Stated) -> bool:
+        return not self.present and self._base is not None and _same(self._base, value.source)
+
     def all(self) -> Iterator[Stated]:
         yield from self.wanted()
         yield from self._fresh(self._any(), with_default=True)
@@ -73,7 +76,7 @@ class Chooser:
         if manner == "off" and not (kind == "position" and stated(kind, self.job.wish)):
             yield from self._off()
             return
-        found = list(self._stated())
+        found = list(self._stated()) if self.job.wish.text else []
         marked = [
             one for one in found if self.job.wish.is_value(one.span) or kind in ("text", "texts")
         ]
@@ -118,7 +121,7 @@ class Chooser:
         elif kind == "format":
             for one in stated(kind, wish):
                 spec = one.source.strip("'%").replace("d", ".0f")
-                yield replace(one, source=self.habit.format.format(spec))
+                yield one._replace(source=self.habit.format.format(spec))
         elif kind == "file":
             yield from map(self._file, stated(kind, wish))
         elif kind == "colour":
@@ -150,13 +153,13 @@ class Chooser:
         if value is UNKNOWN:
             return one if kind == "number" else None
         if percent and kind != "fraction" and base:
-            one = replace(one, factor=value / 100)
+            one = one._replace(factor=value / 100)
         if one.factor or (one.step and self.manner in ("more", "less")):
             source = base and moved(base, self.habit, kind == "count", less, one)
-            return replace(one, source=source) if source else None
+            return one._replace(source=source) if source else None
         if kind == "fraction" and (percent or 2 < value <= 100):
             inverse = self.habit.inverse and re.search(self.habit.inverse, self.job.wish.open)
-            return replace(one, source=spell(1 - value / 100 if inverse else value / 100))
+            return one._replace(source=spell(1 - value / 100 if inverse else value / 100))
         is_bounded = self.habit.most == 1 and kind == "fraction"
         if (kind == "count" and not (isinstance(value, int) and value > 0)) or (
             is_bounded and not 0 <= value <= 1
@@ -168,15 +171,15 @@ class Chooser:
         for one in stated("number", self.job.wish):
             scale = words()["inches"].get(one.parts.get("unit"), 1)
             if (amount := amount_of(literal_of(one.source))) and self._base:
-                by = replace(one, source=spell(amount * scale, 4))
+                by = one._replace(source=spell(amount * scale, 4))
                 if source := resized(self._base.literal, self.manner, by):
-                    yield replace(one, source=source)
+                    yield one._replace(source=source)
 
     def _file(self, one: Stated) -> Stated:
         """ "As a PDF" keeps the name."""
         extension = one.parts.get("extension")
         if extension and self.present and re.search(r"\.\w+['\"]$", self.present.text):
-            return replace(one, source=re.sub(r"\.\w+(?=.$)", f".{extension}", self.present.text))
+            return one._replace(source=re.sub(r"\.\w+(?=.$)", f".{extension}", self.present.text))
         return one
 
     def _relative(self) -> Iterator[str]:
@@ -228,11 +231,11 @@ class Chooser:
         shown = [*self.habit.visible, *habits()["types"].get(parameter.type, ())]
         turn = self.turn if parameter.type in ("colour", "hatch", "marker") else 0
         sources += shown[turn:] + shown[:turn]
+        yield from map(chosen, sources)
         if parameter.type in _UNSHAPED:
-            sources += [
-                source for source, _ in parameter.values if self._is_plain(literal_of(source))
-            ]
-        sources += parameter.choices
+            mined = (source for source, _ in parameter.values)
+            yield from (chosen(source) for source in mined if self._is_plain(literal_of(source)))
+        sources = list(parameter.choices)
         if parameter.type == "text":
             sources.append(repr(parameter.name.rpartition("_")[2].capitalize()))
         if parameter.type in (*AMOUNTS, "angle"):
@@ -264,4 +267,6 @@ class Chooser:
 
 def _same(present: Present, source: str) -> bool:
     value = literal_of(source)
+    if isinstance(value, str) and (rgb := rgb_of(value)) and isinstance(present.literal, str):
+        return rgb == rgb_of(present.literal)
     return present.text == source or (value is not UNKNOWN and value == present.literal)

@@ -101,7 +101,9 @@ def bound_calls(job: Job, way: Way, within: str = "") -> list[Call]:
         raise Unfit
     for condition in way.when:
         options = condition.split("|")
-        own = [o for o in options if way.on and o.lstrip("!").startswith(("call@", "looped"))]
+        own = [
+            o for o in options if way.on and o.lstrip("!").startswith(("call@", "looped", "kept"))
+        ]
         if not any(_holds(job, option, None, calls) for option in options if option not in own):
             calls = [c for c in calls if any(_holds(job, option, c, calls) for option in own)]
             if not calls:
@@ -122,6 +124,8 @@ def _holds(job: Job, condition: str, call: Call | None, calls: Sequence[Call]) -
         return len(calls) > 1
     if condition == "looped":
         return bool(call and loops_of([call]))
+    if condition == "kept":
+        return bool(call and call.result)
     name, _, keyword = condition.partition("@")
     if name == "call":
         return call is not None and _has(call, keyword)

@@ -66,7 +66,8 @@ class Draft:
         imports = self.dialect.imports(" ".join(change.text for change in self.changes))
         merged: list[Change] = []
         for change in sorted([*imports, *self.changes], key=lambda change: change[:2]):
-            if any(c not in change.text for c in comments_in(self.source(Span(*change[:2])))):
+            replaced = self.script.text[change.start : change.end]
+            if "#" in replaced and any(c not in change.text for c in comments_in(replaced)):
                 raise Unfit
             if merged and change.start < merged[-1].end:
                 merged.append(self._in_place_of(merged.pop(), change))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -44,6 +43,8 @@ class Extras:
         self._used = list(job.used)
 
     def found(self) -> Iterator[tuple[str, str]]:
+        if not self._wish.text:
+            return
         is_text_only = function_habit(self._function.name).method_needs
         if self._function.name == "plt.setp" or (
             is_text_only and not (self._call and self._call.pyplot)
@@ -102,7 +103,7 @@ class Extras:
             if parameter and not value.factor and not value.parts.get("unit"):
                 alone = Wish(value.source, ((Tag.VALUE, Span(0, len(value.source))),))
                 if new := next(self._chooser(parameter, "set", alone).wanted(), None):
-                    yield parameter, replace(new, span=value.span)
+                    yield parameter, new._replace(span=value.span)
 
     def _adjectives(self) -> Iterator[tuple[Parameter, Stated]]:
         wish = self._wish
@@ -112,12 +113,12 @@ class Extras:
             is_wanted = wish.is_value(span) or (is_plain and self._job.manner != "off")
             if parameter and parameter.type != "text" and is_wanted:
                 new = self._chooser(parameter, extra["manner"], Wish("")).first()
-                yield from [(parameter, replace(new, span=span))] if new else ()
+                yield from [(parameter, new._replace(span=span))] if new else ()
 
     def _chooser(self, parameter: Parameter, manner: str, wish: Wish) -> Chooser:
         """With only `wish` stated: the request's other numbers are not this parameter's."""
         scene, call = self._job.scene, self._call
-        job = Job(replace(scene, target=replace(scene.target, wish=wish)), self._job.label)
+        job = Job(scene.asking(wish), self._job.label)
         now = present(scene.figure, call, [parameter.name]) if call else None
         habit = keyword_habit(self._function.name, call.kind if call else "", parameter.name)
         return Chooser(job, parameter, habit, manner, now)

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from typing import NamedTuple
 
 from codemend_lsp.editing import statements
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
@@ -21,8 +22,7 @@ from codemend_lsp.wishes.panels import panels_of, stands_for
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?P<name>\w+)\n", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(NamedTuple):
     at: str  # a way's `at`, `layout`, or `own` for a figure of its own
     panel: Panel | None = None
     call: Call | None = None

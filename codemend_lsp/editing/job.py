@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
@@ -41,6 +41,15 @@ class Scene:
     @property
     def figure(self) -> Figure | None:
         return self.target.figure
+
+    def asking(self, wish: Wish) -> Scene:
+        """The same target with another wish."""
+        return replace(self, target=replace(self.target, wish=wish))
+
+    @cached_property
+    def bare(self) -> Scene:
+        """With nothing stated."""
+        return self.asking(Wish(""))
 
     @cached_property
     def placer(self) -> Placer | None:
@@ -86,6 +95,18 @@ class Scene:
         return data.named_data(self.target.wish, self.variables, self.table)
 
     @cached_property
+    def stating(self) -> list[Span]:
+        """Where the wish states a text, a number, a colour or data."""
+        wish = self.target.wish
+        marked = wish.spans(Tag.VALUE)
+        kinds = ("number", "colour") if marked else ()
+        values = [one.span for kind in kinds for one in stated(kind, wish)]
+        spans = [span for span in marked if overlaps(span, values)] + wish.spans(Tag.TEXT)
+        if wish.spans(Tag.X, Tag.Y):
+            spans += [d.span for d in self.data if d.span and d.tag in (Tag.X, Tag.Y)]
+        return spans
+
+    @cached_property
     def named_variables(self) -> list[tuple[Variable, Span]]:
         """Those that the wish offers as values."""
         wish = self.target.wish
@@ -108,6 +129,7 @@ class Job:
     manner: str = "set"
     literals: frozenset[str] = frozenset()  # the manners that the model learnt for this label
     forced: Stated | None = None  # the value to write, where the user is stepping through them
+    is_spare: bool = False  # an alternative, not worth offering if it only spells out a default
     used: list[Span] = field(default_factory=list)  # the parts of the wish that values came from
     extra: list[Span] = field(default_factory=list)  # and those that went on other keywords
     needed: list[Variable] = field(default_factory=list)  # must be defined before the edit
@@ -116,11 +138,10 @@ class Job:
     def wish(self) -> Wish:
         return self.scene.target.wish
 
-    @cached_property
+    @property
     def role(self) -> str:
         """Of the function that the label's element belongs to."""
-        function = catalog().function(function_of(element_of(self.label)))
-        return function.role if function else "setting"
+        return _role(self.label)
 
     @property
     def draws(self) -> bool:
@@ -129,13 +150,7 @@ class Job:
 
     def unused(self) -> int:
         """How many texts, numbers, colours and data the wish states that nothing took."""
-        wish, taken = self.wish, [*self.used, *self.extra]
-        values = [one.span for kind in ("number", "colour") for one in stated(kind, wish)]
-        spans = [span for span in wish.spans(Tag.VALUE) if overlaps(span, values)]
-        spans += wish.spans(Tag.TEXT)
-        if wish.spans(Tag.X, Tag.Y):
-            spans += [d.span for d in self.scene.data if d.span and d.tag in (Tag.X, Tag.Y)]
-        return sum(not overlaps(span, taken) for span in spans)
+        return sum(not overlaps(span, self.used + self.extra) for span in self.scene.stating)
 
     def label_knows(self, source: str) -> bool:
         return source in self.literals
@@ -179,6 +194,12 @@ class Job:
         lists.sort(key=lambda variable: -likeness(said, variable.name))
         self.needed += lists[:1]
         return [Stated(variable.name, Span(0, 0)) for variable in lists[:1]]
+
+
+@cache
+def _role(label: str) -> str:
+    function = catalog().function(function_of(element_of(label)))
+    return function.role if function else "setting"
 
 
 def _holds(variable: Variable, value_type: str) -> bool:

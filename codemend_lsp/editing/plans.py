@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import Way, function_of, is_element, recipes_for
 from codemend_lsp.catalog.entries import Function
@@ -20,8 +20,7 @@ from codemend_lsp.editing.writer import Writer
 from codemend_lsp.wishes.series import role_of
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     way: Way
     changes: tuple[Change, ...]
     draft: Draft
@@ -54,7 +53,8 @@ def edit_by(job: Job, way: Way, within: str = "") -> Edit:
 
 def needs_call(function: Function) -> bool:
     """Whether its keywords mean nothing until the script calls it."""
-    return function.role in ("draw", "mark") or function.owner == "artist"
+    is_drawn = function.role in ("draw", "mark") or function.owner == "artist"
+    return is_drawn or function_habit(function.name).needs_call
 
 
 def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
@@ -74,11 +74,13 @@ def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
             if not removes or "off" in " ".join(way.when).replace("!off", ""):
                 binds = way.on or ((name,) if is_family or (is_bound and "$" in way.do) else ())
                 yield (
-                    (way if way.on == binds else replace(way, on=binds)),
+                    (way if way.on == binds else way._replace(on=binds)),
                     name if is_family else "",
                 )
     if function and (keyword or removes or not recipes):
         implied = _for_keyword(job, function, kind) if keyword else _for_function(job, function)
+        if implied and function.projection and not implied.on:
+            implied = implied._replace(when=(function.projection,))
         yield from [(implied, "")] if implied else ()
 
 

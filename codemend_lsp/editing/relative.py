@@ -51,7 +51,9 @@ def moved(
         return f"min({scaled}, {spell(habit.most)})" if habit.most and not less else scaled
     if by:
         new = amount * factor if by.factor else amount + float(by.source) * (-1 if less else 1)
-        return spell(round(new) if whole else new, 4)
+        return spell(round(new) if whole else min(new, 1) if habit.most == 1 else new, 4)
+    if less and not amount and not habit.signed:
+        return None
     if less:
         new = amount - abs(amount) * (1 - factor) if habit.floor is None else habit.floor
         new = max(1, math.floor(new)) if whole else new if amount else -(habit.jump or 1)

@@ -138,11 +138,12 @@ class Filler:
             return found or self._next_default(slot, spot)
         chooser = self._chooser(slot, spot)
         self.choosers.append(chooser)
-        if self._job.forced and chooser.parameter.type == self.choosers[0].parameter.type:
-            return self._job.forced
-        found = chooser.first()
-        if found:
-            self._job.used.append(found.span)
+        job, main = self._job, self.choosers[0]
+        is_forced = job.forced and chooser.parameter.type == main.parameter.type
+        found = job.forced if is_forced else chooser.first()
+        if found and job.is_spare and chooser is main and chooser.is_default(found):
+            raise Unfit
+        job.used += [found.span] if found and not is_forced else []
         return found
 
     def _stated(self, slot: Slot, spot: Spot) -> Stated | None:

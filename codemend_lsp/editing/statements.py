@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from codemend_lsp.editing.draft import Draft, comments_in
 from codemend_lsp.editing.unfit import Unfit
@@ -17,8 +17,7 @@ _NO_CODE = re.compile(r"(?:[\s;]|#[^\r\n]*+)*+")
 _SEMICOLON = re.compile(r"[ \t]*;[ \t]*(?=[^\s#])")
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """`below` a line that ends at the offset, `above` one that starts there, or within a line."""
 
     offset: int

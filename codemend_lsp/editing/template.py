@@ -11,13 +11,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.imports import MODULES, stored_names
+from codemend_lsp.editing.imports import MODULES, nodes_of, stored_names
 
 PANEL_BINDINGS = ("ax", "base", "twin")
 CALL_BINDINGS = ("call", "result", "xs", "ys", "categories", "values")
 BINDINGS = (*PANEL_BINDINGS, *CALL_BINDINGS, "fig", "axes", "table")
 HOLE = re.compile(r"_s(\d+)_")
 
+_PYPLOT_CALL = re.compile(r"plt\.(\w+)\(")
 _DEFAULT = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
 _SLOT = re.compile(
     r"\$\{(?P<name>[a-z]+)(?P<nth>\d)?(?:\.(?P<part>\w+))?(?:~(?P<base>[^=}]+))?"
@@ -50,6 +51,7 @@ class Step(NamedTuple):
     function: Function | None = None
     bindings: frozenset[str] = frozenset()
     has_locals: bool = False
+    on_panel: bool = False  # it needs an Axes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,7 +66,7 @@ def parse(do: str) -> Template:
     slots: list[Slot] = []
     source = _with_holes(do.strip("\n"), slots)
     tree = ast.parse(source)
-    nodes = list(ast.walk(tree))
+    nodes = nodes_of(tree)
     _annotate(nodes, slots)
     parser = _Parser(source, slots, stored_names(nodes))
     steps = (parser.step(node) for node in tree.body if not _is_known_import(node))
@@ -116,12 +118,18 @@ class _Parser:
 
     def step(self, node: ast.stmt) -> Step:
         text = self._text(node)
-        nodes = list(ast.walk(node)) if self.locals else []
+        nodes = nodes_of(node) if self.locals else []
         names = {inner.id for inner in nodes if isinstance(inner, ast.Name)}
         own = {n.id for c in nodes if isinstance(c, ast.comprehension)
                for n in ast.walk(c.target) if isinstance(n, ast.Name)}  # fmt: skip
+        bindings = self._bindings(text)
+        called = (catalog().member("pyplot", name) for name in _PYPLOT_CALL.findall(text))
         step = Step(
-            "code", text, bindings=self._bindings(text), has_locals=bool(names - own & self.locals)
+            "code",
+            text,
+            bindings=bindings,
+            has_locals=bool(names - own & self.locals),
+            on_panel="ax" in bindings or any(f and f.owner == "axes" for f in called),
         )
         match node:
             case ast.Delete([target]) if (slot := self._slot(target)) and slot.name == "call":

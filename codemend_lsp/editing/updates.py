@@ -70,6 +70,9 @@ class Updates:
         for name, new in arguments.items():
             habit = keyword_habit(call.function, call.kind, name)
             is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
+            is_ready &= not any(
+                arguments.get(other, call.argument(other)) for other in habit.unless
+            )
             if name.startswith("#") or not (is_ready or new is None):
                 raise Unfit
             if self._is_default(call, name, new):

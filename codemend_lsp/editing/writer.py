@@ -25,7 +25,6 @@ from codemend_lsp.wishes.panels import stands_for
 from codemend_lsp.wishes.series import role_of
 
 _OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
-_PYPLOT_CALL = re.compile(r"plt\.(\w+)\(")
 _AT = {"style": "start", "layout": "layout", "output": "output"}
 
 
@@ -60,22 +59,24 @@ class Writer:
         if self._deleted:
             delete_calls(self._scene, self.draft, self._deleted)
         self._make_room()
-        self._insertions.write(
-            () if self._job.draws else self._restyled(), self._invoker.superseded
-        )
+        if self._insertions.lines:
+            restyled = () if self._job.draws else self._restyled()
+            self._insertions.write(restyled, self._invoker.superseded)
         return self.draft
 
     def _restyled(self) -> list[str]:
         """Asked again, a mark at another place or with other text is one more mark."""
         values = self.filler.values
+        if self._job.role != "mark":
+            return values
         styles = [value for value in values if re.fullmatch(r"['\"][#\w:.-]*['\"]", value)]
         has_text = any(slot.name == "text" for slot in self._template.slots)
-        return values if self._job.role != "mark" else [] if has_text else styles
+        return [] if has_text else styles
 
     def _rounds(self) -> Iterator[tuple[Sequence[Call], Panel | None]]:
         steps, scene = self._template.steps, self._scene
         uses_call = any(step.bindings.intersection(CALL_BINDINGS) for step in steps)
-        on_panel = any(map(_is_on_panel, steps))
+        on_panel = any(step.on_panel for step in steps)
         each = self._way.each or ("call" if uses_call else "panel" if on_panel else "figure")
         panels = self._panels()
         if each == "call":
@@ -169,7 +170,7 @@ class Writer:
             or (uses_call and placer and not placer.is_home(call.statement))
         ):
             return Site(at, spot.panel, call)
-        on_panel = any(map(_is_on_panel, self._template.steps)) if together else _is_on_panel(step)
+        on_panel = any(s.on_panel for s in self._template.steps) if together else step.on_panel
         is_spread = bindings & {"twin", "base", "axes"}
         site = Site(at, spot.panel if on_panel else None)
         return site if not is_spread or "ax" in bindings else Site(at)
@@ -193,11 +194,6 @@ class Writer:
                 else self.draft.dialect.value("plt.tight_layout()")
             )
             self._insertions.add(Site("layout"), code, once=True)
-
-
-def _is_on_panel(step: Step) -> bool:
-    functions = (catalog().member("pyplot", name) for name in _PYPLOT_CALL.findall(step.text))
-    return "ax" in step.bindings or any(f and f.owner == "axes" for f in functions)
 
 
 def _makes_figure(do: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from codemend_lsp.ranking.labels import UNRELATED, Tag
 from codemend_lsp.ranking.tokens import tokenise
 from codemend_lsp.script.facts import Span
 
-_FIRST_SORTED = 48  # most callers stop within these
+_FIRST_SORTED = 1e-5  # most callers stop above this probability
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Reading:
     words: tuple[tuple[Tag, Span], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Ranking:
     ranker: Ranker
     probabilities: np.ndarray  # by label
@@ -49,14 +49,24 @@ class Ranking:
         return float(self.probabilities[self.ranker.by_function.get(function, [])].sum())
 
     def labels(self) -> Iterator[tuple[str, float]]:
-        scores, names = self.probabilities, self.ranker.labels
-        first = np.argpartition(-scores, _FIRST_SORTED)[:_FIRST_SORTED].tolist()
-        for index in sorted(first, key=lambda index: -scores[index]):
-            if names[index] != UNRELATED:
-                yield names[index], float(scores[index])
-        for index in np.argsort(-scores, kind="stable").tolist():
-            if index not in first and names[index] != UNRELATED:
-                yield names[index], float(scores[index])
+        """Best first."""
+        yield from self._likeliest
+        yield from self._sorted((self.probabilities <= _FIRST_SORTED).nonzero()[0])
+
+    def among(self, labels: Iterable[str]) -> Iterable[tuple[str, float]]:
+        """Those that the model knows, best first."""
+        known = self.ranker.index
+        return self._sorted(np.array([known[label] for label in labels if label in known], int))
+
+    @cached_property
+    def _likeliest(self) -> list[tuple[str, float]]:
+        return list(self._sorted((self.probabilities > _FIRST_SORTED).nonzero()[0]))
+
+    def _sorted(self, indexes: np.ndarray) -> Iterator[tuple[str, float]]:
+        scores, names = self.probabilities[indexes], self.ranker.labels
+        order = (-scores).argsort(kind="stable")
+        pairs = zip(indexes[order].tolist(), scores[order].tolist(), strict=True)
+        return ((names[index], score) for index, score in pairs if names[index] != UNRELATED)
 
     def best(self) -> Iterator[tuple[str, float]]:
         """Elements, best first."""

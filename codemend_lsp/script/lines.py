@@ -14,6 +14,8 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 
 def _width(text: str, encoding: str) -> int:
+    if text.isascii():
+        return len(text)
     codec, unit = _CODECS[encoding]
     return len(text.encode(codec, "surrogatepass")) // unit
 

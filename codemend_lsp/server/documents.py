@@ -43,6 +43,7 @@ class Buffer:
         self.version = version
         self.text = text
         self._encoding = encoding
+        self._positions: dict[int, Json] = {}  # the rows of one answer share most of theirs
 
     @cached_property
     def _lines(self) -> Lines:
@@ -56,8 +57,7 @@ class Buffer:
         return Span(*sorted((self.offset(range_["start"]), self.offset(range_["end"]))))
 
     def range(self, start: int, end: int) -> Json:
-        first = self._position(start)
-        return {"start": first, "end": first if end == start else self._position(end)}
+        return {"start": self._position(start), "end": self._position(end)}
 
     def text_edits(self, changes: Iterable[Change]) -> list[Json]:
         return [{"range": self.range(start, end), "newText": text} for start, end, text in changes]
@@ -73,8 +73,10 @@ class Buffer:
         return Buffer(self.uri, version, current.text, self._encoding)
 
     def _position(self, offset: int) -> Json:
-        line, character = self._lines.position(offset, self._encoding)
-        return {"line": line, "character": character}
+        if offset not in self._positions:
+            line, character = self._lines.position(offset, self._encoding)
+            self._positions[offset] = {"line": line, "character": character}
+        return self._positions[offset]
 
 
 class Document:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Set
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cache, lru_cache
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from codemend_lsp.catalog.cookbook import function_of, is_element, recipes
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_element, is_new_plot, recipes
+from codemend_lsp.catalog.habits import is_quiet, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS, Tag
 from codemend_lsp.ranking.ranker import Ranker, Ranking
@@ -16,7 +18,13 @@ from codemend_lsp.wishes.targets import Target
 
 _WEIGHED = 12  # the labels whose order the manner and the target may change
 WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
+FAINT = 0.001  # below this score, a label is hardly ever what was meant
+_LEAST_WEIGHED = FAINT / 20
 _MOST_TRIED = 900
+_LOOKS = (
+    "colour", "colormap", "linestyle", "marker", "hatch", "font", "fontsize", "angle", "fraction",
+    "position",
+)  # fmt: skip
 _SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
 # How much likelier a function is for being the series named, under the cursor, or "it".
 _NAMED, _FOCUSED, _REFERRED = 8, 2, 20
@@ -29,21 +37,40 @@ class Candidate(NamedTuple):
     label: str
     manner: str
     score: float
+    is_spare: bool = False  # a better suggestion stands before it
 
 
 def candidates(
     ranking: Ranking, manners: Mapping[str, float], target: Target, called: Set[str]
 ) -> Iterator[Candidate]:
-    ranker = ranking.ranker
-    labels = (pair for pair in ranking.labels() if _may_apply(*pair, called))
+    """The readings of the request; then the looks of what is drawn; then whatever is left."""
+    labels = islice(_applicable(ranking, called), _WEIGHED)
+    first = takewhile(lambda pair: pair[1] > _LEAST_WEIGHED, labels)
+    likely = [one for one in _weighed(ranking.ranker, first, manners, target) if one.score > FAINT]
+    yield from likely
+    tried, score = {one.label for one in likely}, likely[-1].score if likely else 1
+    for label, probability in islice(_further(ranking, called), _MOST_TRIED):
+        if label not in tried:
+            tried.add(label)
+            score = min(score, probability)
+            asked = manners if score > FAINT else {}
+            yield Candidate(label, next(iter(manners_for(ranking.ranker, label, asked))), score)
+
+
+def _weighed(
+    ranker: Ranker,
+    labels: Iterable[tuple[str, float]],
+    manners: Mapping[str, float],
+    target: Target,
+) -> list[Candidate]:
     weights = {call.function: _NAMED for call in target.calls}
     if target.focus:
         is_fragment = target.wish.spans(Tag.VALUE) and len(target.wish.text.split()) <= 3
         refers = is_fragment or _PRONOUN.search(target.wish.open)
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
     axis = axis_named(target.figure, target.wish) if target.figure else None
-    first = []
-    for label, probability in islice(labels, _WEIGHED):
+    found = []
+    for label, probability in labels:
         fitting = manners_for(ranker, label, manners)
         total = sum(fitting.values())
         score = probability * weights.get(function_of(label), 1) * (0.1 + 0.9 * min(1, total))
@@ -51,13 +78,35 @@ def candidates(
             score *= _ON_AXIS if own[1] == axis else 1 / _ON_AXIS
         for place, (manner, share) in enumerate(fitting.items()):
             if place == 0 or share > _SECOND_MANNER:
-                first.append(Candidate(label, manner, score * (share / total if place else 1)))
-    first.sort(key=lambda candidate: -candidate.score)
-    scale = max(1, sum(candidate.score for candidate in first))
-    yield from (candidate._replace(score=candidate.score / scale) for candidate in first)
-    for label, probability in islice(labels, _MOST_TRIED):
-        manner = next(iter(manners_for(ranker, label, manners)))
-        yield Candidate(label, manner, min(probability, first[-1].score / scale))
+                found.append((label, manner, score * (share / total if place else 1)))
+    found.sort(key=lambda one: -one[2])
+    scale = max(1, sum(score for *_, score in found))
+    return [Candidate(label, manner, score / scale) for label, manner, score in found]
+
+
+def _further(ranking: Ranking, called: Set[str]) -> Iterator[tuple[str, float]]:
+    yield from takewhile(lambda pair: pair[1] > FAINT, _applicable(ranking, called))
+    yield from ranking.among([label for name in sorted(called) for label in _looks(name)])
+    rest = _applicable(ranking, called)
+    yield from (pair for pair in rest if not is_new_plot(element_of(pair[0])))
+
+
+def _applicable(ranking: Ranking, called: Set[str]) -> Iterator[tuple[str, float]]:
+    return (pair for pair in ranking.labels() if _may_apply(*pair, called))
+
+
+@cache
+def _looks(name: str) -> list[str]:
+    """A function's keywords that change the picture and need nothing of the request."""
+    function = catalog().function(name)
+    parameters = function.parameters.values() if function else ()
+    return [
+        f"{name}@{p.name}"
+        for p in parameters
+        if p.offered
+        and (p.type in _LOOKS or keyword_habit(name, "", p.name).visible)
+        and not is_quiet(f"{name}@{p.name}")
+    ]
 
 
 def _may_apply(label: str, probability: float, called: Set[str]) -> bool:
@@ -70,15 +119,16 @@ def _may_apply(label: str, probability: float, called: Set[str]) -> bool:
 
 def manners_for(ranker: Ranker, label: str, manners: Mapping[str, float]) -> dict[str, float]:
     """The request's manners that make sense for this label, best first; never empty."""
-    learnt = ranker.manners_of(label)
-    if not is_element(label):
-        fitting = {*learnt, *(("set", "on") if learnt & {"set", "on"} else ())}
-    elif parameter := catalog().parameter(label) if "@" in label else None:
-        plain = (
-            PLAIN_MANNERS if parameter.type == "size" else set(PLAIN_MANNERS) - set(SIZE_MANNERS)
-        )
-        fitting = {*learnt, *plain, *parameter.choices}
-    else:
-        fitting = {*learnt, "set", "on", "off"}
+    fitting = _fitting_manners(label, ranker.manners_of(label))
     found = {manner: share for manner, share in manners.items() if manner in fitting}
     return found or {"set" if "set" in fitting or not fitting else min(fitting): 0.0}
+
+
+@lru_cache(maxsize=1024)
+def _fitting_manners(label: str, learnt: frozenset[str]) -> frozenset[str]:
+    if not is_element(label):
+        return learnt | {"set", "on"} if learnt & {"set", "on"} else learnt
+    if parameter := catalog().parameter(label) if "@" in label else None:
+        sides = () if parameter.type == "size" else SIZE_MANNERS
+        return learnt.union(set(PLAIN_MANNERS).difference(sides), parameter.choices)
+    return learnt | {"set", "on", "off"}

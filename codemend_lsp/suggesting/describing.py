@@ -13,6 +13,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.suggesting.results import Suggestion
 
 _LONGEST_CODE = 100
+_NO_JOINT = re.compile(r"(?<=[:,(\[]);")
 
 
 def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
@@ -22,7 +23,7 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
     return Suggestion(
         element=element,
         kind=kind if is_element(job.label) else "recipe",
-        title=edit.way.title or _title(ranker, job),
+        title=edit.way.title or _title(ranker, job.label, job.manner == "off"),
         code=one_line(*edit.draft.written),
         score=score,
         changes=edit.changes,
@@ -47,15 +48,17 @@ def _sharpened(element: str, edit: Edit) -> str:
 def one_line(*written: str) -> str:
     lines = (line.strip() for code in dict.fromkeys(written) for line in code.split("\n"))
     line = "; ".join(line for line in lines if line and not line.startswith(("import ", "from ")))
-    line = re.sub(r"(?<=[:,(\[]);", "", line)
+    line = _NO_JOINT.sub("", line)
     return line if len(line) <= _LONGEST_CODE else line[: _LONGEST_CODE - 1] + "…"
 
 
-def _title(ranker: Ranker, job: Job) -> str:
-    function, _, keyword = job.label.partition("@")
+def _title(ranker: Ranker, label: str, removes: bool) -> str:
+    if not removes and (captions := ranker.captions_of(label)):
+        return captions[0]
+    function, _, keyword = label.partition("@")
     name = function.replace(".gca.", ".").replace(".gcf.", ".").partition(".")[2]
     name, keyword = (text.replace("set_", "").replace("_", " ") for text in (name, keyword))
     subject = f"the {keyword.replace('@', ' ')} of {name}" if keyword else name.replace(".", " ")
-    if job.manner == "off":
+    if removes:
         return f"Turn off {subject}" if keyword else f"Remove the {subject}"
-    return next(iter(ranker.captions_of(job.label)), None) or f"Set {subject}"
+    return f"Set {subject}"

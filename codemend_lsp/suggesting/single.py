@@ -8,22 +8,21 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from codemend_lsp.catalog.cookbook import function_of, recipes
-from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.catalog.cookbook import function_of, is_new_plot, recipes
+from codemend_lsp.catalog.habits import function_habit, is_quiet
 from codemend_lsp.editing.change import composed
 from codemend_lsp.editing.job import Job, Scene
 from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.ranking.ranker import Ranker, Ranking
-from codemend_lsp.suggesting.candidates import WORTH_ADDING, Candidate, candidates
+from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
 from codemend_lsp.suggesting.describing import described, one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_of, scenes
 from codemend_lsp.suggesting.values import values_of
 from codemend_lsp.wishes.clauses import wish_of
-from codemend_lsp.wishes.wish import Wish
 
 # If the script does a likely thing already, only a close rival is offered in its place.
 _LIKELY, _RIVAL = 0.4, 0.4
@@ -58,8 +57,12 @@ def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
         if best and candidate.score < _UNLIKELY and not held:
             yield from _other_values(ranker, found[0], *best)
             best = None
+        if not is_first and candidate.score < _UNLIKELY and is_quiet(candidate.label):
+            continue
+        places = found if _takes_values(candidate) else [scene.bare for scene in found]
+        candidate = candidate._replace(is_spare=not is_first)
         try:
-            one = realised(ranker, query, found, candidate, candidate.score > WORTH_ADDING)
+            one = realised(ranker, query, places, candidate, candidate.score > WORTH_ADDING)
         except AlreadySo:
             done = done or candidate.score
         except Unfit:
@@ -70,13 +73,19 @@ def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
     yield from held
 
 
+def _takes_values(candidate: Candidate) -> bool:
+    """A stated colour suits any colour keyword, but a number only what it was meant for."""
+    return candidate.score > FAINT or candidate.label.endswith("color")
+
+
 def _other_values(
     ranker: Ranker, scene: Scene, candidate: Candidate, first: Suggestion
 ) -> Iterator[Suggestion]:
     """If the request left the value open, another is likelier to please than another keyword."""
     is_open = not scene.target.wish.spans(Tag.VALUE, Tag.TEXT) and "@" in candidate.label
     if is_open and candidate.manner in ("set", "on", "more", "less"):
-        values = values_of(ranker, [job_for(ranker, scene, candidate)], _UNLIKELY, skip=1)
+        job = job_for(ranker, scene, candidate._replace(is_spare=True))
+        values = values_of(ranker, [job], _UNLIKELY, skip=1)
         others = (value for value in values if value.changes != first.changes)
         for value in islice(others, _OTHER_VALUES):
             title = f"{first.title}: {value.title}"
@@ -88,7 +97,8 @@ def _merit(suggestion: Suggestion) -> float:
 
 
 def job_for(ranker: Ranker, scene: Scene, candidate: Candidate) -> Job:
-    return Job(scene, candidate.label, candidate.manner, ranker.manners_of(candidate.label))
+    label, manner, _, is_spare = candidate
+    return Job(scene, label, manner, ranker.manners_of(label), is_spare=is_spare)
 
 
 def realised(
@@ -119,13 +129,8 @@ def _can_add(scene: Scene, label: str) -> bool:
 
 def _with_its_call(ranker: Ranker, query: Query, scene: Scene, candidate: Candidate) -> Suggestion:
     """ "Label the colorbar" where there is none adds one first."""
-    wish = scene.target.wish
-    bare = (
-        Wish(wish.text, wish.parts) if Job(scene, function_of(candidate.label)).draws else Wish("")
-    )
-    adding = Job(
-        replace(scene, target=replace(scene.target, wish=bare)), function_of(candidate.label)
-    )
+    wish, function = scene.target.wish, function_of(candidate.label)
+    adding = Job(scene if is_new_plot(function) else scene.bare, function)
     added = edit_for(adding)
     edited = query.after(added.changes)
     try:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import colorsys
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -61,7 +60,7 @@ def read_colours(wish: Wish) -> Iterator[Stated]:
     for stated in sorted(found, key=lambda stated: stated.span):
         before, after = wish.plain[: stated.span.start], wish.plain[stated.span.end :]
         is_edge = _EDGE_AFTER.match(after) or _EDGE_BEFORE.search(before)
-        yield replace(stated, parts={"edge": stated.source}) if is_edge else stated
+        yield stated._replace(parts={"edge": stated.source}) if is_edge else stated
 
 
 def _all_value(wish: Wish, span: Span) -> bool:

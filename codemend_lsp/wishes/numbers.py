@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from codemend_lsp.script.facts import Span
 from codemend_lsp.wishes.lexicon import find, words
@@ -20,8 +20,7 @@ _BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(NamedTuple):
     source: str
     value: float
     span: Span

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from codemend_lsp.catalog.habits import function_habit, keyword_habit
 from codemend_lsp.catalog.shorthand import PARTS, split_shorthand
 from codemend_lsp.script.facts import Argument, Call, Figure, Value
 
 
-@dataclass(frozen=True, slots=True)
-class Present:
+class Present(NamedTuple):
     text: str
     literal: Any
     shared: bool = False  # a variable that other code reads too

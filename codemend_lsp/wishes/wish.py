@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
@@ -14,16 +14,15 @@ QUOTES = "\"'`“”‘’"
 _PLAIN_MARKS = str.maketrans('“”‘’"`−–—×', "''''''---x")
 
 
-@dataclass(frozen=True, slots=True)
-class Stated:
+class Stated(NamedTuple):
     """A value found in a wish."""
 
     source: str
     span: Span
-    parts: Mapping[str, str] = field(default_factory=dict)  # `low` of a range, `x` of a point
+    parts: Mapping[str, str] = {}  # `low` of a range, `x` of a point
     factor: float | None = None  # of the present value: "twice", "20% bigger"
     step: bool = False  # "by 2": to be added to the present value
-    also: Mapping[str, str] = field(default_factory=dict)  # keywords that must go with it
+    also: Mapping[str, str] = {}  # keywords that must go with it
 
 
 @dataclass(frozen=True, eq=False)

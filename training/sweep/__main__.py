@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from codemend_lsp.catalog.cookbook import read_recipes, recipes
 from codemend_lsp.catalog.library import catalog
-from training.sweep.trials import keyword_trials, recipe_trials
+from training.sweep.trials import keyword_trials, recipe_trials, record_quiet
 
 parser = argparse.ArgumentParser(prog="python -m training.sweep", description=__doc__)
 parser.add_argument("names", nargs="*", help="recipes or elements; all of both by default")
@@ -32,13 +32,18 @@ trials = chain(
     *(recipe_trials(recipe, options.scripts) for recipe in chosen), keyword_trials(elements)
 )
 count = faults = 0
+is_whole, quiet = not options.names and not options.file, []
 for trial in tqdm(trials, unit=" edits", disable=None):
     fault = trial.fault()
     count, faults = count + 1, faults + bool(fault)
     note = fault or ("changes nothing" if options.visible and not trial.is_visible() else "")
+    if is_whole and trial.is_keyword and not (fault or trial.is_visible()):
+        quiet.append(trial.name)
     if note or options.show:
         lines = difflib.ndiff(trial.before.splitlines(), (trial.after or "").splitlines())
         changed = [f"    {line}" for line in lines if line[0] in "+-"]
         tqdm.write("\n".join([f"{trial.name}: {note or 'ok'}", *changed]))
+if is_whole:
+    record_quiet(quiet)
 print(f"{count} edits, {faults} faults")
 raise SystemExit(bool(faults))

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 
 import matplotlib as mpl
 
 from codemend_lsp.catalog.cookbook import Recipe, Way, function_of, is_new_plot
+from codemend_lsp.catalog.habits import QUIET_FILE
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.editing.conditions import calls_named
@@ -30,6 +31,7 @@ class Trial:
     name: str
     before: str
     after: str | None  # None for a way that applies to no script
+    is_keyword: bool = False
 
     def fault(self) -> str | None:
         return "applies to no script" if self.after is None else _outcome(self.after).error
@@ -126,4 +128,13 @@ def keyword_trials(elements: Iterable[str]) -> Iterator[Trial]:
             edit = edit_for(Job(scene_of(before, Wish("")), element))
         except Unfit:
             continue
-        yield Trial(element, before, apply_changes(before, edit.changes))
+        yield Trial(element, before, apply_changes(before, edit.changes), "@" in element)
+
+
+def record_quiet(elements: Iterable[str]) -> None:
+    rows = (
+        " ".join([function, *(element.partition("@")[2] for element in own)])
+        for function, own in groupby(sorted(elements), function_of)
+    )
+    heading = "# By function, the keywords that changed no picture. `make sweep` writes this file."
+    QUIET_FILE.write_text("\n".join([heading, *rows, ""]), "utf-8")
