@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from codemend_lsp.editing.relative import amount_of, moved, resized
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
 from codemend_lsp.script.facts import UNKNOWN, Call, Span
 from codemend_lsp.wishes.colours import looks_like, rgb_of, shaded
+from codemend_lsp.wishes.dates import read_dates, read_periods
 from codemend_lsp.wishes.lexicon import words
 from codemend_lsp.wishes.numbers import spell
 from codemend_lsp.wishes.present import Present
@@ -23,6 +24,7 @@ from codemend_lsp.wishes.values import stated, stated_choices
 from codemend_lsp.wishes.wish import Stated
 
 AMOUNTS = ("number", "count", "fraction", "fontsize")
+DATED = {"date": read_dates, "period": read_periods}
 REMOVE = Stated("", Span(0, 0))
 _UNSHAPED = (
     *AMOUNTS,
@@ -60,9 +62,11 @@ class Chooser:
             return self.present
         return Present(default, literal_of(default)) if default else None
 
-    def first(self) -> Stated | None:
-        """The first value that the request asks for is kept even if it is set already."""
-        return next(self.wanted(), None) or next(self._fresh(self._any()), None)
+    def first(self, taken: Sequence[Span] = ()) -> Stated | None:
+        """What the request asks for, even if it is set already. `taken` values come second."""
+        free = (one for one in self.wanted() if one.span not in taken) if taken else ()
+        marked = next((one for one in free if self.job.wish.is_value(one.span)), None)
+        return marked or next(self.wanted(), None) or next(self._fresh(self._any()), None)
 
     def is_default(self, value: Stated) -> bool:
         return not self.present and self._base is not None and _same(self._base, value.source)
@@ -76,7 +80,7 @@ class Chooser:
         if manner == "off" and not (kind == "position" and stated(kind, self.job.wish)):
             yield from self._off()
             return
-        found = list(self._stated()) if self.job.wish.text else []
+        found = list(self._stated()) if self.job.wish.text or kind == "errors" else []
         marked = [
             one for one in found if self.job.wish.is_value(one.span) or kind in ("text", "texts")
         ]
@@ -128,6 +132,10 @@ class Chooser:
             yield from self._colours()
         elif kind in ("text", "texts"):
             yield from stated(kind, wish) or (() if self.job.draws else stated(kind, wish.as_text))
+        elif kind == "errors":
+            yield from self.job.errors()
+        elif kind in DATED:
+            yield from DATED[kind](wish, self.job.scene.script.text)
         elif kind == "column":
             yield from self.job.columns(self.call)
         else:

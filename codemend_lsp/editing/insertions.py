@@ -13,6 +13,7 @@ from codemend_lsp.editing import statements
 from codemend_lsp.editing.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.editing.draft import LONGEST_CODE, Draft
 from codemend_lsp.editing.job import Job
+from codemend_lsp.editing.merging import is_on
 from codemend_lsp.editing.placement import open_place
 from codemend_lsp.editing.statements import Place
 from codemend_lsp.editing.unfit import Unfit
@@ -169,6 +170,9 @@ class Insertions:
         comment = found and script.comment_at(found.start())
         if found is None or (comment and comment.start < found.start()):
             return False
+        copy, doomed = Span(*found.span()), (Span(*change[:2]) for change in self.draft.changes)
+        if self._is_elsewhere(site, copy) or any(s.start <= copy.start < s.end for s in doomed):
+            return False
         if any(
             old.count("(") != old.count(")") or "=" in old.split("'")[0].split('"')[0]
             for old in found.groups()
@@ -178,6 +182,16 @@ class Insertions:
             self.draft.replace(Span(*found.span(group)), value)
         self.draft.written.append(code)
         return True
+
+    def _is_elsewhere(self, site: Site, code: Span) -> bool:
+        """With pyplot, the same words serve the next figure or panel."""
+        scene = self.job.scene
+        if scene.figure is None or site.at in ("start", "own"):
+            return False
+        if code.start > scene.figure.span.end:
+            return scene.script.figure_at(code.end) is not scene.figure
+        calls = (call for call in scene.figure.calls if code.holds(call.span.start))
+        return any(not is_on(scene, call, site.panel) for call in calls)
 
 
 def _loosely(code: str) -> str:

@@ -17,7 +17,7 @@ from codemend_lsp.script.facts import UNKNOWN, Call, Figure, Span, Variable
 from codemend_lsp.script.script import Script
 from codemend_lsp.wishes import data
 from codemend_lsp.wishes.colours import rgb_of
-from codemend_lsp.wishes.lexicon import name_parts
+from codemend_lsp.wishes.lexicon import name_parts, spellings
 from codemend_lsp.wishes.names import likeness
 from codemend_lsp.wishes.panels import stands_for
 from codemend_lsp.wishes.series import role_of
@@ -152,6 +152,15 @@ class Job:
         """How many texts, numbers, colours and data the wish states that nothing took."""
         return sum(not overlaps(span, self.used + self.extra) for span in self.scene.stating)
 
+    def adjectives(self) -> tuple[str, ...]:
+        """The words that the wish marks as values and that nothing took, such as "filled"."""
+        text = self.wish.text
+        for start, end in self.used + self.extra:
+            text = text[:start] + " " * (end - start) + text[end:]
+        numbers = [one.span for one in stated("number", self.wish)]
+        marked = [span for span in self.wish.spans(Tag.VALUE) if not overlaps(span, numbers)]
+        return tuple(left for start, end in marked if (left := text[start:end].strip(" ,'\"")))
+
     def label_knows(self, source: str) -> bool:
         return source in self.literals
 
@@ -180,6 +189,16 @@ class Job:
         for datum in sorted(self.scene.data, key=lambda datum: datum.tag != Tag.GROUP):
             source = repr(datum.name) if datum.table and has_table else datum.expression
             yield Stated(source, datum.span or Span(0, 0))
+
+    def errors(self) -> list[Stated]:
+        """The script's last variable whose name says that it holds errors."""
+        named = [
+            variable
+            for variable in self.scene.variables
+            if variable.kind != "table" and spellings("errors").keys() & name_parts(variable.name)
+        ][-1:]
+        self.needed += named
+        return [Stated(variable.name, Span(0, 0)) for variable in named]
 
     def lists_of_names(self) -> list[Stated]:
         """The script's lists of texts, that most like the wish's words first."""

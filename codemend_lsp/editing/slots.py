@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from codemend_lsp.catalog.entries import Function, Parameter
@@ -12,7 +13,7 @@ from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_ha
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.arguments import New, literal_of
 from codemend_lsp.editing.bindings import Bindings
-from codemend_lsp.editing.choosing import AMOUNTS, REMOVE, Chooser, chosen
+from codemend_lsp.editing.choosing import AMOUNTS, DATED, REMOVE, Chooser, chosen
 from codemend_lsp.editing.conditions import calls_named
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Job
@@ -20,7 +21,7 @@ from codemend_lsp.editing.plotted import plotted, series_names
 from codemend_lsp.editing.series_data import SeriesData
 from codemend_lsp.editing.template import BINDINGS, HOLE, Expression, Slot, Template
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
-from codemend_lsp.script.facts import Call, Panel
+from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.present import Present, present
 from codemend_lsp.wishes.series import colour_of, loops_of, role_of
 from codemend_lsp.wishes.values import stated
@@ -28,6 +29,7 @@ from codemend_lsp.wishes.wish import Stated, overlaps
 
 _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
 _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
+_COMPOUND = {"range", "pair", "format"}
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -52,6 +54,7 @@ class Filler:
     def __init__(self, job: Job, template: Template, draft: Draft, bindings: Bindings) -> None:
         self._job, self._slots, self._draft, self._bindings = job, template.slots, draft, bindings
         self._data = SeriesData(job, template.slots)
+        self._takers: dict[Span, Slot] = {}  # of each stated value
         self.values: list[str] = []  # what the wish filled in
         self.choosers: list[Chooser] = []
         self.also: dict[str, str] = {}  # keywords that the values filled so far bring with them
@@ -140,10 +143,13 @@ class Filler:
         self.choosers.append(chooser)
         job, main = self._job, self.choosers[0]
         is_forced = job.forced and chooser.parameter.type == main.parameter.type
-        found = job.forced if is_forced else chooser.first()
+        others = [span for span, taker in self._takers.items() if taker.keyword != slot.keyword]
+        found = job.forced if is_forced else chooser.first(others)
         if found and job.is_spare and chooser is main and chooser.is_default(found):
             raise Unfit
-        job.used += [found.span] if found and not is_forced else []
+        if found and not is_forced:
+            job.used.append(found.span)
+            self._takers.setdefault(found.span, slot)
         return found
 
     def _stated(self, slot: Slot, spot: Spot) -> Stated | None:
@@ -169,11 +175,20 @@ class Filler:
         if slot.name in (*AMOUNTS, "position") and slot.mark == "?":
             # "Two histograms" are not two bins, and "the above plot" is no place for a legend.
             found = [one for one in found if job.wish.is_value(one.span)]
-        if slot.name == "count" and any(other.name == "range" for other in self._slots):
-            ranges = [one.span for one in stated("range", job.wish)]
-            found = [one for one in found if not overlaps(one.span, ranges)]
+        if slot.name in (*AMOUNTS, "text") and found:
+            found = [one for one in found if not overlaps(one.span, self._compounds)]
         job.used += [one.span for one in found[slot.nth : slot.nth + 1]]
         return next(iter(found[slot.nth :]), None)
+
+    @cached_property
+    def _compounds(self) -> list[Span]:
+        """The 1 of "1 decimal" or of "1 to 5" is no count, and the June of a date no label."""
+        wish, text = self._job.wish, self._job.scene.script.text
+        kinds = {slot.name for slot in self._slots}
+        found = [one for kind in kinds & DATED.keys() for one in DATED[kind](wish, text)]
+        if not any(slot.nth for slot in self._slots if slot.name in AMOUNTS):
+            found += [one for kind in kinds & _COMPOUND for one in stated(kind, wish)[:1]]
+        return [one.span for one in found]
 
     def _next_default(self, slot: Slot, spot: Spot) -> Stated | None:
         """A default does not overwrite the script's own value of some other parameter."""

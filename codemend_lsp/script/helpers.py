@@ -44,7 +44,7 @@ class Helpers:
                 return None
             if any(outline.lines[number].opens_figure for number in body):
                 clause = outline.clause(tracer.place)
-                if clause.kind == "plain" and not clause.targets:
+                if clause.kind == "plain" and not clause.targets and clause.values[0] is node:
                     tracer.canvas.deferred = partial(self._enter, helper, {})
                     return None
                 return self._enter(helper, {}).returned

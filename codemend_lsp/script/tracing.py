@@ -171,6 +171,18 @@ class Tracer:
                         return Helper(header, self._module, is_method=True)
         return None
 
+    def _only_method(self, callee: Node) -> Helper | None:
+        """In `model.draw(ax)`, the script's one method of that name."""
+        outline = self.outline
+        if callee.kind != "attribute" or callee.name not in outline.function_names:
+            return None
+        named = [
+            n for n in outline.occurrences(callee.name) if outline.lines[n].name == callee.name
+        ]
+        is_method = len(named) == 1 and outline.lines[outline.parent(named[0])].head == "class"
+        is_bound = is_method and "self" in outline.lines[named[0]].words
+        return Helper(named[0], self._module, is_method=True) if is_bound else None
+
     def frame_of(self, place: Place) -> Frame:
         scope, frame = self.outline.scopes(place)[0], self.frame
         while frame.parent and frame.scope != scope:
@@ -296,6 +308,8 @@ class Tracer:
             self._adopt(given.get("ax"))
             result = self.canvas.apply(found.call, given, found.data)
             return self._queried(found.call) or result
+        if not callee and any(map(figure_of, given.values())):
+            callee = self._only_method(node.children[0])
         if isinstance(callee, Helper):
             return self.helpers.call(callee, node, given)
         return self._foreign_call(node, callee, given)

@@ -12,7 +12,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.wishes.aiming import target_of
 from codemend_lsp.wishes.lexicon import name_parts
-from codemend_lsp.wishes.panels import ordinal_in
+from codemend_lsp.wishes.panels import drawing_as_said, ordinal_in
 from codemend_lsp.wishes.wish import Wish
 
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
@@ -41,7 +41,13 @@ def scenes(query: Query, wish: Wish) -> list[Scene]:
     if found[0].target.focus and usual and len(usual.panels) > 1:
         # What the wish changes may be in another panel than the cursor.
         return [*found, replace(found[0], target=target_of(script, usual, wish, None))]
-    return sorted(found, key=lambda scene: not (scene.target.calls or scene.target.named))
+    return sorted(found, key=_distance) if len(found) > 1 else found
+
+
+def _distance(scene: Scene) -> tuple[bool, bool]:
+    """First the figures in which the wish names something, then those of the sort it mentions."""
+    target = scene.target
+    return not (target.calls or target.named), not drawing_as_said(scene.calls, target.wish.open)
 
 
 def context_of(found: list[Scene]) -> frozenset[str]:

@@ -11,6 +11,7 @@ from codemend_lsp.wishes import series
 from codemend_lsp.wishes.lexicon import name_parts, spellings
 from codemend_lsp.wishes.mentions import qualifiers, rare_words
 from codemend_lsp.wishes.panels import (
+    drawing_as_said,
     ordinal_in,
     panels_by_name,
     panels_by_place,
@@ -24,6 +25,9 @@ _EVERY = frozenset(["all", "both", "each", "every"])
 _TWIN_SIDE = re.compile(
     r"\b(right|left|secondary|second|primary)(?:[ -]hand)? (?:y\b|side|tick|scale)"
 )
+_COMPARED = re.compile(r"\b(than|front of|top of|behind|above|below|like|match|leave)( the)? '?$")
+_OTHERS = re.compile(r"(?<!than )(?<!from )\bthe (others|rest|(other|remaining) (\w+ )?\w+s)\b")
+_NTH_TEXT = re.compile(r"\bthe \w+ (title|legend)\b|^\w+ (title|legend)\b")
 _EXCEPT = re.compile(r"\b(except|apart from|other than|all but)( for| on| in)?( the)? $")
 
 
@@ -47,6 +51,8 @@ class _Aim:
     def take(self, cursor: int | None) -> list[Span]:
         """Fills in the target, and gives the marked words that name nothing."""
         target, spans = self._target, self._wish.spans(Tag.SERIES, Tag.PANEL)
+        compared = [span for span in spans[1:] if _COMPARED.search(self._wish.plain[: span.start])]
+        spans = [span for span in spans if span not in compared]
         unknown = [span for span in spans if not self._marked(span)]
         if len(unknown) == len(spans):
             target.guessed = True
@@ -54,7 +60,12 @@ class _Aim:
         panels = self._panels or self._panels_drawn_in()
         if cursor is not None and not (panels or target.ordinals):
             target.focus = self._script.call_at(cursor)
-            if target.focus and target.focus.panel:
+            if target.focus and _OTHERS.search(self._wish.plain):
+                kin = (
+                    call for call in self._figure.calls if call.function == target.focus.function
+                )
+                target.calls = [call for call in kin if call is not target.focus]
+            elif target.focus and target.focus.panel:
                 panels = list(stands_for(target.focus.panel, self._figure))
         if panels:
             target.panels, target.named = tuple(dict.fromkeys(panels)), True
@@ -104,6 +115,10 @@ class _Aim:
         if side and (found := panels_by_place(self._figure, f"{side[1]} axis")):
             self._panels += found
             return
+        counted = _NTH_TEXT.search(wish.open) if len(self._every) > 1 and not has_twin else None
+        if counted and ordinal_in(name_parts(counted[0])) is not None:
+            self._panels += panels_by_place(self._figure, counted[0])
+            return
         for tag, span in qualifiers(wish):
             said = wish.said(span)
             is_look = tag == Tag.SERIES and wish.is_value(span) and len(wish.spans(Tag.VALUE)) == 1
@@ -136,6 +151,9 @@ class _Aim:
             return []
         named = panels_by_name(self._figure, said)
         placed = panels_by_place(self._figure, text.lower())
+        if not (placed or named):
+            calls = drawing_as_said(self._figure.calls, text.lower())
+            named = list({p: 0 for call in calls for p in stands_for(call.panel, self._figure)})
         return placed or (named if len(named) < len(self._every) else [])
 
     def _categories(self) -> list[str]:

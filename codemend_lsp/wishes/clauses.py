@@ -23,6 +23,7 @@ _REFERS_BACK = re.compile(r"\b(it|that|this|them|those)\b")
 _PAIRED = re.compile(r"\b(both|between)\b(?!.* and )[^,]*$", re.IGNORECASE)  # its "and" is to come
 _INSIDE_TEXT = re.compile(r"[ (-]*(?:(?!(?:and|or|as|for|on|is|to|[xy])\b)[\w'-]+ ){0,2}\(?")
 _NAMING = re.compile(r"\b(?:label|title|heading|called|named|titled)(?: it)?:? ([A-Z][a-z].*)$")
+_QUESTION = re.compile(r"(?:Wh\w+|How|Is|Are|Does|Do|Did|Can|Will|Should) ")
 _KEEPING = re.compile(r",? (?:but (?:keep|leave)|while (?:keeping|leaving)) ")
 _SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
 
@@ -65,7 +66,9 @@ def wish_of(clause: str, words: Tagged) -> Wish:
     for tag, run in groupby(loose, key=lambda word: word[0]):
         if tag not in (Tag.PLAIN, Tag.JOIN):
             spans = [span for _, span in run]
-            parts.append((tag, _whole_words(clause, Span(spans[0].start, spans[-1].end))))
+            span = Span(spans[0].start, spans[-1].end)
+            if not quoted or clause[span.start : span.end].strip("[](), "):
+                parts.append((tag, _whole_words(clause, span)))
     texts = [span for tag, span in parts if tag == Tag.TEXT and span not in quoted]
     parts = [part for part in parts if part[1] not in texts]
     others = [span for _, span in parts]
@@ -115,7 +118,9 @@ def _whole_text(clause: str, span: Span, others: Sequence[Span]) -> Span:
     if place and clause.startswith(" the ", span.end):
         return Span(span.start, span.start + place.start())
     is_cut = re.search(r"(\b(of|and|per|by|in|vs|the|for)|,)$", clause[span.start : span.end])
-    tail = re.match(r" \w+" if is_cut else r"( [A-Z]\w+)+", clause[span.end : end])
+    is_question = _QUESTION.match(clause, span.start)
+    more = r" \w+" if is_cut else r"\?$" if is_question else r"( [A-Z]\w+)+"
+    tail = re.match(more, clause[span.end : end])
     return Span(
         start + head.start() if head else span.start, span.end + (tail.end() if tail else 0)
     )

@@ -5,18 +5,20 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from datetime import date
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from codemend_lsp.script.facts import Span
 from codemend_lsp.wishes.lexicon import find, words
-from codemend_lsp.wishes.wish import Stated, Wish
+from codemend_lsp.wishes.wish import Stated, Wish, overlaps
 
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?![,\d])|\d+(?:\.\d+)?|(?<!\.)\.\d+)(?:e[-+]?\d{1,3})?"
 _TIMES = re.compile(r"\s?(?:x|times|-?fold)\b(?!\s*[\d.]|[ -]?(?:axis|tick|label|value|pos))")
 _LISTED = re.compile(r"\d, ?[-\d.]+, ?[-\d.]+,? (and )?[-\d]")
 _BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
+_BRACKETED = re.compile(r"\([^(),]+,[^(),]+\)")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
 
@@ -59,7 +61,10 @@ def _scan(text: str) -> tuple[Number, ...]:
 def _number(found: re.Match[str]) -> Number:
     span, sign = Span(*found.span()), -1 if found["sign"] else 1
     if found["date"]:
-        return Number(f"np.datetime64('{found['date']}')", 0, span, "date")
+        try:
+            return Number(f"np.datetime64('{date.fromisoformat(found['date'])}')", 0, span, "date")
+        except ValueError:
+            return Number("", math.nan, span)
     if found["pi"]:
         turns, part = sign * float((found["turns"] or "1").replace(",", "")), found["part"]
         source = {1.0: "", -1.0: "-"}.get(turns, f"{spell(turns)} * ") + "np.pi"
@@ -112,8 +117,11 @@ def read_angles(wish: Wish) -> Iterator[Stated]:
 
 
 def read_pairs(wish: Wish) -> Iterator[Stated]:
-    """Points and ranges."""
+    """Points and ranges. Among an odd count of numbers, brackets say which belong together."""
     found = _enough(wish, 2)
+    if len(found) % 2:
+        bracketed = [Span(*pair.span()) for pair in _BRACKETED.finditer(wish.open)]
+        found = [number for number in found if overlaps(number.span, bracketed)] or found
     for first, second in zip(found[::2], found[1::2], strict=False):
         yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
     if len(found) == 1 and re.search(r"±|\+/?-|plus or minus", wish.open):
@@ -125,7 +133,9 @@ def read_ranges(wish: Wish) -> Iterator[Stated]:
     """Two numbers with "to" or the like between them; other numbers may stand around."""
     found, taken = _enough(wish, 2), False
     for first, second in pairwise(found) if len(found) % 2 else ():
-        if not taken and _BETWEEN.fullmatch(wish.open, first.span.end, second.span.start):
+        gap = wish.open[first.span.end : second.span.start]
+        is_between = gap == " and " and wish.open.endswith("between ", 0, first.span.start)
+        if not taken and (is_between or _BETWEEN.fullmatch(gap)):
             taken = True
             yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
     pairs = () if taken or _LISTED.search(wish.open) else read_pairs(wish)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.script.facts import Call, Figure, Panel
-from codemend_lsp.wishes.lexicon import name_parts, words
+from codemend_lsp.wishes.lexicon import find, name_parts, spellings, words
 from codemend_lsp.wishes.names import best_named
 from codemend_lsp.wishes.positions import sides_in
 
@@ -37,6 +38,12 @@ def ordinal_in(said: Sequence[str]) -> int | None:
 
 def panels_by_name(figure: Figure, said: Sequence[str]) -> list[Panel]:
     return best_named(said, {panel: list(_names(panel, figure)) for panel in panels_of(figure)})
+
+
+def drawing_as_said(calls: Iterable[Call], text: str) -> list[Call]:
+    """Those that draw a sort of plot which the text mentions, such as a histogram."""
+    families = {family for family, _ in find(spellings("charts"), text)}
+    return [c for c in calls if families.intersection(catalog().families_of(c.function, c.kind))]
 
 
 def _names(panel: Panel, figure: Figure) -> Iterator[tuple[str, float]]:

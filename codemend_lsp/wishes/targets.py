@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from codemend_lsp.script.facts import Call, Figure, Panel
+from codemend_lsp.script.facts import UNKNOWN, Call, Figure, Panel
 from codemend_lsp.wishes import series
 from codemend_lsp.wishes.panels import (
     stands_for,
@@ -52,6 +52,9 @@ class Target:
             turn = series.pass_by_order(call, self.ordinals[0])
         if turn and turn.loop in call.statement.blocks:
             return turn.condition
+        label = call.argument("label") if self.item and series.loops_of([call]) else None
+        if label and label.value.literal is UNKNOWN and label.value.text.isidentifier():
+            return f"{label.value.text} == {self.item!r}"
         if self.figure and call.panel and call.panel.many and call.panel.expression:
             covered = stands_for(call.panel, self.figure)
             names = [panel.expression for panel in covered if panel in self.panels]

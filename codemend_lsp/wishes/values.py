@@ -18,6 +18,8 @@ from codemend_lsp.wishes.wish import Stated, Wish
 
 Reader = Callable[[Wish], Iterable[Stated]]
 
+_REJECTABLE = ("colour", "colormap", "linestyle", "marker", "font")
+_REJECTED = re.compile(r"\b(no|no more|not|instead of|rather than|hates?) (the |an? |in )?'?$")
 _KEYWORD = re.compile(r"\b([a-z_]{2,}) ?= ?('[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^\]]*\]|-?[\w.]*\w)")
 
 
@@ -67,6 +69,8 @@ def stated(value_type: str, wish: Wish) -> list[Stated]:
     if value_type not in wish.found:
         reader = _READERS.get(value_type, lambda _: ())
         found = list(reader(wish)) or _mistaken_for_text(reader, wish)
+        if value_type in _REJECTABLE:
+            found = [one for one in found if not _REJECTED.search(wish.plain, 0, one.span.start)]
         wish.found[value_type] = [one for one in found if wish.is_value(one.span)] or found
     return wish.found[value_type]
 
