@@ -7,6 +7,11 @@ SIZE_MANNERS = ("wider", "taller", "narrower", "shorter")
 PLAIN_MANNERS = ("set", "more", "less", "on", "off", *SIZE_MANNERS)
 
 
+def subject_marker(function: str) -> str:
+    """In a context, it says that the wish before was about this function."""
+    return f"subject:{function}"
+
+
 class Tag(IntEnum):
     """What a word does in a request."""
 

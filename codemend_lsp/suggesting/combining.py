@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from codemend_lsp.catalog.cookbook import is_new_plot
+from codemend_lsp.catalog.cookbook import function_of, is_new_plot
 from codemend_lsp.editing.change import Change, composed, moved_offset
 from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.ranking.labels import Tag
@@ -50,6 +50,8 @@ class Combiner:
     def may_hide_a_wish(self, clause: str, answer: Suggestion | None) -> bool:
         """Whether to look for a second wish in a clause that the model left whole."""
         wish = self._wish(clause)
+        if answer and answer.adjectives:
+            return True
         is_doubtful = answer is None or answer.unused > 0 or answer.score < _SURE
         is_plot = answer is not None and is_new_plot(answer.element)
         return bool((is_doubtful or is_plot or wish.spans(*_DATA)) and possible_cuts(wish))
@@ -65,10 +67,20 @@ class Combiner:
                 if better := self._answer(parts[-1].asked, restated, doubted):
                     parts[-1] = Part(restated, parts[-1].asked, better)
             elif self.may_hide_a_wish(clause, answer) and (cut := self._cut(query, clause, answer)):
-                parts.append(cut[0])
+                parts += self._qualified(cut[0])
                 waiting.insert(0, cut[1])
             elif answer and not self._is_stray_plot(parts, clause, answer):
-                parts.append(Part(clause, query, answer))
+                parts += self._qualified(Part(clause, query, answer))
+        return parts
+
+    def _qualified(self, part: Part) -> list[Part]:
+        """In "a filled density plot", each adjective is a wish about the call just made."""
+        parts, subject = [part], function_of(part.answer.element)
+        for adjective in part.answer.adjectives:
+            query = self._after(parts[-1])
+            answer = self._answer(query, adjective, None)
+            if answer and answer.score > _SURE_OF_HALF and answer.element.startswith(f"{subject}@"):
+                parts.append(Part(adjective, query, answer))
         return parts
 
     def _is_stray_plot(self, parts: Sequence[Part], clause: str, answer: Suggestion) -> bool:
@@ -122,7 +134,8 @@ class Combiner:
     def _after(self, part: Part) -> Query:
         edited = part.asked.after(part.answer.changes)
         own = edited.cursor if self._query.cursor is not None else None
-        return replace(edited, cursor=_subject(edited, part.answer.changes, own))
+        cursor = _changed_call(edited, part.answer.changes, own)
+        return replace(edited, cursor=cursor, subject=function_of(part.answer.element))
 
     def _joined(self, parts: Sequence[Part]) -> Suggestion:
         first, *others = answers = [part.answer for part in parts]
@@ -157,7 +170,7 @@ def _falls_short(whole: Suggestion | None, head: Suggestion, tail: str) -> bool:
     return whole.score < _SURE <= head.score
 
 
-def _subject(edited: Query, changes: Sequence[Change], cursor: int | None) -> int | None:
+def _changed_call(edited: Query, changes: Sequence[Change], cursor: int | None) -> int | None:
     """If a wish changed one call, the next one is probably about that call too."""
     own = [change for change in changes if "import " not in change.text]
     if len(own) != 1:

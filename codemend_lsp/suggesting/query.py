@@ -15,6 +15,7 @@ class Query:
     request: str
     cursor: int | None = None
     version: tuple[int, int] | None = None  # of the user's matplotlib
+    subject: str = ""  # the function that the request's wish before this one was about
 
     def after(self, changes: Sequence[Change]) -> Query:
         """The same request on the edited script."""

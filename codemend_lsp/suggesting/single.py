@@ -14,7 +14,7 @@ from codemend_lsp.editing.change import composed
 from codemend_lsp.editing.job import Job, Scene
 from codemend_lsp.editing.plans import edit_for
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
-from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.ranking.labels import Tag, subject_marker
 from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
 from codemend_lsp.suggesting.describing import described, one_line
@@ -35,7 +35,7 @@ _LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
 def ranked(ranker: Ranker, query: Query, clause: str) -> tuple[list[Scene], Ranking]:
     """Once for a query's suggestions, layers and highlights."""
     found = scenes(query, wish_of(clause, ranker.read(clause).words))
-    return found, ranker.rank(clause, context_of(found))
+    return found, ranker.rank(clause, context_of(found) | {subject_marker(query.subject)})
 
 
 def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:

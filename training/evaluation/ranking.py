@@ -42,7 +42,7 @@ def held_out_cases(intents: Sequence[Intent], figures: Sequence[MinedFigure]) ->
         instances.asked(intent, phrase)
         for intent in intents
         for phrase in intent.phrases
-        if phrase.held_out and UNRELATED not in intent.labels
+        if phrase.held_out and UNRELATED not in intent.labels and not intent.follows
     )
     return [
         Case(

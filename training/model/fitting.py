@@ -111,7 +111,7 @@ def _described(reader: RequestReader, material: Material, space: Space, random: 
     for index, label in enumerate(space.labels):
         name = " ".join(label.replace("@", ".").replace("-", ".").split(".")[-2:]).replace("_", " ")
         texts[" ".join([name, *material.descriptions.get(label, "").split()[:12]])].append(index)
-    for intent in material.intents:
+    for intent in (intent for intent in material.intents if not intent.follows):
         usable = [phrase for phrase in intent.phrases if not phrase.held_out]
         for phrase in random.sample(usable, min(len(usable), _PHRASES_DESCRIBING)):
             text = "".join(words for words, _ in fill(phrase.text, "marks", random))

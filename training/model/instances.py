@@ -9,7 +9,7 @@ from random import Random
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import UNRELATED, Tag
+from codemend_lsp.ranking.labels import UNRELATED, Tag, subject_marker
 from codemend_lsp.wishes.lexicon import is_command
 from training.corpus.store import MinedCall, MinedFigure
 from training.model import wording
@@ -51,12 +51,14 @@ class Instances:
         self._figures = figures
         self._contexts = Contexts(figures, random)
         self._weights = [figure.weight * len(figure.calls) ** 0.5 for figure in figures]
-        self._phrases = [
+        usable = [
             (intent, phrase)
             for intent in intents
             for phrase in intent.phrases
             if answers(intent) and not phrase.held_out
         ]
+        self._phrases = [pair for pair in usable if not pair[0].follows]
+        self._follow_ups = [pair for pair in usable if pair[0].follows]
         self._joinable = [
             (intent, phrase)
             for intent, phrase in self._phrases
@@ -69,11 +71,18 @@ class Instances:
             self._by_file[
                 "new" if _is_new_plot(answers(pair[0])[0].label) else pair[0].place
             ].append(pair)
+        self._by_function: dict[str, list[tuple[Intent, Phrase]]] = defaultdict(list)
+        for pair in self._joinable:
+            self._by_function[function_of(element_of(answers(pair[0])[0].label))].append(pair)
 
     def one_pass(self, descriptions: Mapping[str, str], unrelated: Sequence[str]) -> list[Instance]:
         random = self._random
         found = [self._typed(self.asked(intent, phrase)) for intent, phrase in self._phrases]
-        found += [self._several() for _ in range(len(found) // 5)]
+        found = [self._after_another(one) if random.random() < 0.25 else one for one in found]
+        found += [self._several() for _ in range(len(found) // 6)]
+        found += [self._typed(self._following(*pair)[0]) for pair in self._follow_ups]
+        followed = (self._followed(*pair) for pair in self._follow_ups if random.random() < 0.6)
+        found += filter(None, followed)
         found += [self._typed(self._restated()) for _ in range(len(found) // 25)]
         found += [self._typed(self.asked(*pair)) for pair in self._by_file["new"]]
         found += [self._typed(self.asked(*pair)) for pair in self._negated()]
@@ -153,10 +162,50 @@ class Instances:
             kin = self._by_file.get(pairs[0][0].place) if random.random() < 0.4 else None
             pairs.append(random.choice(kin or self._joinable))
         wishes = [self.asked(*pair) for pair in pairs]
-        pieces = wording.typed(wording.joined([wish.pieces for wish in wishes], random), random)
-        context = frozenset().union(*(wish.context for wish in wishes))
+        if random.random() < 0.08 and UNRELATED not in (restated := self._restated()).answers[0]:
+            wishes[0] = restated
+        pieces = wording.joined([wish.pieces for wish in wishes], random)
+        return self._together(wishes, pieces, frozenset().union(*(w.context for w in wishes)))
+
+    def _together(
+        self, wishes: Sequence[Instance], pieces: Pieces, context: frozenset[str]
+    ) -> Instance:
         right = tuple(wish.answers[0] for wish in wishes)
-        return Instance(pieces, context, right, tagged=True, weight=0.3, ordered=False)
+        typed = wording.typed(pieces, self._random)
+        return Instance(typed, context, right, tagged=True, weight=0.3, ordered=False)
+
+    def _after_another(self, instance: Instance) -> Instance:
+        """A wish that says what it is about means the same, whatever the subject was."""
+        called = sorted(m for m in instance.context if "." in m and not {"@", ":"} & set(m))
+        labels = instance.answers[0] - {UNRELATED}
+        own = [name for name in called if any(function_of(element_of(a)) == name for a in labels)]
+        subjects = own if own and self._random.random() < 0.4 else called
+        marker = [subject_marker(self._random.choice(subjects))] if subjects else []
+        return replace(instance, context=instance.context.union(marker))
+
+    def _following(self, intent: Intent, phrase: Phrase) -> tuple[Instance, str]:
+        """A follow-up with the subject that it goes on about, which is one of its labels'."""
+        random, contexts, possible = self._random, self._contexts, answers(intent)
+        by_call: dict[str, list[Answer]] = defaultdict(list)
+        for answer in possible:
+            calls = [marker for marker in answer.needs if "." in marker]
+            for marker in calls or [function_of(element_of(answer.label))]:
+                by_call[marker].append(answer)
+        marker = contexts.likely(by_call)
+        subject = marker.partition(":")[0]
+        pieces = wording.varied(fill(phrase.text, family_of(marker), random), random, False)
+        context = frozenset([*contexts.around([marker]), subject_marker(subject)])
+        right = _by_place(by_call[marker])
+        return Instance(pieces, context, right, phrase.manner, tagged=True), subject
+
+    def _followed(self, intent: Intent, phrase: Phrase) -> Instance | None:
+        """A wish and its follow-up in one sentence."""
+        second, subject = self._following(intent, phrase)
+        if subject not in self._by_function:
+            return None
+        first = self.asked(*self._random.choice(self._by_function[subject]))
+        pieces = wording.followed(first.pieces, second.pieces, self._random)
+        return self._together([first, second], pieces, first.context)
 
     def _negated(self) -> Iterator[tuple[Intent, Phrase]]:
         """A few commands to switch something on, with "don't" before them."""

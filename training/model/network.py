@@ -61,9 +61,9 @@ class LabelScorer(nn.Module):
             nn.Linear(width + _CONTEXT_WIDTH, 256), nn.GELU(), nn.Linear(256, width, bias=False)
         )
         nn.init.zeros_(self.mix[2].weight)
-        # Two flags for each label: the script has what it needs, and has its function.
-        tests = [*space.needs, *(frozenset([function]) for function in functions)]
-        self.test_of = _numbered(tests).view(2, -1)
+        # A label's flags: the script has what it needs, has its function, and that is the subject.
+        tests = [*space.needs, *(frozenset([function]) for function in functions), *space.subjects]
+        self.test_of = _numbered(tests).view(3, -1)
         self.passes = torch.zeros(len(space.contexts), len(set(tests)), dtype=torch.uint8)
         for number, markers in enumerate(dict.fromkeys(tests)):
             self.passes[[space.context_index[marker] for marker in markers or [""]], number] = 1
@@ -71,7 +71,7 @@ class LabelScorer(nn.Module):
             [_sort(*pair) for pair in zip(space.labels, functions, strict=True)]
         )
         self.flags = nn.Parameter(
-            torch.tensor([[1.0], [0.2]]).repeat(1, int(self.sort_of.max()) + 1)
+            torch.tensor([[1.0], [0.2], [0.6]]).repeat(1, int(self.sort_of.max()) + 1)
         )
 
     def vectors(self) -> Tensor:

@@ -88,6 +88,16 @@ def joined(wishes: list[Pieces], random: Random) -> Pieces:
     return pieces
 
 
+def followed(wish: Pieces, follow_up: Pieces, random: Random) -> Pieces:
+    opening = follow_up[0][0].lower()
+    if opening.startswith(("without ", "in ", "at ", "on ")):
+        return [*wish, (random.choice([", ", " and ", " but "]), Tag.JOIN), *follow_up]
+    is_sentence = is_command(opening) or opening.startswith(("it ", "its ", "they ", "their "))
+    joins = [" and ", " and ", ", "]
+    joins += [] if is_sentence else [" with ", " with ", ", with ", " using "]
+    return [*wish, (random.choice(joins), Tag.JOIN), *follow_up]
+
+
 def typed(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
     """With the politeness, slips and punctuation of a real request."""
     pieces = [piece for piece in pieces if piece[0]]

@@ -13,6 +13,7 @@ from codemend_lsp.catalog.mirroring import mirror, sides
 FOLDER = Path(__file__).parent
 SLOT = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 HELD_OUT_ONE_IN = 25
+FOLLOWING = " following"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Intent:
     caption: str
     phrases: tuple[Phrase, ...]
     place: str
+    follows: bool = False  # its phrases go on about the subject of the wish before
 
 
 def intents() -> list[Intent]:
@@ -46,10 +48,15 @@ def _read(path: Path) -> Iterator[Intent]:
             except IndexError:
                 raise ValueError(f"{path.name}: too few <a|b> sides in {block[:40]!r}") from None
             names, _, caption = header.partition(" :: ")
-            labels, _, within = names.partition(" in ")
+            labels, _, within = names.removesuffix(FOLLOWING).partition(" in ")
             phrases = tuple(phrase for line in lines for phrase in _phrases(line))
             yield Intent(
-                tuple(labels.split()), tuple(within.split()), caption.strip(), phrases, path.name
+                tuple(labels.split()),
+                tuple(within.split()),
+                caption.strip(),
+                phrases,
+                path.name,
+                follows=names.endswith(FOLLOWING),
             )
 
 
