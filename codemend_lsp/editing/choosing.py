@@ -168,6 +168,8 @@ class Chooser:
         if kind == "fraction" and (percent or 2 < value <= 100):
             inverse = self.habit.inverse and re.search(self.habit.inverse, self.job.wish.open)
             return one._replace(source=spell(1 - value / 100 if inverse else value / 100))
+        if kind == "fontsize" and not 2 <= value <= 200:
+            return None
         is_bounded = self.habit.most == 1 and kind == "fraction"
         if (kind == "count" and not (isinstance(value, int) and value > 0)) or (
             is_bounded and not 0 <= value <= 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.script.facts import Argument, Span, Value
@@ -12,6 +13,7 @@ from codemend_lsp.script.script import Script
 
 _CALLED = re.compile(r"\b(\w++) *+\((?!\))|\brcParams(?=\[)")
 _RENAMED = re.compile(r"\bas +(\w+)")
+_LITERAL = re.compile(r"""(?:'[^']*+'|"[^"]*+"|[\d.,()\[\]\s])++""")
 _HEX = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _GREY = re.compile(r"0(?:\.\d*)?|\.\d+|1(?:\.0*)?")
 
@@ -23,15 +25,32 @@ class Rgba(NamedTuple):
     alpha: float = 1.0
 
 
+# By logical line, the colours of calls that name no variable for them. Editors ask after every
+# edit, and tracing a long script's calls again would take seconds.
+_SPELT_OUT: WeakKeyDictionary[object, dict[int, list[tuple[int, int, Rgba]]]] = WeakKeyDictionary()
+
+
 def colours_by_call(script: Script, extent: Span) -> Iterator[dict[Span, Rgba]]:
     """One call at a time, so that the reader of a long script can pause."""
     renamed = set(_RENAMED.findall(script.text))
     for match in _CALLED.finditer(script.text, *extent):
         if match[1] and match[1] not in catalog().callees and match[1] not in renamed:
             continue  # most of a long script need not be traced
-        call = script.call_at(match.start())
-        found = _in_arguments(call.function, call.kind, call.arguments) if call else ()
+        found = _in_call(script, match.start())
         yield {span: colour for span, colour in found if extent.holds(span.start)}
+
+
+def _in_call(script: Script, offset: int) -> list[tuple[Span, Rgba]]:
+    line, start = script.line_at(offset)
+    known = _SPELT_OUT.setdefault(line, {})
+    if offset - start in known:
+        return [(Span(start + a, start + b), colour) for a, b, colour in known[offset - start]]
+    call = script.call_at(offset)
+    values = list(_colour_values(call.function, call.kind, call.arguments)) if call else []
+    found = [pair for value in values for pair in _in_value(value)]
+    if call and all(_LITERAL.fullmatch(value.text) for value in values):
+        known[offset - start] = [(a - start, b - start, colour) for (a, b), colour in found]
+    return found
 
 
 def spellings(colour: Rgba, written: str, quote: str) -> list[str]:
@@ -50,24 +69,26 @@ def spellings(colour: Rgba, written: str, quote: str) -> list[str]:
     return [numbers, *strings] if written.startswith("(") else [*strings, numbers]
 
 
-def _in_arguments(
-    parent: str, kind: str, arguments: Iterable[Argument]
-) -> Iterator[tuple[Span, Rgba]]:
+def _colour_values(parent: str, kind: str, arguments: Iterable[Argument]) -> Iterator[Value]:
+    """With the names of the dictionaries that hold them, or may come to."""
     for argument in arguments:
-        value = argument.value.origin or argument.value
+        value = argument.value
         element = parent if argument.stars else f"{parent}@{argument.name}"
-        if value.entries:
-            yield from _in_arguments(element, kind, value.entries)
-        elif (parameter := catalog().parameter(element, kind)) and "colour" in parameter.type:
-            yield from _in_value(value)
+        parameter = catalog().parameter(element, kind)
+        entries = (value.origin or value).entries
+        may_hold = argument.stars == 2 or (parameter and parameter.keys)
+        if (parameter and "colour" in parameter.type) or (may_hold and value.entries is None):
+            yield value
+        yield from _colour_values(element, kind, entries or ())
 
 
 def _in_value(value: Value) -> Iterator[tuple[Span, Rgba]]:
+    value = value.origin or value
     if colour := _named(value) or _numeric(value):
         yield value.span, colour
     else:
         for item in value.items:
-            yield from _in_value(item.origin or item)
+            yield from _in_value(item)
 
 
 def _named(value: Value) -> Rgba | None:

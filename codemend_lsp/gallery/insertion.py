@@ -5,6 +5,7 @@ import re
 from codemend_lsp.editing.change import Change
 from codemend_lsp.editing.imports import adopt
 from codemend_lsp.gallery.examples import Example
+from codemend_lsp.script.facts import Figure
 from codemend_lsp.script.script import Script
 
 _OPENS_FIGURE = re.compile(
@@ -20,9 +21,10 @@ def insertion(example: Example, script: Script, cursor: int | None = None) -> tu
     text, layout = script.text, script.layout
     at = _place(script, len(text) if cursor is None else cursor)
     code = example.body + "plt.show()"
-    if script.figures and not _OPENS_FIGURE.search(code):
+    has_figures = script.figure_at(at) is not None
+    if has_figures and not _OPENS_FIGURE.search(code):
         code = "plt.figure()\n" + code
-    if script.figures and not _NO_CODE.fullmatch(text, at):
+    if has_figures and not _NO_CODE.fullmatch(text, at):
         code += "\nplt.close()"  # else, without a window, later code would draw on the example
     code, imports = adopt(code, script, at)
     code = code.replace("\n    ", "\n" + layout.indent).replace("\n", layout.newline)
@@ -40,12 +42,17 @@ def _place(script: Script, cursor: int) -> int:
     text = script.text
     cursor = min(max(cursor, script.import_end or 0, script.body_start), len(text))
     at = _end_of_top_level(script, cursor)
-    for figure in sorted(script.figures, key=lambda figure: figure.span):
-        if figure.span.start < at < figure.span.end:
-            at = _end_of_top_level(script, figure.span.end)
+    while (figure := _next_figure(script, at)) and figure.span.start < at < figure.span.end:
+        at = max(_end_of_top_level(script, figure.span.end), figure.span.end)
     line_end = _line_end(text, cursor)
     # A blank line or an empty cell below that statement is where the user wants it.
     return line_end if at < line_end and _NO_CODE.fullmatch(text, at, line_end) else at
+
+
+def _next_figure(script: Script, offset: int) -> Figure | None:
+    """That of the next statement."""
+    blank = _NO_CODE.match(script.text, offset)
+    return script.figure_at(blank.end() if blank else offset)
 
 
 def _end_of_top_level(script: Script, offset: int) -> int:

@@ -98,3 +98,19 @@ def test_a_result_is_used_only_beside_the_call_that_returns_it(write):
     after = write(before, "plt.colorbar", manner="on")
     assert after.count("colorbar") == 1
     assert "image = ax.imshow(z)\n        fig.colorbar(image, ax=ax)" in after
+
+
+def test_a_new_label_leaves_the_next_panel_s_alone(write):
+    first, second = "plt.subplot(211)\nplt.plot(x)", "\nplt.subplot(212)\nplt.ylabel('b')"
+    after = write(first + second, "plt.ylabel", "{p:top plot} {t:'a'}")
+    assert after == first + "\nplt.ylabel('a')" + second
+
+
+def test_a_late_savefig_moves_before_show(write):
+    after = write("plt.plot(x)\nplt.show()\nplt.savefig('a.png', dpi=90)\n", "save-before-show")
+    assert after == "plt.plot(x)\nplt.savefig('a.png', dpi=90)\nplt.show()\n"
+
+
+def test_error_bars_take_the_script_s_own_errors(write):
+    after = write("y_std = np.ones(3)\nplt.bar(x, y)", "add-error-bars")
+    assert "yerr=y_std" in after

@@ -41,3 +41,25 @@ def test_the_right_hand_axis_is_the_twin(write):
     before = "fig, a = plt.subplots()\na.plot(x)\nb = a.twinx()\nb.plot(y)"
     after = write(before, "plt.ylim", "{p:right hand axis} {v:0 to 25}")
     assert after == before + "\nb.set_ylim(0, 25)"
+
+
+def test_a_label_s_loop_variable_singles_out_a_group_that_the_script_names(write):
+    head = 'order = ["Oak", "Ash"]\nfor tree, rows in df.groupby("tree"):\n'
+    after = write(head + "    plt.plot(rows.h, label=tree)", "plt.plot@color", "{s:Ash} {v:red}")
+    assert 'color="red" if tree == "Ash" else None' in after
+
+
+def test_the_series_compared_with_stays_as_it_is(write):
+    after = write(LINES, "plt.plot@alpha", "{s:forecast} {v:0.3}, fainter than the {s:actual} one")
+    assert after == LINES[:-1] + ", alpha=0.3)"
+
+
+def test_finds_a_panel_by_the_sort_of_plot_in_it(write):
+    before = "fig, (a, b) = plt.subplots(2)\na.plot(x)\nb.hist(x)"
+    after = write(before, "plt.yscale", "{p:the histogram} {v:log}")
+    assert after == before + '\nb.set_yscale("log")'
+
+
+def test_an_ordinal_before_title_counts_panels(write):
+    after = write(PANELS, "plt.title", "second title {t:'Rest'}")
+    assert after == PANELS + '\nax_res.set_title("Rest")'

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from codemend_lsp.exploring.colours import Rgba, colours_by_call, spellings
@@ -48,3 +50,13 @@ def test_finds_colour_arguments(code, expected):
 )
 def test_a_picked_colour_follows_the_style_that_it_replaces(colour, written, first):
     assert spellings(colour, written, '"')[0] == first
+
+
+def test_colours_follow_edits_above_their_line_and_to_their_variables():
+    reader = Reader()
+    calls = "plt.plot(x, color='red')\nplt.plot(y, color=ink, **style)\n"
+    for head in ("ink = 'blue'\n", "ink = 'green'\nstyle = dict(mfc='black')\n"):
+        text = head + calls
+        found = colours_by_call(reader.read(text), Span(0, len(text)))
+        spelt = {text[start:end] for each in found for start, end in each}
+        assert spelt == set(re.findall(r"'\w+'", text))

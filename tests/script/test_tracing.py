@@ -140,3 +140,19 @@ def test_a_seaborn_grid_is_reached_through_its_result(read):
 def test_marks_the_context(read, code, marker):
     script = read(code)
     assert marker in script.context(script.figure_at(None))
+
+
+def test_a_method_draws_on_the_axes_that_it_is_handed(read):
+    code = """class Model:
+    def draw(self, ax):
+        ax.plot(self.y)
+fig, ax = plt.subplots()
+Model().draw(ax)
+ax.legend()
+"""
+    assert {"plt.plot", "plt.legend"} <= {c.function for c in read(code).figure_at(None).calls}
+
+
+def test_a_returned_figure_takes_the_call_chained_to_it(read):
+    code = "def chart():\n    fig, ax = plt.subplots()\n    return fig\nchart().savefig('a.png')\n"
+    assert functions(read(code)) == [["plt.subplots", "plt.savefig"]]

@@ -121,3 +121,9 @@ def test_uses_the_keyword_that_an_old_matplotlib_knows():
 def test_refuses_a_request_past_the_limit():
     with pytest.raises(Refusal, match="limit"):
         SUGGESTER.suggest(query("plt.plot(x)", "a" * (LONGEST_REQUEST + 1)))
+
+
+def test_a_new_label_leaves_the_next_figure_s_alone():
+    first, second = "plt.figure()\nplt.bar(x, y)", "\nplt.figure()\nplt.plot(x)\nplt.ylabel('b')"
+    after = mend(first + second, "y label 'a' on the first figure")
+    assert after == first + "\nplt.ylabel('a')" + second

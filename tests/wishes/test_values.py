@@ -54,3 +54,16 @@ def test_only_literals_are_taken_as_keywords():
 def test_lines_and_sentences_are_separate_but_quoted_text_is_whole():
     request = 'Plot y over x. Call it "Part one. The start"\nadd a grid'
     assert sentences(request) == ["Plot y over x.", 'Call it "Part one. The start"', "add a grid"]
+
+
+@pytest.mark.parametrize(
+    ("value_type", "wish", "sources"),
+    [
+        ("colormap", "no {v:rainbow}, use {v:magma}", ["'magma'"]),
+        ("range", "{v:12} bins between {v:3 and 9}", ["(3, 9)"]),
+        ("pair", "through {v:(0, 2)} with slope {v:3}", ["(0, 2)"]),
+        ("number", "on {v:2023-02-31}", []),
+    ],
+)
+def test_leaves_out_what_is_rejected_or_belongs_elsewhere(value_type, wish, sources):
+    assert [one.source for one in stated(value_type, marked_wish(wish))] == sources
