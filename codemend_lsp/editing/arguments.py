@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -159,7 +160,11 @@ class CallEditor:
             raise Unfit
         spreads = (argument for argument in call.arguments if argument.stars == 2)
         if unseen := next((s for s in spreads if entries_of(s.value) is None), None):
-            self._overrides.setdefault(unseen, {})[name] = new  # it may hold this keyword too
+            # It may hold this keyword too, and two spellings of one keyword raise.
+            aliases = parameter.aliases if parameter else ()
+            text = self._draft.script.text
+            used = (a for a in aliases if re.search(rf"""\b{a}(=|['"] ?:)""", text))
+            self._overrides.setdefault(unseen, {})[next(used, name)] = new
             self._draft.written.append(f"{name}={spelt(new)}")
             return
         by_position = is_next and parameter and not parameter.keyword

@@ -118,7 +118,7 @@ class Chooser:
             yield variable
         edges = stated("numbers", wish) if self.parameter.name in EDGES else ()
         yield from (
-            one for one in edges if one.source.startswith("[") and one.source.count(",") > 2
+            one for one in edges if one.source.count(",") > (2 if one.source[0] == "[" else 1)
         )
         if kind in AMOUNTS:
             yield from filter(None, map(self._amount, stated(kind, wish)))
@@ -139,7 +139,7 @@ class Chooser:
         elif kind == "column":
             yield from self.job.columns(self.call)
         else:
-            if self.parameter.name == "palette":
+            if kind == "colormap" and "seaborn" in self.job.scene.script.modules:
                 yield from stated_choices(tuple(map(repr, catalog().palettes)), wish)
             yield from stated(kind, wish)
         if kind == "size":

@@ -83,6 +83,7 @@ def _spreads(scene: Scene, axis: int) -> bool:
 
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
+    "correlated": lambda scene: bool(scene.table and "corr" in scene.table.value.text),
     "late": _saves_late,
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,

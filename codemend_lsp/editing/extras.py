@@ -23,6 +23,7 @@ _KEYWORDS = {
     "edge": ("markeredgecolor", "edgecolor", "edgecolors"),
     "linestyle": ("linestyle", "linestyles"),
     "marker": ("marker",),
+    "hatch": ("hatch",),
     "colormap": ("cmap",),
     "file": ("fname",),
 }
@@ -81,11 +82,14 @@ class Extras:
             values = [
                 v for v in stated(value_type, wish) if ("edge" in v.parts) == (sort == "edge")
             ]
-            parameter = self._accepted(names)
+            is_palette = sort == "colormap" and "palette" in wish.plain
+            parameter = self._accepted(("palette", *names) if is_palette else names)
             is_taken = any(overlaps(value.span, self._used) for value in values)
             marked = [value for value in values if wish.is_value(value.span)]
             if sort == "colormap":
                 is_taken |= any(overlaps(v.span, self._used) for v in stated("colour", wish))
+            if sort == "hatch" and not re.search("hatch|pattern|stripe", wish.plain):
+                continue
             if marked and parameter and parameter.type == value_type and not is_taken:
                 yield parameter, marked[0]
 
@@ -109,7 +113,8 @@ class Extras:
         wish = self._wish
         for extra, span in find(_adjectives(), wish.open):
             parameter = self._accepted(extra["keywords"])
-            is_plain = extra.get("unmistakable") and not _NEGATED.search(wish.plain[: span.start])
+            is_sure = extra.get("unmistakable") or (extra.get("qualifies") and not self._call)
+            is_plain = is_sure and not _NEGATED.search(wish.plain[: span.start])
             is_wanted = wish.is_value(span) or (is_plain and self._job.manner != "off")
             if parameter and parameter.type != "text" and is_wanted:
                 new = self._chooser(parameter, extra["manner"], Wish("")).first()

@@ -19,6 +19,7 @@ from codemend_lsp.editing.statements import Place
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.panels import panels_of, stands_for
+from codemend_lsp.wishes.series import role_of
 
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?P<name>\w+)\n", re.MULTILINE)
 
@@ -46,7 +47,10 @@ class Insertions:
 
     def write(self, values: Sequence[str], superseded: Sequence[Call]) -> None:
         """`values` may differ in an earlier copy of the same code, which is then updated."""
-        blocks = [(s, self._after_data(s, self._place(s)), code) for s, code in self._blocks()]
+        blocks = [
+            (site, self._after_data(site, self._before_legend(site, self._place(site), code)), code)
+            for site, code in self._blocks()
+        ]
         # Where several start at one offset, a loop's body must be finished first.
         blocks.sort(key=lambda block: (-len(block[1].indent), block[0].at in ("layout", "output")))
         for site, place, written in blocks:
@@ -135,6 +139,19 @@ class Insertions:
         if site.at == "output":
             return placer.last()
         return placer.end(None, ("output",)) if site.at == "layout" else placer.end(site.panel)
+
+    def _before_legend(self, site: Site, place: Place, code: str) -> Place:
+        """A legend lists only what was drawn before it."""
+        if site.at != "end" or "label=" not in code or "legend(" in code:
+            return place
+        scene = self.job.scene
+        for call in reversed(scene.calls):
+            if call.span.end <= place.offset and is_on(scene, call, site.panel):
+                if call.function == "plt.legend" and call.statement.indent == place.indent:
+                    return statements.before(scene.script.text, call.statement)
+                if role_of(call) in ("draw", "create"):
+                    break
+        return place
 
     def _after_data(self, site: Site, place: Place) -> Place:
         late = [v.statement for v in self.job.needed if v.statement.span.end > place.offset]

@@ -94,6 +94,11 @@ class Scene:
     def data(self) -> list[data.Datum]:
         return data.named_data(self.target.wish, self.variables, self.table)
 
+    @property
+    def names_series(self) -> bool:
+        """Whether the wish puts some of the script's data on an axis."""
+        return any(datum.tag in (Tag.X, Tag.Y) for datum in self.data)
+
     @cached_property
     def stating(self) -> list[Span]:
         """Where the wish states a text, a number, a colour or data."""
@@ -186,7 +191,8 @@ class Job:
     def columns(self, call: Call | None) -> Iterator[Stated]:
         """Those that the wish names, groups first. A call with no table takes the data itself."""
         has_table = call is None or table_of(call) is not None
-        for datum in sorted(self.scene.data, key=lambda datum: datum.tag != Tag.GROUP):
+        plotted = [a.value.literal for a in call.arguments if a.name in ("x", "y")] if call else []
+        for datum in sorted(self.scene.data, key=lambda d: (d.tag != Tag.GROUP, d.name in plotted)):
             source = repr(datum.name) if datum.table and has_table else datum.expression
             yield Stated(source, datum.span or Span(0, 0))
 

@@ -41,6 +41,8 @@ def edit_for(job: Job) -> Edit:
 
 
 def edit_by(job: Job, way: Way, within: str = "") -> Edit:
+    if job.draws and "sample data" in way.title and job.scene.names_series:
+        raise Unfit
     calls = bound_calls(job, way, within)
     keyword = job.label.rpartition("@")[2]
     job.used.clear()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from codemend_lsp.catalog.entries import Function, Parameter
@@ -30,6 +29,7 @@ from codemend_lsp.wishes.wish import Stated, overlaps
 _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
 _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
 _COMPOUND = {"range", "pair", "format"}
+_PAIRED = ("numbers", "texts")
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -62,6 +62,7 @@ class Filler:
     def claim(self) -> None:
         """Marks what the slots will take, and refuses early if one cannot be filled."""
         defaults = " ".join(slot.default or "" for slot in self._slots)
+        lists = []
         for index, slot in enumerate(self._slots):
             if slot.name not in (*BINDINGS, "value", "item") and not self._data.fills(slot):
                 found = self._stated(slot, Spot())
@@ -70,6 +71,9 @@ class Filler:
                 )
                 if found is None and not optional:
                     raise Unfit
+                lists += [literal_of(found.source)] if found and slot.name in _PAIRED else []
+        if len(lists) == 2 and len({len(one) for one in lists if isinstance(one, list)}) > 1:
+            raise Unfit  # places and their names must come in equal numbers
 
     def argument(self, expression: Expression, spot: Spot) -> tuple[bool, New]:
         """Whether the argument is written at all, and as what."""
@@ -145,12 +149,18 @@ class Filler:
         is_forced = job.forced and chooser.parameter.type == main.parameter.type
         others = [span for span, taker in self._takers.items() if taker.keyword != slot.keyword]
         found = job.forced if is_forced else chooser.first(others)
-        if found and job.is_spare and chooser is main and chooser.is_default(found):
+        if found and chooser is main and self._is_needless(chooser, found):
             raise Unfit
         if found and not is_forced:
             job.used.append(found.span)
             self._takers.setdefault(found.span, slot)
         return found
+
+    def _is_needless(self, chooser: Chooser, value: Stated) -> bool:
+        """A default spelt out may undo a style or a shared axis, but not as a plot's switch."""
+        is_alone = chooser.call and len(self._slots) == 2 and self._job.role == "draw"
+        is_idle = self._job.is_spare or (is_alone and chooser.parameter.type == "switch")
+        return bool(is_idle) and chooser.is_default(value)
 
     def _stated(self, slot: Slot, spot: Spot) -> Stated | None:
         if slot.base is not None:
@@ -176,17 +186,17 @@ class Filler:
             # "Two histograms" are not two bins, and "the above plot" is no place for a legend.
             found = [one for one in found if job.wish.is_value(one.span)]
         if slot.name in (*AMOUNTS, "text") and found:
-            found = [one for one in found if not overlaps(one.span, self._compounds)]
+            taken = self._compounds(with_numbers=slot.name != "text")
+            found = [one for one in found if not overlaps(one.span, taken)]
         job.used += [one.span for one in found[slot.nth : slot.nth + 1]]
         return next(iter(found[slot.nth :]), None)
 
-    @cached_property
-    def _compounds(self) -> list[Span]:
+    def _compounds(self, with_numbers: bool) -> list[Span]:
         """The 1 of "1 decimal" or of "1 to 5" is no count, and the June of a date no label."""
         wish, text = self._job.wish, self._job.scene.script.text
         kinds = {slot.name for slot in self._slots}
         found = [one for kind in kinds & DATED.keys() for one in DATED[kind](wish, text)]
-        if not any(slot.nth for slot in self._slots if slot.name in AMOUNTS):
+        if with_numbers and not any(slot.nth for slot in self._slots if slot.name in AMOUNTS):
             found += [one for kind in kinds & _COMPOUND for one in stated(kind, wish)[:1]]
         return [one.span for one in found]
 

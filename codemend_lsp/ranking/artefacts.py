@@ -10,7 +10,7 @@ from typing import Any
 
 from codemend_lsp.errors import Refusal
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "vocabulary.json"
 SAMPLES = "samples.json"  # what the network gave before it was exported, for the tests
 ENCODER, WORDS, SCORER, TOKENIZER, VECTORS = FILES = (

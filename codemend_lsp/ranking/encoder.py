@@ -27,7 +27,7 @@ class Encoder:
         inputs = {
             "tokens": np.array([tokens.ids]),
             "words": rows.reshape(1, -1, self._width),
-            "capitals": np.array([tokens.capitals]),
+            "hints": np.array([tokens.hints]),
         }
         return self._graph.run(None, inputs)
 

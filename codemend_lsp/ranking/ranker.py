@@ -97,9 +97,10 @@ class Ranker:
         self.rank = lru_cache(maxsize=16)(self._rank)
         self.manners_of = lru_cache(maxsize=1024)(self._manners_of)
 
-    def _read(self, text: str) -> Reading:
+    def _read(self, text: str, names: frozenset[str] = frozenset()) -> Reading:
+        """`names` are the words, in lower case, that the script uses as its own."""
         text = text.encode(errors="replace").decode()  # the tokeniser refuses lone surrogates
-        tokens = tokenise(self._tokenizer, text)
+        tokens = tokenise(self._tokenizer, text, names)
         vector, manners, tags = self._encoder.run(tokens)
         likely = sorted(np.flatnonzero(manners[0] > 0.002).tolist(), key=lambda i: -manners[0, i])
         roles = tags[0].argmax(axis=1).tolist()
@@ -109,10 +110,12 @@ class Ranker:
             tuple((Tag(roles[index]), span) for index, span in tokens.words.items()),
         )
 
-    def _rank(self, request: str, context: frozenset[str]) -> Ranking:
+    def _rank(
+        self, request: str, context: frozenset[str], names: frozenset[str] = frozenset()
+    ) -> Ranking:
         known = [self._contexts[marker] for marker in context if marker in self._contexts]
         inputs = {
-            "request": self.read(request.strip()).vector,
+            "request": self.read(request.strip(), names).vector,
             "context": np.array([0, *sorted(known)]),
         }
         return Ranking(self, self._scorer.run(None, inputs)[0][0])

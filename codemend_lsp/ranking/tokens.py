@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 from tokenizers import Tokenizer
@@ -9,20 +11,25 @@ from tokenizers import Tokenizer
 from codemend_lsp.script.facts import Span
 
 MOST_TOKENS = 128
+HINTS = 4
+WORD = re.compile(r"\w+")
 _PLAIN_MARKS = str.maketrans("“”‘’`−–—", "\"\"'''---")
 
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
     ids: list[int]
-    capitals: list[int]  # the encoder's vocabulary has no case, which often marks a title
+    # 1 for a capital, which the vocabulary lacks and which often marks a title, plus 2 for a name
+    # of the script's, which may look like any English word.
+    hints: list[int]
     words: dict[int, Span]  # by the index of each word's first token
 
 
-def tokenise(tokenizer: Tokenizer, text: str) -> Tokens:
+def tokenise(tokenizer: Tokenizer, text: str, names: Set[str] = frozenset()) -> Tokens:
     encoding = tokenizer.encode(text.translate(_PLAIN_MARKS))
     has_case = not text.isupper()
-    capitals: list[int] = []
+    named = [word.span() for word in WORD.finditer(text) if word[0].lower() in names]
+    hints: list[int] = []
     words: dict[int, Span] = {}
     first, previous = 0, None
     for index, (word, (start, end)) in enumerate(
@@ -32,6 +39,7 @@ def tokenise(tokenizer: Tokenizer, text: str) -> Tokens:
             first, words[index] = index, Span(start, end)
         elif word is not None:
             words[first] = Span(words[first].start, end)
-        capitals.append(int(word is not None and has_case and text[words[first].start].isupper()))
+        is_capital = word is not None and has_case and text[words[first].start].isupper()
+        hints.append(is_capital + 2 * any(low <= start < end <= high for low, high in named))
         previous = word
-    return Tokens(encoding.ids, capitals, words)
+    return Tokens(encoding.ids, hints, words)

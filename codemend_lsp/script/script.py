@@ -171,6 +171,9 @@ class Script:
         lines = self._outline.lines
         return any(lines[number].mentions(name) for number in self._outline.occurrences(name))
 
+    def is_ever_bound(self, name: str) -> bool:
+        return self._names.is_ever_bound(name)
+
     def is_out_of_reach(self, name: str, offset: int, indent: str) -> bool:
         """Whether the script binds the name, but not for a statement put there at that indent."""
         outline, lines = self._outline, self._outline.lines

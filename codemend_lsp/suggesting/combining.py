@@ -79,7 +79,12 @@ class Combiner:
         for adjective in part.answer.adjectives:
             query = self._after(parts[-1])
             answer = self._answer(query, adjective, None)
-            if answer and answer.score > _SURE_OF_HALF and answer.element.startswith(f"{subject}@"):
+            if (
+                answer
+                and answer.score > _SURE_OF_HALF
+                and answer.element.startswith(f"{subject}@")
+                and answer.element != part.answer.element
+            ):
                 parts.append(Part(adjective, query, answer))
         return parts
 
@@ -129,7 +134,7 @@ class Combiner:
         return found[-1] if found and found[0].score > _LEAST_SCORE else None
 
     def _wish(self, clause: str) -> Wish:
-        return wish_of(clause, self._ranker.read(clause).words)
+        return wish_of(clause, self._ranker.read(clause, self._query.names).words)
 
     def _after(self, part: Part) -> Query:
         edited = part.asked.after(part.answer.changes)

@@ -19,7 +19,7 @@ from codemend_lsp.suggesting.values import values_of
 
 def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
     request = query.request.strip()
-    reading = ranker.read(request)
+    reading = ranker.read(request, query.names)
     found, ranking = ranked(ranker, query, request)
     manners = reading.manners if request else {"set": 1.0}
 

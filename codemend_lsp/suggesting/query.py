@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from codemend_lsp.editing.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
+from codemend_lsp.wishes.mentions import script_names
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Query:
     script: Script
     request: str
     cursor: int | None = None
     version: tuple[int, int] | None = None  # of the user's matplotlib
     subject: str = ""  # the function that the request's wish before this one was about
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return script_names(self.request, self.script)
 
     def after(self, changes: Sequence[Change]) -> Query:
         """The same request on the edited script."""

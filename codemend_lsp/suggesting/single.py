@@ -34,12 +34,13 @@ _LEAVING_OUT = 0.3  # what a suggestion is worth if it ignores a stated value
 @lru_cache(maxsize=4)
 def ranked(ranker: Ranker, query: Query, clause: str) -> tuple[list[Scene], Ranking]:
     """Once for a query's suggestions, layers and highlights."""
-    found = scenes(query, wish_of(clause, ranker.read(clause).words))
-    return found, ranker.rank(clause, context_of(found) | {subject_marker(query.subject)})
+    found = scenes(query, wish_of(clause, ranker.read(clause, query.names).words))
+    context = context_of(found) | {subject_marker(query.subject)}
+    return found, ranker.rank(clause, context, query.names)
 
 
 def for_wish(ranker: Ranker, query: Query, clause: str) -> Iterator[Suggestion]:
-    reading = ranker.read(clause)
+    reading = ranker.read(clause, query.names)
     found, ranking = ranked(ranker, query, clause)
     if ranking.unrelated:
         return

@@ -22,6 +22,7 @@ __all__ = ["Query", "Suggester"]
 LONGEST_REQUEST = 2000  # characters
 MOST_WISHES = 20
 _ONE_WISH = 0.65  # two wishes read as one share the score, so neither gets this much
+_SURE = 0.4  # if each part scores this much, they are separate wishes
 
 
 class Suggester:
@@ -34,7 +35,7 @@ class Suggester:
         _check_length(query.request)
         if not query.request.strip():
             return iter(distinct(next_steps(self._ranker, query)))
-        return iter(distinct(self._for_request(query, self._clauses(query.request))))
+        return iter(distinct(self._for_request(query, self._clauses(query))))
 
     def within(self, query: Query, element: str) -> Iterator[Suggestion]:
         _check_length(query.request)
@@ -42,15 +43,19 @@ class Suggester:
 
     def is_done(self, query: Query) -> bool:
         """Whether there is no suggestion because the script does what is asked."""
-        for clause in self._clauses(query.request):
+        for clause in self._clauses(query):
             try:
                 next(for_wish(self._ranker, query, clause), None)
             except AlreadySo:
                 return True
         return False
 
-    def _clauses(self, request: str) -> list[str]:
-        found = [c for s in sentences(request) for c in clauses(s, self._ranker.read(s).words)]
+    def _clauses(self, query: Query) -> list[str]:
+        found = [
+            clause
+            for sentence in sentences(query.request)
+            for clause in clauses(sentence, self._ranker.read(sentence, query.names).words)
+        ]
         if len(found) > MOST_WISHES:
             raise Refusal(f"The request holds {len(found)} wishes; the limit is {MOST_WISHES}.")
         return found
@@ -71,7 +76,7 @@ class Suggester:
         first += [best] if best else []
         # The model may have cut one wish in two.
         if len(first) == 2 and len(wishes) > 1 and "\n" not in query.request.strip():
-            is_one = first[1].score > max(_ONE_WISH, first[0].score) and not first[1].unused
+            is_one = first[1].score > _ONE_WISH and first[0].score < _SURE and not first[1].unused
             first = first[::-1] if is_one else first
         yield from chain(first, combined)
         for wish in wishes if len(wishes) > 1 else ():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -16,6 +17,7 @@ from codemend_lsp.wishes.wish import Wish
 Axis = Literal["x", "y"]
 _AXES: tuple[Axis, Axis] = ("x", "y")
 _SAYS_AXIS = frozenset(["x", "y", "horizontal", "vertical", "xaxis", "yaxis", "both", "axes"])
+_SIDE = re.compile(r"\b(left|right)([ -]hand)? axis")
 _MOST_CALLS = 40
 
 
@@ -24,6 +26,8 @@ def axis_named(figure: Figure, wish: Wish) -> Axis | None:
     said = name_parts(wish.without([Tag.TEXT]))
     if _SAYS_AXIS.intersection(said):
         return None
+    if _SIDE.search(wish.plain):
+        return "y"
     common = (spellings("nouns"), spellings("plotting"), spellings("sides"))
     rare = [word for word in said if len(word) > 1 and word.isalpha()]
     rare = [word for word in rare if not any(word.removesuffix("s") in words for words in common)]

@@ -22,8 +22,11 @@ _MAY_JOIN = re.compile(
 _REFERS_BACK = re.compile(r"\b(it|that|this|them|those)\b")
 _PAIRED = re.compile(r"\b(both|between)\b(?!.* and )[^,]*$", re.IGNORECASE)  # its "and" is to come
 _INSIDE_TEXT = re.compile(r"[ (-]*(?:(?!(?:and|or|as|for|on|is|to|[xy])\b)[\w'-]+ ){0,2}\(?")
+_NO_TEXT = ("", "and", "or", "to", "which")
+_KEYWORD_NAME = re.compile(r"(?<=\()[a-z_]+=")
 _NAMING = re.compile(r"\b(?:label|title|heading|called|named|titled)(?: it)?:? ([A-Z][a-z].*)$")
 _QUESTION = re.compile(r"(?:Wh\w+|How|Is|Are|Does|Do|Did|Can|Will|Should) ")
+_ILLUSTRATES = re.compile(r"[\s,(]*(e\.g\.|i\.e\.|such as |for example|rather than )")
 _KEEPING = re.compile(r",? (?:but (?:keep|leave)|while (?:keeping|leaving)) ")
 _SHORTEST_SENTENCE = 3  # words; "Fig. A" and "vs. Time" end no sentence
 
@@ -74,7 +77,8 @@ def wish_of(clause: str, words: Tagged) -> Wish:
     others = [span for _, span in parts]
     texts = _joined_texts(clause, texts, others) or _unmarked_text(clause, others)
     for span in texts:
-        if clause[span.start : span.end].lower().strip(" ,()") not in ("", "and", "or", "which"):
+        is_filler = clause[span.start : span.end].lower().strip(" ,()") in _NO_TEXT
+        if not (is_filler or _KEYWORD_NAME.match(clause, span.start)):
             whole = _whole_text(clause, span, [*others, *(text for text in texts if text != span)])
             parts.append((Tag.TEXT, whole))
     return Wish(clause, tuple(sorted(dict.fromkeys(parts), key=lambda part: part[1])))
@@ -134,6 +138,8 @@ def _can_part(text: str, join: Span) -> bool:
     before, after = text[: join.start], text[join.end :]
     is_paired = "and" in text[join.start : join.end] and _PAIRED.search(before)
     is_bracketed = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+    if _ILLUSTRATES.match(after):
+        return False
     return not is_bracketed and not (is_paired and not is_command(after))
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
+from codemend_lsp.wishes.texts import literal
 from codemend_lsp.wishes.wish import Stated, Wish
 
 _NAMES = (
@@ -22,6 +23,10 @@ _DATE = re.compile(
     r"\b(\d{4})[-/](\d\d)(?:[-/](\d\d))?\b"
     rf"|\b(?:{_DAY}(?: of)? )?({'|'.join(_NAMES)})\b\.?(?: {_DAY})?(?:,? (\d{{4}})\b)?"
 )
+_PATTERN = re.compile(r"%-?[a-zA-Z](?:(?:[-/:., ]{0,2}|\\n)%-?[a-zA-Z])*")
+_CODES = {"yyyy": "%Y", "yy": "%y", "mmm": "%b", "mm": "%m", "dd": "%d", "hh": "%H", "ss": "%S"}
+_LETTER = "|".join(_CODES)
+_LETTERS = re.compile(rf"\b(?:{_LETTER})(?:[-/:. ](?:{_LETTER}))+\b")
 _BEFORE_MONTH = ("of ", "in ", "to ", "from ", "and ", "only ", "just ", "on ")
 _SCRIPT_YEAR = re.compile(r"""['"]([12]\d{3})[-/]\d\d|\bdate(?:time)?\(([12]\d{3}),""")
 
@@ -49,6 +54,28 @@ def read_periods(wish: Wish, script: str) -> Iterator[Stated]:
             parts = {"low": repr(str(low)), "high": repr(str(high))}
             span = Span(found[0][2].start, found[-1][2].end)
             yield Stated(f"({parts['low']}, {parts['high']})", span, parts)
+
+
+def read_date_formats(wish: Wish) -> Iterator[Stated]:
+    """For `strftime`, from its own codes, from letters such as dd/mm/yyyy, or from an example."""
+    for found in _PATTERN.finditer(wish.text):
+        yield Stated(literal(found[0]), Span(*found.span()))
+    for found in _LETTERS.finditer(wish.plain):
+        codes = re.sub(r"(?<=:)mm|mm(?=:)", "%M", found[0])
+        yield Stated(repr(re.sub(_LETTER, lambda m: _CODES[m[0]], codes)), Span(*found.span()))
+    for found in _DATE.finditer(wish.plain):
+        if not found[0].isalpha():
+            yield Stated(repr(_format_of(found)), Span(*found.span()))
+
+
+def _format_of(example: re.Match[str]) -> str:
+    month = "%B" if len(example[5] or "") > 3 else "%b"
+    codes, pattern = ["%Y", "%m", "%d", "%d", month, "%d", "%Y"], example[0]
+    for group in range(len(codes), 0, -1):
+        if example[group]:
+            start, end = (edge - example.start() for edge in example.span(group))
+            pattern = pattern[:start] + codes[group - 1] + pattern[end:]
+    return pattern
 
 
 def _stretches(wish: Wish, script: str) -> Iterator[tuple[date, date, Span]]:

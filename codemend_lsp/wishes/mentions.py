@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.ranking.tokens import WORD
 from codemend_lsp.script.facts import Span
+from codemend_lsp.script.script import Script
 from codemend_lsp.wishes.lexicon import spellings, words
 from codemend_lsp.wishes.wish import Wish
 
@@ -42,8 +44,29 @@ def qualifiers(wish: Wish) -> Iterator[tuple[Tag, Span]]:
 def rare_words(wish: Wish) -> Iterator[Span]:
     """Those that say nothing about plotting, so may be one of the script's names."""
     for word in _WORD.finditer(wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])):
-        stem = word[0].removesuffix("s")
-        is_common = any(stem in spellings(table) for table in ("nouns", "plotting", "sides"))
-        is_common = is_common or word[0] in spellings("nouns") or word[0] in catalog().colours
-        if len(word[0]) > 2 and not is_common:
+        if len(word[0]) > 2 and not _is_common(word[0]):
             yield Span(*word.span())
+
+
+def possible_names(text: str) -> list[str]:
+    """The words for which it is news that the script has them too."""
+    return [word for word in WORD.findall(text) if word[1:] and not _is_common(word.lower())]
+
+
+def script_names(request: str, script: Script) -> frozenset[str]:
+    """In lower case, the request's words that are variables of the script, or whole strings."""
+    found = set()
+    for word in set(possible_names(request)):
+        spelt = [each for each in {word, word.lower(), word.title()} if each in script.text]
+        if any(
+            f"'{each}'" in script.text or f'"{each}"' in script.text or script.is_ever_bound(each)
+            for each in spelt
+        ):
+            found.add(word.lower())
+    return frozenset(found)
+
+
+def _is_common(word: str) -> bool:
+    stem = word.removesuffix("s")
+    is_listed = any(stem in spellings(table) for table in ("nouns", "plotting", "sides"))
+    return is_listed or word in spellings("nouns") or word in catalog().colours

@@ -19,6 +19,7 @@ _TIMES = re.compile(r"\s?(?:x|times|-?fold)\b(?!\s*[\d.]|[ -]?(?:axis|tick|label
 _LISTED = re.compile(r"\d, ?[-\d.]+, ?[-\d.]+,? (and )?[-\d]")
 _BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
 _BRACKETED = re.compile(r"\([^(),]+,[^(),]+\)")
+_EXAMPLE = ("e.g. ", "like ", "such as ", "for example ")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
 
@@ -100,6 +101,8 @@ def read_amounts(wish: Wish) -> Iterator[Stated]:
     for factor, span in find(words()["factors"], wish.open):
         yield Stated(spell(factor, 3), span, factor=factor)
     for number in numbers_in(wish):
+        if wish.open.endswith(_EXAMPLE, 0, number.span.start):
+            continue
         step = wish.open[: number.span.start].endswith("by ")
         if _TIMES.match(wish.open, number.span.end):
             yield Stated(number.source, number.span, factor=number.value)
@@ -131,14 +134,14 @@ def read_pairs(wish: Wish) -> Iterator[Stated]:
 
 def read_ranges(wish: Wish) -> Iterator[Stated]:
     """Two numbers with "to" or the like between them; other numbers may stand around."""
-    found, taken = _enough(wish, 2), False
+    found, done = _enough(wish, 2), 0
     for first, second in pairwise(found) if len(found) % 2 else ():
         gap = wish.open[first.span.end : second.span.start]
         is_between = gap == " and " and wish.open.endswith("between ", 0, first.span.start)
-        if not taken and (is_between or _BETWEEN.fullmatch(gap)):
-            taken = True
+        if first.span.start >= done and (is_between or _BETWEEN.fullmatch(gap)):
+            done = second.span.end
             yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
-    pairs = () if taken or _LISTED.search(wish.open) else read_pairs(wish)
+    pairs = () if done or _LISTED.search(wish.open) else read_pairs(wish)
     yield from (pair for pair in pairs if pair.parts["low"] != pair.parts["high"])
 
 
@@ -198,7 +201,7 @@ def _stepped(found: list[Number], text: str) -> str | None:
 
 def read_formats(wish: Wish) -> Iterator[Stated]:
     """As a printf format; `habits.toml` says how each parameter spells it."""
-    for found in re.finditer(r"(?<![\w.])%?\d?\.(\d)([feg])\b", wish.plain):
+    for found in re.finditer(r"(?<![\w.])(?:%\d?)?\.(\d)([feg])\b", wish.plain):
         yield Stated(f"'%.{found[1]}{found[2]}'", Span(*found.span()))
     for number in _scan(wish.open):
         following = re.match(

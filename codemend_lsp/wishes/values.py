@@ -12,6 +12,7 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.facts import Span
 from codemend_lsp.wishes import numbers, texts
 from codemend_lsp.wishes.colours import read_colours
+from codemend_lsp.wishes.dates import read_date_formats
 from codemend_lsp.wishes.lexicon import find, spellings
 from codemend_lsp.wishes.positions import read_positions
 from codemend_lsp.wishes.wish import Stated, Wish
@@ -20,6 +21,8 @@ Reader = Callable[[Wish], Iterable[Stated]]
 
 _REJECTABLE = ("colour", "colormap", "linestyle", "marker", "font")
 _REJECTED = re.compile(r"\b(no|no more|not|instead of|rather than|hates?) (the |an? |in )?'?$")
+_HATCH = re.compile(r"""['"]([/\\|+xoO.*-]{1,8})['"]|(?<!\S)/{2,8}(?![^\s,])""")
+_REVERSED = re.compile(r"\b(reversed|inverted|flipped) '?$")
 _KEYWORD = re.compile(r"\b([a-z_]{2,}) ?= ?('[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^\]]*\]|-?[\w.]*\w)")
 
 
@@ -43,6 +46,20 @@ def _read_formats(wish: Wish) -> Iterator[Stated]:
     yield from _read_format_words(wish)
 
 
+def _read_hatches(wish: Wish) -> Iterator[Stated]:
+    for found in _HATCH.finditer(wish.text):
+        yield Stated(repr(found[1] or found[0]), Span(*found.span()))
+    yield from _read_hatch_words(wish)
+
+
+def _read_colormaps(wish: Wish) -> Iterator[Stated]:
+    for one in _read_colormap_words(wish):
+        is_reversed = _REVERSED.search(wish.plain, 0, one.span.start) and "_r'" not in one.source
+        yield one._replace(source=f"{one.source[:-1]}_r'") if is_reversed else one
+
+
+_read_colormap_words = _spelt("colormap", lambda: catalog().colormaps)
+_read_hatch_words = _spelt("hatch")
 _read_format_words = _spelt("format")
 _READERS: Mapping[str, Reader] = {
     **dict.fromkeys(("number", "count", "fraction", "fontsize"), numbers.read_amounts),
@@ -52,15 +69,17 @@ _READERS: Mapping[str, Reader] = {
     "size": numbers.read_sizes,
     "numbers": numbers.read_lists,
     "format": _read_formats,
+    "dateformat": read_date_formats,
+    "hatch": _read_hatches,
     "colour": read_colours,
     "colours": _read_colour_lists,
     "position": read_positions,
     "text": texts.read_texts,
     "texts": texts.read_text_lists,
     "file": texts.read_files,
-    "colormap": _spelt("colormap", lambda: catalog().colormaps),
+    "colormap": _read_colormaps,
     "style": _spelt("style", lambda: catalog().styles),
-    **{table: _spelt(table) for table in ("linestyle", "marker", "hatch", "font")},
+    **{table: _spelt(table) for table in ("linestyle", "marker", "font")},
 }
 
 

@@ -81,3 +81,18 @@ def test_measures_from_the_present_value(write, wish, manner, width):
 def test_a_second_property_goes_on_the_same_call(write):
     after = write("plt.plot(x)", WIDTH, "thicker {s:red} line", "more")
     assert after == 'plt.plot(x, linewidth=3, color="red")'
+
+
+def test_an_unseen_dictionary_is_overridden_in_the_script_s_own_spelling(write):
+    before = "STYLE = {'a': dict(lw=1)}\nplt.plot(x, **STYLE[name])"
+    assert write(before, "plt.plot@linewidth", "{v:3}").endswith("**{**STYLE[name], 'lw': 3})")
+
+
+def test_a_font_size_is_not_taken_for_the_places_of_three_names(write):
+    after = write("plt.bar(x, y)", "plt.xticks@labels", "{t:A, B, C} at size {v:16}")
+    assert "[16]" not in after
+
+
+def test_two_keywords_take_two_stated_numbers_in_turn(write):
+    after = write("plt.subplots(2, 2)", "plt.subplots_adjust", "{v:0.4} and {v:0.6}")
+    assert "wspace=0.4, hspace=0.6" in after

@@ -114,3 +114,8 @@ def test_a_late_savefig_moves_before_show(write):
 def test_error_bars_take_the_script_s_own_errors(write):
     after = write("y_std = np.ones(3)\nplt.bar(x, y)", "add-error-bars")
     assert "yerr=y_std" in after
+
+
+def test_a_labelled_line_goes_before_the_legend(write):
+    after = write("plt.hist(x, label='a')\nplt.legend()", "plt.axvline", "{v:2} {t:'b'}")
+    assert after.split("\n")[1:] == ["plt.axvline(2, color='gray', label='b')", "plt.legend()"]

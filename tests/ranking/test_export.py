@@ -29,7 +29,7 @@ def test_serving_tokenises_as_training_did(samples):
     tokenizer = Tokenizer.from_file(str(FOLDER / artefacts.TOKENIZER))
     for sample in samples:
         tokens = tokenise(tokenizer, sample["request"])
-        assert (tokens.ids, tokens.capitals) == (sample["tokens"], sample["capitals"])
+        assert (tokens.ids, tokens.hints) == (sample["tokens"], sample["hints"])
 
 
 def test_a_request_is_read_as_in_training(samples, ranker):

@@ -1,6 +1,6 @@
 import pytest
 
-from codemend_lsp.wishes.dates import read_dates, read_periods
+from codemend_lsp.wishes.dates import read_date_formats, read_dates, read_periods
 from training.sweep.samples import marked_wish
 
 SCRIPT = "days = pd.date_range('2020-01-01', periods=300)"
@@ -36,3 +36,17 @@ def test_reads_a_period(wish, low, high):
 
 def test_a_date_with_no_year_anywhere_is_not_guessed():
     assert list(read_dates(marked_wish("on 3 March"), "plt.plot(days, y)")) == []
+
+
+@pytest.mark.parametrize(
+    ("wish", "source"),
+    [
+        ("as %d %b please", "'%d %b'"),
+        ("as dd/mm/yyyy", "'%d/%m/%Y'"),
+        ("as HH:MM", "'%H:%M'"),
+        ("like {t:'Apr 2022'}", "'%b %Y'"),
+        ("like 2021-03-09", "'%Y-%m-%d'"),
+    ],
+)
+def test_reads_a_format_from_codes_letters_or_an_example(wish, source):
+    assert next(read_date_formats(marked_wish(wish))).source == source

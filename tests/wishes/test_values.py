@@ -28,6 +28,8 @@ from training.sweep.samples import marked_wish
         ("colour", "{v:burnt orange}", "'xkcd:burnt orange'"),
         ("colour", "{s:red} line in {v:green} for my paper", "'green'"),
         ("colormap", "use {v:rdbu}", "'RdBu'"),
+        ("colormap", "the reversed {v:'magma'}", "'magma_r'"),
+        ("hatch", "hatch {v:'xx'}", "'xx'"),
         ("linestyle", "{v:solid} instead of dash-dot", "'-'"),
         ("marker", "{v:triangles}", "'^'"),
         ("position", "{v:top right}", "'upper right'"),

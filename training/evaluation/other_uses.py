@@ -15,7 +15,7 @@ from codemend_lsp.catalog.cookbook import is_element
 from codemend_lsp.ranking.ranker import Ranker
 from training.corpus.store import MinedFigure
 from training.evaluation.ranking import Case, Ranks
-from training.model.instances import NEAR_LINES
+from training.model.mined import NEAR_LINES
 
 _CANDIDATE_CAPTIONS = 20
 _MIRRORED = ("lim", "label", "ticks", "scale")

@@ -15,7 +15,7 @@ from training.phrasebook.reading import SLOT, intents
 
 parser = argparse.ArgumentParser(prog="python -m training.model", description=__doc__)
 parser.add_argument("encoders", nargs="*", default=["word2vec", "minilm"], help="word2vec, minilm")
-parser.add_argument("--passes", type=int, default=10)
+parser.add_argument("--passes", type=int, default=12)
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--out", type=Path, default=store.FOLDER.parent / "models")
 options = parser.parse_args()

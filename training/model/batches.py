@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from codemend_lsp.ranking.tokens import Tokens, tokenise
-from training.model.instances import Instance
+from training.model.instance import Instance
 from training.model.space import Space
 
 IGNORED = -100
@@ -32,13 +32,13 @@ def grouped(
 def encoder_inputs(rows: Sequence[Tokens]) -> tuple[Tensor, Tensor, Tensor]:
     columns = (
         [row.ids for row in rows],
-        [row.capitals for row in rows],
+        [row.hints for row in rows],
         [[1.0] * len(row.ids) for row in rows],
     )
-    tokens, capitals, mask = (
+    tokens, hints, mask = (
         pad_sequence([torch.tensor(row) for row in column], True) for column in columns
     )
-    return tokens, capitals, mask
+    return tokens, hints, mask
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Batch:
 def batch_of(
     asked: Sequence[Instance], unasked: Sequence[Instance], space: Space, tokenizer: Tokenizer
 ) -> Batch:
-    rows = [tokenise(tokenizer, text) for text in (*(instance.text for instance in asked), "")]
+    rows = [*(tokenise(tokenizer, one.text, one.names) for one in asked), tokenise(tokenizer, "")]
     inputs = encoder_inputs(rows)
     tags = torch.full(inputs[0].shape, IGNORED)
     for number, instance in enumerate(asked):

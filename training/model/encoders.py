@@ -10,7 +10,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from torch import Tensor, nn
 
-from codemend_lsp.ranking.tokens import MOST_TOKENS
+from codemend_lsp.ranking.tokens import HINTS, MOST_TOKENS
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -21,9 +21,7 @@ class Encoder(nn.Module):
     role_width: int
     learning_rate: float
 
-    def forward(
-        self, tokens: Tensor, capitals: Tensor, mask: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, tokens: Tensor, hints: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         """The vectors to average for the request, and those from which words are tagged."""
         raise NotImplementedError
 
@@ -48,13 +46,12 @@ class MiniLM(Encoder):
         )
         embeddings = self.bert.embeddings
         embeddings.word_embeddings.requires_grad_(False)
-        # The second segment's vector is free to mark a capital letter instead.
-        embeddings.token_type_embeddings.weight.data[1] = embeddings.token_type_embeddings.weight[0]
+        # There is only one segment, so its place is free for the hints.
+        segment = embeddings.token_type_embeddings.weight.detach()[:1].repeat(HINTS, 1)
+        embeddings.token_type_embeddings = nn.Embedding.from_pretrained(segment, freeze=False)
 
-    def forward(
-        self, tokens: Tensor, capitals: Tensor, mask: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        hidden = self.bert.embeddings(input_ids=tokens, token_type_ids=capitals)
+    def forward(self, tokens: Tensor, hints: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
+        hidden = self.bert.embeddings(input_ids=tokens, token_type_ids=hints)
         hidden = nn.functional.dropout(hidden, 0.1, self.training)
         unseen = None if mask is None else (mask[:, None, None, :] - 1) * 1e4
         layers = [hidden]
@@ -90,15 +87,13 @@ class WordVectors(Encoder):
         )
         self.words = nn.Embedding.from_pretrained(table * self.width**0.5)
         self.projection = nn.Linear(self.width, self.width)
-        self.capital = nn.Embedding(2, self.width)
+        self.hint = nn.Embedding(HINTS, self.width)
         self.window = nn.Conv1d(self.width, self.width, 5, padding=2)
         self.tokenizer = _word_tokenizer(["[UNK]", "[START]", *words])
 
-    def forward(
-        self, tokens: Tensor, capitals: Tensor, mask: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, tokens: Tensor, hints: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         words = self.words(tokens)
-        seen = (words + self.capital(capitals)) * (1 if mask is None else mask[..., None])
+        seen = (words + self.hint(hints)) * (1 if mask is None else mask[..., None])
         return self.projection(words), self.window(seen.transpose(1, 2)).transpose(1, 2).relu()
 
 

@@ -41,8 +41,8 @@ class _Reading(nn.Module):
         super().__init__()
         self.reader = reader
 
-    def forward(self, tokens: Tensor, capitals: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        request, manners, tags = self.reader(tokens, capitals)
+    def forward(self, tokens: Tensor, hints: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        request, manners, tags = self.reader(tokens, hints)
         return request, manners.softmax(1), tags
 
 
@@ -75,8 +75,8 @@ def export(model: Bimodal, space: Space, folder: Path) -> None:
     tokens = torch.ones(1, 5, dtype=torch.long)
     encoder = _quantised(
         _Reading(model.reader),
-        {"tokens": tokens, "capitals": tokens * 0},
-        {"tokens": {1: "length"}, "capitals": {1: "length"}},
+        {"tokens": tokens, "hints": tokens * 0},
+        {"tokens": {1: "length"}, "hints": {1: "length"}},
     )
     (folder / artefacts.WORDS).write_bytes(_take_word_table(encoder))
     _write_fused(encoder, folder / artefacts.ENCODER)
@@ -179,7 +179,7 @@ def _samples(model: Bimodal, space: Space) -> Iterator[dict[str, Any]]:
             "request": request,
             "context": markers.split(),
             "tokens": rows[number].ids,
-            "capitals": rows[number].capitals,
+            "hints": rows[number].hints,
             "vector": [round(value, 3) for value in vectors[number].tolist()],
             "labels": {space.labels[index]: round(share, 4) for index, share in best},
             "manner": {space.manners[manner]: round(chance.item(), 4)},

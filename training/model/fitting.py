@@ -68,7 +68,7 @@ def fit(encoder: Encoder, material: Material, space: Space, passes: int, seed: i
     for number in range(passes):
         asked = instances.one_pass(material.descriptions, material.unrelated)
         batches = grouped(asked, encoder.tokenizer, _BATCH, random)
-        unasked = instances.unasked(_UNASKED * len(batches))
+        unasked = instances.mined.unasked(_UNASKED * len(batches))
         progress, recent = tqdm(batches, desc=f"pass {number + 1} of {passes}", mininterval=2), 0.0
         for step, group in enumerate(progress):
             done = (number + (step + 1) / len(batches)) / passes

@@ -1,46 +1,24 @@
-"""Training instances: a request, a code context, and the labels that answer both."""
+"""One pass of training instances, most of them from the phrasebook."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import UNRELATED, Tag, subject_marker
 from codemend_lsp.wishes.lexicon import is_command
-from training.corpus.store import MinedCall, MinedFigure
+from training.corpus.store import MinedFigure
 from training.model import wording
 from training.model.contexts import Contexts
+from training.model.instance import Instance
+from training.model.mined import Mined
 from training.phrasebook.answers import Answer, answers, element_needs, members
-from training.phrasebook.filling import SLOT_TAGS, Pieces, family_of, fill, fillers
+from training.phrasebook.filling import Pieces, family_of, fill
 from training.phrasebook.reading import Intent, Phrase
-
-NEAR_LINES = 5
-_SPELT_OUT = (
-    "set the {name} of the {function} to {value}",
-    "{function} {name} {value}",
-    "use {value} as the {name} of the {function}",
-    "{name} {value}",
-    "change the {function} {name}",
-)
-
-
-@dataclass(frozen=True)
-class Instance:
-    pieces: Pieces
-    context: frozenset[str]
-    answers: tuple[frozenset[str], ...]  # any of the first is best, then any of the second
-    manner: str | None = None
-    tagged: bool = False  # whether the roles of its words are known
-    weight: float = 1.0
-    ordered: bool = True  # false where each group answers another wish of the request
-
-    @property
-    def text(self) -> str:
-        return "".join(text for text, _ in self.pieces)
 
 
 class Instances:
@@ -48,9 +26,8 @@ class Instances:
         self, intents: Sequence[Intent], figures: Sequence[MinedFigure], random: Random
     ) -> None:
         self._random = random
-        self._figures = figures
         self._contexts = Contexts(figures, random)
-        self._weights = [figure.weight * len(figure.calls) ** 0.5 for figure in figures]
+        self.mined = Mined(figures, self._contexts, random)
         usable = [
             (intent, phrase)
             for intent in intents
@@ -87,14 +64,14 @@ class Instances:
         found += [self._typed(self.asked(*pair)) for pair in self._by_file["new"]]
         found += [self._typed(self.asked(*pair)) for pair in self._negated()]
         elements = random.sample(sorted(descriptions), len(descriptions) // 3)
-        found += [self._described(element, descriptions[element]) for element in elements]
-        found += [instance for instance in self._commented() if random.random() < 0.3]
+        found += [self.mined.described(element, descriptions[element]) for element in elements]
+        found += [instance for instance in self.mined.commented() if random.random() < 0.3]
         for text in random.sample(unrelated, min(len(unrelated), 400)):
             context = frozenset(self._contexts.around([]))
             found.append(
                 Instance([(text, Tag.PLAIN)], context, (frozenset([UNRELATED]),), weight=0.5)
             )
-        return found
+        return [replace(one, names=wording.in_script(one.pieces, random)) for one in found]
 
     def asked(self, intent: Intent, phrase: Phrase) -> Instance:
         """The phrase, of a script that one of its answers applies to."""
@@ -232,74 +209,6 @@ class Instances:
             return self.asked(intent, replace(phrase, text=f"{first}, {phrase.text}"))
         text = f"{first}{random.choice('..?!')} {phrase.text[0].upper()}{phrase.text[1:]}"
         return self.asked(intent, replace(phrase, text=text))
-
-    def _described(self, element: str, description: str) -> Instance:
-        """The paper's instance, or the element's own name as someone who knows the API says it."""
-        random, contexts = self._random, self._contexts
-        function, _, keyword = element.partition("@")
-        needs = element_needs(element)
-        markers = [contexts.likely(needs)] if needs else [function] * (random.random() < 0.5)
-        context, right = frozenset(contexts.around(markers)), (frozenset([element]),)
-        parameter = catalog().parameter(element) if keyword else None
-        if parameter is None or random.random() < 0.5:
-            return Instance(
-                [(" ".join(description.split()[:18]), Tag.PLAIN)], context, right, weight=0.3
-            )
-        slot = parameter.type if parameter.type in SLOT_TAGS and parameter.type in fillers() else ""
-        choice = (
-            random.choice(parameter.choices or ("True",))
-            .strip("'")
-            .replace("}", "")
-            .replace("{", "")
-        )
-        phrase = random.choice(_SPELT_OUT).format(
-            name=keyword.replace("@", " ").replace("_", random.choice("_ ")),
-            function=function.rpartition(".")[2].replace("set_", ""),
-            value=f"{{{slot}}}" if slot else f"{{v:{choice or 'none'}}}",
-        )
-        return Instance(
-            fill(phrase, "marks", random), context, right, "set", tagged=True, weight=0.3
-        )
-
-    def _commented(self) -> Iterator[Instance]:
-        for figure in self._figures:
-            for call in figure.calls:
-                if 1 < len(call.comment.split()) <= 12 and figure.weight == 1:
-                    context = self._near(figure, call, frozenset(call.elements))
-                    right = (frozenset(call.elements),)
-                    yield Instance([(call.comment, Tag.PLAIN)], context, right, weight=0.2)
-
-    def unasked(self, count: int) -> list[Instance]:
-        """Code to code: one element, from some of those near it."""
-        found = []
-        for figure in self._random.choices(self._figures, self._weights, k=count):
-            call = self._random.choice(figure.calls)
-            named = [e for e in call.elements if not e.rpartition("@")[2].isdigit()]
-            element = (
-                call.function
-                if self._random.random() < 0.5
-                else self._random.choice(named or [call.function])
-            )
-            own = {e for e in call.elements if e.startswith(element)} | {f"{element}:{call.kind}"}
-            found.append(
-                Instance(
-                    [],
-                    self._near(figure, call, frozenset(own)),
-                    (frozenset([element]),),
-                    weight=0.3,
-                )
-            )
-        return found
-
-    def _near(self, figure: MinedFigure, call: MinedCall, hidden: frozenset[str]) -> frozenset[str]:
-        """The paper drops half of them; a whole context is what the server sends."""
-        kept = self._random.choice([0.5, 1])
-        near = {
-            e for c in figure.calls if abs(c.line - call.line) <= NEAR_LINES for e in c.elements
-        }
-        near |= {marker for marker in figure.context if ":" in marker}
-        dropped = {e for e in near if function_of(e) in hidden}
-        return frozenset(e for e in sorted(near - hidden - dropped) if self._random.random() < kept)
 
 
 def _by_place(right: Sequence[Answer]) -> tuple[frozenset[str], ...]:

@@ -28,9 +28,9 @@ class RequestReader(nn.Module):
         )
 
     def forward(
-        self, tokens: Tensor, capitals: Tensor, mask: Tensor | None = None
+        self, tokens: Tensor, hints: Tensor, mask: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        meanings, roles = self.encoder(tokens, capitals, mask)
+        meanings, roles = self.encoder(tokens, hints, mask)
         if mask is None:
             mean = meanings.mean(1)
         else:

@@ -7,6 +7,7 @@ from random import Random
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.wishes.lexicon import is_command
+from codemend_lsp.wishes.mentions import possible_names
 from training.phrasebook.filling import Pieces, fill, fillers
 
 _OPENINGS = (
@@ -36,6 +37,9 @@ _TWINS = [
     ("tick labels", "ticklabels"), ("font size", "fontsize"), ("don't", "do not"),
     ("x ticks", "xticks"), ("y ticks", "yticks"), ("x label", "xlabel"), ("y label", "ylabel"),
 ]  # fmt: skip
+_IN_SCRIPT = {
+    Tag.PLAIN: 0.02, Tag.JOIN: 0, Tag.VALUE: 0.05, Tag.TEXT: 0.25, Tag.SERIES: 0.6, Tag.PANEL: 0.2
+}  # fmt: skip
 _SWAPS = [*_TWINS, *((b, a) for a, b in _TWINS)]
 
 
@@ -127,6 +131,18 @@ def typed(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
     elif chance < 0.31:
         pieces = [(text.title() if tag == Tag.PLAIN else text, tag) for text, tag in pieces]
     return pieces
+
+
+def in_script(pieces: Pieces, random: Random) -> frozenset[str]:
+    """Data is nearly always a name of the script's, and other words are now and then."""
+    if random.random() < 0.1:  # read from a file, or said in other words
+        return frozenset()
+    return frozenset(
+        word.lower()
+        for text, tag in pieces
+        for word in possible_names(text)
+        if random.random() < (0.9 if "_" in word else _IN_SCRIPT.get(tag, 0.9))
+    )
 
 
 def _swapped(text: str, random: Random) -> str:
