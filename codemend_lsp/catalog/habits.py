@@ -38,6 +38,7 @@ class KeywordHabit:
     most: float | None = None  # "more" stops here
     floor: float | None = None  # "less" goes straight here
     signed: bool = False  # "less" may go below zero
+    gap: bool = False  # "less space" is less of it, though the same words mean wider bars
     default: str | None = None  # where the library's own cannot be measured from
     none: str | None = None  # the value that turns it off
     visible: Sequence[str] = ()  # values that show, best first

@@ -11,6 +11,7 @@ from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Scene
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import Call
+from codemend_lsp.wishes.series import loops_of, role_of
 
 
 def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
@@ -21,6 +22,8 @@ def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
     calls = list(dict.fromkeys([*doomed, *calls]))
     if not all(call.whole for call in calls) or _results_are_read(draft, calls):
         raise Unfit
+    if scene.target.is_lost and any(role_of(call) == "draw" and loops_of([call]) for call in calls):
+        raise Unfit  # one of the loop's series is meant, not all of them
     removed = []
     for call in calls:
         statement = call.statement

@@ -16,6 +16,7 @@ from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.merging import is_on
 from codemend_lsp.editing.placement import open_place
 from codemend_lsp.editing.statements import Place
+from codemend_lsp.editing.template import HOLE
 from codemend_lsp.editing.unfit import Unfit
 from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.panels import panels_of, stands_for
@@ -216,3 +217,9 @@ def _loosely(code: str) -> str:
     pattern = re.sub(r"(\\\s)+", r"\\s+", re.escape(code))
     pattern = re.sub(r"\bpanel\b", "(?:ax|panel)", re.sub(r"_\d+\b", "", pattern))
     return re.sub(r"(?<=[a-z)])(?=\\[.\[)s]|,|$)", r"(?:_\\d+)?", pattern)
+
+
+def with_any_values(statement: str) -> str:
+    """Matches a template's statement, whatever fills its slots."""
+    pieces = map(_loosely, HOLE.split(statement)[::2])
+    return r"[^\r\n]+?".join(pieces).replace("'", "['\"]") + r"(?![^\r\n])"

@@ -21,6 +21,7 @@ from codemend_lsp.editing.series_data import SeriesData
 from codemend_lsp.editing.template import BINDINGS, HOLE, Expression, Slot, Template
 from codemend_lsp.editing.unfit import AlreadySo, Unfit
 from codemend_lsp.script.facts import Call, Panel, Span
+from codemend_lsp.wishes.lexicon import find, spellings
 from codemend_lsp.wishes.present import Present, present
 from codemend_lsp.wishes.series import colour_of, loops_of, role_of
 from codemend_lsp.wishes.values import stated
@@ -233,7 +234,9 @@ class Filler:
         if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
             cycled = None if loops_of([call]) else repr(colour_of(figure, call))
             parameter = replace(parameter, default=cycled)
-        return Chooser(job, parameter, habit, job.manner, now, slot.default, spot.turn, call)
+        said = find(spellings("comparatives"), job.wish.open) if habit.gap else ()
+        manner = next((way for way, _ in said if job.manner in ("more", "less")), job.manner)
+        return Chooser(job, parameter, habit, manner, now, slot.default, spot.turn, call)
 
     def _parameter(self, name: str, spot: Spot, owner: str, kind: str) -> Parameter | None:
         labelled = catalog().parameter(self._job.label) if "@" in self._job.label else None

@@ -13,18 +13,20 @@ from codemend_lsp.editing.conditions import calls_named
 from codemend_lsp.editing.deleting import delete_calls
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.imports import Dialect
-from codemend_lsp.editing.insertions import Insertions, Site
+from codemend_lsp.editing.insertions import Insertions, Site, with_any_values
 from codemend_lsp.editing.invoking import Invoker
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.merging import is_on
 from codemend_lsp.editing.slots import Filler, Spot
 from codemend_lsp.editing.template import CALL_BINDINGS, Step, Template
+from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.editing.updates import Updates
 from codemend_lsp.script.facts import Call, Panel, Span
 from codemend_lsp.wishes.panels import stands_for
 from codemend_lsp.wishes.series import role_of
 
 _OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
+_PREAMBLE = 300  # characters around a figure in which a recipe's own statements may stand
 _AT = {"style": "start", "layout": "layout", "output": "output"}
 
 
@@ -44,6 +46,8 @@ class Writer:
 
     def write(self) -> Draft:
         self.filler.claim()
+        if self._is_written():
+            raise AlreadySo
         self.draft.dialect.reserve(self._template.locals)
         for turn, (calls, panel) in enumerate(self._rounds()):
             for step in self._template.steps:
@@ -63,6 +67,19 @@ class Writer:
             restyled = () if self._job.draws else self._restyled()
             self._insertions.write(restyled, self._invoker.superseded)
         return self.draft
+
+    def _is_written(self) -> bool:
+        """Whether a recipe that rewrites a call's data, as sorting does, has been applied."""
+        scene, steps = self._scene, self._template.steps
+        if scene.figure is None or scene.target.named or self._job.wish.parts:
+            return False
+        own = [step.text for step in steps if step.has_locals and step.action == "code"]
+        binds = scene.script.binds
+        if not own or not all(binds(n) and not binds(f"{n}_2") for n in self._template.locals):
+            return False
+        start, end = scene.figure.span
+        near = scene.script.text[max(0, start - _PREAMBLE) : end + _PREAMBLE]
+        return all(re.search(with_any_values(text), near) for text in own)
 
     def _restyled(self) -> list[str]:
         """Asked again, a mark at another place or with other text is one more mark."""

@@ -100,12 +100,12 @@ def _looks(name: str) -> list[str]:
     """A function's keywords that change the picture and need nothing of the request."""
     function = catalog().function(name)
     parameters = function.parameters.values() if function else ()
+    named = {f"{name}@{p.name}": p for p in parameters if p.offered}
+    named |= {f"{label}@{k.name}": k for label, p in named.items() for k in p.keys.values()}
     return [
-        f"{name}@{p.name}"
-        for p in parameters
-        if p.offered
-        and (p.type in _LOOKS or keyword_habit(name, "", p.name).visible)
-        and not is_quiet(f"{name}@{p.name}")
+        label
+        for label, p in named.items()
+        if (p.type in _LOOKS or keyword_habit(name, "", p.name).visible) and not is_quiet(label)
     ]
 
 

@@ -9,7 +9,7 @@ from codemend_lsp.script.facts import Figure, Panel, Span
 from codemend_lsp.script.script import Script
 from codemend_lsp.wishes import series
 from codemend_lsp.wishes.lexicon import name_parts, spellings
-from codemend_lsp.wishes.mentions import qualifiers, rare_words
+from codemend_lsp.wishes.mentions import possible_names, qualifiers, rare_words
 from codemend_lsp.wishes.panels import (
     drawing_as_said,
     ordinal_in,
@@ -57,6 +57,9 @@ class _Aim:
         if len(unknown) == len(spans):
             target.guessed = True
             self._unmarked()
+            if not (target.turn or target.calls or target.item or self._panels):
+                target.item = self._looped_item()
+                target.is_lost = bool(unknown) and target.item is None
         panels = self._panels or self._panels_drawn_in()
         if cursor is not None and not (panels or target.ordinals):
             target.focus = self._script.call_at(cursor)
@@ -159,6 +162,20 @@ class _Aim:
     def _categories(self) -> list[str]:
         arguments = {str(a.value.literal) for call in self._figure.calls for a in call.arguments}
         return [text for text in self._script.strings if text not in arguments]
+
+    def _looped_item(self) -> str | None:
+        """The one string of the script's that the wish spells, where a loop labels its series."""
+        labels = set(filter(None, map(series.loop_label, series.drawn(self._figure))))
+        text = self._wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP]) if labels else ""
+        if not text or _EVERY.intersection(text.split()):
+            return None
+        spelt = [
+            name
+            for name in self._categories()
+            if name.lower() in text and name not in labels and possible_names(name)
+            if re.search(rf"\b{re.escape(name.lower())}\b", text)
+        ]
+        return spelt[0] if len(spelt) == 1 else None
 
     def _panels_drawn_in(self) -> list[Panel]:
         figure, turn = self._figure, self._target.turn

@@ -112,6 +112,13 @@ def read_amounts(wish: Wish) -> Iterator[Stated]:
             yield Stated(number.source, number.span, {"unit": number.unit}, step=step)
 
 
+def read_characters(wish: Wish) -> Iterator[Stated]:
+    """A line's length, which "over two lines" does not state."""
+    for number in numbers_in(wish):
+        if number.value >= 5 and not re.match(r" ?(line|row|word)", wish.open[number.span.end :]):
+            yield Stated(spell(round(number.value)), number.span)
+
+
 def read_angles(wish: Wish) -> Iterator[Stated]:
     """Matplotlib turns anticlockwise."""
     clockwise = re.search(r"(?<!counter)(?<!counter[ -])(?<!anti)(?<!anti[ -])clockwise", wish.open)

@@ -99,6 +99,13 @@ def loops_of(calls: Sequence[Call]) -> list[Block]:
     return list(dict.fromkeys(block for block in blocks if block.kind == "for"))
 
 
+def loop_label(call: Call) -> str | None:
+    """The loop variable that labels each of the series which a call draws."""
+    label = call.argument("label")
+    name = label.value.text if label else ""
+    return name if any(name in loop.variables for loop in loops_of([call])) else None
+
+
 def pass_by_name(figure: Figure, said: Sequence[str], text: str) -> Pass | None:
     passes = {
         Pass(loop, f"{variable} == {value!r}", index): [(str(value), 1.0)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from codemend_lsp.script.facts import UNKNOWN, Call, Figure, Panel
+from codemend_lsp.script.facts import Call, Figure, Panel
 from codemend_lsp.wishes import series
 from codemend_lsp.wishes.panels import (
     stands_for,
@@ -22,6 +22,7 @@ class Target:
     named: bool = False  # the panels were asked for, or the cursor is in one
     calls: list[Call] = field(default_factory=list)  # the series named
     guessed: bool = False  # the model marked no series or panel
+    is_lost: bool = False  # it marked one that the script does not show
     ordinals: list[int] = field(default_factory=list)  # "the second line"
     turn: Pass | None = None
     item: str | None = None
@@ -52,9 +53,8 @@ class Target:
             turn = series.pass_by_order(call, self.ordinals[0])
         if turn and turn.loop in call.statement.blocks:
             return turn.condition
-        label = call.argument("label") if self.item and series.loops_of([call]) else None
-        if label and label.value.literal is UNKNOWN and label.value.text.isidentifier():
-            return f"{label.value.text} == {self.item!r}"
+        if self.item and (label := series.loop_label(call)):
+            return f"{label} == {self.item!r}"
         if self.figure and call.panel and call.panel.many and call.panel.expression:
             covered = stands_for(call.panel, self.figure)
             names = [panel.expression for panel in covered if panel in self.panels]

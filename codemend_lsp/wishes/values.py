@@ -63,6 +63,7 @@ _read_hatch_words = _spelt("hatch")
 _read_format_words = _spelt("format")
 _READERS: Mapping[str, Reader] = {
     **dict.fromkeys(("number", "count", "fraction", "fontsize"), numbers.read_amounts),
+    "characters": numbers.read_characters,
     "angle": numbers.read_angles,
     "pair": numbers.read_pairs,
     "range": numbers.read_ranges,

@@ -127,3 +127,36 @@ def test_a_new_label_leaves_the_next_figure_s_alone():
     first, second = "plt.figure()\nplt.bar(x, y)", "\nplt.figure()\nplt.plot(x)\nplt.ylabel('b')"
     after = mend(first + second, "y label 'a' on the first figure")
     assert after == first + "\nplt.ylabel('a')" + second
+
+
+def test_sorting_twice_sorts_once():
+    once = mend("fig, ax = plt.subplots()\nax.bar(names, sizes, color=inks)\n", "sort the bars")
+    assert SUGGESTER.is_done(query(once, "sort the bars"))
+
+
+@pytest.mark.parametrize("request_", ["smaller gap", "bring the panels closer together"])
+def test_less_space_between_panels_is_less(request_):
+    after = mend("fig, axs = plt.subplots(2)\naxs[0].plot(x)\naxs[1].plot(y)", request_)
+    assert "hspace=0.1" in after
+
+
+def test_a_later_wish_goes_on_about_the_one_before():
+    after = mend("plt.plot(x, label='a')", "add a legend\ngive it a yellow background")
+    assert after.endswith("plt.legend(facecolor='yellow')")
+
+
+def test_an_adjective_qualifies_a_new_plot():
+    code = "import seaborn as sns\nheights = [1, 2, 4]\n"
+    assert "sns.kdeplot(x=heights, fill=True)" in mend(code, "filled kde plot of heights")
+
+
+def test_a_remark_changes_nothing():
+    after = mend("plt.plot(x)", "make the line red\nthe rest can stay as it is")
+    assert after == 'plt.plot(x, color="red")'
+
+
+def test_removing_a_series_that_the_script_does_not_name_keeps_the_others():
+    code = "for site, rows in df.groupby('site'):\n    plt.plot(rows.n, label=site)\n"
+    asked = query(code, "remove the Harbour line")
+    edited = [apply_changes(asked.script.text, one.changes) for one in SUGGESTER.suggest(asked)]
+    assert all("plt.plot(" in text for text in edited[:5])
