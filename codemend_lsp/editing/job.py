@@ -26,6 +26,7 @@ from codemend_lsp.wishes.values import stated
 from codemend_lsp.wishes.wish import Stated, Wish, overlaps
 
 _LISTS = ("colours", "texts", "numbers", "range", "pair", "data")
+_STILL_TYPING = 3  # letters; so short a word is more likely the start of one
 EDGES = ("bins", "levels")  # a count, or a list
 
 
@@ -164,7 +165,8 @@ class Job:
             text = text[:start] + " " * (end - start) + text[end:]
         numbers = [one.span for one in stated("number", self.wish)]
         marked = [span for span in self.wish.spans(Tag.VALUE) if not overlaps(span, numbers)]
-        return tuple(left for start, end in marked if (left := text[start:end].strip(" ,'\"")))
+        left = (text[start:end].strip(" ,'\"") for start, end in marked)
+        return tuple(words for words in left if len(words) > _STILL_TYPING)
 
     def label_knows(self, source: str) -> bool:
         return source in self.literals

@@ -100,7 +100,7 @@ def _looks(name: str) -> list[str]:
     """A function's keywords that change the picture and need nothing of the request."""
     function = catalog().function(name)
     parameters = function.parameters.values() if function else ()
-    named = {f"{name}@{p.name}": p for p in parameters if p.offered}
+    named = {f"{name}@{p.name}": p for p in parameters if p.offered and not p.required}
     named |= {f"{label}@{k.name}": k for label, p in named.items() for k in p.keys.values()}
     return [
         label

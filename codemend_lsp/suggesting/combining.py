@@ -79,12 +79,7 @@ class Combiner:
         for adjective in part.answer.adjectives:
             query = self._after(parts[-1])
             answer = self._answer(query, adjective, None)
-            if (
-                answer
-                and answer.score > _SURE_OF_HALF
-                and answer.element.startswith(f"{subject}@")
-                and answer.element != part.answer.element
-            ):
+            if answer and answer.score > _SURE_OF_HALF and answer.element.startswith(f"{subject}@"):
                 parts.append(Part(adjective, query, answer))
         return parts
 

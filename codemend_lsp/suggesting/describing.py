@@ -30,7 +30,7 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
         anchors=tuple(dict.fromkeys(edit.draft.anchors)),
         current=edit.draft.current,
         unused=job.unused(),
-        adjectives=() if job.is_spare else job.adjectives(),
+        adjectives=() if job.is_spare or "@" in element else job.adjectives(),
         count=entry.count if entry else 0,
     )
 
