@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import Way, function_of, is_element, recipes_for
-from codemend_lsp.catalog.entries import Function, Parameter
+from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.change import Change
-from codemend_lsp.editing.choosing import AMOUNTS, Chooser
+from codemend_lsp.editing.choosing import Chooser
 from codemend_lsp.editing.conditions import bound_calls
 from codemend_lsp.editing.draft import Draft
 from codemend_lsp.editing.job import Job
@@ -93,18 +93,13 @@ def _for_keyword(job: Job, function: Function, kind: str) -> Way | None:
         return None
     if name == "plt.rcParams.update":
         return Way(f"plt.rcParams[{path!r}] = ${{value}}")
-    if "." in path or (parameter.required and function.role == "draw" and _is_data(parameter)):
-        return None
+    if "." in path or (parameter.required and parameter.type == "data"):
+        return None  # one number would replace the `height` of `bar`
     setting = _setting(function, path.split("@"))
     is_there = function_habit(name).adds and name in job.scene.functions
     if is_there or needs_call(function) or function.role not in ("setting", "layout"):
         return Way(f"$call({setting})", (name,))
     return Way(f"{_callee(function)}({setting})")
-
-
-def _is_data(parameter: Parameter) -> bool:
-    """The `height` of `bar`, which one number would replace."""
-    return parameter.type in ("data", "numbers", *AMOUNTS)
 
 
 def _for_function(job: Job, function: Function) -> Way | None:

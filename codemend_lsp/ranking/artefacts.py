@@ -54,14 +54,15 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def session(path: Path) -> Any:
+def session(path: Path, threads: int = 1) -> Any:
     try:
         import onnxruntime
     except ImportError as error:
         raise Refusal(f"onnxruntime cannot be imported ({error}). Reinstall it.") from error
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1  # no pool to spin when idle
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between runs
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # done
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

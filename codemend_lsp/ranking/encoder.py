@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 import weakref
 from pathlib import Path
@@ -14,7 +15,7 @@ from codemend_lsp.ranking.tokens import Tokens
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        self._graph = artefacts.session(folder / artefacts.ENCODER)
+        self._graph = artefacts.session(folder / artefacts.ENCODER, min(2, os.cpu_count() or 1))
         (self._width,) = (i.shape[2] for i in self._graph.get_inputs() if i.name == "words")
         # Not mapped: the system would bring in a megabyte around each row.
         self._table = (folder / artefacts.WORDS).open("rb", buffering=0)
