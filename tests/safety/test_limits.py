@@ -54,6 +54,7 @@ def test_past_a_limit_the_refusal_names_it(capped, name):
 def test_a_large_script_is_answered(capped, name):
     result = capped(SHAPES[name].script(SHAPES[name].large), "add a line at the mean")
     assert result.returncode == 0, result.stderr
+    assert "np.nanmean(" in result.stdout
 
 
 def test_the_longest_request_is_answered(capped):
