@@ -39,6 +39,7 @@ class KeywordHabit:
     floor: float | None = None  # "less" goes straight here
     signed: bool = False  # "less" may go below zero
     gap: bool = False  # "less space" is less of it, though the same words mean wider bars
+    reshapes: bool = False  # changed alone, it breaks the code that uses what the call returns
     default: str | None = None  # where the library's own cannot be measured from
     none: str | None = None  # the value that turns it off
     visible: Sequence[str] = ()  # values that show, best first

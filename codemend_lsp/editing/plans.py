@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import Way, function_of, is_element, recipes_for
 from codemend_lsp.catalog.entries import Function
-from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.catalog.habits import function_habit, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.change import Change
 from codemend_lsp.editing.choosing import Chooser
@@ -95,6 +95,8 @@ def _for_keyword(job: Job, function: Function, kind: str) -> Way | None:
         return Way(f"plt.rcParams[{path!r}] = ${{value}}")
     if "." in path or (parameter.required and parameter.type == "data"):
         return None  # one number would replace the `height` of `bar`
+    if name in job.scene.functions and keyword_habit(name, kind, path).reshapes:
+        return None
     setting = _setting(function, path.split("@"))
     is_there = function_habit(name).adds and name in job.scene.functions
     if is_there or needs_call(function) or function.role not in ("setting", "layout"):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from codemend_lsp.catalog.cookbook import element_of, is_element
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_element
+from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.editing.job import Job
 from codemend_lsp.editing.plans import Edit
@@ -20,6 +21,7 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
     element = _sharpened(edit.way.element or element_of(job.label), edit)
     kind: Literal["function", "parameter", "recipe"] = "parameter" if "@" in element else "function"
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
+    is_open = "@" not in element or function_habit(function_of(element)).movable
     return Suggestion(
         element=element,
         kind=kind if is_element(job.label) else "recipe",
@@ -30,7 +32,7 @@ def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
         anchors=tuple(dict.fromkeys(edit.draft.anchors)),
         current=edit.draft.current,
         unused=job.unused(),
-        adjectives=() if job.is_spare or "@" in element else job.adjectives(),
+        adjectives=job.adjectives() if is_open and not job.is_spare else (),
         count=entry.count if entry else 0,
     )
 

@@ -21,7 +21,7 @@ class Suggestion:
     anchors: tuple[Span, ...] = ()  # the arguments or calls that it changes or builds on
     current: str | None = None  # the value that it replaces, as source text
     unused: int = 0  # how many of the values that the request states it leaves out
-    adjectives: tuple[str, ...] = ()  # those of the request that a new call leaves out
+    adjectives: tuple[str, ...] = ()  # those of the request that a new call or a legend leaves out
     count: int = 0  # uses in the corpus
 
 

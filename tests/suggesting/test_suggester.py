@@ -160,3 +160,14 @@ def test_removing_a_series_that_the_script_does_not_name_keeps_the_others():
     asked = query(code, "remove the Harbour line")
     edited = [apply_changes(asked.script.text, one.changes) for one in SUGGESTER.suggest(asked)]
     assert all("plt.plot(" in text for text in edited[:5])
+
+
+def test_a_place_beside_another_keyword_moves_the_legend():
+    after = mend("plt.plot(x, label='a')\nplt.legend()", "legend top right without the frame")
+    assert "frameon=False" in after
+    assert "loc='upper right'" in after
+
+
+def test_no_row_reshapes_a_grid_that_the_script_indexes():
+    code = "fig, axs = plt.subplots(3)\naxs[0].plot(x)"
+    assert "plt.subplots@ncols" not in elements(code, "add a grid", 50)
