@@ -160,11 +160,15 @@ class Job:
 
     def adjectives(self) -> tuple[str, ...]:
         """The words that the wish marks as values and that nothing took, such as "filled"."""
+        if not self.wish.spans(Tag.VALUE):
+            return ()
         text = self.wish.text
         for start, end in self.used + self.extra:
             text = text[:start] + " " * (end - start) + text[end:]
-        numbers = [one.span for one in stated("number", self.wish)]
-        marked = [span for span in self.wish.spans(Tag.VALUE) if not overlaps(span, numbers)]
+        # What is left of "45 degrees" or of "top right corner" asks for nothing more.
+        whole = [one.span for one in stated("number", self.wish)]
+        whole += [one.span for one in stated("position", self.wish) if one.span in self.used]
+        marked = [span for span in self.wish.spans(Tag.VALUE) if not overlaps(span, whole)]
         left = (text[start:end].strip(" ,'\"") for start, end in marked)
         return tuple(words for words in left if len(words) > _STILL_TYPING)
 

@@ -171,3 +171,8 @@ def test_a_place_beside_another_keyword_moves_the_legend():
 def test_no_row_reshapes_a_grid_that_the_script_indexes():
     code = "fig, axs = plt.subplots(3)\naxs[0].plot(x)"
     assert "plt.subplots@ncols" not in elements(code, "add a grid", 50)
+
+
+def test_a_corner_is_one_place():
+    after = mend("plt.plot(x, label='a')\nplt.legend()", "move the key to the top right corner")
+    assert after.endswith("plt.legend(loc='upper right')")
