@@ -169,6 +169,8 @@ class Insertions:
     def _updated(self, site: Site, place: Place, code: str, values: Sequence[str]) -> bool:
         script, figure = self.draft.script, self.job.scene.figure
         start = figure.span.start if figure and site.at != "start" else 0
+        if figure and place.offset < start:  # in a helper above the figure
+            start = figure.calls[0].span.start
         if site.panel and site.panel.made and not site.panel.expression:
             start = site.panel.made.span.start
         end = place.offset + 2 * len(code) + 200 * (site.call is None)
