@@ -71,7 +71,9 @@ class Writer:
     def _is_written(self) -> bool:
         """Whether a recipe that rewrites a call's data, as sorting does, has been applied."""
         scene, steps = self._scene, self._template.steps
-        if scene.figure is None or scene.target.named or self._job.wish.parts:
+        is_plain = self._job.manner in ("set", "on") and not self._job.wish.parts
+        rewrites = any(step.action in ("set", "replace") for step in steps)
+        if scene.figure is None or scene.target.named or not (is_plain and rewrites):
             return False
         own = [step.text for step in steps if step.has_locals and step.action == "code"]
         binds = scene.script.binds

@@ -26,7 +26,9 @@ _TWIN_SIDE = re.compile(
     r"\b(right|left|secondary|second|primary)(?:[ -]hand)? (?:y\b|side|tick|scale)"
 )
 _COMPARED = re.compile(r"\b(than|front of|top of|behind|above|below|like|match|leave)( the)? '?$")
-_OTHERS = re.compile(r"(?<!than )(?<!from )\bthe (others|rest|(other|remaining) (\w+ )?\w+s)\b")
+_OTHERS = re.compile(
+    r"(?!keep|leave)(\w+ )?the (others|rest|(other|remaining) (\w+ )?\w+s)\b(?!.*\b(stay|remain))"
+)
 _NTH_TEXT = re.compile(r"\bthe \w+ (title|legend)\b|^\w+ (title|legend)\b")
 _EXCEPT = re.compile(r"\b(except|apart from|other than|all but)( for| on| in)?( the)? $")
 
@@ -63,7 +65,7 @@ class _Aim:
         panels = self._panels or self._panels_drawn_in()
         if cursor is not None and not (panels or target.ordinals):
             target.focus = self._script.call_at(cursor)
-            if target.focus and _OTHERS.search(self._wish.plain):
+            if target.focus and _OTHERS.match(self._wish.plain):
                 kin = (
                     call for call in self._figure.calls if call.function == target.focus.function
                 )

@@ -176,3 +176,16 @@ def test_no_row_reshapes_a_grid_that_the_script_indexes():
 def test_a_corner_is_one_place():
     after = mend("plt.plot(x, label='a')\nplt.legend()", "move the key to the top right corner")
     assert after.endswith("plt.legend(loc='upper right')")
+
+
+def test_the_others_are_those_that_the_cursor_is_not_on():
+    lines = "plt.plot(|x)\nplt.plot(y)"
+    assert mend(lines, "make the other lines red") == 'plt.plot(x)\nplt.plot(y, color="red")'
+    after = mend(lines, "make it red unlike the others")
+    assert after == 'plt.plot(x, color="red")\nplt.plot(y)'
+
+
+def test_sorted_bars_can_be_sorted_the_other_way():
+    bars = "fig, ax = plt.subplots()\nax.bar(names, sizes, color=inks)\n"
+    once = mend(bars, "sort the bars, largest first")
+    assert mend(once, "sort the bars, smallest first") != once
