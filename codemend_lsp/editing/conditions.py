@@ -16,6 +16,7 @@ from codemend_lsp.script.facts import Call, Panel
 from codemend_lsp.wishes.panels import panels_of, stands_for
 from codemend_lsp.wishes.series import loops_of, role_of
 
+_CORRELATES = re.compile(r"\.corr(coef)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
@@ -83,7 +84,7 @@ def _spreads(scene: Scene, axis: int) -> bool:
 
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
-    "correlated": lambda scene: bool(scene.table and "corr" in scene.table.value.text),
+    "correlated": lambda scene: bool(scene.table and _CORRELATES.search(scene.table.value.text)),
     "late": _saves_late,
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,

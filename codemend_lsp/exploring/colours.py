@@ -41,7 +41,9 @@ def colours_by_call(script: Script, extent: Span) -> Iterator[dict[Span, Rgba]]:
 
 
 def _in_call(script: Script, offset: int) -> list[tuple[Span, Rgba]]:
-    line, start = script.line_at(offset)
+    if not (logical := script.line_at(offset)):
+        return []  # a comment before any code
+    line, start = logical
     known = _SPELT_OUT.setdefault(line, {})
     if offset - start in known:
         return [(Span(start + a, start + b), colour) for a, b, colour in known[offset - start]]

@@ -150,10 +150,10 @@ class Script:
     def body_start(self) -> int:
         return self._imports.body_start
 
-    def line_at(self, offset: int) -> tuple[object, int]:
+    def line_at(self, offset: int) -> tuple[object, int] | None:
         """A token for the offset's logical line, shared by lines of that text, and its start."""
-        number = max(0, self._outline.line_at(offset))
-        return self._outline.lines[number], self._outline.starts[number]
+        number = self._outline.line_at(offset)
+        return (self._outline.lines[number], self._outline.starts[number]) if number >= 0 else None
 
     def last_statement(self, offset: int | None) -> Statement | None:
         """The last simple statement that ends by the end of the cursor's line."""

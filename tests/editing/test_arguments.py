@@ -96,3 +96,9 @@ def test_a_font_size_is_not_taken_for_the_places_of_three_names(write):
 def test_two_keywords_take_two_stated_numbers_in_turn(write):
     after = write("plt.subplots(2, 2)", "plt.subplots_adjust", "{v:0.4} and {v:0.6}")
     assert "wspace=0.4, hspace=0.6" in after
+
+
+def test_only_a_table_made_by_corr_counts_as_correlations(write):
+    head = "import pandas as pd\ndf = pd.DataFrame({'correct': [1, 2], 'time': [3, 5]})\n"
+    assert "heatmap(df.corr(" in write(head, "correlation-heatmap")
+    assert "heatmap(r," in write(head + "r = df.corr()\n", "correlation-heatmap", "of r")

@@ -60,3 +60,8 @@ def test_colours_follow_edits_above_their_line_and_to_their_variables():
         found = colours_by_call(reader.read(text), Span(0, len(text)))
         spelt = {text[start:end] for each in found for start, end in each}
         assert spelt == set(re.findall(r"'\w+'", text))
+
+
+def test_a_file_of_comments_has_no_colours():
+    text = "# plt.plot(x, color='red')\n"
+    assert not any(colours_by_call(Reader().read(text), Span(0, len(text))))
