@@ -37,18 +37,6 @@ _TOKEN = re.compile(
 )
 
 
-def nodes_of(tree: ast.AST) -> list[ast.AST]:
-    """As `ast.walk`, in a third of its time."""
-    nodes = [tree]
-    for node in nodes:
-        for value in vars(node).values():
-            if isinstance(value, list):
-                nodes += [item for item in value if isinstance(item, ast.AST)]
-            elif isinstance(value, ast.AST):
-                nodes.append(value)
-    return nodes
-
-
 def stored_names(nodes: Iterable[ast.AST]) -> frozenset[str]:
     names = (node for node in nodes if isinstance(node, ast.Name))
     return frozenset(name.id for name in names if isinstance(name.ctx, ast.Store)) - {"_"}
@@ -59,7 +47,7 @@ def free_names(code: str) -> frozenset[str]:
     """Those that some statements need from the script around them."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            nodes = nodes_of(ast.parse(code))
+            nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError) as error:
         raise Unfit from error
     names = [node for node in nodes if isinstance(node, ast.Name)]
@@ -164,6 +152,6 @@ class Dialect:
 def adopt(code: str, script: Script, offset: int) -> tuple[str, list[Change]]:
     """`code` in the script's words, and the imports that it needs to run at `offset`."""
     dialect = Dialect(script, offset)
-    dialect.reserve(sorted(stored_names(nodes_of(ast.parse(code)))))
+    dialect.reserve(sorted(stored_names(ast.walk(ast.parse(code)))))
     adopted = dialect.translate(code)
     return adopted, dialect.imports(adopted)

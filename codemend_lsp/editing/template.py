@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.imports import MODULES, nodes_of, stored_names
+from codemend_lsp.editing.imports import MODULES, stored_names
 
 PANEL_BINDINGS = ("ax", "base", "twin")
 CALL_BINDINGS = ("call", "result", "xs", "ys", "categories", "values")
@@ -66,7 +66,7 @@ def parse(do: str) -> Template:
     slots: list[Slot] = []
     source = _with_holes(do.strip("\n"), slots)
     tree = ast.parse(source)
-    nodes = nodes_of(tree)
+    nodes = list(ast.walk(tree))
     _annotate(nodes, slots)
     parser = _Parser(source, slots, stored_names(nodes))
     steps = (parser.step(node) for node in tree.body if not _is_known_import(node))
@@ -118,7 +118,7 @@ class _Parser:
 
     def step(self, node: ast.stmt) -> Step:
         text = self._text(node)
-        nodes = nodes_of(node) if self.locals else []
+        nodes = list(ast.walk(node)) if self.locals else []
         names = {inner.id for inner in nodes if isinstance(inner, ast.Name)}
         own = {n.id for c in nodes if isinstance(c, ast.comprehension)
                for n in ast.walk(c.target) if isinstance(n, ast.Name)}  # fmt: skip
