@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.errors import Refusal
-from codemend_lsp.exploring.captions import Mention, mentions
-from codemend_lsp.exploring.comments import CommentRequest, without_comment
-from codemend_lsp.exploring.completion import Completion, completions
-from codemend_lsp.exploring.highlights import Highlight, highlights
-from codemend_lsp.exploring.layers import open_layers
+from codemend_lsp.facts.figures import Call, Typing
+from codemend_lsp.features.captions import Mention, mentions
+from codemend_lsp.features.comments import CommentRequest, without_comment
+from codemend_lsp.features.completion import Completion, completions
+from codemend_lsp.features.highlights import Highlight, highlights
+from codemend_lsp.features.layers import open_layers
 from codemend_lsp.gallery.examples import Example
 from codemend_lsp.gallery.search import search
-from codemend_lsp.script.facts import Call, Typing
-from codemend_lsp.script.lines import Lines
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.single import ranked
 from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
+from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:
     from codemend_lsp.ranking.ranker import Ranker, Ranking

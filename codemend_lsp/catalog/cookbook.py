@@ -31,6 +31,7 @@ class Recipe:
     name: str
     element: str
     ways: tuple[Way, ...]
+    planner: str = ""  # the code that plans it, where no template can
 
 
 def is_element(label: str) -> bool:
@@ -49,13 +50,16 @@ def read_recipes(path: Path) -> Iterator[Recipe]:
 
 
 def _recipe(name: str, table: Mapping[str, Any], side: int) -> Recipe:
+    element = mirror(table.get("element", name), side)
+    if "planner" in table:
+        return Recipe(mirror(name, side), element, (), table["planner"])
     shared = {key: value for key, value in table.items() if key != "ways"}
     ways = []
     for own in table.get("ways", [{}]):
         keys = {key: mirror(value, side) for key, value in (shared | own).items()}
         on, when = (tuple(keys.pop(key, "").split()) for key in ("on", "when"))
         ways.append(Way(on=on, when=when, **keys))
-    return Recipe(mirror(name, side), mirror(table.get("element", name), side), tuple(ways))
+    return Recipe(mirror(name, side), element, tuple(ways))
 
 
 @cache

@@ -13,7 +13,7 @@ from codemend_lsp.cli.terminal import BOLD, picture_path, say, say_diff, say_jso
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.documents.files import SourceFile
 from codemend_lsp.errors import Refusal
-from codemend_lsp.exploring.trials import CHECKED, Trial
+from codemend_lsp.features.trials import CHECKED, Trial
 from codemend_lsp.preview.checking import Verdict
 from codemend_lsp.preview.comparison import side_by_side
 from codemend_lsp.preview.previewer import Previewer

@@ -8,9 +8,9 @@ from codemend_lsp.cli.loading import Load
 from codemend_lsp.cli.places import Places
 from codemend_lsp.cli.terminal import BOLD, say, say_json, say_table
 from codemend_lsp.documents.files import SourceFile
-from codemend_lsp.exploring.captions import reference
-from codemend_lsp.script.facts import Span
+from codemend_lsp.features.captions import reference
 from codemend_lsp.script.reader import Reader
+from codemend_lsp.syntax.basics import Span
 
 _WIDEST_CALL = 88
 _WIDEST_ARGUMENT = 32

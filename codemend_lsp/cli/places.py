@@ -2,7 +2,7 @@
 
 from codemend_lsp.documents.files import SourceFile
 from codemend_lsp.errors import Refusal
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.syntax.lines import Lines
 
 
 def cursor(file: SourceFile, line: int | None, cell: int | None) -> int | None:

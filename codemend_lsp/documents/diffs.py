@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from codemend_lsp.documents.joined import Joined
-from codemend_lsp.editing.change import Change, apply_changes
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.syntax.lines import Lines
 
 _WIDEST_CONTEXT = 200
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from codemend_lsp.documents.joined import Joined
 from codemend_lsp.documents.notebook import Cell, python_cells, with_sources
 from codemend_lsp.documents.saving import replace_contents
-from codemend_lsp.editing.change import Change
 from codemend_lsp.errors import Refusal
+from codemend_lsp.rewriting.change import Change
 
 MAX_FILE_BYTES = 200 * 2**20  # a notebook's outputs count too
 

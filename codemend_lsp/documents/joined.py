@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from codemend_lsp.editing.change import Change, apply_changes
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.syntax.lines import Lines
 
 
 class Joined:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from codemend_lsp.editing.change import Change, apply_changes
 from codemend_lsp.errors import Refusal
-from codemend_lsp.script.facts import Span
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.syntax.basics import Span
 
 _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from codemend_lsp.editing.imports import MODULES
+from codemend_lsp.rewriting.imports import MODULES
 
 _FILES = ("lines", "bars", "fields", "layout", "tables")
 _COMMON = (

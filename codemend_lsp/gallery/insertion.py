@@ -2,10 +2,10 @@
 
 import re
 
-from codemend_lsp.editing.change import Change
-from codemend_lsp.editing.imports import adopt
+from codemend_lsp.facts.figures import Figure
 from codemend_lsp.gallery.examples import Example
-from codemend_lsp.script.facts import Figure
+from codemend_lsp.rewriting.change import Change
+from codemend_lsp.rewriting.imports import adopt
 from codemend_lsp.script.script import Script
 
 _OPENS_FIGURE = re.compile(

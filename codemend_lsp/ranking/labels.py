@@ -12,6 +12,16 @@ def subject_marker(function: str) -> str:
     return f"subject:{function}"
 
 
+class Stance(IntEnum):
+    """What a part of a request does."""
+
+    DO = 0
+    COMPLAIN = 1
+    KEEP = 2
+    ASK = 3
+    BACKGROUND = 4
+
+
 class Tag(IntEnum):
     """What a word does in a request."""
 
@@ -24,3 +34,8 @@ class Tag(IntEnum):
     Y = 6
     GROUP = 7
     JOIN = 8  # stands between two wishes
+    SPARED_SERIES = 9  # "all but *Ours*"
+    SPARED_PANEL = 10
+    CONDITION = 11  # on the data: "the *tallest* bar", "points *above 5*"
+    REST = 12  # "*the others*"
+    SAME = 13  # "*both*", "*that bar*": what the wishes before were about

@@ -15,7 +15,7 @@ from codemend_lsp.ranking import artefacts
 from codemend_lsp.ranking.encoder import Encoder
 from codemend_lsp.ranking.labels import UNRELATED, Tag
 from codemend_lsp.ranking.tokens import tokenise
-from codemend_lsp.script.facts import Span
+from codemend_lsp.syntax.basics import Span
 
 _FIRST_SORTED = 1e-5  # most callers stop above this probability
 

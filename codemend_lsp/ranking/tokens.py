@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tokenizers import Tokenizer
 
-from codemend_lsp.script.facts import Span
+from codemend_lsp.syntax.basics import Span
 
 MOST_TOKENS = 128
 HINTS = 4

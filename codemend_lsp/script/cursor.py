@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 
 from codemend_lsp.catalog.entries import find_parameter
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.script.arguments import positional_names
-from codemend_lsp.script.facts import Call, Span, Typing
-from codemend_lsp.script.lexing import CLOSERS, OPENERS
-from codemend_lsp.script.logical import LogicalLine
-from codemend_lsp.script.masking import FILLER
-from codemend_lsp.script.syntax import string_value
+from codemend_lsp.facts.figures import Call, Typing
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.expressions import string_value
+from codemend_lsp.syntax.lexing import CLOSERS, OPENERS
+from codemend_lsp.syntax.logical import LogicalLine
+from codemend_lsp.syntax.masking import FILLER
+from codemend_lsp.tracing.arguments import positional_names
 
 _SIGN = re.compile(r"[()\[\]{},]")
 _KEYWORD = re.compile(r"\s*(\w+)\s*=(?!=)")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from codemend_lsp.errors import Refusal
-from codemend_lsp.script.limits import MOST_CHARACTERS
-from codemend_lsp.script.logical import LogicalLine
-from codemend_lsp.script.outline import Outline
-from codemend_lsp.script.scanning import Scan, scan
 from codemend_lsp.script.script import Script
+from codemend_lsp.syntax.limits import MOST_CHARACTERS
+from codemend_lsp.syntax.logical import LogicalLine
+from codemend_lsp.syntax.outline import Outline
+from codemend_lsp.syntax.scanning import Scan, scan
 
 __all__ = ["Reader", "Script"]
 

@@ -8,18 +8,19 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from codemend_lsp.facts.figures import Call, Figure, Layout, Statement, Typing, Variable
 from codemend_lsp.script import cursor
-from codemend_lsp.script.atlas import Atlas
-from codemend_lsp.script.data import Data
-from codemend_lsp.script.facts import Call, Figure, Layout, Span, Statement, Typing, Variable
-from codemend_lsp.script.freezing import Freezer
-from codemend_lsp.script.imports import Imports
-from codemend_lsp.script.limits import LONGEST_STRING, MOST_VARIABLES
-from codemend_lsp.script.lines import LINE_END, Lines
-from codemend_lsp.script.names import Names
-from codemend_lsp.script.outline import MODULE, Outline, Place
-from codemend_lsp.script.syntax import string_value
-from codemend_lsp.script.tracing import Reading
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.expressions import string_value
+from codemend_lsp.syntax.imports import Imports
+from codemend_lsp.syntax.limits import LONGEST_STRING, MOST_VARIABLES
+from codemend_lsp.syntax.lines import LINE_END, Lines
+from codemend_lsp.syntax.outline import MODULE, Outline, Place
+from codemend_lsp.tracing.data_kinds import Data
+from codemend_lsp.tracing.fact_builder import FactBuilder
+from codemend_lsp.tracing.figure_search import FigureSearch
+from codemend_lsp.tracing.names import Names
+from codemend_lsp.tracing.tracer import Reading
 
 if TYPE_CHECKING:
     from codemend_lsp.script.reader import Reader
@@ -36,7 +37,7 @@ class Script:
         self._outline = outline
         self._names = Names(outline)
         self._data = Data(self._names)
-        self._freezer = Freezer(self._names)
+        self._facts = FactBuilder(self._names)
         self._contexts: dict[Figure | None, frozenset[str]] = {}
         self._variables: dict[Place, tuple[Variable, ...]] = {}
 
@@ -45,9 +46,11 @@ class Script:
         return Imports(self._outline)
 
     @cached_property
-    def _atlas(self) -> Atlas:
+    def _search(self) -> FigureSearch:
         quote = self.layout.quote
-        return Atlas(Reading(self._outline, self._names, self._data, self._imports, quote, {}))
+        return FigureSearch(
+            Reading(self._outline, self._names, self._data, self._imports, quote, {})
+        )
 
     @cached_property
     def layout(self) -> Layout:
@@ -65,17 +68,17 @@ class Script:
 
     @cached_property
     def figures(self) -> Sequence[Figure]:
-        return tuple(map(self._freezer.figure, self._atlas.figures()))
+        return tuple(map(self._facts.figure, self._search.figures()))
 
     def last_figures(self) -> Iterator[Figure]:
         """From the end of the file backwards, reading no more of it than is taken."""
-        return map(self._freezer.figure, self._atlas.backwards())
+        return map(self._facts.figure, self._search.backwards())
 
     def figure_at(self, offset: int | None) -> Figure | None:
         """The figure around the offset, else the one before, else the next."""
-        atlas = self._atlas
-        draft = atlas.last_figure() if offset is None else atlas.figure_at(self._place(offset))
-        return self._freezer.figure(draft) if draft else None
+        search = self._search
+        draft = search.last_figure() if offset is None else search.figure_at(self._place(offset))
+        return self._facts.figure(draft) if draft else None
 
     def _place(self, offset: int) -> Place:
         """The clause at or before the offset."""
@@ -87,11 +90,11 @@ class Script:
 
     @cached_property
     def style_calls(self) -> tuple[Call, ...]:
-        return tuple(map(self._freezer.call, self._atlas.style_calls()))
+        return tuple(map(self._facts.call, self._search.style_calls()))
 
     def _loose_calls(self, line: int | None) -> Iterator[Call]:
-        drafts = self._atlas.loose_calls(line)
-        yield from (self._freezer.call(d) for d in drafts if d.function.role != "style")
+        drafts = self._search.loose_calls(line)
+        yield from (self._facts.call(d) for d in drafts if d.function.role != "style")
         yield from self.style_calls
 
     @cached_property
@@ -163,7 +166,7 @@ class Script:
             line = outline.lines[number]
             for part in range(len(line.parts) - 1, line.opens_block - 1, -1):
                 if line.head != "@" and outline.starts[number] + line.parts[part].end <= end:
-                    return self._freezer.statement(Place(number, part))
+                    return self._facts.statement(Place(number, part))
         return None
 
     def binds(self, name: str) -> bool:
@@ -223,8 +226,8 @@ class Script:
         return Variable(
             name,
             "vector" if kind == "series" else kind,  # type: ignore[arg-type]
-            self._freezer.arguments.value(found.node, found.place),
-            self._freezer.statement(found.place),
+            self._facts.arguments.value(found.node, found.place),
+            self._facts.statement(found.place),
             tuple(self._data.columns(name, found.node, found.place)) if kind == "table" else (),
         )
 

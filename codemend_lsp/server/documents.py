@@ -12,12 +12,12 @@ from pygls.exceptions import JsonRpcContentModified, JsonRpcInvalidParams
 from pygls.uris import to_fs_path, urlparse
 
 from codemend_lsp.documents.joined import Joined
-from codemend_lsp.editing.change import Change
-from codemend_lsp.script.facts import Span
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.rewriting.change import Change
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.script.script import Script
 from codemend_lsp.server.params import Params
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.lines import Lines
 
 Json = dict[str, Any]
 

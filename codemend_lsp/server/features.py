@@ -7,18 +7,18 @@ from typing import Any
 
 from lsprotocol.types import CodeActionKind, CompletionItemKind, CompletionTriggerKind
 
-from codemend_lsp.editing.change import Change
 from codemend_lsp.errors import Refusal
-from codemend_lsp.exploring.captions import reference
-from codemend_lsp.exploring.colours import Rgba, colours_by_call, spellings
-from codemend_lsp.exploring.comments import CommentRequest, comment_request
-from codemend_lsp.exploring.completion import Completion
-from codemend_lsp.script.facts import Span
+from codemend_lsp.features.captions import reference
+from codemend_lsp.features.colours import Rgba, colours_by_call, spellings
+from codemend_lsp.features.comments import CommentRequest, comment_request
+from codemend_lsp.features.completion import Completion
+from codemend_lsp.rewriting.change import Change
 from codemend_lsp.server.connection import Later, Patient
 from codemend_lsp.server.documents import Document, Json
 from codemend_lsp.server.params import Params
 from codemend_lsp.server.session import Session
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.syntax.basics import Span
 
 VALUE_TRIGGERS = ["=", '"', "'"]
 COMMENT_TRIGGERS = ["?", " "]

@@ -7,14 +7,14 @@ from pygls.exceptions import JsonRpcRequestCancelled
 
 from codemend_lsp.assistant import example_data, suggestion_data
 from codemend_lsp.documents.diffs import unified_diff
-from codemend_lsp.editing.change import Change
 from codemend_lsp.errors import Refusal
-from codemend_lsp.exploring.captions import reference
-from codemend_lsp.exploring.layers import has_layer
-from codemend_lsp.exploring.trials import CHECKED, Trial
+from codemend_lsp.features.captions import reference
+from codemend_lsp.features.layers import has_layer
+from codemend_lsp.features.trials import CHECKED, Trial
 from codemend_lsp.gallery.examples import Example, examples
 from codemend_lsp.gallery.insertion import insertion
 from codemend_lsp.preview.results import Failure, Rendering
+from codemend_lsp.rewriting.change import Change
 from codemend_lsp.server.connection import Later
 from codemend_lsp.server.documents import Document, Json
 from codemend_lsp.server.drawing import image, pixel_grid

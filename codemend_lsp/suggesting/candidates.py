@@ -13,8 +13,8 @@ from codemend_lsp.catalog.habits import is_quiet, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS, Tag
 from codemend_lsp.ranking.ranker import Ranker, Ranking
-from codemend_lsp.wishes.axes import axis_named
-from codemend_lsp.wishes.targets import Target
+from codemend_lsp.understanding.axes import axis_named
+from codemend_lsp.understanding.targets import Target
 
 _WEIGHED = 12  # the labels whose order the manner and the target may change
 WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword

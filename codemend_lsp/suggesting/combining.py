@@ -9,17 +9,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import function_of, is_new_plot
-from codemend_lsp.editing.change import Change, composed, moved_offset
-from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import Change, composed, moved_offset
+from codemend_lsp.rewriting.unfit import AlreadySo
 from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.single import for_wish
-from codemend_lsp.wishes.clauses import possible_cuts, wish_of
-from codemend_lsp.wishes.lexicon import is_command
-from codemend_lsp.wishes.wish import Wish
+from codemend_lsp.understanding.clauses import possible_cuts, wish_of
+from codemend_lsp.understanding.lexicon import is_command
+from codemend_lsp.understanding.wish import Wish
 
 _LEAST_SCORE = 0.1  # a clause with no better answer is commentary
 _SURE = 0.65

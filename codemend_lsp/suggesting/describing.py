@@ -8,8 +8,8 @@ from typing import Literal
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_element
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.plans import Edit
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.plans import Edit
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.suggesting.results import Suggestion
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.job import Scene
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.planning.job import Scene
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.candidates import Candidate, manners_for
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion

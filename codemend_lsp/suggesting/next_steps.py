@@ -7,15 +7,15 @@ from contextlib import suppress
 from itertools import islice
 
 from codemend_lsp.catalog.cookbook import is_element, recipes
-from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.planning.job import Job
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.candidates import Candidate
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_near, scenes
 from codemend_lsp.suggesting.single import realised
-from codemend_lsp.wishes.wish import Wish
+from codemend_lsp.understanding.wish import Wish
 
 _MOST_TRIED = 600
 

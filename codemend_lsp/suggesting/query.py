@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from codemend_lsp.editing.change import Change, apply_changes, moved_offset
+from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
-from codemend_lsp.wishes.mentions import script_names
+from codemend_lsp.understanding.mentions import script_names
 
 
 @dataclass(frozen=True)

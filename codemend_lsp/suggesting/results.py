@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from codemend_lsp.editing.change import Change
-from codemend_lsp.script.facts import Span
+from codemend_lsp.rewriting.change import Change
+from codemend_lsp.syntax.basics import Span
 
 
 @dataclass(frozen=True, slots=True)

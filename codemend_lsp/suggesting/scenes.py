@@ -6,14 +6,14 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from codemend_lsp.editing.job import Scene
-from codemend_lsp.script.facts import Figure
+from codemend_lsp.facts.figures import Figure
+from codemend_lsp.planning.job import Scene
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.query import Query
-from codemend_lsp.wishes.aiming import target_of
-from codemend_lsp.wishes.lexicon import name_parts
-from codemend_lsp.wishes.panels import drawing_as_said, ordinal_in
-from codemend_lsp.wishes.wish import Wish
+from codemend_lsp.understanding.aiming import target_of
+from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.panels import drawing_as_said, ordinal_in
+from codemend_lsp.understanding.wish import Wish
 
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
 _NEAR_LINES = 5

@@ -10,19 +10,19 @@ from itertools import islice
 
 from codemend_lsp.catalog.cookbook import function_of, is_new_plot, recipes
 from codemend_lsp.catalog.habits import function_habit, is_quiet
-from codemend_lsp.editing.change import composed
-from codemend_lsp.editing.job import Job, Scene
-from codemend_lsp.editing.plans import edit_for
-from codemend_lsp.editing.unfit import AlreadySo, Unfit
+from codemend_lsp.planning.job import Job, Scene
+from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.labels import Tag, subject_marker
 from codemend_lsp.ranking.ranker import Ranker, Ranking
+from codemend_lsp.rewriting.change import composed
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
 from codemend_lsp.suggesting.describing import described, one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scenes import context_of, scenes
 from codemend_lsp.suggesting.values import values_of
-from codemend_lsp.wishes.clauses import wish_of
+from codemend_lsp.understanding.clauses import wish_of
 
 # If the script does a likely thing already, only a close rival is offered in its place.
 _LIKELY, _RIVAL = 0.4, 0.4

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from codemend_lsp.editing.unfit import AlreadySo
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.unfit import AlreadySo
 from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.layers import layer
 from codemend_lsp.suggesting.next_steps import next_steps
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.single import for_wish
-from codemend_lsp.wishes.clauses import clauses, sentences
+from codemend_lsp.understanding.clauses import clauses, sentences
 
 __all__ = ["Query", "Suggester"]
 

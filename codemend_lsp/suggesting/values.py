@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import islice
 
 from codemend_lsp.catalog.entries import Parameter
-from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.plans import edit_for
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.wishes.lexicon import spellings, words
+from codemend_lsp.understanding.lexicon import spellings, words
 
 
 def values_of(

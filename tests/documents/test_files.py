@@ -4,8 +4,8 @@ import os
 import pytest
 
 from codemend_lsp.documents.files import SourceFile
-from codemend_lsp.editing.change import Change
 from codemend_lsp.errors import Refusal
+from codemend_lsp.rewriting.change import Change
 
 
 def replace(path, old, new):

@@ -1,6 +1,6 @@
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.documents.joined import Joined
-from codemend_lsp.editing.change import Change
+from codemend_lsp.rewriting.change import Change
 
 CELLS = Joined(["a = 1", "", "b = 2\nc = 3"], notebook=True)
 

@@ -2,10 +2,10 @@ import ast
 
 import pytest
 
-from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.gallery.examples import Example, examples
 from codemend_lsp.gallery.insertion import insertion
 from codemend_lsp.preview.previewer import Previewer
+from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 
 PLT = "import matplotlib.pyplot as plt\n"

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from codemend_lsp.assistant import Assistant
-from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query
 

@@ -5,9 +5,9 @@ from importlib.metadata import requires
 import pytest
 from packaging.requirements import Requirement
 
-from codemend_lsp.editing.change import apply_changes
-from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.plans import edit_for
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.plans import edit_for
+from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from training.sweep.samples import marked_wish
 from training.sweep.trials import scene_of

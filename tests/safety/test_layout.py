@@ -2,7 +2,7 @@
 
 import pytest
 
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.rewriting.unfit import Unfit
 
 LONG = "plt.plot(x,\n         y, label='" + "a" * 70 + "'"
 

@@ -3,13 +3,13 @@
 import pytest
 
 from codemend_lsp.catalog.cookbook import Way
-from codemend_lsp.editing.bindings import Bindings
-from codemend_lsp.editing.change import apply_changes
-from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.plans import edit_by
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.planning.bindings import Bindings
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.plans import edit_by
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.wishes.wish import Wish
+from codemend_lsp.understanding.wish import Wish
 from training.sweep.trials import scene_of
 
 

@@ -8,10 +8,10 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codemend_lsp.editing.change import apply_changes
-from codemend_lsp.editing.job import Job
-from codemend_lsp.editing.plans import edit_for
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.plans import edit_for
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.rewriting.unfit import Unfit
 from training.soak.faults import Source
 from training.soak.requests import Requests
 from training.sweep.samples import marked_wish

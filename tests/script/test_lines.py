@@ -1,6 +1,6 @@
 import pytest
 
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.syntax.lines import Lines
 
 
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 7), ("utf-16", 3), ("utf-32", 2)])

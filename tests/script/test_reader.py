@@ -1,8 +1,8 @@
 import pytest
 
 from codemend_lsp.errors import Refusal
-from codemend_lsp.script.limits import MOST_CHARACTERS
 from codemend_lsp.script.reader import Reader
+from codemend_lsp.syntax.limits import MOST_CHARACTERS
 
 PLT = "import matplotlib.pyplot as plt\n"
 

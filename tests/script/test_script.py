@@ -1,7 +1,7 @@
 import pytest
 
 from codemend_lsp.errors import Refusal
-from codemend_lsp.script.facts import Layout
+from codemend_lsp.facts.figures import Layout
 
 
 @pytest.mark.parametrize(

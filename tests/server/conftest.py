@@ -11,8 +11,8 @@ from lsprotocol import converters, types
 from pygls.protocol import JsonRPCResponseMessage
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
-from codemend_lsp.editing.change import Change, apply_changes
-from codemend_lsp.script.lines import Lines
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.syntax.lines import Lines
 
 COMMAND = [sys.executable, "-m", "codemend_lsp", "server", "--stdio"]
 HEAD = "import matplotlib.pyplot as plt\n"

@@ -2,9 +2,9 @@ from itertools import islice
 
 import pytest
 
-from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
 

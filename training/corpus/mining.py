@@ -7,8 +7,9 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from codemend_lsp.script.facts import UNKNOWN, Argument, Call
+from codemend_lsp.facts.figures import Argument, Call
 from codemend_lsp.script.reader import Reader
+from codemend_lsp.syntax.basics import UNKNOWN
 from training.corpus.store import Example, MinedCall, MinedFigure
 
 TEST_WEIGHT = 0.3

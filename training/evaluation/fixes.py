@@ -11,10 +11,10 @@ from statistics import mean
 
 from tqdm import tqdm
 
-from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.preview.checking import check, reorder
 from codemend_lsp.preview.previewer import Previewer
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query, Suggester
 from training.evaluation.cases import Case, batches

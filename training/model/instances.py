@@ -10,7 +10,7 @@ from random import Random
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import UNRELATED, Tag, subject_marker
-from codemend_lsp.wishes.lexicon import is_command
+from codemend_lsp.understanding.lexicon import is_command
 from training.corpus.store import MinedFigure
 from training.model import wording
 from training.model.contexts import Contexts

@@ -6,8 +6,8 @@ import re
 from random import Random
 
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.wishes.lexicon import is_command
-from codemend_lsp.wishes.mentions import possible_names
+from codemend_lsp.understanding.lexicon import is_command
+from codemend_lsp.understanding.mentions import possible_names
 from training.phrasebook.filling import Pieces, fill, fillers
 
 _OPENINGS = (

@@ -21,10 +21,12 @@ SLOT_TAGS = {
     **dict.fromkeys(("t", "text", "texts"), Tag.TEXT),
     **dict.fromkeys(("s", "series"), Tag.SERIES),
     **dict.fromkeys(("p", "panel"), Tag.PANEL),
-    **dict.fromkeys(("mark", "marks"), Tag.PLAIN),
+    **dict.fromkeys(("mark", "marks", "b"), Tag.PLAIN),
+    **{"e": Tag.SPARED_SERIES, "spared": Tag.SPARED_SERIES, "c": Tag.CONDITION, "r": Tag.REST},
     **{"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP},
 }
 _DATA = (Tag.X, Tag.Y, Tag.GROUP)
+_ALIASES = {"spared": "series"}
 
 
 @cache
@@ -63,7 +65,9 @@ def _filler(name: str, random: Random) -> str:
 
     if name in ("x", "y") and random.random() < 0.2:
         return name
-    words = random.choice(fillers()["data" if SLOT_TAGS[name] in _DATA else name])
+    words = random.choice(
+        fillers()["data" if SLOT_TAGS[name] in _DATA else _ALIASES.get(name, name)]
+    )
     return re.sub(r"#(?:\.#)?(?![0-9a-fA-F]{3})", number, words)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codemend_lsp.catalog.mirroring import mirror, sides
+from codemend_lsp.ranking.labels import Stance
 
 FOLDER = Path(__file__).parent
 SLOT = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -20,6 +21,7 @@ FOLLOWING = " following"
 class Phrase:
     manner: str
     text: str
+    stance: Stance | None = None  # None where it may be a wish or a complaint
 
     @property
     def held_out(self) -> bool:
@@ -63,4 +65,8 @@ def _read(path: Path) -> Iterator[Intent]:
 def _phrases(line: str) -> Iterator[Phrase]:
     if line.strip() and not line.startswith("#"):
         manner, _, texts = line.partition(": ")
-        yield from (Phrase(manner, text.strip()) for text in texts.split(" | ") if text.strip())
+        first, _, rest = manner.partition(" ")
+        stance = Stance.__members__.get(first.upper())
+        manner = manner if stance is None else rest or "set"
+        phrases = (text.strip() for text in texts.split(" | "))
+        yield from (Phrase(manner, text, stance) for text in phrases if text)

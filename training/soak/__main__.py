@@ -14,9 +14,9 @@ import psutil
 from tqdm import tqdm
 
 from codemend_lsp.assistant import Assistant
-from codemend_lsp.editing.change import apply_changes
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query
 from training.corpus.store import Example, examples

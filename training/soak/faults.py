@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from codemend_lsp.editing.change import Change, apply_changes
+from codemend_lsp.rewriting.change import Change, apply_changes
 from training.soak.scopes import unbound_names
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from random import Random
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.script.facts import Span
-from codemend_lsp.wishes.wish import Wish
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.wish import Wish
 from training.catalog.surface import matches
 from training.phrasebook.filling import fill
 

@@ -12,16 +12,16 @@ import matplotlib as mpl
 from codemend_lsp.catalog.cookbook import Recipe, Way, function_of, is_new_plot
 from codemend_lsp.catalog.habits import QUIET_FILE
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.editing.change import apply_changes
-from codemend_lsp.editing.conditions import calls_named
-from codemend_lsp.editing.job import Job, Scene
-from codemend_lsp.editing.plans import edit_for
-from codemend_lsp.editing.unfit import Unfit
+from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.job import Job, Scene
+from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.script.script import Script
-from codemend_lsp.wishes.aiming import target_of
-from codemend_lsp.wishes.wish import Wish
+from codemend_lsp.understanding.aiming import target_of
+from codemend_lsp.understanding.wish import Wish
 from training.evaluation.judging import Outcome, outcome_of
 from training.sweep import samples
 

@@ -1,6 +1,6 @@
 import pytest
 
-from codemend_lsp.editing.change import Change
+from codemend_lsp.rewriting.change import Change
 from training.soak.faults import Source
 
 

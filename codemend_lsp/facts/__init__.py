@@ -1,0 +1,1 @@
+"""What a script says and holds, as immutable data."""

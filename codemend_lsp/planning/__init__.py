@@ -1,0 +1,1 @@
+"""What an intent means for this script, as operations."""

@@ -1,0 +1,138 @@
+"""`$ax`, `$result` and the rest, as the script names them."""
+
+from __future__ import annotations
+
+import re
+
+from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.present import present
+from codemend_lsp.planning.conditions import uses_pyplot
+from codemend_lsp.planning.job import Scene
+from codemend_lsp.planning.plotted import name_of, plotted, table_of
+from codemend_lsp.planning.template import Slot
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.imports import STRING
+from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.panels import panels_of
+
+ANY_PANEL = "\0"  # stands for the panel until it is known whether a loop will name it
+_ROUNDABOUT = re.compile(
+    rf"{STRING}|(?P<current>, ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(?:, )?)"
+    r"|(?<![\w\])])\((?P<names>\w+(?:, \w+)*),?\)\[(?P<index>\d)\]"
+)
+
+
+class Bindings:
+    def __init__(self, scene: Scene, draft: Draft) -> None:
+        self._scene, self._draft = scene, draft
+        self._results: dict[Call, str] = {}
+
+    def value(self, slot: Slot, call: Call | None, panel: Panel | None) -> str | None:
+        if slot.name == "ax":
+            return self.axes(panel)
+        if slot.name in ("base", "twin"):
+            return self.named(self.of_pair(slot.name))
+        if slot.name == "fig":
+            return (figure_name(self._scene, panel) if call else None) or self.figure()
+        if slot.name == "axes":
+            return f"{self.figure()}.axes"
+        if call is None:
+            table = self._scene.table if slot.name == "table" else None
+            return table.name if table else None
+        if slot.name == "table":
+            return table_of(call)
+        if slot.name == "result":
+            return self.result(call)
+        if slot.name == "call":
+            return self._of_call(call, slot.part)
+        expression = plotted(call, slot.name)
+        if expression and slot.part == "name":
+            expression = name_of(expression)
+        return expression and self._draft.dialect.value(expression)
+
+    def axes(self, panel: Panel | None) -> str:
+        if panel is None or (uses_pyplot(self._scene, panel) and not panel.expression):
+            return self._draft.dialect.value("plt.gca()")
+        return ANY_PANEL
+
+    def named(self, panel: Panel) -> str:
+        """A name that holds wherever the figure is complete."""
+        figure = self._scene.figure
+        if figure and not panel.expression and panel not in panels_of(figure):
+            raise Unfit
+        index = panels_of(figure).index(panel) if figure and not panel.expression else 0
+        return panel.expression or f"{self.figure()}.axes[{index}]"
+
+    def of_pair(self, side: str) -> Panel:
+        figure = self._scene.figure
+        twin = next((p for p in (panels_of(figure) if figure else ()) if p.twin_of), None)
+        if twin is None or twin.twin_of is None:
+            raise Unfit
+        return twin if side == "twin" else twin.twin_of
+
+    def figure(self) -> str:
+        figure, script = self._scene.figure, self._scene.script
+        if figure and figure.expression:
+            return figure.expression
+        named = [p.expression for p in (panels_of(figure) if figure else ()) if not p.many]
+        if named and named[0] and "matplotlib.pyplot" not in script.modules:
+            return f"{named[0]}.figure"
+        return self._draft.dialect.value("plt.gcf()")
+
+    def result(self, call: Call) -> str:
+        if not call.whole:
+            raise Unfit
+        assigned = self._draft.source(Span(call.statement.span.start, call.span.start))
+        if names := assigned.partition("=")[0].strip():
+            return (
+                f"({names})" if "," in names and names[0] not in "([" else names.partition(":")[0]
+            )
+        if call not in self._results:
+            name = function_habit(call.function).result or _result_name(call)
+            number = len(self._results) + 1
+            self._results[call] = self._draft.dialect.local(
+                f"{name}_{number}" if number > 1 else name
+            )
+            self._draft.insert(call.span.start, f"{self._results[call]} = ")
+        return self._results[call]
+
+    def _of_call(self, call: Call, part: str) -> str | None:
+        if part == "receiver":
+            return call.receiver
+        if part == "keywords":
+            named = (a for a in call.arguments if a.keyword or a.stars == 2)
+            return ", ".join(self._draft.source(argument.span) for argument in named)
+        if not part:
+            return self._draft.source(call.span)
+        found = present(self._scene.figure, call, [part])
+        return self._draft.dialect.value(found.text) if found else None
+
+
+def figure_name(scene: Scene, panel: Panel | None) -> str | None:
+    """A helper function does not see its caller's `fig`."""
+    is_parameter = panel and not panel.made and any(block.kind == "def" for block in panel.scope)
+    if panel and is_parameter and panel.expression:
+        return f"{panel.expression}.figure"
+    return scene.figure.expression if scene.figure else None
+
+
+def _result_name(call: Call) -> str:
+    if catalog().in_family("figure_level", call.function, call.kind):
+        return "grid"
+    return (
+        "ax" if call.function.startswith("sns.") else call.function.rpartition(".")[2] + "_result"
+    )
+
+
+def tidied(code: str) -> str:
+    """Without the roundabout spellings that filling a template can leave."""
+
+    def tidy(found: re.Match[str]) -> str:
+        if found["names"] and "," in found[0]:
+            return found["names"].split(", ")[int(found["index"])]
+        return "" if found["current"] else found[0]
+
+    return _ROUNDABOUT.sub(tidy, code)

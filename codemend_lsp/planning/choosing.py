@@ -1,0 +1,283 @@
+"""The values that a wish may want for one parameter, best first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from codemend_lsp.catalog.entries import Parameter
+from codemend_lsp.catalog.habits import KeywordHabit, habits
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.present import Present
+from codemend_lsp.planning.job import EDGES, Job
+from codemend_lsp.planning.relative import amount_of, moved, resized
+from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
+from codemend_lsp.rewriting.arguments import literal_of
+from codemend_lsp.syntax.basics import UNKNOWN, Span
+from codemend_lsp.understanding.colours import looks_like, rgb_of, shaded
+from codemend_lsp.understanding.dates import read_dates, read_periods
+from codemend_lsp.understanding.lexicon import words
+from codemend_lsp.understanding.numbers import spell
+from codemend_lsp.understanding.values import stated, stated_choices
+from codemend_lsp.understanding.wish import Stated
+
+AMOUNTS = ("number", "count", "fraction", "fontsize")
+DATED = {"date": read_dates, "period": read_periods}
+REMOVE = Stated("", Span(0, 0))
+_UNSHAPED = (
+    *AMOUNTS,
+    "angle",
+    "choice",
+    "colour",
+    "colormap",
+    "linestyle",
+    "marker",
+    "size",
+    "hatch",
+)
+_NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
+
+
+def chosen(source: str) -> Stated:
+    return Stated(source, REMOVE.span)
+
+
+@dataclass(slots=True)
+class Chooser:
+    job: Job
+    parameter: Parameter
+    habit: KeywordHabit
+    manner: str
+    present: Present | None = None
+    usual: str | None = None  # the recipe's own default
+    turn: int = 0  # which of several calls this is, so that they stay apart
+    call: Call | None = None  # that is being changed
+
+    @property
+    def _base(self) -> Present | None:
+        default = self.habit.default or self.parameter.default
+        if self.present and self.present.literal not in (None, "auto"):
+            return self.present
+        return Present(default, literal_of(default)) if default else None
+
+    def first(self, taken: Sequence[Span] = ()) -> Stated | None:
+        """What the request asks for, even if it is set already. `taken` values come second."""
+        free = (one for one in self.wanted() if one.span not in taken) if taken else ()
+        marked = next((one for one in free if self.job.wish.is_value(one.span)), None)
+        return marked or next(self.wanted(), None) or next(self._fresh(self._any()), None)
+
+    def is_default(self, value: Stated) -> bool:
+        return not self.present and self._base is not None and _same(self._base, value.source)
+
+    def all(self) -> Iterator[Stated]:
+        yield from self.wanted()
+        yield from self._fresh(self._any(), with_default=True)
+
+    def wanted(self) -> Iterator[Stated]:
+        manner, kind = self.manner, self.parameter.type
+        if manner == "off" and not (kind == "position" and stated(kind, self.job.wish)):
+            yield from self._off()
+            return
+        found = list(self._stated()) if self.job.wish.text or kind == "errors" else []
+        marked = [
+            one for one in found if self.job.wish.is_value(one.span) or kind in ("text", "texts")
+        ]
+        if manner in ("more", "less", *SIZE_MANNERS):
+            yield from self._fresh(one for one in marked if not self._only_names_present(one))
+            yield from map(chosen, self._relative())
+            return
+        yield from marked
+        if manner not in PLAIN_MANNERS and self._takes(manner):
+            yield chosen(manner)
+        yield from found
+        if manner == "on" and (kind == "switch" or "True" in self.parameter.choices):
+            yield chosen(self.usual if self.usual and self.usual != "False" else "True")
+        elif manner == "on" and self.present and kind not in ("text", *AMOUNTS):
+            is_on = self.present.literal not in (None, False, "", "none", "None")
+            yield from [chosen(self.present.text)] * is_on
+
+    def _takes(self, source: str) -> bool:
+        value, kind = literal_of(source), self.parameter.type
+        if source in self.parameter.choices or self.job.label_knows(source):
+            return True
+        return kind in (*AMOUNTS, "angle") and isinstance(value, int | float)
+
+    def _only_names_present(self, one: Stated) -> bool:
+        """In "darken the grey", grey is not the new colour."""
+        said = self.job.wish.open[one.span.start : one.span.end]
+        is_plain = self.parameter.type == "colour" and not re.search("dark|light|pale|deep", said)
+        return bool(
+            is_plain and self._base and looks_like(self._base.literal, literal_of(one.source))
+        )
+
+    def _stated(self) -> Iterator[Stated]:
+        kind, wish = self.parameter.type, self.job.wish
+        if variable := self.job.variable_for(kind, self.parameter.name):
+            yield variable
+        edges = stated("numbers", wish) if self.parameter.name in EDGES else ()
+        yield from (
+            one for one in edges if one.source.count(",") > (2 if one.source[0] == "[" else 1)
+        )
+        if kind in AMOUNTS:
+            yield from filter(None, map(self._amount, stated(kind, wish)))
+        elif kind == "format":
+            for one in stated(kind, wish):
+                spec = one.source.strip("'%").replace("d", ".0f")
+                yield one._replace(source=self.habit.format.format(spec))
+        elif kind == "file":
+            yield from map(self._file, stated(kind, wish))
+        elif kind == "colour":
+            yield from self._colours()
+        elif kind in ("text", "texts"):
+            yield from stated(kind, wish) or (() if self.job.draws else stated(kind, wish.as_text))
+        elif kind == "errors":
+            yield from self.job.errors()
+        elif kind in DATED:
+            yield from DATED[kind](wish, self.job.scene.script.text)
+        elif kind == "column":
+            yield from self.job.columns(self.call)
+        else:
+            if kind == "colormap" and "seaborn" in self.job.scene.script.modules:
+                yield from stated_choices(tuple(map(repr, catalog().palettes)), wish)
+            yield from stated(kind, wish)
+        if kind == "size":
+            yield from self._one_side()
+        if self.parameter.choices:
+            yield from stated_choices(self.parameter.choices, wish)
+
+    def _colours(self) -> list[Stated]:
+        """In "green bars with a black edge", each colour has its own keyword."""
+        found, is_edge = stated("colour", self.job.wish), "edge" in self.parameter.name
+        fitting = [one for one in found if ("edge" in one.parts) == is_edge]
+        if self.turn < len(fitting) == len(self.job.scene.target.calls or fitting):
+            fitting = fitting[self.turn :]  # one for each series
+        return fitting or ([] if self.job.draws else found)
+
+    def _amount(self, one: Stated) -> Stated | None:
+        kind, less, base = self.parameter.type, self.manner == "less", self._base
+        value, percent = literal_of(one.source), one.parts.get("unit") == "%"
+        if value is UNKNOWN:
+            return one if kind == "number" else None
+        if percent and kind != "fraction" and base:
+            one = one._replace(factor=value / 100)
+        if one.factor or (one.step and self.manner in ("more", "less")):
+            source = base and moved(base, self.habit, kind == "count", less, one)
+            return one._replace(source=source) if source else None
+        if kind == "fraction" and (percent or 2 < value <= 100):
+            inverse = self.habit.inverse and re.search(self.habit.inverse, self.job.wish.open)
+            return one._replace(source=spell(1 - value / 100 if inverse else value / 100))
+        if kind == "fontsize" and not 2 <= value <= 200:
+            return None
+        is_bounded = self.habit.most == 1 and kind == "fraction"
+        if (kind == "count" and not (isinstance(value, int) and value > 0)) or (
+            is_bounded and not 0 <= value <= 1
+        ):
+            return None
+        return one
+
+    def _one_side(self) -> Iterator[Stated]:
+        for one in stated("number", self.job.wish):
+            scale = words()["inches"].get(one.parts.get("unit"), 1)
+            if (amount := amount_of(literal_of(one.source))) and self._base:
+                by = one._replace(source=spell(amount * scale, 4))
+                if source := resized(self._base.literal, self.manner, by):
+                    yield one._replace(source=source)
+
+    def _file(self, one: Stated) -> Stated:
+        """ "As a PDF" keeps the name."""
+        extension = one.parts.get("extension")
+        if extension and self.present and re.search(r"\.\w+['\"]$", self.present.text):
+            return one._replace(source=re.sub(r"\.\w+(?=.$)", f".{extension}", self.present.text))
+        return one
+
+    def _relative(self) -> Iterator[str]:
+        kind, less, base = self.parameter.type, self.manner == "less", self._base
+        if kind == "switch":
+            yield str(not less)
+        elif self.habit.ordered:
+            yield self.habit.ordered[0 if less else -1]
+        elif base and kind == "size":
+            yield from filter(None, [resized(base.literal, self.manner, None)])
+        elif base and kind == "colour":
+            shades = (shaded(base.literal, not less, amount) for amount in (0.4, 0.6, 0.2))
+            yield from (repr(shade) for shade in shades if shade)
+        elif base and kind in (*AMOUNTS, "angle"):
+            step = self.habit.step if kind != "fontsize" else 1.4
+            for power in (1, 1.6, 0.5):
+                habit = replace(self.habit, step=step**power, jump=self.habit.jump * power)
+                yield from filter(None, [moved(base, habit, kind == "count", less, None)])
+
+    def _off(self) -> Iterator[Stated]:
+        parameter = self.parameter
+        none = self.habit.none or ("False" if "False" in parameter.choices else None)
+        if parameter.type == "switch":
+            yield chosen("False")
+        elif self.present and not parameter.required and self._hidden_by_default(none):
+            yield REMOVE
+        elif none or (parameter.type in _NONE and parameter.default not in (None, "None", "''")):
+            yield chosen(none or _NONE[parameter.type])
+        elif self.present:
+            yield (
+                chosen(_NONE[parameter.type])
+                if parameter.required and parameter.type in _NONE
+                else REMOVE
+            )
+
+    def _hidden_by_default(self, none: str | None) -> bool:
+        return none is None or self.parameter.default in (none, None, "None")
+
+    def _any(self) -> Iterator[Stated]:
+        """For "change the colour": values that show, then those that people use most."""
+        parameter = self.parameter
+        if (
+            self.manner in ("off", "more", "less", *SIZE_MANNERS)
+            and (self.present or not self.usual)
+            and (self.manner == "off" or self._base)
+        ):
+            return
+        sources = [self.usual] if self.usual else []
+        shown = [*self.habit.visible, *habits()["types"].get(parameter.type, ())]
+        turn = self.turn if parameter.type in ("colour", "hatch", "marker") else 0
+        sources += shown[turn:] + shown[:turn]
+        yield from map(chosen, sources)
+        if parameter.type in _UNSHAPED:
+            mined = (source for source, _ in parameter.values)
+            yield from (chosen(source) for source in mined if self._is_plain(literal_of(source)))
+        sources = list(parameter.choices)
+        if parameter.type == "text":
+            sources.append(repr(parameter.name.rpartition("_")[2].capitalize()))
+        if parameter.type in (*AMOUNTS, "angle"):
+            sources += [
+                *replace(self, manner="more")._relative(),
+                "2" if parameter.type != "fraction" else "0.5",
+            ]
+        yield from map(chosen, sources)
+
+    def _is_plain(self, value: Any) -> bool:
+        """Mined values may be lists that fit only their own data."""
+        kind = self.parameter.type
+        if kind == "size":
+            return isinstance(value, tuple)
+        if kind == "choice":
+            return not self.parameter.choices or repr(value) in self.parameter.choices
+        if kind in (*AMOUNTS, "angle"):
+            return amount_of(value) is not None and (value != 0 or kind == "angle")
+        return isinstance(value, str) and value.lower() not in ("", "none")
+
+    def _fresh(self, values: Iterable[Stated], with_default: bool = False) -> Iterator[Stated]:
+        """Without what is in effect already."""
+        now = self.present or (None if with_default or self.parameter.required else self._base)
+        for value in values:
+            is_usual = value.source == self.usual and not self.present
+            if is_usual or not now or not _same(now, value.source):
+                yield value
+
+
+def _same(present: Present, source: str) -> bool:
+    value = literal_of(source)
+    if isinstance(value, str) and (rgb := rgb_of(value)) and isinstance(present.literal, str):
+        return rgb == rgb_of(present.literal)
+    return present.text == source or (value is not UNKNOWN and value == present.literal)

@@ -1,0 +1,154 @@
+"""A way's `on` and `when`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+
+from codemend_lsp.catalog.cookbook import Way
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.planning.job import Job, Scene
+from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from codemend_lsp.rewriting.arguments import literal_of
+from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.understanding.panels import panels_of, stands_for
+from codemend_lsp.understanding.series import loops_of, role_of
+
+_CORRELATES = re.compile(r"\.corr(coef)?\(")
+_DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
+
+
+@cache
+def _is_named(names: tuple[str, ...], function: str, kind: str) -> bool:
+    return any(
+        function.startswith(name[:-1])
+        if name.endswith("*")
+        else name in (function, f"{function}:{kind}") or catalog().in_family(name, function, kind)
+        for name in names
+    )
+
+
+def calls_named(calls: Sequence[Call], names: Sequence[str]) -> list[Call]:
+    key = tuple(names)
+    return [call for call in calls if _is_named(key, call.function, call.kind)]
+
+
+@lru_cache(maxsize=4)  # asked once for each call of a panel
+def uses_pyplot(scene: Scene, panel: Panel | None) -> bool:
+    figure = scene.figure
+    if figure is None or panel is None:
+        return True
+    if panel.many or panel.expression is None:
+        return not panel.many
+    if len(panels_of(figure)) > 1:
+        return False
+    own = [c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)]
+    own = [call for call in own if call.function.startswith("plt.") and role_of(call) != "create"]
+    return bool(own) and all(call.pyplot for call in own)
+
+
+def _is_labelled(scene: Scene) -> bool:
+    for call in scene.calls:
+        if role_of(call) in ("draw", "mark"):
+            if any(call.argument(name) for name in ("label", "hue")):
+                return True
+            if call.function == "plt.stackplot" and call.argument("labels"):
+                return True
+            if call.function == "df.plot" and call.kind not in ("scatter", "box", "hexbin"):
+                return True
+        elif call.function == "plt.legend" and any(
+            not a.keyword or a.name == "labels" for a in call.arguments
+        ):
+            return True
+    return False
+
+
+def _saves_late(scene: Scene) -> bool:
+    """After `show`, pyplot has no figure left to save."""
+    outputs = [call for call in scene.calls if call.function in ("plt.show", "plt.savefig")]
+    return [call.function for call in outputs[:2]] == ["plt.show", "plt.savefig"]
+
+
+def _all_panels(scene: Scene) -> tuple[Panel, ...]:
+    return panels_of(scene.figure) if scene.figure else ()
+
+
+def _spreads(scene: Scene, axis: int) -> bool:
+    """Whether the panels may lie in more than one row (0) or column (1)."""
+    panels = _all_panels(scene)
+    is_unknown = any(panel.many or (not panel.cell and len(panels) > 1) for panel in panels)
+    return is_unknown or len({panel.cell[axis] for panel in panels if panel.cell}) > 1
+
+
+_TRAITS: Mapping[str, Callable[[Scene], bool]] = {
+    "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
+    "correlated": lambda scene: bool(scene.table and _CORRELATES.search(scene.table.value.text)),
+    "late": _saves_late,
+    "empty": lambda scene: scene.is_empty,
+    "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
+    "across": lambda scene: _spreads(scene, 1),
+    "down": lambda scene: _spreads(scene, 0),
+    "twin": lambda scene: any(panel.twin_of for panel in _all_panels(scene)),
+    "polar": lambda scene: any(panel.projection == "polar" for panel in scene.target.panels),
+    "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
+    "labelled": _is_labelled,
+    "item": lambda scene: scene.target.item is not None or bool(scene.target.ordinals),
+    "named": lambda scene: scene.target.named,
+    "dates": lambda scene: _DATES.search(scene.script.text) is not None,
+    "table": lambda scene: scene.names_table and not scene.data,
+    "columns": lambda scene: any(d.table for d in scene.data) if scene.data else bool(scene.table),
+}
+
+
+def bound_calls(job: Job, way: Way, within: str = "") -> list[Call]:
+    """The calls that a way binds, if it applies. `within` limits them to one function."""
+    scene = job.scene
+    calls = [c for c in calls_named(scene.calls, way.on) if not within or c.function == within]
+    if way.on and not (calls := calls and scene.target.select(calls)):
+        raise Unfit
+    for condition in way.when:
+        options = condition.split("|")
+        own = [
+            o for o in options if way.on and o.lstrip("!").startswith(("call@", "looped", "kept"))
+        ]
+        if not any(_holds(job, option, None, calls) for option in options if option not in own):
+            calls = [c for c in calls if any(_holds(job, option, c, calls) for option in own)]
+            if not calls:
+                raise Unfit
+    return calls
+
+
+def _holds(job: Job, condition: str, call: Call | None, calls: Sequence[Call]) -> bool:
+    if condition.startswith("!"):
+        return not _holds(job, condition[1:], call, calls)
+    if condition in PLAIN_MANNERS:
+        return condition == (job.manner if job.manner in PLAIN_MANNERS else "set")
+    if condition == "item" and len(calls) > 1 and job.scene.target.item is None:
+        return False
+    if condition in _TRAITS:
+        return _TRAITS[condition](job.scene)
+    if condition == "several":
+        return len(calls) > 1
+    if condition == "looped":
+        return bool(call and loops_of([call]))
+    if condition == "kept":
+        return bool(call and call.result)
+    name, _, keyword = condition.partition("@")
+    if name == "call":
+        return call is not None and _has(call, keyword)
+    found = calls_named(job.scene.calls, [name])
+    if not keyword:
+        return bool(found) or any(name in call.elements for call in job.scene.calls)
+    return any(_has(call, keyword) for call in found)
+
+
+def _has(call: Call, keyword: str) -> bool:
+    name, _, value = keyword.partition("=")
+    if "@" in name:
+        return f"{call.function}@{name}" in call.elements
+    if name == "kind" and value:
+        return call.kind == literal_of(value)
+    argument = call.argument(name)
+    return argument is not None and (not value or argument.value.literal == literal_of(value))

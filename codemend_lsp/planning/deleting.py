@@ -1,0 +1,57 @@
+"""Takes calls out of a script."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from codemend_lsp.facts.figures import Call
+from codemend_lsp.planning.job import Scene
+from codemend_lsp.rewriting import statements
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.understanding.series import loops_of, role_of
+
+
+def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
+    """With the calls on what they return."""
+    figure, script = scene.figure, scene.script
+    sources = set(doomed)
+    calls = [c for c in (figure.calls if figure else ()) if c.source in sources]
+    calls = list(dict.fromkeys([*doomed, *calls]))
+    if not all(call.whole for call in calls) or _results_are_read(draft, calls):
+        raise Unfit
+    if scene.target.is_lost and any(role_of(call) == "draw" and loops_of([call]) for call in calls):
+        raise Unfit  # one of the loop's series is meant, not all of them
+    removed = []
+    for call in calls:
+        statement = call.statement
+        if condition := scene.target.condition(call):
+            test = draft.dialect.value(_negated(condition))
+            if statement.inline or re.search(r"[\r\n;]", draft.source(statement.line)):
+                raise Unfit
+            indent = script.layout.newline + statement.indent + script.layout.indent
+            draft.insert(statement.span.start, f"if {test}:{indent}")
+            draft.written.append(f"if {test}: …")
+        else:
+            removed.append(statement)
+    statements.remove(draft, removed)
+
+
+def _negated(condition: str) -> str:
+    for test, opposite in ((" == ", " != "), (" is ", " is not "), (" in ", " not in ")):
+        if test in condition:
+            return condition.replace(test, opposite, 1)
+    return f"not ({condition})"
+
+
+def _results_are_read(draft: Draft, calls: Sequence[Call]) -> bool:
+    """Whether code that stays uses a name that these calls are assigned to."""
+    text = draft.script.text
+    doomed = sorted({call.statement.span for call in calls})
+    targets = " ".join(text[call.statement.span.start : call.span.start] for call in calls)
+    names = set(re.findall(r"[^\W\d][\w.]*", targets)) - {"_"}
+    rest = apply_changes(text, [Change(*span, "") for span in doomed]) if names else ""
+    read = rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})\b(?!=(?!=))"
+    return bool(names and re.search(read, rest))

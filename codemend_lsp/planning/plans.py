@@ -1,0 +1,148 @@
+"""From a label to an edit: its recipes' ways in turn, then what the catalogue implies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codemend_lsp.catalog.cookbook import Way, function_of, is_element, recipes_for
+from codemend_lsp.catalog.entries import Function
+from codemend_lsp.catalog.habits import function_habit, keyword_habit
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.planning.choosing import Chooser
+from codemend_lsp.planning.conditions import bound_calls
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.template import parse
+from codemend_lsp.planning.writer import Writer
+from codemend_lsp.rewriting.change import Change
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.understanding.series import role_of
+
+
+class Edit(NamedTuple):
+    way: Way
+    changes: tuple[Change, ...]
+    draft: Draft
+    chooser: Chooser | None  # of its main value
+
+
+def edit_for(job: Job) -> Edit:
+    """Raises `Unfit` where no way applies, and `AlreadySo` where the first that does is done."""
+    for way, within in ways_for(job):
+        try:
+            return edit_by(job, way, within)
+        except AlreadySo:
+            raise
+        except Unfit:
+            continue
+    is_there = job.label in job.scene.functions and job.manner == "on"
+    raise AlreadySo if is_there else Unfit
+
+
+def edit_by(job: Job, way: Way, within: str = "") -> Edit:
+    if job.draws and "sample data" in way.title and job.scene.names_series:
+        raise Unfit
+    calls = bound_calls(job, way, within)
+    keyword = job.label.rpartition("@")[2]
+    job.used.clear()
+    job.extra.clear()
+    job.needed.clear()
+    writer = Writer(job, way, parse(way.do.replace("$keyword", keyword)), calls)
+    draft = writer.write()
+    return Edit(way, draft.finish(), draft, next(iter(writer.filler.choosers), None))
+
+
+def needs_call(function: Function) -> bool:
+    """Whether its keywords mean nothing until the script calls it."""
+    is_drawn = function.role in ("draw", "mark") or function.owner == "artist"
+    return is_drawn or function_habit(function.name).needs_call
+
+
+def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
+    """Each with the function that its bound calls must be of, if any."""
+    name, _, keyword = job.label.partition("@")
+    own = [call for call in job.scene.calls if call.function == name] if is_element(name) else []
+    kind = own[0].kind if own else ""
+    function = catalog().function(name, kind) if is_element(name) else None
+    is_bound = bool(keyword and function and needs_call(function))
+    if is_bound and not own and not recipes_for(job.label):
+        return
+    removes = job.manner == "off" and function is not None and not keyword
+    recipes = [r for r in recipes_for(job.label, kind) if "@" not in keyword or r.name[-1] != "*"]
+    for recipe in recipes:
+        is_family = function_of(recipe.name) != name
+        for way in recipe.ways:
+            if not removes or "off" in " ".join(way.when).replace("!off", ""):
+                binds = way.on or ((name,) if is_family or (is_bound and "$" in way.do) else ())
+                yield (
+                    (way if way.on == binds else way._replace(on=binds)),
+                    name if is_family else "",
+                )
+    if function and (keyword or removes or not recipes):
+        implied = _for_keyword(job, function, kind) if keyword else _for_function(job, function)
+        if implied and function.projection and not implied.on:
+            implied = implied._replace(when=(function.projection,))
+        yield from [(implied, "")] if implied else ()
+
+
+def _for_keyword(job: Job, function: Function, kind: str) -> Way | None:
+    name, _, path = job.label.partition("@")
+    parameter = catalog().parameter(job.label, kind)
+    if parameter is None or not parameter.offered:
+        return None
+    if name == "plt.rcParams.update":
+        return Way(f"plt.rcParams[{path!r}] = ${{value}}")
+    if "." in path or (parameter.required and parameter.type == "data"):
+        return None  # one number would replace the `height` of `bar`
+    if name in job.scene.functions and keyword_habit(name, kind, path).reshapes:
+        return None
+    setting = _setting(function, path.split("@"))
+    is_there = function_habit(name).adds and name in job.scene.functions
+    if is_there or needs_call(function) or function.role not in ("setting", "layout"):
+        return Way(f"$call({setting})", (name,))
+    return Way(f"{_callee(function)}({setting})")
+
+
+def _for_function(job: Job, function: Function) -> Way | None:
+    first = function.parameters.get(function.positional[0]) if function.positional else None
+    is_switch = first is not None and first.type == "switch"
+    if job.manner == "off" and not is_switch:
+        drawn = {call.function for call in job.scene.calls if role_of(call) == "draw"}
+        target = job.scene.target
+        is_pointed_at = target.calls or target.ordinals or target.turn or target.named
+        # Nobody wants an empty picture: the model has misheard, unless they point at the call.
+        return Way("del $call", (job.label,)) if drawn != {job.label} or is_pointed_at else None
+    takes_value = first and (first.required or is_switch) and first.type not in ("data", "other")
+    required = sum(parameter.required for parameter in function.parameters.values())
+    if function.role not in ("setting", "layout", "style") or required > bool(takes_value):
+        return None
+    do = f"{_callee(function)}({'${value}' if takes_value else ''})"
+    if function.owner != "artist":
+        return Way(do)
+    source = job.label.removesuffix(f".{function.method}")
+    return Way(do, (source,)) if _returns_one(source) else None
+
+
+def _returns_one(function: str) -> bool:
+    source = catalog().function(function)
+    return source is not None and source.returns not in ("Line2D", "Rectangle", "Wedge", "Polygon")
+
+
+def _setting(function: Function, path: list[str]) -> str:
+    """`bbox=dict(pad=${value})`. A setter's element leaves out its one parameter."""
+    if function.parameter(path[0]) is None and function.positional:
+        path = [function.positional[0], *path]
+    setting = f"{path[-1]}=${{value}}"
+    for name in reversed(path[:-1]):
+        setting = f"{name}=dict({setting})"
+    return setting
+
+
+def _callee(function: Function) -> str:
+    if function.pyplot:
+        return f"plt.{function.pyplot}"
+    if function.owner == "library":
+        return function.name
+    method = (function.method or "").replace("spines.", "spines[:].")
+    return {"axes": "$ax.", "figure": "$fig.", "artist": "$result."}[function.owner] + method

@@ -1,0 +1,271 @@
+"""Fills a template's slots from the wish and the script."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+from codemend_lsp.catalog.entries import Function, Parameter
+from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_habit
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.present import Present, present
+from codemend_lsp.planning.bindings import Bindings
+from codemend_lsp.planning.choosing import AMOUNTS, DATED, REMOVE, Chooser, chosen
+from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.plotted import plotted, series_names
+from codemend_lsp.planning.series_data import SeriesData
+from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Template
+from codemend_lsp.rewriting.arguments import New, literal_of
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.lexicon import find, spellings
+from codemend_lsp.understanding.series import colour_of, loops_of, role_of
+from codemend_lsp.understanding.values import stated
+from codemend_lsp.understanding.wish import Stated, overlaps
+
+_COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
+_INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
+_COMPOUND = {"range", "pair", "format"}
+_PAIRED = ("numbers", "texts")
+_OMITTED = "\1"
+_WITHOUT = re.compile(
+    rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
+)
+
+
+class Spot(NamedTuple):
+    """Where an expression is being written."""
+
+    call: Call | None = None  # the bound call
+    panel: Panel | None = None
+    turn: int = 0
+    function: Function | None = None  # that it is an argument of
+    path: tuple[str, ...] = ()  # the parameter, then any dictionary keys
+    changed: Call | None = None  # the script's own call of that function
+
+    def inside(self, key: str) -> Spot:
+        return self._replace(path=(*self.path, key))
+
+
+class Filler:
+    def __init__(self, job: Job, template: Template, draft: Draft, bindings: Bindings) -> None:
+        self._job, self._slots, self._draft, self._bindings = job, template.slots, draft, bindings
+        self._data = SeriesData(job, template.slots)
+        self._takers: dict[Span, Slot] = {}  # of each stated value
+        self.values: list[str] = []  # what the wish filled in
+        self.choosers: list[Chooser] = []
+        self.also: dict[str, str] = {}  # keywords that the values filled so far bring with them
+
+    def claim(self) -> None:
+        """Marks what the slots will take, and refuses early if one cannot be filled."""
+        defaults = " ".join(slot.default or "" for slot in self._slots)
+        lists = []
+        for index, slot in enumerate(self._slots):
+            if slot.name not in (*BINDINGS, "value", "item") and not self._data.fills(slot):
+                found = self._stated(slot, Spot())
+                optional = (
+                    slot.mark == "?" or slot.default or slot.base or f"_s{index}_" in defaults
+                )
+                if found is None and not optional:
+                    raise Unfit
+                lists += [literal_of(found.source)] if found and slot.name in _PAIRED else []
+        if len(lists) == 2 and len({len(one) for one in lists if isinstance(one, list)}) > 1:
+            raise Unfit  # places and their names must come in equal numbers
+
+    def argument(self, expression: Expression, spot: Spot) -> tuple[bool, New]:
+        """Whether the argument is written at all, and as what."""
+        if isinstance(expression, Mapping):
+            keys = {
+                key: self.argument(inner, spot.inside(key)) for key, inner in expression.items()
+            }
+            kept = {key: new for key, (written, new) in keys.items() if written}
+            return bool(kept), kept
+        if hole := HOLE.fullmatch(expression):
+            source = self._fill(self._slots[int(hole[1])], spot)
+            return source != _OMITTED and source != "", source
+        return True, self.code(expression, spot)
+
+    def code(self, text: str, spot: Spot) -> str:
+        spot = Spot(spot.call, spot.panel, spot.turn)
+
+        def fill(hole: re.Match[str]) -> str:
+            slot = self._slots[int(hole[1])]
+            source = self._fill(slot, spot)
+            if source is None:
+                raise Unfit
+            if slot.quoted and not isinstance(literal_of(source), int | float):
+                raise Unfit  # text inside a string would be code
+            is_operand = text[hole.end() : hole.end() + 1] in (".", "[") and slot.name != "value"
+            return _operand(source) if is_operand else source or _OMITTED
+
+        text = self._draft.dialect.translate(text)
+        return _WITHOUT.sub("", HOLE.sub(fill, text))
+
+    def _fill(self, slot: Slot, spot: Spot) -> str | None:
+        """Source text, `_OMITTED`, or None to remove the argument."""
+        if slot.name in BINDINGS:
+            source = self._bindings.value(slot, spot.call, spot.panel)
+        elif self._data.fills(slot):
+            source = self._data.value(slot)
+            source = source and self._draft.dialect.value(source)
+        elif slot.name == "item":
+            source = self._item(spot.call)
+        elif (found := self._chosen(slot, spot)) is REMOVE:
+            return None
+        elif found and (source := found.parts.get(slot.part) if slot.part else found.source):
+            if source == slot.default:
+                return self.code(source, spot)
+            if found.also and not slot.part and self._is_on_panel(spot):
+                self.also |= found.also
+            elif found.also and not slot.part:
+                source = found.parts["inside"]
+            source = self._draft.dialect.value(source)
+            self.values.append(source)
+        else:
+            source = None
+        if source is not None:
+            return source
+        if slot.default is not None:
+            return self.code(slot.default, spot)
+        if slot.mark == "?":
+            return _OMITTED
+        raise AlreadySo if slot.name == "value" and self._job.manner == "off" else Unfit
+
+    def _is_on_panel(self, spot: Spot) -> bool:
+        """A figure's legend has nowhere outside to go."""
+        is_grid = calls_named(self._job.scene.calls, ["figure_level"])
+        return bool(spot.function and function_habit(spot.function.name).movable and not is_grid)
+
+    def _chosen(self, slot: Slot, spot: Spot) -> Stated | None:
+        if slot.name != "value" and slot.base is None:
+            found = self._stated(slot, spot)
+            return found or self._next_default(slot, spot)
+        chooser = self._chooser(slot, spot)
+        self.choosers.append(chooser)
+        job, main = self._job, self.choosers[0]
+        is_forced = job.forced and chooser.parameter.type == main.parameter.type
+        others = [span for span, taker in self._takers.items() if taker.keyword != slot.keyword]
+        found = job.forced if is_forced else chooser.first(others)
+        if found and chooser is main and self._is_needless(chooser, found):
+            raise Unfit
+        if found and not is_forced:
+            job.used.append(found.span)
+            self._takers.setdefault(found.span, slot)
+        return found
+
+    def _is_needless(self, chooser: Chooser, value: Stated) -> bool:
+        """A default spelt out may undo a style or a shared axis, but not as a plot's switch."""
+        is_alone = chooser.call and len(self._slots) == 2 and self._job.role == "draw"
+        is_idle = self._job.is_spare or (is_alone and chooser.parameter.type == "switch")
+        return bool(is_idle) and chooser.is_default(value)
+
+    def _stated(self, slot: Slot, spot: Spot) -> Stated | None:
+        if slot.base is not None:
+            return None
+        job = self._job
+        parameter = Parameter(slot.keyword or slot.name, cast(Any, slot.name))
+        habit = keyword_habit(spot.function.name if spot.function else "", "", parameter.name)
+        chooser = Chooser(
+            job, parameter, habit, "set", self._present(spot), slot.default, call=spot.changed
+        )
+        is_first = not self.choosers or self.choosers[0].parameter == parameter
+        if spot.function and not slot.nth and not slot.part and slot.default and is_first:
+            self.choosers.append(chooser)
+            if job.forced:
+                return job.forced
+        wanted = {one.span: one for one in reversed(list(chooser.wanted()))}
+        found = sorted(wanted.values(), key=lambda one: (not job.wish.is_value(one.span), one.span))
+        if slot.name in ("file", "column"):
+            found = list(chooser.wanted())
+        if slot.name == "texts" and slot.mark == "!" and not found:
+            found = job.lists_of_names()
+        if slot.name in (*AMOUNTS, "position") and slot.mark == "?":
+            # "Two histograms" are not two bins, and "the above plot" is no place for a legend.
+            found = [one for one in found if job.wish.is_value(one.span)]
+        if slot.name in (*AMOUNTS, "text") and found:
+            taken = self._compounds(with_numbers=slot.name != "text")
+            found = [one for one in found if not overlaps(one.span, taken)]
+        job.used += [one.span for one in found[slot.nth : slot.nth + 1]]
+        return next(iter(found[slot.nth :]), None)
+
+    def _compounds(self, with_numbers: bool) -> list[Span]:
+        """The 1 of "1 decimal" or of "1 to 5" is no count, and the June of a date no label."""
+        wish, text = self._job.wish, self._job.scene.script.text
+        kinds = {slot.name for slot in self._slots}
+        found = [one for kind in kinds & DATED.keys() for one in DATED[kind](wish, text)]
+        if with_numbers and not any(slot.nth for slot in self._slots if slot.name in AMOUNTS):
+            found += [one for kind in kinds & _COMPOUND for one in stated(kind, wish)[:1]]
+        return [one.span for one in found]
+
+    def _next_default(self, slot: Slot, spot: Spot) -> Stated | None:
+        """A default does not overwrite the script's own value of some other parameter."""
+        now = self._present(spot) if slot.default else None
+        element = self._job.label.rpartition("@")[2]
+        is_main = "@" not in self._job.label or element in spot.path
+        return chosen(now.text) if now and not is_main else None
+
+    def _present(self, spot: Spot) -> Present | None:
+        if spot.changed and spot.path:
+            return present(self._job.scene.figure, spot.changed, spot.path)
+        return None
+
+    def _chooser(self, slot: Slot, spot: Spot) -> Chooser:
+        job, function = self._job, spot.function
+        name = slot.keyword or (spot.path[-1] if spot.path else "")
+        now = self._present(spot)
+        owner, kind = (
+            (function.name, spot.changed.kind if spot.changed else "") if function else ("", "")
+        )
+        parameter = self._parameter(name, spot, owner, kind)
+        habit = keyword_habit(
+            owner, kind, parameter.name if parameter and not slot.keyword else name
+        )
+        if slot.base is not None:
+            value_type = parameter.type if slot.name == "value" and parameter else slot.name
+            parameter = Parameter(name, cast(Any, value_type), default=slot.base)
+            habit = replace(habit, default=None) if value_type in AMOUNTS else KeywordHabit()
+        if parameter is None:
+            raise Unfit
+        figure, call = job.scene.figure, spot.changed
+        if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
+            cycled = None if loops_of([call]) else repr(colour_of(figure, call))
+            parameter = replace(parameter, default=cycled)
+        said = find(spellings("comparatives"), job.wish.open) if habit.gap else ()
+        manner = next((way for way, _ in said if job.manner in ("more", "less")), job.manner)
+        return Chooser(job, parameter, habit, manner, now, slot.default, spot.turn, call)
+
+    def _parameter(self, name: str, spot: Spot, owner: str, kind: str) -> Parameter | None:
+        labelled = catalog().parameter(self._job.label) if "@" in self._job.label else None
+        path = "@".join(spot.path)
+        own = catalog().parameter(f"{owner}@{path}", kind) if owner and path else None
+        if own and own.type != "other" and not (owner == "plt.setp" and labelled):
+            return own
+        if labelled and (not name or name in (labelled.name, *labelled.aliases)):
+            return labelled
+        common = (catalog().parameter(f"{function}@{name}") for function in _COMMON)
+        return own or next(filter(None, common), labelled)
+
+    def _item(self, call: Call | None) -> str | None:
+        target = self._job.scene.target
+        if target.item is not None:
+            return self._draft.dialect.value(repr(target.item))
+        if call and target.ordinals and catalog().in_family("lines", call.function, call.kind):
+            names = series_names(call)
+            return names and f"{names}[{target.ordinals[0]}]"
+        categories = plotted(call, "categories") if call and target.ordinals else None
+        if categories and call and call.function.startswith("sns."):
+            return f"{categories}.unique()[{target.ordinals[0]}]"
+        return categories and f"list({categories})[{target.ordinals[0]}]"
+
+
+def _operand(source: str) -> str:
+    """In brackets, if a dot or an index after it would bind to only its last part."""
+    outer = source
+    while (bare := _INNERMOST.sub("", outer)) != outer:
+        outer = bare
+    return f"({source})" if re.search(r"[ +\-*/]", outer) else source

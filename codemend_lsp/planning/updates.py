@@ -1,0 +1,120 @@
+"""The arguments that a step writes, and the script's calls that receive them."""
+
+from __future__ import annotations
+
+from codemend_lsp.catalog.entries import Function
+from codemend_lsp.catalog.habits import keyword_habit
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.present import present
+from codemend_lsp.planning.bindings import ANY_PANEL, Bindings
+from codemend_lsp.planning.extras import Extras
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.slots import Filler, Spot
+from codemend_lsp.planning.template import Step, Template
+from codemend_lsp.rewriting.arguments import CallEditor, New, literal_of, spelt
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.unfit import Unfit
+
+
+class Updates:
+    def __init__(
+        self, job: Job, template: Template, draft: Draft, bindings: Bindings, filler: Filler
+    ) -> None:
+        self._job, self._scene, self._draft = job, job.scene, draft
+        self._bindings, self._filler = bindings, filler
+        self._updates: dict[Call, dict[str, New]] = {}
+        self._main = next((step for step in template.steps if _takes_extras(step)), None)
+
+    def write(self) -> None:
+        for call, updates in self._updates.items():
+            CallEditor(self._draft, self._scene.figure, call, list(self._updates)).set(updates)
+
+    def arguments(self, step: Step, spot: Spot) -> dict[str, New]:
+        """By parameter name, or by position as `#0` where the signature does not say."""
+        function, filler = spot.function, self._filler
+        arguments: dict[str, New] = {}
+        filler.also.clear()
+        for name, (_, expression) in zip(
+            argument_names(step, function), step.arguments, strict=True
+        ):
+            written, new = filler.argument(expression, spot._replace(path=(name,)))
+            if written:
+                arguments[name] = new
+        if function and function.parameter("bbox_to_anchor"):
+            arguments |= filler.also
+        if function and step is self._main:
+            chosen = {chooser.parameter.name for chooser in filler.choosers}
+            for name, source in Extras(self._job, function, spot.changed).found():
+                if name not in chosen or name not in arguments or "=" in self._job.wish.text:
+                    arguments[name] = self._draft.dialect.value(source)
+        if function:
+            self._check_version(function, spot, arguments)
+        return arguments
+
+    def _check_version(self, function: Function, spot: Spot, arguments: dict[str, New]) -> None:
+        version = self._scene.version
+        for name in list(arguments) if version else ():
+            parameter = function.parameter(name)
+            since = (parameter and parameter.since) or function.since
+            if version and since and since > version:
+                if not (parameter and parameter.aliases and parameter.since):
+                    raise Unfit
+                arguments[parameter.aliases[0]] = arguments.pop(name)  # `ncol` before `ncols`
+
+    def add(self, call: Call, arguments: dict[str, New]) -> None:
+        if any(variable.statement.span.end > call.span.start for variable in self._job.needed):
+            raise Unfit
+        condition = self._scene.target.condition(call)
+        updates = self._updates.setdefault(call, {})
+        for name, new in arguments.items():
+            habit = keyword_habit(call.function, call.kind, name)
+            is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
+            is_ready &= not any(
+                arguments.get(other, call.argument(other)) for other in habit.unless
+            )
+            if name.startswith("#") or not (is_ready or new is None):
+                raise Unfit
+            if self._is_default(call, name, new):
+                continue
+            updates |= habit.brings if new is not None else {}
+            if isinstance(new, str) and ANY_PANEL in new:
+                new = new.replace(
+                    ANY_PANEL, self._bindings.named(call.panel or self._scene.target.panels[0])
+                )
+            updates[name] = self._only_if(condition, call, name, new) if condition else new
+
+    def _is_default(self, call: Call, name: str, new: New) -> bool:
+        """Writing out a choice that is in effect anyway would change nothing."""
+        parameter = catalog().parameter(f"{call.function}@{name}")
+        is_plain = call.function.startswith("plt.") and not self._scene.script.style_calls
+        replaced = keyword_habit(call.function, call.kind, name).replaces
+        if not (is_plain and parameter and parameter.type == "choice" and parameter.default):
+            return False
+        is_set = any(present(self._scene.figure, call, [each]) for each in (name, *replaced))
+        return not is_set and literal_of(spelt(new)) == literal_of(parameter.default)
+
+    def _only_if(self, condition: str, call: Call, name: str, new: New) -> New:
+        now = present(self._scene.figure, call, [name])
+        condition = self._draft.dialect.value(condition)
+        parameter = catalog().parameter(f"{call.function}@{name}", call.kind)
+        default = parameter.default if parameter and parameter.type != "colour" else None
+        old = now.text.partition(f" if {condition} else ")[2] or now.text if now else default
+        fallback = "None" if call.function != "plt.title" or name != "color" else "'black'"
+        return f"{spelt(new)} if {condition} else {self._draft.dialect.value(old or fallback)}"
+
+
+def argument_names(step: Step, function: Function | None) -> list[str]:
+    positional = function.positional if function else ()
+    names: list[str] = []
+    for index, (keyword, expression) in enumerate(step.arguments):
+        is_plain = not str(expression).startswith("*") and not any(n.startswith("#") for n in names)
+        parameter = function.parameter(keyword) if function and keyword else None
+        by_position = positional[index] if index < len(positional) and is_plain else f"#{index}"
+        names.append(parameter.name if parameter else keyword or by_position)
+    return names
+
+
+def _takes_extras(step: Step) -> bool:
+    role = step.function.role if step.function else ""
+    return step.action == "set" or role in ("draw", "mark", "setting", "output")

@@ -1,0 +1,223 @@
+"""Carries out the steps of one way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from codemend_lsp.catalog.cookbook import Way, element_of, function_of
+from codemend_lsp.catalog.entries import Function
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
+from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.deleting import delete_calls
+from codemend_lsp.planning.insertions import Insertions, Site, with_any_values
+from codemend_lsp.planning.invoking import Invoker
+from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.merging import is_on
+from codemend_lsp.planning.slots import Filler, Spot
+from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template
+from codemend_lsp.planning.updates import Updates
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.imports import Dialect
+from codemend_lsp.rewriting.unfit import AlreadySo
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.panels import stands_for
+from codemend_lsp.understanding.series import role_of
+
+_OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
+_PREAMBLE = 300  # characters around a figure in which a recipe's own statements may stand
+_AT = {"style": "start", "layout": "layout", "output": "output"}
+
+
+class Writer:
+    def __init__(self, job: Job, way: Way, template: Template, calls: Sequence[Call]) -> None:
+        self._scene = scene = job.scene
+        self._job, self._way, self._template, self._calls = job, way, template, calls
+        offset = scene.figure.span.start if scene.figure else len(scene.script.text)
+        self.draft = Draft(scene.script, Dialect(scene.script, offset))
+        self._bindings = Bindings(scene, self.draft)
+        self.filler = Filler(job, template, self.draft, self._bindings)
+        self._insertions = Insertions(job, self.draft, self._bindings)
+        self._updates = Updates(job, template, self.draft, self._bindings, self.filler)
+        self._deleted: list[Call] = []
+        self._own_figure = job.draws and not way.on and not way.at and _makes_figure(way.do)
+        self._invoker = Invoker(job, self.draft, self.filler, self._updates, self._own_figure)
+
+    def write(self) -> Draft:
+        self.filler.claim()
+        if self._is_written():
+            raise AlreadySo
+        self.draft.dialect.reserve(self._template.locals)
+        for turn, (calls, panel) in enumerate(self._rounds()):
+            for step in self._template.steps:
+                if step.action in ("code", "invoke"):
+                    self._add(
+                        step,
+                        Spot(calls[-(self._way.at == "after")] if calls else None, panel, turn),
+                    )
+                    continue
+                for index, call in enumerate(calls):
+                    self._change(step, Spot(call, panel, turn + index), call)
+        self._updates.write()
+        if self._deleted:
+            delete_calls(self._scene, self.draft, self._deleted)
+        self._make_room()
+        if self._insertions.lines:
+            restyled = () if self._job.draws else self._restyled()
+            self._insertions.write(restyled, self._invoker.superseded)
+        return self.draft
+
+    def _is_written(self) -> bool:
+        """Whether a recipe that rewrites a call's data, as sorting does, has been applied."""
+        scene, steps = self._scene, self._template.steps
+        is_plain = self._job.manner in ("set", "on") and not self._job.wish.parts
+        rewrites = any(step.action in ("set", "replace") for step in steps)
+        if scene.figure is None or scene.target.named or not (is_plain and rewrites):
+            return False
+        own = [step.text for step in steps if step.has_locals and step.action == "code"]
+        binds = scene.script.binds
+        if not own or not all(binds(n) and not binds(f"{n}_2") for n in self._template.locals):
+            return False
+        start, end = scene.figure.span
+        near = scene.script.text[max(0, start - _PREAMBLE) : end + _PREAMBLE]
+        return all(re.search(with_any_values(text), near) for text in own)
+
+    def _restyled(self) -> list[str]:
+        """Asked again, a mark at another place or with other text is one more mark."""
+        values = self.filler.values
+        if self._job.role != "mark":
+            return values
+        styles = [value for value in values if re.fullmatch(r"['\"][#\w:.-]*['\"]", value)]
+        has_text = any(slot.name == "text" for slot in self._template.slots)
+        return [] if has_text else styles
+
+    def _rounds(self) -> Iterator[tuple[Sequence[Call], Panel | None]]:
+        steps, scene = self._template.steps, self._scene
+        uses_call = any(step.bindings.intersection(CALL_BINDINGS) for step in steps)
+        on_panel = any(step.on_panel for step in steps)
+        each = self._way.each or ("call" if uses_call else "panel" if on_panel else "figure")
+        panels = self._panels()
+        if each == "call":
+            yield from (([call], panel) for call in self._calls for panel in self._panels_of(call))
+        elif each == "figure" or not panels:
+            yield self._calls, next(iter(panels), None)
+        elif uses_call and self._calls and all(call.panel for call in self._calls):
+            # In a loop or a helper, what a call returns is at hand only beside it.
+            by_panel: dict[Panel | None, list[Call]] = {}
+            for call in self._calls:
+                by_panel.setdefault(call.panel, []).append(call)
+            yield from ((calls, panel) for panel, calls in by_panel.items())
+        else:
+            for panel in panels:
+                calls = [call for call in self._calls if is_on(scene, call, panel)]
+                if calls or not self._way.on:
+                    yield calls, panel
+
+    def _panels(self) -> Sequence[Panel]:
+        scene, target = self._scene, self._scene.target
+        if self._own_figure or scene.figure is None:
+            return ()
+        if target.named or self._way.on:
+            return target.panels
+        panels = [panel for panel in target.panels if not panel.twin_of]
+        drawing = (call for call in scene.calls if role_of(call) == "draw")
+        drawn = {panel for call in drawing for panel in stands_for(call.panel, scene.figure)}
+        if self._job.draws:
+            return [panel for panel in panels if panel not in drawn][:1] or panels[-1:]
+        is_key = function_of(element_of(self._job.label)) == "plt.legend"
+        return [panel for panel in panels if panel in drawn or not is_key] or panels
+
+    def _panels_of(self, call: Call) -> Sequence[Panel | None]:
+        if call.panel is None:
+            return self._panels()[:1] or [None]
+        return [call.panel]
+
+    def _change(self, step: Step, spot: Spot, call: Call) -> None:
+        function = catalog().function(call.function, call.kind)
+        if step.action == "set":
+            self._updates.add(
+                call, self._updates.arguments(step, spot._replace(function=function, changed=call))
+            )
+        elif step.action == "delete" and step.argument:
+            self._updates.add(call, {step.argument: None})
+        elif step.action == "delete":
+            self._deleted.append(call)
+        elif step.action == "replace":
+            code = tidied(self.filler.code(step.text, spot))
+            code = code.replace(ANY_PANEL, (spot.panel and self._bindings.named(spot.panel)) or "")
+            if not self.draft.script.text.startswith(code, call.span.start):
+                self.draft.replace(call.span, code)
+            self.draft.written.append(code)
+        elif not step.argument:
+            self.draft.replace(call.callee, step.text)
+            self.draft.written.append(f"{step.text}(…)")
+        elif (argument := call.argument(step.argument)) and argument.keyword:
+            written = self.draft.source(argument.span).replace(argument.keyword, step.text, 1)
+            name = Span(argument.span.start, argument.value.span.start)
+            self.draft.replace(name, written[: len(written) - len(argument.value.text)])
+        self.draft.anchors += [call.span] if step.action in ("replace", "rename") else []
+
+    def _add(self, step: Step, spot: Spot) -> None:
+        function = step.function
+        if step.receiver == "result" and spot.call:
+            function = catalog().function(f"{spot.call.function}.{step.path.replace('()', '')}")
+        if step.receiver in ("base", "twin"):
+            spot = spot._replace(panel=self._bindings.of_pair(step.receiver))
+        if function is None:
+            code = self.filler.code(step.text, spot)
+        elif (
+            code := self._invoker.statement(step, spot._replace(function=function), function)
+        ) == "":
+            return
+        self._insertions.add(self._site(step, spot, function), code, once=not step.has_locals)
+
+    def _site(self, step: Step, spot: Spot, function: Function | None) -> Site:
+        placer, call = self._scene.placer, spot.call
+        if self._own_figure:
+            return Site("own")
+        at = self._way.at or _AT.get(function.role if function else "", "end")
+        together = self._template.locals and (step.has_locals or at == "end")
+        bindings = (
+            frozenset().union(*(s.bindings for s in self._template.steps))
+            if together
+            else step.bindings
+        )
+        uses_call = call and bindings.intersection(CALL_BINDINGS)
+        if call and (
+            at in ("after", "before")
+            or (uses_call and placer and not placer.is_home(call.statement))
+        ):
+            return Site(at, spot.panel, call)
+        on_panel = any(s.on_panel for s in self._template.steps) if together else step.on_panel
+        is_spread = bindings & {"twin", "base", "axes"}
+        site = Site(at, spot.panel if on_panel else None)
+        return site if not is_spread or "ax" in bindings else Site(at)
+
+    def _make_room(self) -> None:
+        """A legend outside its panel would be cut off."""
+        if not self.filler.also:
+            return
+        written = " ".join(self.draft.written) + " ".join(
+            map(" ".join, self._insertions.lines.values())
+        )
+        calls, figure = self._scene.calls, self._scene.figure
+        if "bbox_to_anchor" not in written or "tight_layout" in written:
+            return
+        laid_out = any("layout" in element for call in calls for element in call.elements)
+        if not laid_out and not calls_named(calls, ["figure_level", "plt.figlegend"]):
+            named = figure and figure.expression
+            code = (
+                f"{named}.tight_layout()"
+                if named
+                else self.draft.dialect.value("plt.tight_layout()")
+            )
+            self._insertions.add(Site("layout"), code, once=True)
+
+
+def _makes_figure(do: str) -> bool:
+    drawn = re.findall(r"sns\.\w+", do)
+    return bool(_OWN_FIGURE.search(do)) or any(
+        catalog().in_family("figure_level", f) for f in drawn
+    )

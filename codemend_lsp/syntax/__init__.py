@@ -1,0 +1,1 @@
+"""Text as lines, statements and expressions, also where it is half typed."""

@@ -1,0 +1,1 @@
+"""Follows a script's statements, without running them, to find its figures."""

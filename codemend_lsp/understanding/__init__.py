@@ -1,0 +1,1 @@
+"""A request as intents. No later room sees the request's words."""

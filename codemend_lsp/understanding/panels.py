@@ -1,0 +1,102 @@
+"""Which panels some words point at: by place, by order, or by what is written on them."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call, Figure, Panel
+from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
+from codemend_lsp.understanding.names import best_named
+from codemend_lsp.understanding.positions import sides_in
+
+_NAMING = ("label", "title", "xlabel", "ylabel", "x", "y")
+_TWIN = frozenset(["right", "secondary", "second", "twin", "other"])
+_BASE = frozenset(["left", "primary", "first", "main"])
+
+
+def panels_of(figure: Figure) -> tuple[Panel, ...]:
+    """Each Axes once. A name for several stays only where its members are not known."""
+    listed = dict.fromkeys(leaf for panel in figure.panels for leaf in panel.members or (panel,))
+    return tuple(panel for panel in listed if not panel.many) or tuple(listed)
+
+
+def stands_for(panel: Panel | None, figure: Figure) -> tuple[Panel, ...]:
+    if panel is None or (panel.many and not panel.members):
+        return panels_of(figure)
+    return panel.members or (panel,)
+
+
+def ordinal_in(said: Sequence[str]) -> int | None:
+    """Counted from 0; -1 is the last."""
+    ordinals = words()["ordinals"]
+    spelt = [*said, *("".join(pair) for pair in itertools.pairwise(said))]
+    return next((ordinals[word] for word in spelt if word in ordinals), None)
+
+
+def panels_by_name(figure: Figure, said: Sequence[str]) -> list[Panel]:
+    return best_named(said, {panel: list(_names(panel, figure)) for panel in panels_of(figure)})
+
+
+def drawing_as_said(calls: Iterable[Call], text: str) -> list[Call]:
+    """Those that draw a sort of plot which the text mentions, such as a histogram."""
+    families = {family for family, _ in find(spellings("charts"), text)}
+    return [c for c in calls if families.intersection(catalog().families_of(c.function, c.kind))]
+
+
+def _names(panel: Panel, figure: Figure) -> Iterator[tuple[str, float]]:
+    if panel.expression and "[" not in panel.expression:
+        yield panel.expression, 0.95
+    for call in figure.calls:
+        if call.panel is panel:
+            yield from _written(call)
+    for use in figure.uses:
+        if use.panels == (panel,):
+            yield from ((text, 1.0) for text in use.strings)
+
+
+def _written(call: Call) -> Iterator[tuple[str, float]]:
+    for argument in call.arguments:
+        if argument.name in _NAMING:
+            text = argument.value.literal
+            is_title = call.function == "plt.title" or argument.name == "title"
+            yield (
+                (text, 1.0 if is_title else 0.9)
+                if isinstance(text, str)
+                else (argument.value.text, 0.7)
+            )
+
+
+def panels_by_place(figure: Figure, text: str) -> list[Panel]:
+    said, panels = name_parts(text), panels_of(figure)
+    twins = [panel for panel in panels if panel.twin_of]
+    bases = [panel for panel in panels if not panel.twin_of]
+    if twins and (len(bases) == 1 or "axis" in said):
+        if _TWIN.intersection(said) or _BASE.intersection(said):
+            return twins if _TWIN.intersection(said) else bases
+        return []
+    cells = {panel: panel.cell or (0, column) for column, panel in enumerate(bases)}
+    line = next((axis for axis, word in enumerate(("row", "column")) if word in said), None)
+    ordinal = ordinal_in(said)
+    if ordinal is None and (
+        counted := re.search(r"(?:plot|panel|chart|graph) \(?(\d|[a-h]\b)", text)
+    ):
+        ordinal = int(counted[1]) - 1 if counted[1].isdigit() else ord(counted[1]) - ord("a")
+    if ordinal is not None and line is None:
+        return bases[ordinal:][:1]
+    found = bases
+    if ordinal is not None and line is not None:
+        nth = sorted({cell[line] for cell in cells.values()})[ordinal:][:1]
+        found = [panel for panel in found if cells[panel][line] in nth]
+    for side in sides_in(text):
+        for axis in _AXES[side]:
+            places = sorted({cells[panel][axis] for panel in found})
+            if len(places) > 1 + (side == "center"):
+                wanted = places[{"upper": 0, "left": 0, "center": len(places) // 2}.get(side, -1)]
+                found = [panel for panel in found if cells[panel][axis] == wanted]
+    return found if len(found) < len(bases) else []
+
+
+_AXES = {"upper": (0,), "lower": (0,), "left": (1,), "right": (1,), "center": (1, 0)}

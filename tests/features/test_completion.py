@@ -1,0 +1,33 @@
+from codemend_lsp.features.completion import completions
+from codemend_lsp.script.reader import Reader
+
+
+def offered(marked, version=None):
+    marked = f"import matplotlib.pyplot as plt\n{marked}"
+    script = Reader().read(marked.replace("|", ""))
+    typing = script.typing_at(marked.index("|"))
+    return [each.text for each in completions(script, typing, lambda _: 0, version)]
+
+
+def test_leaves_out_keywords_already_given_under_any_name():
+    assert "linewidth=" in offered("plt.plot(x, |)")
+    assert "linewidth=" not in offered("plt.plot(x, lw=2, |)")
+
+
+def test_leaves_out_keywords_that_the_users_matplotlib_lacks():
+    assert "ncols=" in offered("plt.legend(|)", version=(3, 6))
+    assert "ncols=" not in offered("plt.legend(|)", version=(3, 5))
+
+
+def test_keys_are_spelled_for_their_kind_of_dictionary():
+    assert "facecolor=" in offered("plt.title(t, bbox=dict(|))")
+    assert "'facecolor': " in offered("plt.title('a', bbox={'pad': (1), |})")
+
+
+def test_values_follow_the_quote_being_typed():
+    assert '"upper left"' in offered("plt.title('a')\nplt.legend(loc=\"up|")
+    assert "'upper left'" in offered("plt.title('a')\nplt.legend(loc=|")
+
+
+def test_offers_nothing_inside_a_text():
+    assert offered("plt.plot(x, label='|')") == []
