@@ -1,0 +1,88 @@
+"""The chart grammar: a table, then steps, then a mark with its channels.
+
+The steps are fields of `Chart` and always run in one order: filter, derive, period or bin, top N,
+aggregate, transform, sort. A change to a chart is therefore one `dataclasses.replace`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Mark = Literal["bar", "line", "area", "point", "histogram", "box", "violin", "heatmap", "pie"]
+Aggregate = Literal["count", "sum", "mean", "median", "min", "max", "std", "distinct"]
+Transform = Literal["share", "running total", "rolling mean", "index", "change"]
+Order = Literal["descending", "ascending", "name"]
+# The last three gather the same time of every day, week or year.
+Period = Literal[
+    "hour", "day", "week", "month", "quarter", "year", "hour of day", "weekday", "month of year"
+]
+Test = Literal["in", "not in", "<", "<=", ">", ">=", "between"]
+Operator = Literal["/", "-", "+", "*"]
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """The rows to keep. A date is given as ISO text, or by its `part` as a number."""
+
+    column: str
+    test: Test
+    values: tuple[str | float | bool, ...]  # two for `between`, which includes both
+    part: Literal["year", "quarter", "month"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """A column, or two joined by an operator; then `* factor + offset`, which gives `unit`."""
+
+    column: str
+    operator: Operator | None = None
+    other: str | None = None
+    factor: float = 1
+    offset: float = 0
+    unit: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """A column that runs along an axis or tells groups apart."""
+
+    column: str
+    period: Period | None = None  # of a date
+    bins: int | None = None  # of a number: so many equal ranges
+    width: float | None = None  # or ranges of this width
+
+
+@dataclass(frozen=True, slots=True)
+class Top:
+    """Only the values of `x` with the largest measure."""
+
+    count: int
+    smallest: bool = False
+    other: bool = False  # the rest are gathered as "Other"
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """`x` and `measures` are what a bar chart has along its base and as its heights.
+
+    A histogram counts the rows in the bins of `x`. A heatmap has `x` across, `colour` down and its
+    measure in the cells. A pie has a slice for each value of `x`.
+    """
+
+    table: str  # the script's expression for it
+    mark: Mark
+    x: Key | None = None  # without it: the table's index, or one mark for each measure
+    measures: tuple[Measure, ...] = ()  # several are melted into series; none for a count of rows
+    aggregate: Aggregate | None = None  # None draws the rows as they are
+    colour: Key | None = None  # pivoted into series
+    size: str | None = None  # a column, for points
+    facet: Key | None = None
+    filters: tuple[Filter, ...] = ()
+    transform: Transform | None = None
+    window: int = 7  # of a rolling mean, in steps of `x`
+    order: Order | None = None  # of `x`: by the measure, or by name
+    top: Top | None = None
+    stacked: bool = False
+    sideways: bool = False
+    trend: bool = False  # a straight line fitted to points
