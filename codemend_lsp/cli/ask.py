@@ -13,6 +13,7 @@ from codemend_lsp.cli.terminal import BOLD, picture_path, say, say_diff, say_jso
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.documents.files import SourceFile
 from codemend_lsp.errors import Refusal
+from codemend_lsp.facts.tables import Sources
 from codemend_lsp.features.trials import CHECKED, Trial
 from codemend_lsp.preview.checking import Verdict
 from codemend_lsp.preview.comparison import side_by_side
@@ -35,7 +36,8 @@ def run(options: Namespace, load: Load) -> int:
     script = Reader().read(file.joined.text, file.joined.cells)
     at = cursor(file, options.line, options.cell)
     with Previewer(options.python, Path.cwd()) as previewer:
-        query = Query(script, options.request, at, previewer.matplotlib_version)
+        sources = Sources(file.path.absolute().parent)
+        query = Query(script, options.request, at, previewer.matplotlib_version, sources=sources)
         answer = Assistant(load).ask(query, max(options.limit, CHECKED if options.check else 1))
         figure = script.figure_at(at)
         part, _ = file.joined.locate(figure.span.end if figure else len(script.text))

@@ -8,6 +8,7 @@ from pygls.exceptions import JsonRpcRequestCancelled
 from codemend_lsp.assistant import example_data, suggestion_data
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.errors import Refusal
+from codemend_lsp.facts.tables import Sources
 from codemend_lsp.features.captions import reference
 from codemend_lsp.features.layers import has_layer
 from codemend_lsp.features.trials import CHECKED, Trial
@@ -32,7 +33,8 @@ def query(session: Session, params: Params) -> Json | Later:
     limit = min(params.within("limit", 1, 2**31, default=10), MOST_SUGGESTIONS)
     checked, keep_scope = params.optional("check", bool), bool(params.optional("keepScope", bool))
     cursor = document.cursor(params["position"])
-    asked = Query(document.script, request, cursor, session.drawing.version)
+    sources = Sources(document.path and document.path.parent)
+    asked = Query(document.script, request, cursor, session.drawing.version, sources=sources)
     answer = session.assistant.ask(
         asked, max(limit, CHECKED) if checked else limit, scope, keep_scope
     )

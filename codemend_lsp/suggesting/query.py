@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from codemend_lsp.facts.tables import Sources, Table
 from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
+from codemend_lsp.tables.scope import tables_at
 from codemend_lsp.understanding.mentions import script_names
 
 
@@ -18,6 +20,11 @@ class Query:
     cursor: int | None = None
     version: tuple[int, int] | None = None  # of the user's matplotlib
     subject: str = ""  # the function that the request's wish before this one was about
+    sources: Sources = field(default_factory=Sources)
+
+    @cached_property
+    def tables(self) -> tuple[Table, ...]:
+        return tables_at(self.script, self.cursor, self.sources)
 
     @cached_property
     def names(self) -> frozenset[str]:

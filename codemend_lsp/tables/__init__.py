@@ -1,0 +1,1 @@
+"""Finds out what the tables of a script hold, without running it."""
