@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import zlib
 from functools import cache
 from pathlib import Path
@@ -55,11 +56,13 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def session(path: Path, threads: int = 1) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else the import itself reports to Microsoft
     try:
         import onnxruntime
     except ImportError as error:
         raise Refusal(f"onnxruntime cannot be imported ({error}). Reinstall it.") from error
 
+    onnxruntime.disable_telemetry_events()  # Windows's own tracing ignores the variable
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between runs

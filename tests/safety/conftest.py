@@ -10,7 +10,7 @@ from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query
 
 _TESTS = Path(__file__).parents[1]
-write = runpy.run_path(_TESTS / "editing" / "conftest.py")["write"]
+write = runpy.run_path(_TESTS / "planning" / "conftest.py")["write"]
 _server = runpy.run_path(_TESTS / "server" / "conftest.py")
 
 
