@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.figures import Call, Typing
 from codemend_lsp.features.captions import Mention, mentions
@@ -33,8 +34,6 @@ ALREADY_SO = "The script does that already."
 COMMENT_ACTIONS = 5
 NEXT_STEPS = 3
 PROSE_CONFIDENCE = 0.6  # below it, an unmarked comment is taken to ask for nothing
-
-Version = tuple[int, int] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,31 +82,33 @@ class Assistant:
         lit = highlights(figure.calls if figure else (), suggestions, ranking)
         return Answer(suggestions, lit, tuple(scope), None)
 
-    def grant(self, script: Script, comment: CommentRequest, version: Version) -> list[Suggestion]:
+    def grant(
+        self, script: Script, comment: CommentRequest, versions: Versions
+    ) -> list[Suggestion]:
         """The edits that a comment asks for; those for a `#?` comment also remove it."""
         if not (comment.marked or script.figure_at(comment.span.start)):
             return []
-        query = Query(script, comment.request, comment.span.start, version)
+        query = Query(script, comment.request, comment.span.start, versions)
         found = list(islice(self._suggester.suggest(query), COMMENT_ACTIONS))
         if not comment.marked:
             return found if found and self._is_asked_for(found[0], query) else []
         remove = partial(without_comment, script.text, comment.span, cells=script.cells)
         return [replace(each, changes=remove(each.changes)) for each in found]
 
-    def next_steps(self, script: Script, offset: int, version: Version) -> list[Suggestion]:
+    def next_steps(self, script: Script, offset: int, versions: Versions) -> list[Suggestion]:
         """A few likely additions, if the line holds a plotting call."""
         call = script.call_at(offset) or _call_on_line(script, offset)
         if call is None:
             return []
-        query = Query(script, "", call.callee.start, version)
+        query = Query(script, "", call.callee.start, versions)
         return list(islice(self._suggester.suggest(query), NEXT_STEPS))
 
-    def complete(self, script: Script, typing: Typing, version: Version) -> list[Completion]:
+    def complete(self, script: Script, typing: Typing, versions: Versions) -> list[Completion]:
         # The call being typed is often too broken to be among the script's elements.
         figure = script.figure_at(typing.span.start)
         given = {f"{typing.function}@{name}" for name in typing.given}
         context = script.context(figure) | given | {typing.function}
-        return completions(script, typing, self.ranker.rank("", context).probability, version)
+        return completions(script, typing, self.ranker.rank("", context).probability, versions)
 
     def caption_at(self, script: Script, offset: int) -> Caption | None:
         """Of the function name or keyword under the cursor."""

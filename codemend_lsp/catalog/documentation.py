@@ -5,25 +5,25 @@ from __future__ import annotations
 import atexit
 import json
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from functools import cache
 
 from codemend_lsp.catalog import docstrings
+from codemend_lsp.catalog.environment import OWN, Environment
 from codemend_lsp.catalog.library import catalog
 
 IDLE_SECONDS = 60.0  # after which the child gives its memory back
 
 
-def documentation(element: str) -> str:
+def documentation(element: str, environment: Environment = OWN) -> str:
     """Markdown: a function's summary or a parameter's paragraph. Empty without the library."""
-    return passage(element, _installed_docstring)
+    return passage(element, _reader(environment.for_looking.python))
 
 
-def summary(element: str) -> str:
+def summary(element: str, environment: Environment = OWN) -> str:
     """One plain sentence."""
-    return docstrings.first_sentence(documentation(element))
+    return docstrings.first_sentence(documentation(element, environment))
 
 
 def passage(element: str, docstring: Callable[[str], str]) -> str:
@@ -45,7 +45,8 @@ def passage(element: str, docstring: Callable[[str], str]) -> str:
 class _Child:
     """Imports the libraries, which are too heavy for the server, in a process of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, python: str) -> None:
+        self._python = python
         self._lock = threading.RLock()
         self._process: subprocess.Popen[str] | None = None
         self._idle: threading.Timer | None = None
@@ -74,8 +75,8 @@ class _Child:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             self._process = subprocess.Popen(
-                # -P keeps a project's own `matplotlib.py` from being run.
-                [sys.executable, "-P", docstrings.__file__],
+                # Run by its path, it cannot import a project's own `matplotlib.py`.
+                [self._python, "-B", docstrings.__file__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -91,4 +92,6 @@ class _Child:
         self._idle.start()
 
 
-_installed_docstring = cache(_Child().docstring)
+@cache
+def _reader(python: str) -> Callable[[str], str]:
+    return cache(_Child(python).docstring)

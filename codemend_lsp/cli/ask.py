@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from codemend_lsp.assistant import Assistant, suggestion_data
+from codemend_lsp.catalog.environment import environment_of
 from codemend_lsp.cli.loading import Load
 from codemend_lsp.cli.places import Places, cursor
 from codemend_lsp.cli.terminal import BOLD, picture_path, say, say_diff, say_json
@@ -35,9 +36,10 @@ def run(options: Namespace, load: Load) -> int:
     file = SourceFile(options.file)
     script = Reader().read(file.joined.text, file.joined.cells)
     at = cursor(file, options.line, options.cell)
-    with Previewer(options.python, Path.cwd()) as previewer:
+    environment = environment_of(file.path.parent, options.python)
+    with Previewer(environment.python) as previewer:
         sources = Sources(file.path.absolute().parent)
-        query = Query(script, options.request, at, previewer.matplotlib_version, sources=sources)
+        query = Query(script, options.request, at, environment.versions, sources=sources)
         answer = Assistant(load).ask(query, max(options.limit, CHECKED if options.check else 1))
         figure = script.figure_at(at)
         part, _ = file.joined.locate(figure.span.end if figure else len(script.text))

@@ -4,11 +4,12 @@ from argparse import Namespace
 from itertools import groupby
 
 from codemend_lsp.assistant import Assistant
+from codemend_lsp.catalog.documentation import summary
+from codemend_lsp.catalog.environment import environment_of
 from codemend_lsp.cli.loading import Load
 from codemend_lsp.cli.places import Places
 from codemend_lsp.cli.terminal import BOLD, say, say_json, say_table
 from codemend_lsp.documents.files import SourceFile
-from codemend_lsp.features.captions import reference
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.syntax.basics import Span
 
@@ -19,8 +20,9 @@ _WIDEST_ARGUMENT = 32
 def run(options: Namespace, load: Load) -> int:
     file = SourceFile(options.file)
     text, places = file.joined.text, Places(file)
+    environment = environment_of(file.path.parent)
     captions = [
-        caption._replace(text=caption.text or reference(caption.mention.element).summary)
+        caption._replace(text=caption.text or summary(caption.mention.element, environment))
         for caption in Assistant(load).captions(Reader().read(text, file.joined.cells))
     ]
     if options.json:

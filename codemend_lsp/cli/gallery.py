@@ -1,9 +1,10 @@
 """`codemend gallery`."""
 
-import sys
 from argparse import Namespace
+from pathlib import Path
 
 from codemend_lsp.assistant import Assistant, example_data
+from codemend_lsp.catalog.environment import environment_of
 from codemend_lsp.cli.loading import Load
 from codemend_lsp.cli.places import cursor
 from codemend_lsp.cli.terminal import picture_path, say, say_json, say_table
@@ -23,7 +24,8 @@ def run(options: Namespace, load: Load) -> int:
     found.sort(key=lambda example: example.id != request)
     first, done = found[0], []
     if options.draw:
-        with Previewer(sys.executable) as previewer:
+        folder = Path(options.insert).parent if options.insert else Path()
+        with Previewer(environment_of(folder).for_looking.python) as previewer:
             picture_path(options.draw).write_bytes(thumbnail(first, previewer))
         done.append(f"Drew {first.id} to {options.draw}.")
     if options.insert:

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from codemend_lsp.catalog.documentation import documentation, summary
+from codemend_lsp.catalog.docstrings import first_sentence
+from codemend_lsp.catalog.documentation import documentation
+from codemend_lsp.catalog.environment import OWN, Environment
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.figures import Argument, Call
@@ -43,15 +45,14 @@ class Reference:
         return "\n\n".join(filter(None, paragraphs))
 
 
-def reference(element: str, kind: str = "") -> Reference:
+def reference(element: str, kind: str = "", environment: Environment = OWN) -> Reference:
     """Slow the first time, while the library's docstrings load."""
     if not catalog().knows(element):
         raise Refusal(f"CodeMend knows no element {element!r}.")
     parameter = catalog().parameter(element, kind)
     default, values = (parameter.default, parameter.values) if parameter else (None, ())
-    return Reference(
-        element, summary(element), documentation(element), default, values[:MOST_VALUES]
-    )
+    text = documentation(element, environment)
+    return Reference(element, first_sentence(text), text, default, values[:MOST_VALUES])
 
 
 def mentions(call: Call) -> Iterator[Mention]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.facts.figures import Typing
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def completions(
     script: Script,
     typing: Typing,
     probability: Callable[[str], float],
-    version: tuple[int, int] | None,
+    versions: Versions,
 ) -> list[Completion]:
     """Best first. Values, which the model does not rank, go by their use with this function."""
     typed = script.text[typing.span.start : typing.span.end]
@@ -43,7 +44,7 @@ def completions(
         (f"{parent}@{parameter.name}", parameter)
         for parameter in _parameters(parent, typing).values()
         if parameter.offered and parameter.keyword and parameter.name not in typing.given
-        if not (version and parameter.since and parameter.since > version)
+        if not (parameter.since and versions.before("matplotlib", parameter.since))
     ]
     wanted.sort(key=lambda item: (-probability(item[0]), -item[1].count, item[0]))
     return [

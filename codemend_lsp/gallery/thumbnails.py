@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from codemend_lsp.catalog.environment import Environment
 from codemend_lsp.errors import Refusal
 from codemend_lsp.gallery.examples import Example
 from codemend_lsp.preview.previewer import Previewer
@@ -33,7 +34,7 @@ def thumbnail(example: Example, previewer: Previewer) -> bytes:
 
 
 def _cached(example: Example, previewer: Previewer) -> Path:
-    key = repr((example.code, previewer.matplotlib_version, DPI))
+    key = repr((example.code, Environment(previewer.interpreter).versions, DPI))
     return _cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.png"
 
 

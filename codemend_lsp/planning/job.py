@@ -10,6 +10,7 @@ from typing import Any
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.figures import Call, Figure, Variable
 from codemend_lsp.planning.placement import Placer
 from codemend_lsp.planning.plotted import table_of
@@ -38,7 +39,7 @@ class Scene:
     script: Script
     target: Target
     cursor: int | None = None
-    version: tuple[int, int] | None = None  # of the user's matplotlib
+    versions: Versions = UNKNOWN_VERSIONS
 
     @property
     def figure(self) -> Figure | None:

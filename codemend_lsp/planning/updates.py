@@ -53,7 +53,7 @@ class Updates:
         return arguments
 
     def _check_version(self, function: Function, spot: Spot, arguments: dict[str, New]) -> None:
-        version = self._scene.version
+        version = self._scene.versions.matplotlib
         for name in list(arguments) if version else ():
             parameter = function.parameter(name)
             since = (parameter and parameter.since) or function.since

@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
+from codemend_lsp.catalog.environment import environment_of
 from codemend_lsp.errors import Refusal
-from codemend_lsp.preview.environment import choose_interpreter, installed_matplotlib
 from codemend_lsp.preview.planning import Plan, plan
 from codemend_lsp.preview.processes import Message, Run, Worker, run_in_fork
 from codemend_lsp.preview.results import Failure, Limits, Picture, Rendering
@@ -60,12 +60,11 @@ class Previewer:
         limits: Limits | None = None,
         forks: bool = hasattr(os, "fork"),
     ) -> None:
-        self.interpreter = choose_interpreter(interpreter, root)
+        self.interpreter = environment_of(root, interpreter, root).python
         self._root = root
         self._limits = limits or Limits()
         self._too_slow = f"The script ran past the time limit of {self._limits.seconds:g} seconds."
         self._forks = forks
-        self._version: tuple[int, int] | None = None
         self._changed = threading.Condition()
         self._queue: list[_Request] = []  # only its head may touch what follows
         self._worker: Worker | None = None
@@ -77,11 +76,6 @@ class Previewer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @property
-    def matplotlib_version(self) -> tuple[int, int] | None:
-        self._version = self._version or installed_matplotlib(self.interpreter)
-        return self._version
 
     def render(
         self,
@@ -239,7 +233,6 @@ class Previewer:
         self._wait(request, lambda: worker.greeting is not None, time.monotonic() + _START_SECONDS)
         greeting = worker.greeting or {}
         if "matplotlib" in greeting:
-            self._version = tuple(greeting["matplotlib"])
             return worker
         self._end_worker()
         if "unusable" in greeting:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import base64
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from codemend_lsp.catalog.environment import Environment, environment_of
 from codemend_lsp.preview.comparison import pixels
-from codemend_lsp.preview.environment import choose_interpreter, installed_matplotlib
 from codemend_lsp.server.connection import Later
 from codemend_lsp.server.documents import Json
 from codemend_lsp.server.params import Params
@@ -30,21 +28,25 @@ class Drawing:
     """Loads and starts nothing until the first picture is asked for."""
 
     def __init__(self, setting: str | None, root: Path | None) -> None:
-        self.interpreter = choose_interpreter(setting, root)
-        self.version = installed_matplotlib(self.interpreter)
+        self.latest = environment_of(root, setting, root)  # for requests that name no document
         self._setting, self._root = setting, root
         self._threads = ThreadPoolExecutor(4, "preview")
         self._wanted: set[object] = set()
-        self._previewers: list[Previewer] = []
+        self._previewers: dict[tuple[str, bool], Previewer] = {}
 
-    @cached_property
-    def previewer(self) -> Previewer:
-        return self._new_previewer(self.interpreter)
+    def environment(self, script: Path | None) -> Environment:
+        self.latest = environment_of(script and script.parent, self._setting, self._root)
+        return self.latest
 
-    @cached_property
+    def previewer(self, script: Path | None) -> Previewer:
+        """Asking for it is the user's consent."""
+        environment = self.environment(script)
+        environment.consent()
+        return self._previewer(environment.python, for_gallery=False)
+
+    @property
     def gallery_previewer(self) -> Previewer:
-        """Thumbnails need no consent, so they never start a Python that the project supplies."""
-        return self._new_previewer(self._setting or sys.executable)
+        return self._previewer(self.latest.for_looking.python, for_gallery=True)
 
     def later(self, work: Callable[[Callable[[], bool]], Any], grace: bool = True) -> Later:
         """`work` is given a way to ask whether anybody still waits for it."""
@@ -56,31 +58,34 @@ class Drawing:
                 return work(lambda: ticket in self._wanted)
             finally:
                 self._wanted.discard(ticket)
-                self.version = self.previewer.matplotlib_version
 
         def stop() -> None:
             self._wanted.discard(ticket)
             if grace:
                 threading.Timer(_GRACE_S, self._cancel_if_unwanted).start()
             else:
-                self.previewer.cancel()  # a preview that is still wanted starts again
+                self._cancel()  # a preview that is still wanted starts again
 
         return Later(self._threads, run, stop)
 
     def close(self) -> None:
         self._wanted.clear()
-        for previewer in self._previewers:
+        for previewer in self._previewers.values():
             previewer.close()
 
-    def _new_previewer(self, interpreter: str) -> Previewer:
+    def _previewer(self, python: str, for_gallery: bool) -> Previewer:
         from codemend_lsp.preview.previewer import Previewer
 
-        self._previewers.append(Previewer(interpreter, self._root))
-        return self._previewers[-1]
+        return self._previewers.setdefault((python, for_gallery), Previewer(python, self._root))
+
+    def _cancel(self) -> None:
+        for (_, for_gallery), previewer in list(self._previewers.items()):
+            if not for_gallery:
+                previewer.cancel()
 
     def _cancel_if_unwanted(self) -> None:
         if not self._wanted:
-            self.previewer.cancel()
+            self._cancel()
 
 
 def pixel_grid(params: Params) -> tuple[int, int] | None:

@@ -51,19 +51,19 @@ def completion(session: Session, params: Params) -> Json | None:
     trigger = context.optional("triggerCharacter", str) if triggered else None
     if trigger in COMMENT_TRIGGERS and "#?" not in document.buffer.text:
         return None  # most spaces: nothing is parsed for them
-    script, version = document.script, session.drawing.version
+    script, versions = document.script, session.drawing.environment(document.path).versions
     comment = comment_request(script, offset)
     if comment and comment.span.start < offset:
         if not (comment.marked and session.applies_completion_edits):
             return None
-        granted = session.assistant.grant(script, comment, version)
+        granted = session.assistant.grant(script, comment, versions)
         items = [_edit_item(document, comment, offset, each) for each in granted]
         return {"isIncomplete": True, "items": _in_order([item for item in items if item])}
     typing = script.typing_at(offset)
     if typing is None or trigger in COMMENT_TRIGGERS:
         return None
     replaced = document.location(typing.span)["range"]
-    found = session.assistant.complete(script, typing, version)
+    found = session.assistant.complete(script, typing, versions)
     items = [_argument_item(each, typing.kind, replaced) for each in found]
     return {"isIncomplete": False, "items": _in_order(items)} if items else None
 
@@ -74,7 +74,7 @@ def resolve_completion(session: Session, params: Params) -> Later:
 
     def documented() -> Json:
         try:
-            text = reference(element, kind).markdown()
+            text = reference(element, kind, session.drawing.latest).markdown()
             return {"documentation": _marked_up(text, session.completion_markup)} | item
         except Refusal:
             return item
@@ -91,7 +91,8 @@ def hover(session: Session, params: Params) -> Later | None:
     name = document.location(caption.mention.span)["range"]
 
     def documented() -> Json:
-        found = reference(caption.mention.element, caption.call.kind)
+        environment = session.drawing.environment(document.path)
+        found = reference(caption.mention.element, caption.call.kind, environment)
         contents = _marked_up(found.markdown(caption.text), session.hover_markup)
         return {"contents": contents, "range": name}
 
@@ -105,7 +106,7 @@ def code_actions(session: Session, params: Params) -> list[Json]:
     kinds = [k for k in ACTION_KINDS if not only or any(f"{k}.".startswith(f"{o}.") for o in only)]
     if not kinds:
         return []  # as when an editor organises imports on save
-    script, version = document.script, session.drawing.version
+    script, versions = document.script, session.drawing.environment(document.path).versions
     start, end = (document.offset(params["range"][side]) for side in ("start", "end"))
     # A selected line starts before its comment does.
     comment = comment_request(script, start) or comment_request(script, max(start, end - 1))
@@ -113,9 +114,9 @@ def code_actions(session: Session, params: Params) -> list[Json]:
     if kind not in kinds:
         return []
     if comment:
-        found = session.assistant.grant(script, comment, version)
+        found = session.assistant.grant(script, comment, versions)
     else:
-        found = session.assistant.next_steps(script, start, version)
+        found = session.assistant.next_steps(script, start, versions)
     return [
         {"title": _label(each), "kind": kind, "edit": document.workspace_edit(each.changes)}
         for each in found

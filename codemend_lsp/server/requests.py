@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pygls.exceptions import JsonRpcRequestCancelled
 
 from codemend_lsp.assistant import example_data, suggestion_data
+from codemend_lsp.catalog.versions import spelt
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.tables import Sources
@@ -34,7 +35,8 @@ def query(session: Session, params: Params) -> Json | Later:
     checked, keep_scope = params.optional("check", bool), bool(params.optional("keepScope", bool))
     cursor = document.cursor(params["position"])
     sources = Sources(document.path and document.path.parent)
-    asked = Query(document.script, request, cursor, session.drawing.version, sources=sources)
+    versions = session.drawing.environment(document.path).versions
+    asked = Query(document.script, request, cursor, versions, sources=sources)
     answer = session.assistant.ask(
         asked, max(limit, CHECKED) if checked else limit, scope, keep_scope
     )
@@ -66,7 +68,7 @@ def documentation(session: Session, params: Params) -> Later:
     element = params.required("element", str)
 
     def look_up() -> Json:
-        found = reference(element)
+        found = reference(element, environment=session.drawing.latest)
         return {
             "element": element,
             "summary": found.summary,
@@ -144,14 +146,15 @@ def status(session: Session, _: Params) -> Json:
         session.assistant.ranker.rank("", frozenset())
     except Refusal as refusal:
         problems.append(str(refusal))
-    interpreter, matplotlib = session.drawing.interpreter, session.drawing.version
+    interpreter, versions = session.drawing.latest.python, session.drawing.latest.versions
+    problems += filter(None, [versions.warning()])
     if not shutil.which(interpreter):
         problems.append(f"There is no Python at {interpreter}. Change the interpreter setting.")
     return {
         "version": version("codemend-lsp"),
         "model": str(session.model),
         "interpreter": interpreter,
-        "matplotlib": matplotlib and ".".join(map(str, matplotlib)),
+        **{name: found and spelt(found) for name, found in versions._asdict().items()},
         "problems": problems,
     }
 
@@ -170,7 +173,7 @@ def _example(params: Params) -> Example:
 
 
 def _trial(session: Session, document: Document, edits: Sequence[Change]) -> Trial:
-    previewer = session.drawing.previewer
+    previewer = session.drawing.previewer(document.path)
     return Trial.of(previewer, document.joined, document.path, document.index, edits)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.tables import Sources, Table
 from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
@@ -18,7 +19,7 @@ class Query:
     script: Script
     request: str
     cursor: int | None = None
-    version: tuple[int, int] | None = None  # of the user's matplotlib
+    versions: Versions = UNKNOWN_VERSIONS
     subject: str = ""  # the function that the request's wish before this one was about
     sources: Sources = field(default_factory=Sources)
 

@@ -35,7 +35,7 @@ def scenes(query: Query, wish: Wish) -> list[Scene]:
         if ordinal is not None and len(figures) > 1 and len(usual.panels) == 1:
             figures = [*script.figures[ordinal:][:1]] or figures
     found = [
-        Scene(script, target_of(script, figure, wish, query.cursor), query.cursor, query.version)
+        Scene(script, target_of(script, figure, wish, query.cursor), query.cursor, query.versions)
         for figure in figures
     ]
     if found[0].target.focus and usual and len(usual.panels) > 1:

@@ -155,21 +155,6 @@ def project(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_the_choice_of_interpreter(project, monkeypatch):
-    assert Previewer().interpreter == sys.executable
-    assert Previewer(root=project).interpreter == str(project / ".venv/bin/python")
-    monkeypatch.setenv("VIRTUAL_ENV", str(project / "active"))
-    assert Previewer(root=project).interpreter == str(project / "active/bin/python")
-    assert Previewer(".venv/bin/python", project).interpreter == str(project / ".venv/bin/python")
-
-
-def test_the_version_is_read_without_running_anything(project):
-    assert Previewer(root=project).matplotlib_version is None
-    (packages,) = project.glob(".venv/lib/*/site-packages")
-    (packages / "matplotlib-3.5.2.dist-info").mkdir()
-    assert Previewer(root=project).matplotlib_version == (3, 5)
-
-
 def test_an_unusable_interpreter_gets_advice(project, draw):
     with Previewer(root=project) as bare, Previewer("nowhere/python", project) as missing:
         assert "-m pip install matplotlib" in draw("x = 1", using=bare).failure.message

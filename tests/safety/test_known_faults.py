@@ -5,6 +5,7 @@ from importlib.metadata import requires
 import pytest
 from packaging.requirements import Requirement
 
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.planning.job import Job
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.rewriting.change import apply_changes
@@ -25,7 +26,7 @@ def test_facts_stay_put_when_a_later_version_is_read():
 @pytest.mark.parametrize(("version", "keyword"), [((3, 5), "ncol=2"), ((3, 6), "ncols=2")])
 def test_a_keyword_is_spelt_for_the_users_matplotlib(version, keyword):
     scene = scene_of(SCRIPT, marked_wish("{v:2}"))
-    scene.version = version
+    scene.versions = Versions(version)
     changes = edit_for(Job(scene, "plt.legend@ncols")).changes
     assert f"plt.legend({keyword})" in apply_changes(SCRIPT, changes)
 

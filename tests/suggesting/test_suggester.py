@@ -2,6 +2,7 @@ from itertools import islice
 
 import pytest
 
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
@@ -114,7 +115,7 @@ def test_other_amounts_follow_a_wish_that_states_none():
 
 def test_uses_the_keyword_that_an_old_matplotlib_knows():
     script = Reader().read(IMPORT + "plt.plot(x, label='a')\nplt.legend()")
-    asked = Query(script, "legend in 3 columns", version=(3, 5))
+    asked = Query(script, "legend in 3 columns", versions=Versions((3, 5)))
     assert next(SUGGESTER.suggest(asked)).code == "ncol=3"
 
 
