@@ -21,7 +21,7 @@ class Query:
     cursor: int | None = None
     versions: Versions = UNKNOWN_VERSIONS
     subject: str = ""  # the function that the request's wish before this one was about
-    sources: Sources = field(default_factory=Sources)
+    sources: Sources = field(default_factory=Sources, hash=False)
 
     @cached_property
     def tables(self) -> tuple[Table, ...]:
