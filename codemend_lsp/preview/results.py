@@ -1,6 +1,6 @@
 """What a preview gives back, and the limits that it runs under."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +12,13 @@ class Picture:
 class Failure:
     message: str
     line: int | None = None  # 1-based, in the text that was run
+    kind: str = field(default="", compare=False)  # the exception's or warning's class, or as below
+    before: bool = field(default=False, compare=False)  # the unedited script fails alike
+
+
+HELD = "held"  # an effect was refused
+SKIPPED = "skipped"  # a notebook's shell line or unknown magic was not run
+TOO_SLOW = "too slow"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +29,14 @@ class Rendering:
     failure: Failure | None = None
     cancelled: bool = False
     saves: tuple[str, ...] = ()  # the arguments of each `savefig`, which a picture may not show
+    held_back: tuple[Failure, ...] = field(default=(), compare=False)
+    warnings: tuple[Failure, ...] = field(default=(), compare=False)
+    from_real_run: bool = field(default=False, compare=False)
+
+    @property
+    def problem(self) -> Failure | None:
+        """Why the pictures are not the script's own: it stopped, or went on after a refusal."""
+        return self.failure or next((each for each in self.held_back if each.kind == HELD), None)
 
 
 @dataclass(frozen=True, slots=True)
