@@ -32,11 +32,13 @@ class Trial:
         """A notebook runs through `part`, or through the last cell that is edited."""
         return Trial(previewer, joined.through(max([part, *joined.split(edits)])), path)
 
-    def draw(self, changes: Sequence[Change] = (), dpi: int | None = None) -> Rendering:
+    def draw(
+        self, changes: Sequence[Change] = (), dpi: int | None = None, look: bool = False
+    ) -> Rendering:
         edited = self.joined.edited(changes)
         original = self.joined.text if changes else None
         return self.previewer.render(
-            edited.text, self.path, original=original, cells=edited.cells, dpi=dpi
+            edited.text, self.path, original=original, cells=edited.cells, dpi=dpi, look=look
         )
 
     def check(self, suggestions: Sequence[Suggestion]) -> list[tuple[int, Verdict | None]]:

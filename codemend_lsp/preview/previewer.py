@@ -16,6 +16,9 @@ from codemend_lsp.errors import Refusal
 from codemend_lsp.preview.planning import Plan, plan
 from codemend_lsp.preview.processes import Message, Run, Worker, run_in_fork
 from codemend_lsp.preview.results import Failure, Limits, Picture, Rendering
+from codemend_lsp.preview.sight import read_sight
+
+Lens = tuple[int | None, bool]  # the resolution, and whether what is drawn is measured
 
 MAX_CHECKPOINTS = 6
 _START_SECONDS = 120  # matplotlib's first start lists the machine's fonts
@@ -33,7 +36,7 @@ class _Request:
 class _Job:
     run: Run
     plan: Plan
-    dpi: int | None
+    lens: Lens
     deadline: float
 
 
@@ -41,8 +44,8 @@ class _Job:
 class _Checkpoint:
     key: str
     control: socket.socket
-    drawn: bool  # it holds pictures, so it serves only their resolution
-    dpi: int | None
+    drawn: bool  # it holds pictures, so it serves only their lens
+    lens: Lens
 
 
 class _Cancelled(Exception):
@@ -85,12 +88,14 @@ class Previewer:
         original: str | None = None,
         cells: Sequence[int] = (),
         dpi: int | None = None,
+        look: bool = False,
         supersede: bool = True,
     ) -> Rendering:
         """Runs `text` as if it were the file at `path`, and blocks until it is drawn.
 
         `original` is the buffer before the edit: what the two start with runs only once.
         `cells` are the offsets in `text` at which a notebook's cells start.
+        With `look`, each picture comes with a `Sight`.
         A render with `supersede` cancels the older ones that had it.
         """
         request = _Request(supersede)
@@ -102,7 +107,7 @@ class Previewer:
             self._changed.notify_all()
         try:
             self._wait(request, lambda: self._queue[0] is request)
-            return self._draw(request, text, path, original, cells, dpi)
+            return self._draw(request, text, path, original, cells, (dpi, look))
         except _Cancelled:
             return Rendering(cancelled=True)
         except Refusal as refusal:
@@ -136,7 +141,7 @@ class Previewer:
         path: Path | None,
         original: str | None,
         cells: Sequence[int],
-        dpi: int | None,
+        lens: Lens,
     ) -> Rendering:
         folder = (path.parent if path else self._root or Path()).absolute()
         file = str(folder / (path.name if path else "untitled.py"))
@@ -149,28 +154,29 @@ class Previewer:
             "shared": steps.shared,
             "stops": steps.stops,
             "notebook": bool(cells),
-            "dpi": dpi,
+            "dpi": lens[0],
+            "look": lens[1],
             "limits": asdict(self._limits),
             "too_slow": self._too_slow,
         }
         for _ in range(MAX_CHECKPOINTS + 2):
-            if rendering := self._attempt(request, steps, message, dpi):
+            if rendering := self._attempt(request, steps, message, lens):
                 return rendering
         raise Refusal(f"The preview process of {self.interpreter} keeps stopping.")
 
     def _attempt(
-        self, request: _Request, steps: Plan, message: Message, dpi: int | None
+        self, request: _Request, steps: Plan, message: Message, lens: Lens
     ) -> Rendering | None:
         """A source that has gone stale exits instead of starting the run, and is forgotten."""
         worker = self._ready_worker(request)
-        checkpoint = self._nearest_checkpoint(steps, dpi)
+        checkpoint = self._nearest_checkpoint(steps, lens)
         if control := checkpoint.control if checkpoint else worker.control:
             run = run_in_fork(control, message, self._notify)
         else:
             run = worker.run_once(message, self._notify)
             self._worker = self._start_worker()
         deadline = time.monotonic() + self._limits.seconds + _GRACE_SECONDS
-        self._job = _Job(run, steps, dpi, deadline)
+        self._job = _Job(run, steps, lens, deadline)
         in_time = self._wait(request, lambda: run.ended, deadline)
         self._end_job()
         if run.pid is None and checkpoint:
@@ -189,17 +195,20 @@ class Previewer:
 
     def _outcome(self, run: Run, in_time: bool) -> Rendering:
         if result := run.result:
-            pictures = tuple(Picture(base64.b64decode(png)) for png in result["pictures"])
+            pictures = tuple(
+                Picture(base64.b64decode(png), sight and read_sight(sight))
+                for png, sight in zip(result["pictures"], result["sights"], strict=True)
+            )
             failure = Failure(*result["failure"]) if result["failure"] else None
             return Rendering(pictures, failure, saves=tuple(result["saves"]))
         message = "Python crashed while it ran the script." if in_time else self._too_slow
         return Rendering(failure=Failure(message, run.line))
 
-    def _nearest_checkpoint(self, steps: Plan, dpi: int | None) -> _Checkpoint | None:
+    def _nearest_checkpoint(self, steps: Plan, lens: Lens) -> _Checkpoint | None:
         depths = {key: depth for depth, key in enumerate(steps.keys)}
 
         def depth(checkpoint: _Checkpoint) -> int:
-            fits = checkpoint.dpi == dpi or not checkpoint.drawn
+            fits = checkpoint.lens == lens or not checkpoint.drawn
             return depths.get(checkpoint.key, 0) if fits else 0
 
         self._checkpoints.sort(key=depth)  # stable: those of no use here keep their age
@@ -213,7 +222,7 @@ class Previewer:
         while job.run.checkpoints:
             made = job.run.checkpoints.popleft()
             key = job.plan.keys[made["checkpoint"]]
-            self._checkpoints.append(_Checkpoint(key, made["control"], made["drawn"], job.dpi))
+            self._checkpoints.append(_Checkpoint(key, made["control"], made["drawn"], job.lens))
         for checkpoint in self._checkpoints[:-MAX_CHECKPOINTS]:
             self._forget(checkpoint)
 

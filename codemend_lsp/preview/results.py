@@ -1,11 +1,18 @@
 """What a preview gives back, and the limits that it runs under."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from codemend_lsp.preview.sight import Sight
 
 
 @dataclass(frozen=True, slots=True)
 class Picture:
     png: bytes
+    sight: Sight | None = field(default=None, compare=False)  # if the render was asked to look
 
 
 @dataclass(frozen=True, slots=True)

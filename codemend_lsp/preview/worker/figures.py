@@ -8,6 +8,7 @@ import itertools
 import os
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,8 @@ import matplotlib.pyplot as plt
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.animation import Animation
 from matplotlib.figure import Figure
+
+from . import survey
 
 LONGEST_SIDE = 2400  # pixels
 _FILE_OPTIONS = {"dpi", "format", "metadata", "pil_kwargs", "backend", "orientation", "papertype"}
@@ -28,6 +31,8 @@ class _Shot:
     options: dict[str, Any] = field(default_factory=dict)  # of the `savefig` that it stands for
     png: bytes | None = None
     saved: bool = False
+    files: list[tuple[str, float, bool]] = field(default_factory=list)
+    sight: survey.Report = field(default_factory=dict)
 
 
 def warm_up() -> None:
@@ -42,6 +47,7 @@ def warm_up() -> None:
 class Camera:
     def __init__(self, notebook: bool, most: int, stop: Callable[[str], None]) -> None:
         self.dpi: int | None = None
+        self.looks = False  # whether to measure what is drawn
         self.saves: list[str] = []
         self.skip_save: Callable[[], bool] = lambda: False
         self._notebook, self._most, self._stop = notebook, most, stop
@@ -106,9 +112,19 @@ class Camera:
             shot.png = shot.png or self._draw(shot)
 
     def pictures(self) -> list[bytes]:
+        return [shot.png for shot in self._ordered() if shot.png]
+
+    def sights(self, line_of: Callable[[Any], int | None]) -> list[survey.Report | None]:
+        """One for each picture."""
+        return [
+            survey.with_lines({**shot.sight, "files": shot.files}, line_of) if shot.sight else None
+            for shot in self._ordered()
+            if shot.png
+        ]
+
+    def _ordered(self) -> list[_Shot]:
         shots = self._shots or self._earlier
-        ordered = sorted(shots, key=lambda shot: vars(shot.figure).get("_codemend_serial", 0))
-        return [shot.png for shot in ordered if shot.png]
+        return sorted(shots, key=lambda shot: vars(shot.figure).get("_codemend_serial", 0))
 
     def _show(self, *args: Any, block: bool | None = None, **_: Any) -> None:
         self.display(*_open_figures())
@@ -140,6 +156,7 @@ class Camera:
         shot.options, shot.saved = options, True
         self._take(shot)
         kind = str(kwargs.get("format") or os.path.splitext(name)[1][1:] or "png").lower()
+        shot.files.append(survey.saved_as(figure, kind, kwargs.get("dpi")))
         ordinary = named and not args and kind in figure.canvas.get_supported_filetypes()
         if ordinary and shot.png and _has_valid_dpi(kwargs) and self.skip_save():
             open(fname, "wb").close()  # nothing will read it, but a missing folder must show
@@ -165,7 +182,8 @@ class Camera:
         # Jupyter crops to what is drawn, so nothing is cut off there.
         options = {"bbox_inches": "tight", **shot.options} if self._notebook else shot.options
         png = io.BytesIO()
-        _save(figure, png, format="png", dpi=dpi, pil_kwargs={"compress_level": 1}, **options)
+        with survey.surveying(figure, options) if self.looks else nullcontext({}) as shot.sight:
+            _save(figure, png, format="png", dpi=dpi, pil_kwargs={"compress_level": 1}, **options)
         return png.getvalue()
 
 

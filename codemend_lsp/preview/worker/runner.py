@@ -16,7 +16,7 @@ from typing import Any
 
 import matplotlib
 
-from . import chance, confinement, console, forking, layers
+from . import chance, confinement, console, forking, layers, origins
 from .channel import Channel, end_process
 from .figures import Camera
 from .guards import Guards, refusal_behind
@@ -65,6 +65,7 @@ class Runner:
         self._channel.send(pid=os.getpid())
         self._program.load(self._job["text"], self._job["steps"])
         self._camera.dpi = self._job["dpi"]
+        self._camera.looks = self._job["look"]
         layers.begin(self._overlay, files)
         Watchdog(target=self._enforce_limits, args=[threading.get_ident()], daemon=True).start()
 
@@ -73,6 +74,7 @@ class Runner:
         console.install(self._limits["output_mb"], self._stop)
         chance.fix()
         self._camera.install()
+        origins.install(self._program.file)
         self._camera.skip_save = self._skip_save
         vars(os)["_exit"] = lambda status: self._stop(_exit_message(status))
         if self._job["notebook"]:
@@ -192,6 +194,7 @@ class Runner:
                 pictures=[base64.b64encode(png).decode() for png in self._camera.pictures()],
                 failure=failure and (failure[0][:_LONGEST_MESSAGE], failure[1]),
                 saves=self._camera.saves,
+                sights=self._camera.sights(lambda at: self._program.line_in([(at, at.line)])),
             )
         finally:
             end_process()
