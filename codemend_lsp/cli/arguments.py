@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from codemend_lsp.cli.loading import load_in_background
+from codemend_lsp.assistant.loading import Model, tune_process
 from codemend_lsp.errors import Refusal
 
 REFUSED = 2
@@ -19,8 +19,9 @@ def run(arguments: list[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        load = load_in_background(options.model)
-        return import_module(f"codemend_lsp.cli.{options.module}").run(options, load)
+        tune_process()
+        model = Model(options.model)
+        return import_module(f"codemend_lsp.cli.{options.module}").run(options, model)
     except BrokenPipeError:  # as after `| head`; the last flush must not fail too
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -93,6 +94,9 @@ def _parser() -> argparse.ArgumentParser:
 
     server = command("server", "speak the Language Server Protocol on standard input and output")
     server.add_argument("--stdio", action="store_true", help="the default, and the only transport")
+    server.add_argument(
+        "--clientProcessId", type=_positive, dest="editor", metavar="PID", help="end when it ends"
+    )
     return parser
 
 

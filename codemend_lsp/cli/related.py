@@ -2,18 +2,19 @@
 
 from argparse import Namespace
 
-from codemend_lsp.assistant import Assistant
-from codemend_lsp.cli.loading import Load
+from codemend_lsp.assistant import reading
+from codemend_lsp.assistant.asking import Assistant
+from codemend_lsp.assistant.loading import Model
 from codemend_lsp.cli.terminal import say_json, say_table
 
 
-def run(options: Namespace, load: Load) -> int:
-    assistant = Assistant(load)
+def run(options: Namespace, model: Model) -> int:
+    assistant = Assistant(model)
     if len(options.elements) == 1:
-        found = assistant.related(options.elements[0], options.limit)
+        found = reading.related(assistant, options.elements[0], options.limit)
     else:
         a, b, c = options.elements
-        found = assistant.analogy(a, b, c, options.limit)
+        found = reading.analogy(assistant, a, b, c, options.limit)
     if options.json:
         say_json([{"element": name, "similarity": round(float(n), 4)} for name, n in found])
     else:

@@ -4,27 +4,24 @@ import gc
 import logging
 import os
 from argparse import Namespace
+from io import BufferedReader
 from typing import BinaryIO
 
-from codemend_lsp.cli.loading import Load
-from codemend_lsp.server.preload import import_protocol_library
+from codemend_lsp.assistant.loading import Model
 
 
-def run(options: Namespace, load: Load) -> int:
+def run(options: Namespace, model: Model) -> int:
     source, output = _private_streams()
     logging.basicConfig(format="%(levelname)s %(message)s")
 
-    import_protocol_library()  # first: it needs nothing that the model's thread is importing
+    from codemend_lsp.server.server import Server
 
-    from codemend_lsp.assistant import Assistant
-    from codemend_lsp.ranking.artefacts import shipped_folder
-    from codemend_lsp.server.stdio import Server
-
+    server = Server(model, options.editor)
     gc.freeze()  # no later collection need look at the modules again
-    Server(Assistant(load), options.model or shipped_folder()).serve(source, output)
+    server.serve(source, output)
 
 
-def _private_streams() -> tuple[BinaryIO, BinaryIO]:
+def _private_streams() -> tuple[BufferedReader, BinaryIO]:
     """After this, a stray print goes to the log, and a child process reads no protocol."""
     source, output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDONLY)

@@ -72,3 +72,13 @@ def _removals(text: str, comment: Span, cells: Sequence[int]) -> Iterator[Span]:
             yield Span(Lines(text).line_span(line.start - 1).end, line.end)
     yield Span(line.start + len(code), comment.end)
     yield comment
+
+
+def apart_from(comment: Span, changes: tuple[Change, ...]) -> tuple[Change, ...] | None:
+    """The changes that remain once the comment's own text is gone, if one of them removes it."""
+    for index, (start, end, text) in enumerate(changes):
+        if start <= comment.start and comment.end <= end:
+            around = Change(start, comment.start, text), Change(comment.end, end, "")
+            kept = [change for change in around if change.text or change.start < change.end]
+            return (*changes[:index], *kept, *changes[index + 1 :])
+    return None

@@ -1,79 +1,33 @@
-"""A message's parameters, checked as they are read. Fields that nobody reads cannot be wrong."""
+"""What the parameters of the `codemend/*` requests have in common."""
 
-from __future__ import annotations
+import base64
+from typing import Any
 
-from typing import Any, TypeVar
+import attrs
 
-from pygls.exceptions import JsonRpcInvalidParams
-
-T = TypeVar("T")
-_NAMES = {str: "a string", int: "an integer", bool: "true or false", list: "an array"}
+from codemend_lsp.assistant.drawing import pixels_of
+from codemend_lsp.server.handlers import Json
 
 
-class Params:
-    __slots__ = ("_fields", "_path")
+def whole(low: int, high: int = 2**31, default: Any = None) -> Any:
+    """A field that holds an integer within limits."""
 
-    def __init__(self, fields: Any, path: str = "params") -> None:
-        self._fields = {} if fields is None or fields == [] else fields  # Lua sends {} as []
-        self._path = path
+    def check(_: object, field: "attrs.Attribute[int | None]", value: int | None) -> None:
+        if value is not None and not low <= value <= high:
+            raise ValueError(f"{field.name} must be from {low} to {high}")
 
-    def __bool__(self) -> bool:
-        return bool(self._fields)
+    return attrs.field(default=default, validator=check)
 
-    def __getitem__(self, name: str) -> Params:
-        """The object in a field; an empty one if it is absent."""
-        return Params(self._field(name), f"{self._path}.{name}")
 
-    def names(self) -> list[str]:
-        return list(self._object())
+@attrs.frozen
+class Size:
+    width: int = whole(1, 1000, attrs.NOTHING)
+    height: int = whole(1, 1000, attrs.NOTHING)
 
-    def optional(self, name: str, kind: type[T]) -> T | None:
-        value = self._field(name)
-        if value is not None and type(value) is not kind:
-            raise self._wrong(name, _NAMES[kind])
-        return value
 
-    def required(self, name: str, kind: type[T]) -> T:
-        value = self._field(name)
-        if type(value) is not kind:
-            raise self._wrong(name, _NAMES[kind])
-        return value
-
-    def within(self, name: str, low: int, high: int, default: int | None = None) -> int:
-        value = self.optional(name, int)
-        value = default if value is None else value
-        if value is None or not low <= value <= high:
-            raise self._wrong(name, f"an integer from {low} to {high}")
-        return value
-
-    def fraction(self, name: str) -> float:
-        value = self._field(name)
-        if type(value) not in (int, float) or not 0 <= value <= 1:
-            raise self._wrong(name, "a number from 0 to 1")
-        return value
-
-    def strings(self, name: str) -> list[str]:
-        values = self._array(name)
-        if not all(isinstance(value, str) for value in values):
-            raise self._wrong(name, "an array of strings")
-        return values
-
-    def objects(self, name: str) -> list[Params]:
-        return [Params(item, f"{self._path}.{name}[]") for item in self._array(name)]
-
-    def plain(self) -> dict[str, Any]:
-        return dict(self._object())
-
-    def _array(self, name: str) -> list[Any]:
-        return [] if self._field(name) == {} else self.optional(name, list) or []
-
-    def _field(self, name: str) -> Any:
-        return self._object().get(name)
-
-    def _object(self) -> dict[str, Any]:
-        if not isinstance(self._fields, dict):
-            raise JsonRpcInvalidParams(f"{self._path} must be an object.")
-        return self._fields
-
-    def _wrong(self, name: str, wanted: str) -> JsonRpcInvalidParams:
-        return JsonRpcInvalidParams(f"{self._path}.{name} must be {wanted}.")
+def image(png: bytes, size: Size | None) -> Json:
+    result: Json = {"mimeType": "image/png", "data": base64.b64encode(png).decode()}
+    if size:
+        width, height, rgb = pixels_of(png, size.width, size.height)
+        result["pixels"] = {"width": width, "height": height, "rgb": base64.b64encode(rgb).decode()}
+    return result

@@ -1,140 +1,98 @@
-"""Text and notebook synchronisation. The disk is never read."""
+"""pygls's copy of what the editor has open. The disk is never read."""
 
-from dataclasses import dataclass, field
-from functools import lru_cache
+from __future__ import annotations
 
-from lsprotocol.types import NotebookCellKind
+from typing import Any, cast
 
+from lsprotocol import types
+from pygls.workspace import TextDocument, Workspace
+
+from codemend_lsp.assistant.source import Part, Source
 from codemend_lsp.errors import Refusal
-from codemend_lsp.script.reader import Reader
-from codemend_lsp.server.documents import Buffer, Document, identity
-from codemend_lsp.server.params import Params
-
-Key = tuple[str, ...]
-_key = lru_cache(maxsize=4096)(identity)
+from codemend_lsp.server.documents import Document, Version, identity, local_path
+from codemend_lsp.server.editor import Editor
 
 
-@dataclass
-class _Notebook:
-    uri: str
-    cells: list[Key] = field(default_factory=list)  # of every kind, in order
-    prose: set[Key] = field(default_factory=set)  # the cells that are not code
-    reader: Reader = field(default_factory=Reader)
+class _Buffer(TextDocument):
+    """pygls also ends a line at a form feed or U+2028, which puts later changes on wrong lines."""
+
+    def __init__(self, item: TextDocument, encoding: str) -> None:
+        super().__init__(item.uri, "", item.version, item.language_id)
+        self._encoding = encoding
+        self.part = Part(item.source, encoding)
+
+    @property
+    def source(self) -> str:
+        return self.part.text
+
+    def apply_change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            start, end = change.range.start, change.range.end
+            ends = (start.line, start.character), (end.line, end.character)
+            self.part = self.part.replaced(*ends, change.text)
+        else:
+            self.part = Part(change.text, self._encoding)
 
 
-class Workspace:
-    def __init__(self, encoding: str, versioned_edits: bool) -> None:
-        self.encoding = encoding
-        self.versioned_edits = versioned_edits
-        self._buffers: dict[Key, Buffer] = {}
-        self._foreign: set[Key] = set()  # open, but in another language
-        self._readers: dict[Key, Reader] = {}
-        self._notebooks: dict[Key, _Notebook] = {}
-        self._documents: dict[Key, Document] = {}  # until the next change
+class Documents(Workspace):
+    def __init__(self, plain: Workspace, editor: Editor) -> None:
+        folders = list(plain.folders.values())
+        encoding = types.PositionEncodingKind(plain.position_encoding)
+        super().__init__(plain.root_uri, workspace_folders=folders, position_encoding=encoding)
+        self._encoding = encoding.value
+        self._editor = editor
+        self._sources: dict[str, Source] = {}  # the last made, by script or notebook
 
-    def document(self, params: Params) -> Document:
-        uri = params["textDocument"].required("uri", str)
-        key = _key(uri)
-        if key not in self._buffers:
-            raise Refusal(f"{uri} is not open in the editor.")
-        if key not in self._documents:
-            self._documents[key] = self._assemble(key)
-        return self._documents[key]
-
-    def open(self, params: Params) -> None:
-        self._open(params["textDocument"])
-
-    def change(self, params: Params) -> None:
-        self._change(params["textDocument"], params, "contentChanges")
-
-    def close(self, params: Params) -> None:
-        self._close(_key_of(params["textDocument"]))
-
-    def open_notebook(self, params: Params) -> None:
-        described = params["notebookDocument"]
-        notebook = self._notebooks[_key_of(described)] = _Notebook(described.required("uri", str))
-        notebook.cells = self._note_kinds(notebook, described.objects("cells"))
-        for item in params.objects("cellTextDocuments"):
-            self._open(item)
-
-    def change_notebook(self, params: Params) -> None:
-        notebook = self._notebooks.get(_key_of(params["notebookDocument"]))
-        if notebook is None:
-            raise Refusal("That notebook is not open.")
-        self._documents.clear()
-        cells = params["change"]["cells"]
-        structure = cells["structure"]
-        if splice := structure["array"]:
-            start = splice.required("start", int)
-            end = start + splice.required("deleteCount", int)
-            notebook.cells[start:end] = self._note_kinds(notebook, splice.objects("cells"))
-        for item in structure.objects("didClose"):
-            self._close(_key_of(item))
-        for item in structure.objects("didOpen"):
-            self._open(item)
-        self._note_kinds(notebook, cells.objects("data"))
-        for item in cells.objects("textContent"):
-            self._change(item["document"], item, "changes")
-
-    def close_notebook(self, params: Params) -> None:
-        notebook = self._notebooks.pop(_key_of(params["notebookDocument"]), None)
-        listed = [_key_of(item) for item in params.objects("cellTextDocuments")]
-        for key in listed + (notebook.cells if notebook else []):
-            self._close(key)
-
-    def _open(self, item: Params) -> None:
-        key, uri = _key_of(item), item.required("uri", str)
-        self._close(key)
-        version, text = item.optional("version", int), item.required("text", str)
-        self._buffers[key] = Buffer(uri, version, text, self.encoding)
-        if "python" not in (item.optional("languageId", str) or "python"):
-            self._foreign.add(key)
-
-    def _change(self, item: Params, holder: Params, name: str) -> None:
-        key = _key_of(item)
-        self._documents.clear()
-        # If the change cannot be read, our copy is no longer the editor's and must not be used.
-        if buffer := self._buffers.pop(key, None):
-            self._buffers[key] = buffer.changed(item.optional("version", int), holder.objects(name))
-
-    def _close(self, key: Key) -> None:
-        self._documents.clear()
-        self._buffers.pop(key, None)
-        self._readers.pop(key, None)
-        self._foreign.discard(key)
-
-    @staticmethod
-    def _note_kinds(notebook: _Notebook, cells: list[Params]) -> list[Key]:
-        keys = [_key(cell.required("document", str)) for cell in cells]
-        for key, cell in zip(keys, cells, strict=True):
-            if cell.required("kind", int) == NotebookCellKind.Code:
-                notebook.prose.discard(key)
-            else:
-                notebook.prose.add(key)
-        return keys
-
-    def _assemble(self, key: Key) -> Document:
-        notebook = next((n for n in self._notebooks.values() if key in n.cells), None)
-        if notebook is None:
-            if key not in self._readers:
-                self._readers[key] = Reader()
-            return Document([self._buffers[key]], 0, self._readers[key], self.versioned_edits)
-        numbers = {
-            cell: number
-            for number, cell in enumerate(notebook.cells, 1)
-            if cell in self._buffers and cell not in notebook.prose and cell not in self._foreign
-        }
-        if key not in numbers:
+    def document(self, uri: str) -> Document:
+        """A snapshot of the script, or of the notebook as seen from this cell."""
+        asked = self._buffer(uri)
+        notebook = self.get_notebook_document(cell_uri=asked.uri)
+        cells = self._python_cells(notebook) if notebook else {}
+        buffers = list(cells.values()) if notebook else [asked]
+        if asked not in buffers:
             raise Refusal("This cell is not Python code.")
-        return Document(
-            [self._buffers[cell] for cell in numbers],
-            list(numbers).index(key),
-            notebook.reader,
-            self.versioned_edits,
-            notebook.uri,
-            list(numbers.values()),
-        )
+        whole, parts = (notebook or asked).uri, tuple(buffer.part for buffer in buffers)
+        source = self._sources.get(whole)
+        if not source or (source.parts, source.cell_numbers) != (parts, tuple(cells)):
+            source = self._sources[whole] = Source(parts, local_path(whole), list(cells), source)
+        versions = [Version(buffer.uri, buffer.version) for buffer in buffers]
+        return Document(source, versions, buffers.index(asked), self._editor.versioned_edits)
 
+    def asked_about(self, params: Any) -> Document | Refusal | None:
+        try:
+            named = getattr(params, "text_document", None)
+            return self.document(named.uri) if named else None
+        except Refusal as refusal:
+            return refusal
 
-def _key_of(item: Params) -> Key:
-    return _key(item.required("uri", str))
+    def remove_text_document(self, doc_uri: str) -> None:
+        super().remove_text_document(doc_uri)
+        self._sources.pop(doc_uri, None)
+
+    def remove_notebook_document(self, params: types.DidCloseNotebookDocumentParams) -> None:
+        super().remove_notebook_document(params)
+        self._sources.pop(params.notebook_document.uri, None)
+
+    def _create_text_document(self, *arguments: Any, **named: Any) -> _Buffer:
+        return _Buffer(super()._create_text_document(*arguments, **named), self._encoding)
+
+    def _buffer(self, uri: str) -> _Buffer:
+        for buffer in self._buffers():
+            if buffer.uri == uri:
+                return buffer
+        for buffer in self._buffers():
+            if identity(buffer.uri) == identity(uri):
+                return buffer
+        raise Refusal(f"{uri} is not open in the editor.")
+
+    def _buffers(self) -> list[_Buffer]:
+        return cast("list[_Buffer]", list(self.text_documents.values()))
+
+    def _python_cells(self, notebook: types.NotebookDocument) -> dict[int, _Buffer]:
+        """By their number among all the cells."""
+        python = {b.uri: b for b in self._buffers() if "python" in (b.language_id or "python")}
+        return {
+            number: python[cell.document]
+            for number, cell in enumerate(notebook.cells, 1)
+            if cell.kind == types.NotebookCellKind.Code and cell.document in python
+        }

@@ -23,6 +23,7 @@ class Suggestion:
     unused: int = 0  # how many of the values that the request states it leaves out
     adjectives: tuple[str, ...] = ()  # those of the request that a new call or a legend leaves out
     count: int = 0  # uses in the corpus
+    unread: tuple[str, ...] = ()  # the parts of the request that it does not do
 
 
 def distinct(suggestions: Iterable[Suggestion]) -> Iterable[Suggestion]:

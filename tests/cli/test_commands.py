@@ -6,17 +6,16 @@ from functools import cache
 import pytest
 
 from codemend_lsp.cli import arguments
-from codemend_lsp.ranking.ranker import Ranker
 
 SCRIPT = "import matplotlib.pyplot as plt\nplt.plot([1, 2], lw=1)\nplt.show()\n"
 WIDER = "set the line width to 4"
-ranker = cache(Ranker)
+model = cache(arguments.Model)
 
 
 @pytest.fixture
 def codemend(monkeypatch, capsys, tmp_path):
     """Runs a command in this process, with one model for all tests, beside a plot.py."""
-    monkeypatch.setattr(arguments, "load_in_background", lambda folder: lambda: ranker(folder))
+    monkeypatch.setattr(arguments, "Model", model)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "plot.py").write_text(SCRIPT)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from codemend_lsp.assistant import Assistant
+from codemend_lsp.features.adviser import Adviser
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
@@ -21,7 +21,7 @@ def ranker():
 
 @pytest.fixture(scope="session")
 def ask(ranker):
-    assistant = Assistant(lambda: ranker)
+    assistant = Adviser(lambda: ranker)
     return lambda code, request, cursor=None: (
         assistant.ask(Query(Reader().read(code), request, cursor)).suggestions
     )

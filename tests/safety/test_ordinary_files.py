@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -85,7 +86,7 @@ cases = pytest.mark.parametrize(("form", "edit"), list(itertools.product(FORMS, 
 
 @cases
 def test_through_the_command_line(form, edit, ranker, monkeypatch, tmp_path):
-    monkeypatch.setattr(arguments, "load_in_background", lambda folder: lambda: ranker)
+    monkeypatch.setattr(arguments, "Model", lambda _: SimpleNamespace(ranker=lambda: ranker))
     codec, path = "latin-1" if form == "coding line" else "utf-8", tmp_path / "plot.py"
     request, expected = EDITS[edit]
     path.write_bytes(FORMS[form](CLEAN).encode(codec))

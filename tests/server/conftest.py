@@ -145,7 +145,7 @@ class Wire:
             length = int(self.process.stdout.readline().removeprefix(b"Content-Length: "))
             assert self.process.stdout.readline() == b"\r\n"
             message = json.loads(self.process.stdout.read(length))
-            self._answers[message["id"]] = message
+            self._answers[message.get("id", message.get("method"))] = message
         return self._answers.pop(number)
 
     def call(self, method, params):

@@ -75,6 +75,31 @@ def test_the_disk_is_never_read(wire, tmp_path):
     assert "is not open" in answer["error"]["message"]
 
 
+def test_a_copy_that_missed_a_change_is_never_used(wire):
+    document = wire.open(LINE)
+    wire.notify("textDocument/didChange", document | {"contentChanges": [{"text": 5}]})
+    assert "is not open" in wire.call("codemend/query", document | WIDER)["error"]["message"]
+
+
+def test_a_request_is_about_the_text_as_it_was_when_sent(wire):
+    document = wire.open(LINE)
+    change = {"textDocument": document["textDocument"] | {"version": 2}}
+    wire.write(
+        {"id": "early", "method": "codemend/query", "params": document | WIDER},
+        {"method": "textDocument/didChange", "params": change | {"contentChanges": [{"text": ""}]}},
+    )
+    result = wire.answer("early")["result"]
+    assert (result["version"], result["suggestions"][0]["current"]) == (1, "1")
+
+
+def test_a_request_after_shutdown_is_answered(start_server):
+    server = start_server()
+    assert server.call("shutdown", None)["result"] is None
+    assert code(server.call("codemend/status", None)) == -32600
+    server.notify("exit", None)
+    assert server.process.wait(timeout=30) == 0
+
+
 def test_an_editor_that_ignores_completion_edits_is_offered_none(wire):
     at = {"position": {"line": 2, "character": 9}}
     document = wire.open(LINE + "#? thicker line")

@@ -13,8 +13,8 @@ from random import Random
 import psutil
 from tqdm import tqdm
 
-from codemend_lsp.assistant import Assistant
 from codemend_lsp.errors import Refusal
+from codemend_lsp.features.adviser import Adviser
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
@@ -31,7 +31,7 @@ class Soak:
     """One reader and one model serve every request, as in a server that is left running."""
 
     def __init__(self, limit: int) -> None:
-        self._assistant, self._reader, self._requests = Assistant(Ranker), Reader(), Requests()
+        self._assistant, self._reader, self._requests = Adviser(Ranker), Reader(), Requests()
         self._limit = limit
         self.counts: Counter[str] = Counter()
         self.seconds: list[float] = []

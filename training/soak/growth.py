@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from codemend_lsp.assistant import Assistant
+from codemend_lsp.features.adviser import Adviser
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query
@@ -23,7 +23,7 @@ _SENTENCE = (
     "Looking at the draft again this morning I found that the line "
     "is really rather too thin to be seen once it is in print. "
 )
-_assistant = Assistant(Ranker)
+_assistant = Adviser(Ranker)
 
 
 def seconds(code: str, request: str) -> float:

@@ -7,7 +7,6 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,28 +19,41 @@ _SWITCH_S = 0.001  # how long one thread can keep another waiting
 _YOUNG_OBJECTS = 20_000  # between collections: imports and parsing make little garbage
 _M_ARENA_MAX = -8
 
-Load = Callable[[], "Ranker"]
 
+class Model:
+    """Starts loading at once, in another thread. Without a folder it is the one that is shipped."""
 
-def load_in_background(folder: Path | None) -> Load:
-    """Gives a function that waits for the model, or raises what loading it raised."""
-    loaded: Future[Ranker] = Future()
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._loaded: Future[Ranker] = Future()
+        threading.Thread(target=self._load, name="model").start()
 
-    def load() -> None:
+    @property
+    def folder(self) -> Path:
+        from codemend_lsp.ranking.artefacts import shipped_folder
+
+        return self._folder or shipped_folder()
+
+    def ranker(self) -> Ranker:
+        """For the facade's own modules. Waits, or raises what loading raised."""
+        return self._loaded.result()
+
+    def _load(self) -> None:
         try:
             _import_numpy()
             from codemend_lsp.ranking.ranker import Ranker
 
-            loaded.set_result(Ranker(folder))
+            self._loaded.set_result(Ranker(self._folder))
         except BaseException as error:
-            loaded.set_exception(error)
+            self._loaded.set_exception(error)
         _call_glibc("malloc_trim", 0)  # loading frees as much memory as the model keeps
 
+
+def tune_process() -> None:
+    """For a process that is CodeMend's alone, before the model loads."""
     _call_glibc("mallopt", _M_ARENA_MAX, 1)  # what one thread frees, another can use
     gc.set_threshold(_YOUNG_OBJECTS)
     sys.setswitchinterval(_SWITCH_S)
-    threading.Thread(target=load, name="model").start()
-    return loaded.result
 
 
 def _call_glibc(name: str, *arguments: int) -> None:

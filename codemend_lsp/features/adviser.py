@@ -1,4 +1,4 @@
-"""The facade under the server and the command line: plain data in, plain data out."""
+"""What the model has to say about a script: edits, completions and captions."""
 
 from __future__ import annotations
 
@@ -6,22 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.versions import Versions
-from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.figures import Call, Typing
 from codemend_lsp.features.captions import Mention, mentions
 from codemend_lsp.features.comments import CommentRequest, without_comment
 from codemend_lsp.features.completion import Completion, completions
 from codemend_lsp.features.highlights import Highlight, highlights
 from codemend_lsp.features.layers import open_layers
-from codemend_lsp.gallery.examples import Example
-from codemend_lsp.gallery.search import search
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.single import ranked
-from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
+from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:
@@ -50,7 +46,7 @@ class Caption(NamedTuple):
     text: str | None
 
 
-class Assistant:
+class Adviser:
     """`load` gives the model. It is called on first need, so it may wait for another thread."""
 
     def __init__(self, load: Callable[[], Ranker]) -> None:
@@ -82,25 +78,24 @@ class Assistant:
         lit = highlights(figure.calls if figure else (), suggestions, ranking)
         return Answer(suggestions, lit, tuple(scope), None)
 
-    def grant(
-        self, script: Script, comment: CommentRequest, versions: Versions
-    ) -> list[Suggestion]:
+    def grant(self, about: Query, comment: CommentRequest) -> list[Suggestion]:
         """The edits that a comment asks for; those for a `#?` comment also remove it."""
+        script = about.script
         if not (comment.marked or script.figure_at(comment.span.start)):
             return []
-        query = Query(script, comment.request, comment.span.start, versions)
+        query = replace(about, request=comment.request, cursor=comment.span.start)
         found = list(islice(self._suggester.suggest(query), COMMENT_ACTIONS))
         if not comment.marked:
             return found if found and self._is_asked_for(found[0], query) else []
         remove = partial(without_comment, script.text, comment.span, cells=script.cells)
         return [replace(each, changes=remove(each.changes)) for each in found]
 
-    def next_steps(self, script: Script, offset: int, versions: Versions) -> list[Suggestion]:
+    def next_steps(self, about: Query, offset: int) -> list[Suggestion]:
         """A few likely additions, if the line holds a plotting call."""
-        call = script.call_at(offset) or _call_on_line(script, offset)
+        call = about.script.call_at(offset) or _call_on_line(about.script, offset)
         if call is None:
             return []
-        query = Query(script, "", call.callee.start, versions)
+        query = replace(about, cursor=call.callee.start)
         return list(islice(self._suggester.suggest(query), NEXT_STEPS))
 
     def complete(self, script: Script, typing: Typing, versions: Versions) -> list[Completion]:
@@ -125,19 +120,6 @@ class Assistant:
             for call in script.calls
             for mention in mentions(call)
         ]
-
-    def examples(self, request: str) -> list[Example]:
-        """The whole gallery, best first."""
-        if len(request) > LONGEST_REQUEST:
-            raise Refusal(f"A request may have at most {LONGEST_REQUEST:,} characters.")
-        return search(request, self.ranker.rank(request, frozenset()).function_probability)
-
-    def related(self, element: str, limit: int) -> list[tuple[str, float]]:
-        return self.ranker.related(_known(element), limit)
-
-    def analogy(self, a: str, b: str, c: str, limit: int) -> list[tuple[str, float]]:
-        """What is to `c` as `b` is to `a`."""
-        return self.ranker.analogy(_known(a), _known(b), _known(c), limit)
 
     def _is_asked_for(self, best: Suggestion, comment: Query) -> bool:
         """False for a guess, and for a comment that only says what the code beside it does."""
@@ -167,38 +149,7 @@ class Assistant:
         return ranking
 
 
-def suggestion_data(suggestion: Suggestion) -> dict[str, Any]:
-    """For JSON, without the edit, whose positions depend on who asks."""
-    return {
-        "element": suggestion.element,
-        "kind": suggestion.kind,
-        "title": suggestion.title,
-        "code": suggestion.code,
-        "score": round(float(suggestion.score), 4),
-        "current": suggestion.current,
-        "count": suggestion.count,
-    }
-
-
-def example_data(example: Example) -> dict[str, str]:
-    return {
-        "id": example.id,
-        "element": example.function,
-        "title": example.title,
-        "code": example.code,
-    }
-
-
 def _call_on_line(script: Script, offset: int) -> Call | None:
     line = Lines(script.text).line_span(offset)
     figure = script.figure_at(offset)
     return next((c for c in (figure.calls if figure else ()) if line.holds(c.callee.start)), None)
-
-
-def _known(element: str) -> str:
-    if not catalog().knows(element):
-        raise Refusal(
-            f"CodeMend knows no element {element!r}. "
-            "Elements look like plt.xlim and plt.plot@linewidth."
-        )
-    return element

@@ -1,0 +1,161 @@
+"""Running the user's code. These calls block, and any thread may make them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from codemend_lsp.assistant.rows import Row
+from codemend_lsp.assistant.source import Edit, Place, Source
+from codemend_lsp.catalog.environment import Environment, environment_of
+from codemend_lsp.errors import Refusal
+from codemend_lsp.features.trials import CHECKED, Trial
+from codemend_lsp.preview.comparison import pixels, side_by_side
+from codemend_lsp.preview.results import Failure, Rendering
+from codemend_lsp.rewriting.change import Change
+
+if TYPE_CHECKING:
+    from codemend_lsp.preview.previewer import Previewer
+
+
+class Error(NamedTuple):
+    message: str
+    place: Place | None  # the start of its line
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """Pictures are PNG files."""
+
+    pictures: list[bytes]
+    before: list[bytes] | None
+    error: Error | None
+
+
+class Pixels(NamedTuple):
+    width: int
+    height: int
+    rgb: bytes
+
+
+class Drawing:
+    """Loads and starts nothing until the first picture is asked for.
+
+    A notebook runs through the `part` given, or through the last one that is edited.
+    """
+
+    def __init__(self, setting: str | None, root: Path | None) -> None:
+        self.setting, self.root = setting, root
+        self.latest = environment_of(root, setting, root)  # for requests that name no script
+        self._previewers: dict[tuple[str, bool], Previewer] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def preview(
+        self,
+        source: Source,
+        part: int,
+        edits: Sequence[Edit] = (),
+        compare: bool = False,
+        dpi: int | None = None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> Preview:
+        """A run that another cancels starts again for as long as it is `wanted`."""
+        changes = source.changes(edits)
+        trial = self.trial(source, part, changes)
+
+        def draw(applied: Sequence[Change]) -> Rendering:
+            while wanted():
+                if not (rendering := trial.draw(applied, dpi)).cancelled:
+                    return rendering
+            return Rendering(cancelled=True)
+
+        after = draw(changes)
+        before = (draw(()) if changes else after) if compare else None
+        return Preview(
+            [picture.png for picture in after.pictures],
+            [picture.png for picture in before.pictures] if before else None,
+            _error(after.failure, source, changes) if after.failure else None,
+        )
+
+    def picture(self, source: Source, part: int, edits: Sequence[Edit], compare: bool) -> bytes:
+        """One PNG: of several figures, the first that the edits change."""
+        changes = source.changes(edits)
+        trial = self.trial(source, part, changes)
+        after = trial.draw(changes)
+        if after.failure:
+            message, place = _error(after.failure, source, changes)
+            where = f" at {source.place_name(place)}" if place else ""
+            raise Refusal(f"The preview failed{where}: {message}")
+        if not after.pictures:
+            raise Refusal("The script ran, but drew no figure.")
+        if compare:
+            return side_by_side(trial.draw(), after)
+        unchanged = trial.draw().pictures if len(after.pictures) > 1 else ()
+        changed = (each for each in after.pictures if each not in unchanged)
+        return next(changed, after.pictures[-1]).png
+
+    def check(self, source: Source, part: int, rows: Sequence[Row]) -> list[Row]:
+        """Draws the first few rows. Those that raise or change nothing move down."""
+        suggestions = [row.origin for row in rows]
+        changes = [change for each in suggestions[:CHECKED] for change in each.changes]
+        order = self.trial(source, part, changes).check(suggestions)
+        return [replace(rows[index], check=verdict) for index, verdict in order]
+
+    def cancel(self) -> None:
+        """Stops the user's scripts, but not thumbnails."""
+        for (_, for_gallery), previewer in list(self._previewers.items()):
+            if not for_gallery:
+                previewer.cancel()
+
+    def close(self) -> None:
+        for previewer in list(self._previewers.values()):
+            previewer.close()
+
+    # The rest is for the facade's own modules.
+
+    def environment(self, source: Source) -> Environment:
+        self.latest = found = environment_of(source.folder, self.setting, self.root)
+        return found
+
+    def previewer(self, source: Source) -> Previewer:
+        """Asking for it is the user's consent."""
+        environment = self.environment(source)
+        environment.consent()
+        return self._previewer(environment.python, for_gallery=False)
+
+    def gallery_previewer(self) -> Previewer:
+        return self._previewer(self.latest.for_looking.python, for_gallery=True)
+
+    def trial(self, source: Source, part: int, changes: Sequence[Change]) -> Trial:
+        return Trial.of(self.previewer(source), source.joined, source.path, part, changes)
+
+    def _previewer(self, python: str, for_gallery: bool) -> Previewer:
+        from codemend_lsp.preview.previewer import Previewer
+
+        return self._previewers.setdefault((python, for_gallery), Previewer(python, self.root))
+
+
+def drawing_part(source: Source, at: Place | None) -> int:
+    """The part in which the figure that is meant ends."""
+    figure = source.script.figure_at(source.cursor(at))
+    return source.joined.locate(figure.span.end)[0] if figure else len(source.parts) - 1
+
+
+def pixels_of(png: bytes, width: int, height: int) -> Pixels:
+    """The picture on white, scaled to fit."""
+    width, height, rows = pixels(png, width, height)
+    return Pixels(width, height, bytes.fromhex("".join(map("".join, rows)).replace("#", "")))
+
+
+def _error(failure: Failure, source: Source, changes: Sequence[Change]) -> Error:
+    if failure.line is None:
+        return Error(failure.message, None)
+    part, line = source.joined.edited(changes).locate_line(failure.line)
+    return Error(failure.message, Place(part, line - 1, 0))

@@ -1,0 +1,35 @@
+"""What the editor can do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+
+
+@dataclass(frozen=True, slots=True)
+class Editor:
+    versioned_edits: bool
+    applies_completion_edits: bool
+    hover_markup: types.MarkupKind | None  # None for an editor that takes only a bare string
+    completion_markup: types.MarkupKind | None
+
+    @staticmethod
+    def of(capabilities: types.ClientCapabilities) -> Editor:
+        has = partial(get_capability, capabilities)
+        return Editor(
+            versioned_edits=bool(has("workspace.workspace_edit.document_changes")),
+            # JupyterLab, known by its lack of code actions, types a completion's label instead.
+            applies_completion_edits=has("text_document.code_action") is not None,
+            hover_markup=_markup(has("text_document.hover.content_format")),
+            completion_markup=_markup(
+                has("text_document.completion.completion_item.documentation_format")
+            ),
+        )
+
+
+def _markup(formats: list[types.MarkupKind] | None) -> types.MarkupKind | None:
+    markdown = types.MarkupKind.Markdown
+    return markdown if markdown in (formats or ()) else next(iter(formats or ()), None)
