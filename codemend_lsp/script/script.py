@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from codemend_lsp.facts.figures import Call, Figure, Layout, Statement, Typing, Variable
 from codemend_lsp.script import cursor
@@ -20,17 +20,18 @@ from codemend_lsp.tracing.data_kinds import Data
 from codemend_lsp.tracing.fact_builder import FactBuilder
 from codemend_lsp.tracing.figure_search import FigureSearch
 from codemend_lsp.tracing.names import Names
-from codemend_lsp.tracing.tracer import Reading
-
-if TYPE_CHECKING:
-    from codemend_lsp.script.reader import Reader
+from codemend_lsp.tracing.trace import Reading
 
 _LINES_SAMPLED = 30  # for the file's habits
 _IMPORT_MARKERS = {"pandas": "import:pd", "seaborn": "import:sns"}
 
 
+class Rereader(Protocol):
+    def read(self, text: str, cells: Sequence[int] = ()) -> Script: ...
+
+
 class Script:
-    def __init__(self, outline: Outline, reader: Reader) -> None:
+    def __init__(self, outline: Outline, reader: Rereader) -> None:
         self.text = outline.text
         self.cells = outline.cells
         self.reader = reader

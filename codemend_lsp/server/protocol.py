@@ -6,7 +6,7 @@ import json
 import logging
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import cattrs
 from lsprotocol import converters, types
@@ -16,12 +16,11 @@ from pygls.exceptions import (
     JsonRpcInvalidRequest,
     JsonRpcServerNotInitialized,
 )
+from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol
 
 from codemend_lsp.server.handlers import REQUESTS
-
-if TYPE_CHECKING:
-    from codemend_lsp.server.server import Server
+from codemend_lsp.server.workspace import Documents
 
 log = logging.getLogger(__name__)
 _NAMES = {str: "a string", int: "an integer", bool: "true or false"}
@@ -44,9 +43,9 @@ def strict_converter() -> cattrs.Converter:
 class Protocol(LanguageServerProtocol):
     """pygls is silent after a message that it cannot read, or a result that it cannot write."""
 
-    _server: Server
+    _workspace: Documents | None
 
-    def __init__(self, server: Server, converter: cattrs.Converter) -> None:
+    def __init__(self, server: LanguageServer, converter: cattrs.Converter) -> None:
         super().__init__(server, converter)
         self._newest: dict[Hashable, int | str] = {}
 
@@ -88,7 +87,7 @@ class Protocol(LanguageServerProtocol):
                     self._handle_cancel_notification(self._newest[lane])
                 self._newest[lane] = identifier
             # The handler may run after later changes, but its positions are those of now.
-            params = params, self._server.documents.asked_about(params)
+            params = params, self._workspace and self._workspace.asked_about(params)
         return super().handle_message(JsonRPCRequestMessage(identifier, method, "2.0", params))
 
     def _notice(self, method: str, fields: Any) -> None:
@@ -129,8 +128,8 @@ class Protocol(LanguageServerProtocol):
         assert self.writer
         try:
             self.writer.write(f"Content-Length: {len(text)}\r\n\r\n{text}".encode())
-        except OSError:
-            self._server.exit(0)  # nobody is listening any more
+        except OSError:  # nobody is listening any more
+            self._handle_notification(types.EXIT, None)
 
 
 def _fault(error: BaseException, _: object) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
@@ -18,9 +18,7 @@ from codemend_lsp.tracing.drafts import (
     Spec,
     Thing,
 )
-
-if TYPE_CHECKING:
-    from codemend_lsp.tracing.tracer import Tracer
+from codemend_lsp.tracing.trace import Trace
 
 _PANDAS_KEYWORDS = {
     "kind",
@@ -43,14 +41,14 @@ class Recognised(NamedTuple):
     data: str = ""  # what pandas is asked to plot: "table", "series" or "unknown"
 
 
-def recognise(tracer: Tracer, node: Node, callee: Thing) -> Recognised | None:
+def recognise(trace: Trace, node: Node, callee: Thing) -> Recognised | None:
     if isinstance(callee, Library):
-        function = library_function(callee.path, tracer.imports.starred)
+        function = library_function(callee.path, trace.imports.starred)
         pyplot = bool(function and function.name.startswith("plt."))
-        return Recognised(_draft(tracer, function, node, pyplot)) if function else None
+        return Recognised(_draft(trace, function, node, pyplot)) if function else None
     if isinstance(callee, Member):
-        return _member(tracer, node, callee)
-    return None if callee else _pandas(tracer, node)
+        return _member(trace, node, callee)
+    return None if callee else _pandas(trace, node)
 
 
 def library_function(path: str, starred: list[str]) -> Function | None:
@@ -68,18 +66,16 @@ def library_function(path: str, starred: list[str]) -> Function | None:
     return catalog().function(f"{prefix}.{rest}") if prefix else None
 
 
-def _draft(
-    tracer: Tracer, function: Function, node: Node, pyplot: bool, kind: str = ""
-) -> CallDraft:
+def _draft(trace: Trace, function: Function, node: Node, pyplot: bool, kind: str = "") -> CallDraft:
     if kinds := catalog().kinds(function.name):
-        stated = kind or str(tracer.names.literal(node.keyword("kind"), tracer.place))
+        stated = kind or str(trace.names.literal(node.keyword("kind"), trace.place))
         stated = _KIND_ALIASES.get(stated, stated)
         kind = stated if stated in kinds else kinds[0]
         function = catalog().function(function.name, kind) or function
-    return CallDraft(function, kind, node, tracer.place, pyplot)
+    return CallDraft(function, kind, node, trace.place, pyplot)
 
 
-def _member(tracer: Tracer, node: Node, callee: Member) -> Recognised | None:
+def _member(trace: Trace, node: Node, callee: Member) -> Recognised | None:
     owner, path = callee.owner, callee.path
     source = (
         owner.call if isinstance(owner, Spec) else owner if isinstance(owner, CallDraft) else None
@@ -92,7 +88,7 @@ def _member(tracer: Tracer, node: Node, callee: Member) -> Recognised | None:
         return None
     if function is None:
         return None
-    call = _draft(tracer, function, node, pyplot=False)
+    call = _draft(trace, function, node, pyplot=False)
     if source:
         call.source, call.panel, call.figure = source, source.panel, source.figure
     elif isinstance(owner, PanelDraft):
@@ -102,7 +98,7 @@ def _member(tracer: Tracer, node: Node, callee: Member) -> Recognised | None:
     return Recognised(call)
 
 
-def _pandas(tracer: Tracer, node: Node) -> Recognised | None:
+def _pandas(trace: Trace, node: Node) -> Recognised | None:
     callee = node.children[0]
     if callee.kind != "attribute":
         return None
@@ -114,12 +110,12 @@ def _pandas(tracer: Tracer, node: Node) -> Recognised | None:
     function = catalog().function(f"df.{method}") if method in ("plot", "hist", "boxplot") else None
     if function is None:
         return None
-    data = tracer.data.kind(table, tracer.place)
+    data = trace.data.kind(table, trace.place)
     if data == "unknown":
         column = table.kind == "index" and table.children[1].kind == "string"
         keywords = {child.name for child in node.children if child.kind == "keyword"}
-        in_use = not tracer.imports.packages.isdisjoint(("pandas", "seaborn"))
-        plausible = in_use or not tracer.imports.packages
+        in_use = not trace.imports.packages.isdisjoint(("pandas", "seaborn"))
+        plausible = in_use or not trace.imports.packages
         telling = (
             kind or "kind" in keywords or (plausible and (column or keywords & _PANDAS_KEYWORDS))
         )
@@ -128,4 +124,4 @@ def _pandas(tracer: Tracer, node: Node) -> Recognised | None:
         data = "series" if column else data
     elif data not in PANDAS:
         return None
-    return Recognised(_draft(tracer, function, node, False, kind), data)
+    return Recognised(_draft(trace, function, node, False, kind), data)

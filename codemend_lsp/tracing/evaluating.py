@@ -2,282 +2,176 @@
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, Any
-
-from codemend_lsp.syntax import conventions
-from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.expressions import Node
 from codemend_lsp.syntax.limits import MOST_PANELS
 from codemend_lsp.tracing import axes_arrays
+from codemend_lsp.tracing.callees import recognise
+from codemend_lsp.tracing.containers import (
+    all_axes,
+    container_call,
+    index_value,
+    part_of,
+    remembered,
+)
 from codemend_lsp.tracing.drafts import (
     CallDraft,
-    Each,
     FigureDraft,
     Group,
     Helper,
     Library,
     Member,
-    Naming,
     PanelDraft,
     Spec,
     Thing,
     figure_of,
     panels_in,
 )
-from codemend_lsp.tracing.names import Binding
-
-if TYPE_CHECKING:
-    from codemend_lsp.tracing.tracer import Tracer
-
-_SLICE = re.compile(r"\s*(-?\d+)?\s*:\s*(-?\d+)?\s*(?::\s*(-?[1-9]\d*)?\s*)?")
-_GRID_AXES = ("ax", "ax_joint", "ax_heatmap")
+from codemend_lsp.tracing.guessing import guess, unbound
+from codemend_lsp.tracing.helpers import Helpers
+from codemend_lsp.tracing.pyplot_state import Given
+from codemend_lsp.tracing.trace import Trace
 
 
-def evaluate(tracer: Tracer, node: Node) -> Thing:
-    match node.kind:
-        case "name":
-            return tracer.lookup(node.name) or _unbound(tracer, node.name)
-        case "attribute":
-            return _attribute(tracer, node)
-        case "index":
-            return _index(tracer, node)
-        case "call":
-            return tracer.call(node)
-        case "comprehension":
-            return _comprehension(tracer, node)
-    things = [evaluate(tracer, child) for child in node.children]
-    if node.kind in ("tuple", "list"):
-        return Group(things) if any(things) and axes_arrays.size(things) <= MOST_PANELS else None
-    if node.kind in ("group", "keyword") or node.name in ("or", "if"):
-        return next(filter(None, things), None)
-    return None
+class Evaluator:
+    def __init__(self, trace: Trace, helpers: Helpers) -> None:
+        self._trace = trace
+        self._helpers = helpers
 
-
-def _unbound(tracer: Tracer, name: str) -> Thing:
-    """A name that the trace has bound to nothing of ours."""
-    found = tracer.names.binding(name, tracer.place)
-    if found is None and name in conventions.MODULES:
-        return Library(conventions.MODULES[name])
-    if found and found.how == "import":
-        return Library(found.path)
-    if found and found.how == "def":
-        return Helper(found.place.line, tracer.frame_of(found.place))
-    if found:
-        tracer.reads.add(found.place.line)
-    thing = _guess(tracer, name, found)
-    if not (thing or found) and tracer.imports.starred:
-        return Library(f"*.{name}")
-    return thing
-
-
-def _guess(tracer: Tracer, name: str, found: Binding | None) -> Thing:
-    """A figure or axes that comes from elsewhere, going by its name or by how it is used."""
-    last, node = name.rpartition(".")[2], found.node if found else None
-    is_parameter = bool(found and found.how == "parameter")
-    annotation = node.children[0].name if is_parameter and node and node.children else ""
-    is_array, is_figure = conventions.IS_ARRAY(last), conventions.IS_FIGURE(last)
-    if last in ("figure", "axes", "axis") and not found and tracer.imports.starred:
+    def evaluate(self, node: Node) -> Thing:
+        match node.kind:
+            case "name":
+                return self._trace.lookup(node.name) or unbound(self._trace, node.name)
+            case "attribute":
+                return self._attribute(node)
+            case "index":
+                return self._index(node)
+            case "call":
+                return self._call(node)
+            case "comprehension":
+                return self._comprehension(node)
+        things = [self.evaluate(child) for child in node.children]
+        if node.kind in ("tuple", "list"):
+            return (
+                Group(things) if any(things) and axes_arrays.size(things) <= MOST_PANELS else None
+            )
+        if node.kind in ("group", "keyword") or node.name in ("or", "if"):
+            return next(filter(None, things), None)
         return None
-    if is_array and annotation != "Axes":
-        is_array = (
-            None if _follows(tracer, name, r"\.(?!flat|ravel|T\b|reshape|shape)\w") else is_array
+
+    def _attribute(self, node: Node) -> Thing:
+        dotted, name = node.dotted, node.name
+        if dotted and (known := self._trace.lookup(dotted)):
+            return known
+        owner = self.evaluate(node.children[0])
+        if isinstance(owner, Library):
+            return Library(f"{owner.path}.{name}")
+        if isinstance(owner, Member):
+            return Member(owner.owner, f"{owner.path}.{name}")
+        if isinstance(owner, Group):
+            if name == "flat":
+                return axes_arrays.flattened(owner)
+            return axes_arrays.transposed(owner) if name == "T" else Member(owner, name)
+        if isinstance(owner, FigureDraft):
+            return all_axes(owner) if name == "axes" else Member(owner, name)
+        if isinstance(owner, PanelDraft | CallDraft):
+            return part_of(self._trace, owner, node) or Member(owner, name)
+        if isinstance(owner, Spec):
+            return Member(owner, name)
+        is_own = dotted and dotted.count(".") == 1 and dotted.startswith("self.")
+        return guess(self._trace, dotted, None) if dotted and is_own else None
+
+    def _index(self, node: Node) -> Thing:
+        base, subscripts = node, list[Node]()
+        while base.kind == "index":
+            subscript = base.children[1]
+            subscripts[:0] = subscript.children if subscript.kind == "tuple" else [subscript]
+            base = base.children[0]
+        owner = self.evaluate(base)
+        if not isinstance(owner, Group | Spec) or not subscripts:
+            return owner if isinstance(owner, CallDraft | Member | Library) else None
+        indices = [index_value(self._trace, subscript) for subscript in subscripts]
+        if isinstance(owner, Group):
+            return remembered(self._trace, owner, node, indices)
+        firsts = [index.start or 0 if isinstance(index, slice) else index for index in indices]
+        if not owner.shape or any(type(first) is not int for first in firsts):
+            return Spec(owner.shape)
+        rows, columns = owner.shape
+        row, column = firsts[:2] if firsts[1:] else divmod(firsts[0], columns)
+        return Spec(owner.shape, (row % rows, column % columns))
+
+    def _comprehension(self, node: Node) -> Thing:
+        element, target, iterable = node.children
+        things = dict(self._trace.frame.things)
+        item = axes_arrays.each(
+            self.evaluate(iterable),
+            self._trace.place,
+            self._trace.outline.function_scope(self._trace.place),
         )
-    elif not (is_figure or annotation.startswith("Axes")):
-        usual = conventions.IS_AXES(last) and not last.endswith("axis")
-        receives = f"{name}." in tracer.outline.lines[tracer.place.line].gist
-        if not (usual or (receives and _follows(tracer, name, rf"\.{conventions.AXES_METHODS}\("))):
-            return None
-    if found and not is_parameter and not _may_come_from_matplotlib(tracer, found):
-        return None
-    canvas, made = tracer.canvas, found.place if found and not is_parameter else None
-    figure = canvas.figure()
-    thing: Thing = figure
-    if is_array and annotation != "Axes":
-        thing = Group(figure=figure, dimensions=0)
-    elif not is_figure:
-        unnamed = figure.current if figure.current and not figure.current.naming else None
-        thing = unnamed or canvas.new_panel(figure, made)
-        thing.many = thing.many or bool(found and found.how == "loop")
-    tracer.bind_name(name, thing, made, at=found.place if found else None)
-    return thing
+        self._trace.bind(target, item)
+        result = self.evaluate(element)
+        self._trace.frame.things = things
+        for panel in panels_in(item):
+            if panel.made == self._trace.place:
+                panel.naming = None  # its name does not outlive the statement
+        if isinstance(result, PanelDraft):
+            result.many = result.many or result.made == self._trace.place
+            return Group(figure=figure_of(result))
+        return result if isinstance(result, CallDraft) else None
 
+    def _call(self, node: Node) -> Thing:
+        callee = self.evaluate(node.children[0])
+        is_grid = isinstance(callee, Library) and callee.path.endswith(".GridSpec")
+        if is_grid and self._trace.canvas.open_figure:
+            callee = Member(self._trace.canvas.open_figure, "add_gridspec")
+        given: Given = {}
+        for index, argument in enumerate(node.children[1:]):
+            if argument.kind not in ("constant", "string") and self._trace.may_be_ours(argument):
+                thing = self.evaluate(argument)
+                if thing and not isinstance(thing, Library | Helper):
+                    given[argument.name if argument.kind == "keyword" else index] = thing
+        if isinstance(callee, Member):
+            self._trace.adopt(callee.owner)
+            if isinstance(callee.owner, Spec):
+                given["self"] = callee.owner
+        if found := recognise(self._trace, node, callee):
+            self._trace.adopt(given.get("ax"))
+            result = self._trace.canvas.apply(found.call, given, found.data)
+            return self._queried(found.call) or result
+        if not callee and any(map(figure_of, given.values())):
+            callee = self._trace.only_method(node.children[0])
+        if isinstance(callee, Helper):
+            return self._helpers.call(callee, node, given)
+        return self._foreign_call(node, callee, given)
 
-def _follows(tracer: Tracer, name: str, pattern: str) -> bool:
-    """Whether the pattern follows the name anywhere in the script."""
-    return tracer.anywhere(rf"{re.escape(name)}(?<![\w.]{re.escape(name)}){pattern}")
-
-
-def _may_come_from_matplotlib(tracer: Tracer, found: Binding) -> bool:
-    node = found.node and found.node.bare
-    if node is None or (
-        found.how == "assigned" and tracer.data.kind(node, found.place) not in ("unknown", "object")
-    ):
-        return False
-    if node.kind == "constant" or found.how == "updated":
-        return False
-    if found.how == "loop" and node.kind == "call" and node.children[0].name == "range":
-        return False
-    maker = node.children[0].name if node.kind == "call" else ""
-    while node.kind in ("call", "attribute", "index"):
-        node = node.children[0]
-    root = tracer.names.binding(node.name, found.place) if node.kind == "name" else None
-    if root and root.path.startswith(conventions.OTHER_PLOTTERS):
-        return False
-    return not maker[:1].isupper() or bool(root and root.path.startswith(("matplotlib", "mpl_")))
-
-
-def _attribute(tracer: Tracer, node: Node) -> Thing:
-    dotted, name = node.dotted, node.name
-    if dotted and (known := tracer.lookup(dotted)):
-        return known
-    owner = evaluate(tracer, node.children[0])
-    if isinstance(owner, Library):
-        return Library(f"{owner.path}.{name}")
-    if isinstance(owner, Member):
-        return Member(owner.owner, f"{owner.path}.{name}")
-    if isinstance(owner, Group):
-        if name == "flat":
-            return axes_arrays.flattened(owner)
-        return axes_arrays.transposed(owner) if name == "T" else Member(owner, name)
-    if isinstance(owner, FigureDraft):
-        return all_axes(owner) if name == "axes" else Member(owner, name)
-    if isinstance(owner, PanelDraft | CallDraft):
-        return _part_of(tracer, owner, node) or Member(owner, name)
-    if isinstance(owner, Spec):
-        return Member(owner, name)
-    is_own = dotted and dotted.count(".") == 1 and dotted.startswith("self.")
-    return _guess(tracer, dotted, None) if dotted and is_own else None
-
-
-def all_axes(figure: FigureDraft) -> Group:
-    known = [panel for panel in figure.panels if not panel.many]
-    return Group(list(known)) if known else Group(figure=figure)
-
-
-def _part_of(tracer: Tracer, owner: PanelDraft | CallDraft, node: Node) -> Thing:
-    """`ax.figure`, `line.axes`, and the figure and axes of a seaborn grid."""
-    if node.name in ("figure", "fig"):
-        return owner.figure
-    if isinstance(owner, PanelDraft):
-        return owner if node.name == "axes" else None
-    if not (owner.function.returns or "").endswith("Grid") or not owner.panel:
-        return owner.panel if node.name == "axes" else None
-    if node.name == "savefig" and owner.figure:
-        return Member(owner.figure, "savefig")
-    if node.name in _GRID_AXES:
-        if owner.panel.many:
-            return _remembered(tracer, Group(figure=owner.figure), node, [0])
-        return owner.panel
-    if node.name in ("axes", "axes_dict"):
-        if owner.panel.many:
-            return Group(figure=owner.figure, dimensions=0)
-        return Group([Group([owner.panel])], dimensions=2)
-    return None
-
-
-def _index(tracer: Tracer, node: Node) -> Thing:
-    base, subscripts = node, list[Node]()
-    while base.kind == "index":
-        subscript = base.children[1]
-        subscripts[:0] = subscript.children if subscript.kind == "tuple" else [subscript]
-        base = base.children[0]
-    owner = evaluate(tracer, base)
-    if not isinstance(owner, Group | Spec) or not subscripts:
-        return owner if isinstance(owner, CallDraft | Member | Library) else None
-    indices = [_index_value(tracer, subscript) for subscript in subscripts]
-    if isinstance(owner, Group):
-        return _remembered(tracer, owner, node, indices)
-    firsts = [index.start or 0 if isinstance(index, slice) else index for index in indices]
-    if not owner.shape or any(type(first) is not int for first in firsts):
-        return Spec(owner.shape)
-    rows, columns = owner.shape
-    row, column = firsts[:2] if firsts[1:] else divmod(firsts[0], columns)
-    return Spec(owner.shape, (row % rows, column % columns))
-
-
-def _index_value(tracer: Tracer, node: Node) -> Any:
-    if node.kind == "slice":
-        found = _SLICE.fullmatch(tracer.source(node))
+    @staticmethod
+    def _queried(call: CallDraft) -> Thing:
+        if call.function.name == "plt.gca.get_figure":
+            return call.figure
         return (
-            slice(*(int(part) if part else None for part in found.groups()))
-            if found
-            else slice(None)
+            all_axes(call.figure)
+            if call.figure and call.function.name == "plt.gcf.get_axes"
+            else None
         )
-    literal = tracer.names.literal(node, tracer.place)
-    if node.kind == "name" and tracer.outline.changes_in_loop(node.name, tracer.place):
+
+    def _foreign_call(self, node: Node, callee: Thing, given: Given) -> Thing:
+        name = (
+            callee.path.rpartition(".")[2] if isinstance(callee, Library) else node.children[0].name
+        )
+        if isinstance(callee, Library) and callee.path.startswith(("matplotlib", "mpl_", "*")):
+            if name == "GridSpec":
+                return Spec(self._trace.canvas.shape(node, self._trace.place))
+            if name == "Figure":
+                return self._trace.canvas.new_figure()
+            if name == "Axes3D" and (figure := figure_of(given.get(0))):
+                return self._trace.canvas.new_panel(figure, self._trace.place, projection="3d")
+            if name.endswith("inset_axes") and isinstance(host := given.get(0), PanelDraft):
+                return self._trace.canvas.inset(host, self._trace.place)
+        things = [given.get(index) for index in range(len(node.positional))]
+        if (given or callee) and (result := container_call(self._trace, node, callee, things)):
+            return result
+        if isinstance(callee, Member):
+            if figure := figure_of(callee.owner):
+                self._trace.canvas.mark(figure, self._trace.place)
+        elif name not in ("len", "print", "isinstance", "zip", "enumerate"):
+            self._trace.record_use(node, [p for thing in given.values() for p in panels_in(thing)])
         return None
-    return None if literal is UNKNOWN else literal
-
-
-def _remembered(tracer: Tracer, group: Group, node: Node, indices: list[Any]) -> Thing:
-    """`axs[i]` is the same panel each time that one loop says it."""
-    outline, text = tracer.outline, tracer.source(node)
-    varies = None in indices
-    words = {part.name for part in node.walk()}
-    scope = (
-        outline.loop_scope(tracer.place, words) if varies else outline.function_scope(tracer.place)
-    )
-    key = (text.replace(" ", ""), scope)
-    picked = tracer.picked.setdefault(group.figure or group, {})
-    if key not in picked:
-        made = group.naming.made if group.naming else None
-        if not group.figure:
-            thing = axes_arrays.pick(group, indices, made or tracer.place, scope)
-        elif len(indices) < group.dimensions or any(isinstance(i, slice) for i in indices):
-            thing = Group(figure=group.figure)
-        else:
-            thing = axes_arrays.unknown_panel(group.figure, made, scope, many=varies)
-        if isinstance(thing, PanelDraft) and not thing.naming:
-            thing.naming = Naming(text, made, max(scope, thing.scope, key=len), tracer.frame)
-        picked[key] = thing
-    return picked[key]
-
-
-def _comprehension(tracer: Tracer, node: Node) -> Thing:
-    element, target, iterable = node.children
-    things = dict(tracer.frame.things)
-    item = axes_arrays.each(
-        evaluate(tracer, iterable), tracer.place, tracer.outline.function_scope(tracer.place)
-    )
-    tracer.bind(target, item)
-    result = evaluate(tracer, element)
-    tracer.frame.things = things
-    for panel in panels_in(item):
-        if panel.made == tracer.place:
-            panel.naming = None  # its name does not outlive the statement
-    if isinstance(result, PanelDraft):
-        result.many = result.many or result.made == tracer.place
-        return Group(figure=figure_of(result))
-    return result if isinstance(result, CallDraft) else None
-
-
-def container_call(tracer: Tracer, node: Node, callee: Thing, things: list[Thing]) -> Thing:
-    """`zip(axs, names)`, `axs.flatten()` and the like."""
-    name, place = node.children[0].name, tracer.place
-    scope = tracer.outline.loop_scope(place)
-    if isinstance(callee, Member) and isinstance(group := callee.owner, Group):
-        if name in ("flatten", "ravel", "values") or (name == "reshape" and len(things) == 1):
-            return axes_arrays.flattened(group)
-        if name == "items":
-            return Each(Group([None, axes_arrays.each(axes_arrays.flattened(group), place, scope)]))
-        if name == "append" and things and isinstance(added := things[0], PanelDraft):
-            group.items.append(added)
-        return group if name in ("tolist", "copy", "squeeze") else None
-    first = things[0] if things else None
-    if name == "zip":
-        rows = tracer.names.items(node, place)
-        if rows is not None:
-            things = [
-                Group(t.items[: len(rows)]) if isinstance(t, Group) and t.items else t
-                for t in things
-            ]
-        return Each(Group([axes_arrays.each(thing, place, scope) for thing in things]))
-    if name == "enumerate":
-        return Each(Group([None, axes_arrays.each(first, place, scope)]))
-    if isinstance(first, Group) and name == "ravel":
-        return axes_arrays.flattened(first)
-    if isinstance(first, Group) and name == "reversed" and not first.figure:
-        return Group(first.items[::-1])
-    keeps = name in ("list", "tuple", "array", "asarray", "atleast_1d", "atleast_2d", "reversed")
-    return first if keeps else None

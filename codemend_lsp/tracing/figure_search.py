@@ -14,7 +14,8 @@ from functools import cached_property
 from codemend_lsp.syntax.outline import MODULE, Place
 from codemend_lsp.tracing.drafts import CallDraft, FigureDraft, figure_of
 from codemend_lsp.tracing.fact_builder import extent
-from codemend_lsp.tracing.tracer import Reading, Tracer
+from codemend_lsp.tracing.trace import Reading
+from codemend_lsp.tracing.tracer import Tracer
 
 _RECEIVER = re.compile(r"(?<![\w.])(\w+)[.\[]")
 _SHORT_UNIT = 120  # logical lines; up to here a unit is traced whole

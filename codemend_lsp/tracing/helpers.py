@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from codemend_lsp.syntax.expressions import Node
 from codemend_lsp.syntax.limits import DEEPEST_HELPERS, MOST_RERUNS
@@ -21,38 +21,38 @@ from codemend_lsp.tracing.drafts import (
     stand_in,
 )
 from codemend_lsp.tracing.pyplot_state import Given
-
-if TYPE_CHECKING:
-    from codemend_lsp.tracing.tracer import Tracer
+from codemend_lsp.tracing.trace import Trace
 
 
 class Helpers:
-    def __init__(self, tracer: Tracer) -> None:
-        self.tracer = tracer
-        self.outline = tracer.outline
+    def __init__(self, trace: Trace, run: Callable[[Iterable[int]], list[int]]) -> None:
+        """`run` traces some lines, and returns the functions and classes that they define."""
+        self._run = run
+        self.trace = trace
+        self.outline = trace.outline
         self._stack: list[int] = []
         self._runs: dict[tuple[int, FigureDraft | None], tuple[Frame, Given]] = {}
         self._budget = MOST_RERUNS * len(self.outline.lines)
 
     def call(self, helper: Helper, node: Node, given: Given) -> Thing:
-        tracer, outline, header = self.tracer, self.outline, helper.header
+        trace, outline, header = self.trace, self.outline, helper.header
         body = range(header, outline.end(header))
         figure = next(filter(None, map(figure_of, given.values())), None)
         panels = [panel for thing in given.values() for panel in panels_in(thing)]
         if not figure:
-            if not any(map(tracer.matters, body[1:] or body)):
+            if not any(map(trace.matters, body[1:] or body)):
                 return None
             if any(outline.lines[number].opens_figure for number in body):
-                clause = outline.clause(tracer.place)
+                clause = outline.clause(trace.place)
                 if clause.kind == "plain" and not clause.targets and clause.values[0] is node:
-                    tracer.canvas.deferred = partial(self._enter, helper, {})
+                    trace.canvas.deferred = partial(self._enter, helper, {})
                     return None
                 return self._enter(helper, {}).returned
-            figure = tracer.canvas.open_figure
+            figure = trace.canvas.open_figure
             if figure and figure.current and any("plt" in outline.lines[n].words for n in body):
                 panels = [figure.current]
                 given = {**given, "": figure.current}
-        tracer.record_use(node, panels)
+        trace.record_use(node, panels)
         if earlier := figure and self._runs.get((header, figure)):
             frame, stand_ins = earlier
             for key, thing in self._by_parameter(helper, given).items():
@@ -81,27 +81,27 @@ class Helpers:
 
     def _enter(self, helper: Helper, arguments: Given) -> Frame:
         """Traces a function's body. The argument "" takes the place of pyplot's current axes."""
-        tracer, header, body = self.tracer, helper.header, self.outline.body(helper.header)
+        trace, header, body = self.trace, helper.header, self.outline.body(helper.header)
         frame = Frame(header, helper.frame)
         self._budget -= len(body)
         if header in self._stack or len(self._stack) >= DEEPEST_HELPERS or self._budget < 0:
             return frame
-        saved, tracer.frame, tracer.place = (tracer.frame, tracer.place), frame, Place(header)
+        saved, trace.frame, trace.place = (trace.frame, trace.place), frame, Place(header)
         self._stack.append(header)
-        tracer.entered.add(header)
-        tracer.canvas.depth += 1
+        trace.entered.add(header)
+        trace.canvas.depth += 1
         implicit, current = arguments.get(""), None
         if isinstance(implicit, PanelDraft):
             current, implicit.figure.current = implicit.figure.current, implicit
         for name, thing in arguments.items():
             if name:
-                tracer.bind_name(str(name), thing, None, Place(header))
-        tracer.postponed += [(inner, frame) for inner in tracer.run(body)]
+                trace.bind_name(str(name), thing, None, Place(header))
+        trace.postponed += [(inner, frame) for inner in self._run(body)]
         if isinstance(implicit, PanelDraft) and implicit.figure.current is implicit:
             implicit.figure.current = current
-        tracer.canvas.depth -= 1
+        trace.canvas.depth -= 1
         self._stack.pop()
-        tracer.frame, tracer.place = saved
+        trace.frame, trace.place = saved
         frame.finished = True
         return frame
 
