@@ -15,7 +15,6 @@ from codemend_lsp.assistant.rows import Row
 from codemend_lsp.assistant.source import Place, Range, Source
 from codemend_lsp.catalog.versions import spelt
 from codemend_lsp.errors import Refusal
-from codemend_lsp.facts.tables import Sources
 from codemend_lsp.features.adviser import Adviser
 from codemend_lsp.features.comments import CommentRequest, apart_from, comment_request
 from codemend_lsp.features.trials import CHECKED
@@ -137,8 +136,7 @@ class Assistant:
     def query(self, source: Source, request: str = "", at: Place | None = None) -> Query:
         """For the facade's own modules: a request with all that is known of its script."""
         versions = self.drawing.environment(source).versions
-        sources = Sources(source.folder)
-        return Query(source.script, request, source.cursor(at), versions, sources=sources)
+        return Query(source.script, request, source.cursor(at), versions, sources=source.sources)
 
 
 def _selected_comment(source: Source, selection: Range) -> CommentRequest | None:

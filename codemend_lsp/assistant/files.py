@@ -9,6 +9,8 @@ from codemend_lsp.errors import Refusal
 
 
 class SavedSource(Source):
+    patience = 60  # no other request is waiting
+
     def __init__(self, path: Path) -> None:
         self._file = file = SourceFile(path)
         numbers = file.cell_numbers if file.joined.notebook else ()

@@ -53,7 +53,7 @@ def completions(assistant: Assistant, source: Source, at: Place) -> list[Complet
     return [
         Completion(typed, text, match, role == "keyword", detail, colour, element, typing.kind)
         for text, match, role, element, detail, colour in assistant.adviser.complete(
-            source.script, typing, assistant.drawing.environment(source).versions
+            source.script, typing, assistant.drawing.environment(source).versions, source.sources
         )
     ]
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.documents.joined import Joined
 from codemend_lsp.errors import Refusal
+from codemend_lsp.facts.tables import Sources, Table
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.script.script import Script
@@ -63,6 +64,8 @@ class Source:
     version of the same document, only what has changed since is read.
     """
 
+    patience = Sources().patience
+
     def __init__(
         self,
         parts: Sequence[Part],
@@ -73,6 +76,7 @@ class Source:
         self.parts = tuple(parts)
         self.path = path
         self.cell_numbers = tuple(cell_numbers)
+        self.live: tuple[Table, ...] = ()  # see assistant/tables.py
         self._reader: Reader = earlier._reader if earlier else Reader()
 
     @property
@@ -115,6 +119,11 @@ class Source:
     def script(self) -> Script:
         """Versions of one document share their reader, so only one thread may use this."""
         return self._reader.read(self.joined.text, self.joined.cells)
+
+    @property
+    def sources(self) -> Sources:
+        notebook = self.path if self.is_notebook else None
+        return Sources(self.folder, self.live, notebook, self.patience)
 
     def offset(self, place: Place) -> int:
         part, line, column = place

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -74,4 +73,5 @@ class Sources:
 
     folder: Path | None = None  # where its relative paths start; None reads no file
     live: tuple[Table, ...] = ()  # as a kernel or a preview's run left them
-    outputs: Mapping[int, str] = field(default_factory=dict)  # a notebook's HTML, by cell offset
+    notebook: Path | None = None  # whose saved outputs may show tables
+    patience: float = 0.2  # the seconds to wait for a large workbook, which is read on meanwhile

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.facts.figures import Call, Typing
+from codemend_lsp.facts.tables import Sources
 from codemend_lsp.features.captions import Mention, mentions
 from codemend_lsp.features.comments import CommentRequest, without_comment
 from codemend_lsp.features.completion import Completion, completions
@@ -98,12 +99,15 @@ class Adviser:
         query = replace(about, cursor=call.callee.start)
         return list(islice(self._suggester.suggest(query), NEXT_STEPS))
 
-    def complete(self, script: Script, typing: Typing, versions: Versions) -> list[Completion]:
+    def complete(
+        self, script: Script, typing: Typing, versions: Versions, sources: Sources
+    ) -> list[Completion]:
         # The call being typed is often too broken to be among the script's elements.
         figure = script.figure_at(typing.span.start)
         given = {f"{typing.function}@{name}" for name in typing.given}
         context = script.context(figure) | given | {typing.function}
-        return completions(script, typing, self.ranker.rank("", context).probability, versions)
+        probability = self.ranker.rank("", context).probability
+        return completions(script, typing, probability, versions, sources)
 
     def caption_at(self, script: Script, offset: int) -> Caption | None:
         """Of the function name or keyword under the cursor."""

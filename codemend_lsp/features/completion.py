@@ -9,6 +9,8 @@ from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.facts.figures import Typing
+from codemend_lsp.facts.tables import Sources
+from codemend_lsp.features.columns import table_words
 
 if TYPE_CHECKING:
     from codemend_lsp.script.script import Script
@@ -30,11 +32,18 @@ def completions(
     typing: Typing,
     probability: Callable[[str], float],
     versions: Versions,
+    sources: Sources,
 ) -> list[Completion]:
     """Best first. Values, which the model does not rank, go by their use with this function."""
     typed = script.text[typing.span.start : typing.span.end]
     quote = typed[0] if typed.startswith(_QUOTES) else script.layout.quote
     parent = "@".join((typing.function, *typing.path))
+    own = [
+        _completion(_requoted(repr(text), quote), typed, "value", parent, detail)
+        for text, detail in table_words(script, typing, sources)
+    ]
+    if own:
+        return own
     if typing.parameter is not None:
         return list(_values(f"{parent}@{typing.parameter}", typing.kind, typed, quote))
     template = _keyword_template(script.text, typing, quote)

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from codemend_lsp.facts.figures import Call, Figure, Layout, Statement, Typing, Variable
 from codemend_lsp.script import cursor
@@ -21,6 +21,9 @@ from codemend_lsp.tracing.fact_builder import FactBuilder
 from codemend_lsp.tracing.figure_search import FigureSearch
 from codemend_lsp.tracing.names import Names
 from codemend_lsp.tracing.trace import Reading
+
+if TYPE_CHECKING:
+    from codemend_lsp.syntax.tree import Tree
 
 _LINES_SAMPLED = 30  # for the file's habits
 _IMPORT_MARKERS = {"pandas": "import:pd", "seaborn": "import:sns"}
@@ -52,6 +55,13 @@ class Script:
         return FigureSearch(
             Reading(self._outline, self._names, self._data, self._imports, quote, {})
         )
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Parsed anew for each version, so only for requests that are about data."""
+        from codemend_lsp.syntax.tree import Tree
+
+        return Tree(self._outline)
 
     @cached_property
     def layout(self) -> Layout:

@@ -2,16 +2,34 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from codemend_lsp.facts.tables import Column, Sources, Table
 from codemend_lsp.script.script import Script
+
+_MAY_HOLD_TABLES = re.compile(r"pandas|read_\w+\(|DataFrame|load_dataset|\bdf")
 
 
 def tables_at(script: Script, offset: int | None, sources: Sources) -> tuple[Table, ...]:
     """In text order, as they are after the offset's statement; with None, at the script's end."""
-    live = {table.name: table for table in sources.live}
-    spelled = {
-        v.name: Table(v.name, tuple(map(Column, v.columns)), statement=v.statement)
-        for v in script.variables(offset)
-        if v.kind == "table"
-    }
-    return tuple((spelled | live).values())
+    if not (sources.live or _MAY_HOLD_TABLES.search(script.text)):
+        return ()
+    from codemend_lsp.tables.following import Follower
+
+    follower = Follower.at(script, offset, sources)
+    spelled = {v.name: v for v in script.variables(offset) if v.kind == "table"}
+    found = {name: value for name, value in follower.names.items() if isinstance(value, Table)}
+    for name in spelled:
+        if follower.holds_nothing_known(name):
+            found[name] = Table(name, (), statement=spelled[name].statement)
+    tables = []
+    for name, table in found.items():
+        if not table.closed and name in spelled:
+            known = {column.name for column in (*table.columns, *table.index)}
+            more = (Column(each) for each in spelled[name].columns if each not in known)
+            table = replace(table, columns=(*table.columns, *more))
+        if name in follower.ends:
+            table = replace(table, statement=script.last_statement(follower.ends[name]))
+        tables.append(table)
+    return tuple(sorted(tables, key=lambda t: t.statement.span.start if t.statement else -1))

@@ -1,4 +1,5 @@
 from codemend_lsp.catalog.versions import Versions
+from codemend_lsp.facts.tables import Sources
 from codemend_lsp.features.completion import completions
 from codemend_lsp.script.reader import Reader
 
@@ -7,7 +8,9 @@ def offered(marked, version=None):
     marked = f"import matplotlib.pyplot as plt\n{marked}"
     script = Reader().read(marked.replace("|", ""))
     typing = script.typing_at(marked.index("|"))
-    return [each.text for each in completions(script, typing, lambda _: 0, Versions(version))]
+    return [
+        each.text for each in completions(script, typing, lambda _: 0, Versions(version), Sources())
+    ]
 
 
 def test_leaves_out_keywords_already_given_under_any_name():
