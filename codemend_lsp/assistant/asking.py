@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from codemend_lsp.assistant.drawing import Drawing
 from codemend_lsp.assistant.loading import Model
-from codemend_lsp.assistant.rows import Row
+from codemend_lsp.assistant.rows import Row, rows_of
 from codemend_lsp.assistant.source import Place, Range, Source
 from codemend_lsp.catalog.versions import spelt
 from codemend_lsp.errors import Refusal
 from codemend_lsp.features.adviser import Adviser
-from codemend_lsp.features.comments import CommentRequest, apart_from, comment_request
+from codemend_lsp.features.comments import CommentRequest, apart_from, comment_request, past_comment
 from codemend_lsp.features.trials import CHECKED
 from codemend_lsp.suggesting.query import Query
 
@@ -77,20 +77,23 @@ class Assistant:
         query = self.query(source, request, at)
         found = self.adviser.ask(query, max(limit, CHECKED * to_check), scope, keep_scope)
         return Answer(
-            [Row.of(source, suggestion) for suggestion in found.suggestions],
+            rows_of(source, found.suggestions),
             [Highlight(source.range(span), round(score, 4)) for span, score in found.highlights],
             found.scope,
             found.message,
         )
 
-    def grant(self, source: Source, selection: Range) -> list[Row]:
-        """What the selected comment asks for."""
+    def grant(self, source: Source, selection: Range) -> Answer:
+        """What the selected comment asks for. Only a `#?` comment is told why there is nothing."""
         comment = _selected_comment(source, selection)
         found = self.adviser.grant(self.query(source), comment) if comment else []
-        return [Row.of(source, suggestion) for suggestion in found]
+        if comment and comment.marked and not found:
+            return self.ask(source, comment.request, source.range(comment.span).start, limit=1)
+        return Answer(rows_of(source, found), [], (), None)
 
     def complete_request(self, source: Source, at: Place) -> CommentAnswer | None:
-        """For a `#?` comment, the edits that stay in its part. None outside comments."""
+        """None outside comments. For a `#?` comment, the edits that stay in its part and leave no
+        doubt: editors accept a completion on Enter, often unread."""
         offset = source.offset(at)
         comment = comment_request(source.script, offset)
         if comment is None or offset <= comment.span.start:
@@ -101,7 +104,8 @@ class Assistant:
             for suggestion in found
             if (changes := apart_from(comment.span, suggestion.changes))
         ]
-        near = [row for row in rows if all(e.range.start.part == at.part for e in row.edits)]
+        sure = [row for row in rows if not row.doubt]
+        near = [row for row in sure if all(e.range.start.part == at.part for e in row.edits)]
         return CommentAnswer(source.range(comment.span), comment.marked, near)
 
     def next_steps(self, source: Source, selection: Range) -> list[Row]:
@@ -110,7 +114,7 @@ class Assistant:
             return []
         start = source.span(selection).start
         found = self.adviser.next_steps(self.query(source), start)
-        return [Row.of(source, suggestion) for suggestion in found]
+        return rows_of(source, found)
 
     def status(self) -> Status:
         """Waits until the model has loaded."""
@@ -136,7 +140,8 @@ class Assistant:
     def query(self, source: Source, request: str = "", at: Place | None = None) -> Query:
         """For the facade's own modules: a request with all that is known of its script."""
         versions = self.drawing.environment(source).versions
-        return Query(source.script, request, source.cursor(at), versions, sources=source.sources)
+        cursor = None if at is None else past_comment(source.script, source.offset(at))
+        return Query(source.script, request, cursor, versions, sources=source.sources)
 
 
 def _selected_comment(source: Source, selection: Range) -> CommentRequest | None:

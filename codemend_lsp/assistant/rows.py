@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from codemend_lsp.assistant.source import Edit, Source
+from codemend_lsp.errors import Refusal
 from codemend_lsp.features.layers import has_layer
 from codemend_lsp.suggesting.results import Suggestion
 
@@ -47,6 +49,26 @@ class Row:
     def is_guess(self) -> bool:
         return self.score < GUESS_BELOW
 
+    @property
+    def doubt(self) -> str | None:
+        """Why nothing may write this edit until the user picks it; None where it may."""
+        if self.unread:
+            return f"leaves out {self.left_out}"
+        return "is only a guess" if self.is_guess else None
+
+    @property
+    def left_out(self) -> str:
+        return ", ".join(f'"{words}"' for words in self.unread)
+
+    @property
+    def label(self) -> str:
+        """All that a list of one-line choices shows."""
+        return (
+            f"{'Guess: ' * self.is_guess}{self.title}"
+            + f" (not done: {self.left_out})" * bool(self.unread)
+            + f": {self.code}"
+        )
+
     def data(self) -> dict[str, Any]:
         """For JSON, without the edits, whose form depends on who asks."""
         return {
@@ -59,3 +81,15 @@ class Row:
             "current": self.current,
             "count": self.count,
         }
+
+
+def rows_of(source: Source, suggestions: Iterable[Suggestion]) -> list[Row]:
+    """Without those that the document has no place for. If the best is one, that is refused."""
+    rows: list[Row] = []
+    for suggestion in suggestions:
+        try:
+            rows.append(Row.of(source, suggestion))
+        except Refusal:
+            if not rows:
+                raise
+    return rows

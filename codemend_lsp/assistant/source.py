@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from codemend_lsp.documents import languages, marimo, quarto
 from codemend_lsp.documents.diffs import unified_diff
 from codemend_lsp.documents.joined import Joined
 from codemend_lsp.errors import Refusal
@@ -87,6 +88,10 @@ class Source:
     def folder(self) -> Path | None:
         return self.path and self.path.parent
 
+    def refuse_unless_python(self) -> None:
+        """For a document that an editor does not call Python."""
+        languages.refuse_unless_python(self.path or Path("This"), self._written.text)
+
     def end_of(self, part: int) -> Place:
         return Place(part, *self.parts[part].position(len(self.parts[part].text)))
 
@@ -100,20 +105,23 @@ class Source:
         return ", ".join(f"{key} {number}" for key, number in data.items() if key != "column")
 
     def text_in(self, range_: Range) -> str:
-        return self.joined.text[slice(*self.span(range_))]
+        return self._written.text[slice(*self.span(range_))]
 
     def texts_after(self, edits: Iterable[Edit]) -> tuple[str, ...]:
         """Of each part."""
-        return self.joined.edited(self.changes(edits)).parts
+        return self._written.edited(self.changes(edits)).parts
 
     def diff(self, edits: Iterable[Edit], context: int = 2) -> str:
-        return unified_diff(self.joined, self.changes(edits), self.cell_numbers, context)
+        return unified_diff(self._written, self.changes(edits), self.cell_numbers, context)
 
     # The rest is for the facade's own modules, which translate to and from the rooms below.
 
     @cached_property
     def joined(self) -> Joined:
-        return Joined([part.text for part in self.parts], self.is_notebook)
+        """The code alone: the prose of a Quarto document is blank here."""
+        if self._chunks:
+            return Joined([quarto.as_script(self._written.text, self._chunks)])
+        return self._written
 
     @cached_property
     def script(self) -> Script:
@@ -141,9 +149,10 @@ class Source:
         return self._range(part, start, start + span.end - span.start)
 
     def edits(self, changes: Iterable[Change]) -> tuple[Edit, ...]:
+        """Refuses changes that would put code where this kind of document has none."""
         return tuple(
             Edit(self._range(part, start, end), text)
-            for part, local in self.joined.split(changes).items()
+            for part, local in self.joined.split(self._fitted(tuple(changes))).items()
             for start, end, text in local
         )
 
@@ -153,6 +162,24 @@ class Source:
         if any(first.end > second.start for first, second in pairwise(changes)):
             raise Refusal("The parts of this edit overlap.")
         return changes
+
+    @cached_property
+    def _written(self) -> Joined:
+        return Joined([part.text for part in self.parts], self.is_notebook)
+
+    @cached_property
+    def _chunks(self) -> list[quarto.Chunk]:
+        return [] if self.is_notebook else quarto.chunks(self.path, self._written.text)
+
+    @cached_property
+    def _is_marimo(self) -> bool:
+        return marimo.is_marimo(self._written.text)
+
+    def _fitted(self, changes: tuple[Change, ...]) -> tuple[Change, ...]:
+        for start, end, _ in changes if self._chunks else ():
+            if not any(code.holds(start) and code.holds(end) for _, code in self._chunks):
+                raise Refusal("This edit would reach outside the document's Python chunks.")
+        return marimo.fitted(self.script, changes) if changes and self._is_marimo else changes
 
     def _range(self, part: int, start: int, end: int) -> Range:
         position = self.parts[part].position

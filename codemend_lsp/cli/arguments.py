@@ -59,7 +59,12 @@ def _parser() -> argparse.ArgumentParser:
     ask = command("ask", "suggest edits for a request")
     ask.add_argument("file", type=Path, metavar="FILE", help="a script or an .ipynb notebook")
     ask.add_argument("request", metavar="REQUEST", help='such as "make the line thicker"')
-    ask.add_argument("--apply", action="store_true", help="write the first suggestion to FILE")
+    ask.add_argument(
+        "--apply", action="store_true", help="write the first suggestion, if it is sure"
+    )
+    ask.add_argument(
+        "--pick", type=_positive, metavar="N", help="apply or draw suggestion N, even a guess"
+    )
     ask.add_argument(
         "--preview", type=Path, metavar="OUT.png", help="run FILE and draw the first suggestion"
     )

@@ -9,50 +9,60 @@ from codemend_lsp.assistant.drawing import drawing_part
 from codemend_lsp.assistant.files import SavedSource
 from codemend_lsp.assistant.loading import Model
 from codemend_lsp.assistant.rows import Row
-from codemend_lsp.cli.terminal import BOLD, picture_path, say, say_diff, say_json
+from codemend_lsp.cli.terminal import BOLD, FAINT, YELLOW, picture_path, say, say_diff, say_json
 from codemend_lsp.errors import Refusal
 
-NOTHING_FOUND = 1
+NOTHING_DONE = 1
 _VERDICTS = {"changed": "changes the plot", "unchanged": "no visible change", "raises": "raises"}
 
 
 def run(options: Namespace, model: Model) -> int:
     if options.compare and not options.preview:
         raise Refusal("--compare needs --preview OUT.png.")
+    if options.pick and not (options.apply or options.preview):
+        raise Refusal("--pick needs --apply or --preview OUT.png.")
     picture = options.preview and picture_path(options.preview)
     file = SavedSource(options.file)
-    at = file.place(options.line, options.cell)
+    at, number = file.place(options.line, options.cell), options.pick or 1
+    limit = max(options.limit, number)
     assistant = Assistant(model, options.python)
     with assistant.drawing as drawing:
-        answer = assistant.ask(file, options.request, at, options.limit, to_check=options.check)
+        answer = assistant.ask(file, options.request, at, limit, to_check=options.check)
         rows, part = answer.rows, drawing_part(file, at)
         if rows and options.check:
             rows = drawing.check(file, part, rows)
-        rows = rows[: options.limit]
+        rows = rows[:limit]
         if not options.json:
             _print(file, rows, answer.message)
-        if rows and picture:
-            picture.write_bytes(drawing.picture(file, part, rows[0].edits, options.compare))
+        if rows and number > len(rows):
+            raise Refusal(f"There is no suggestion {number}; the last is {len(rows)}.")
+        chosen = rows[number - 1] if rows else None
+        if chosen and picture:
+            picture.write_bytes(drawing.picture(file, part, chosen.edits, options.compare))
 
-    if rows and options.apply:
-        if rows[0].check == "raises":
-            raise Refusal("The script raises with the first suggestion, so nothing was written.")
-        file.save(rows[0].edits)
+    name = f"suggestion {number}" if options.pick else "the first suggestion"
+    doubt = chosen.doubt if chosen and options.apply and not options.pick else None
+    held = doubt and f"Nothing was written: {name} {doubt}. Add --pick 1 to write it all the same."
+    applied = bool(chosen and options.apply and not held)
+    if chosen and applied:
+        if chosen.check == "raises":
+            raise Refusal(f"The script raises with {name}, so nothing was written.")
+        file.save(chosen.edits)
     if options.json:
         say_json(
             {
                 "suggestions": [_data(file, row) for row in rows],
-                "message": answer.message,
-                "applied": bool(rows and options.apply),
-                "picture": str(picture) if rows and picture else None,
+                "message": held or answer.message,
+                "applied": applied,
+                "picture": str(picture) if chosen and picture else None,
             }
         )
     else:
-        if rows and picture:
+        if chosen and picture:
             say(f"Drew {picture}.")
-        if rows and options.apply:
-            say(f"Applied the first suggestion to {options.file}.")
-    return 0 if rows else NOTHING_FOUND
+        if held or applied:
+            say(held or f"Applied {name} to {options.file}.")
+    return 0 if chosen and not held else NOTHING_DONE
 
 
 def _print(file: SavedSource, rows: list[Row], message: str | None) -> None:
@@ -60,7 +70,10 @@ def _print(file: SavedSource, rows: list[Row], message: str | None) -> None:
         say(message)
     for number, row in enumerate(rows, 1):
         notes = [row.element, f"{row.score:.0%}", row.check and _VERDICTS[row.check]]
-        say(f"{number}. {row.title}  ({', '.join(filter(None, notes))})", BOLD)
+        title = f"{number}. {'Guess: ' * row.is_guess}{row.title}"
+        say(f"{title}  ({', '.join(filter(None, notes))})", FAINT if row.is_guess else BOLD)
+        if row.unread:
+            say(f"   Not done: {row.left_out}", YELLOW)
         say_diff(file.diff(row.edits, context=1))
         say()
     sys.stdout.flush()  # drawing may take a while

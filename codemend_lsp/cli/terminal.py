@@ -10,7 +10,7 @@ from typing import Any
 
 from codemend_lsp.errors import Refusal
 
-BOLD, RED, GREEN, CYAN = "1", "31", "32", "36"
+BOLD, FAINT, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 _DIFF_STYLES = {"-": RED, "+": GREEN, "@": CYAN}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

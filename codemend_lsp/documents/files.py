@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codemend_lsp.documents.joined import Joined
+from codemend_lsp.documents.languages import refuse_unless_python
 from codemend_lsp.documents.notebook import Cell, python_cells, with_sources
 from codemend_lsp.documents.saving import replace_contents
 from codemend_lsp.errors import Refusal
@@ -23,6 +24,7 @@ class SourceFile:
         if not path.is_file():
             raise Refusal(f"{path} is not a file.")
         self._bytes = path.read_bytes()
+        refuse_unless_python(path, self._bytes.decode(errors="replace"))
         notebook = path.suffix.lower() == ".ipynb"
         try:
             self._encoding = _encoding(self._bytes, notebook)
@@ -49,7 +51,22 @@ class SourceFile:
                 f"{self.path} is in {self._encoding}, which has no {text[error.start]!r}, "
                 "so nothing was written. Save it as UTF-8."
             ) from error
+        if not edited.notebook and self._text.encode(self._encoding, "replace") != self._bytes:
+            contents = self._spliced(changes, text)
         replace_contents(self.path, self._bytes, contents)
+
+    def _spliced(self, changes: Sequence[Change], expected: str) -> bytes:
+        """Some encodings, such as cp932, spell a character in two ways. The file's way stays."""
+        contents = self._bytes
+        for start, end, text in reversed(changes):
+            first, last = (len(self._text[:at].encode(self._encoding)) for at in (start, end))
+            contents = contents[:first] + text.encode(self._encoding) + contents[last:]
+        if contents.decode(self._encoding, "replace") != expected:
+            raise Refusal(
+                f"{self.path} is in {self._encoding}, where an edit would change other bytes, "
+                "so nothing was written. Save it as UTF-8."
+            )
+        return contents
 
 
 def _encoding(contents: bytes, notebook: bool) -> str:

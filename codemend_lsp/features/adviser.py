@@ -84,7 +84,7 @@ class Adviser:
         script = about.script
         if not (comment.marked or script.figure_at(comment.span.start)):
             return []
-        query = replace(about, request=comment.request, cursor=comment.span.start)
+        query = replace(about, request=comment.request, cursor=comment.cursor)
         found = list(islice(self._suggester.suggest(query), COMMENT_ACTIONS))
         if not comment.marked:
             return found if found and self._is_asked_for(found[0], query) else []

@@ -4,8 +4,9 @@ import re
 
 from codemend_lsp.facts.figures import Figure
 from codemend_lsp.gallery.examples import Example
-from codemend_lsp.rewriting.change import Change
+from codemend_lsp.rewriting.change import Change, joined_up
 from codemend_lsp.rewriting.imports import adopt
+from codemend_lsp.rewriting.statements import at_end_of
 from codemend_lsp.script.script import Script
 
 _OPENS_FIGURE = re.compile(
@@ -19,9 +20,13 @@ _NO_CODE = re.compile(r"(\s*#[^\r\n]*)*+\s*")
 def insertion(example: Example, script: Script, cursor: int | None = None) -> tuple[Change, ...]:
     """At top level, after the statement or figure at the cursor. With no cursor, at the end."""
     text, layout = script.text, script.layout
-    at = _place(script, len(text) if cursor is None else cursor)
+    cursor = len(text) if cursor is None else cursor
+    at, cell = _place(script, cursor), script.cell_at(cursor)
+    if cell and not cell.body < at <= cell.filled:
+        at = at_end_of(text, cell).offset
     code = example.body + "plt.show()"
-    has_figures = script.figure_at(at) is not None
+    figure = script.figure_at(at)
+    has_figures = figure and not (script.cells and script.is_in_another_cell(figure, at))
     if has_figures and not _OPENS_FIGURE.search(code):
         code = "plt.figure()\n" + code
     if has_figures and not _NO_CODE.fullmatch(text, at):
@@ -29,12 +34,18 @@ def insertion(example: Example, script: Script, cursor: int | None = None) -> tu
     code, imports = adopt(code, script, at)
     code = code.replace("\n    ", "\n" + layout.indent).replace("\n", layout.newline)
 
-    before = text[:at] + "".join(change.text for change in imports if change.start == at)
+    before = text[cell.body if cell else 0 : at] + "".join(
+        change.text for change in imports if change.start == at
+    )
     before = before.removeprefix("\ufeff")
     line_ends = len(re.findall(r"\r\n|\r|\n", before[len(before.rstrip()) :]))
     gap = max(2 - line_ends, 0 if before.endswith(("\r", "\n")) else 1) if before else 0
-    after = layout.newline * (1 if at == len(text) or text[at] in "\r\n" else 2)
-    return _merged([*imports, Change(at, at, layout.newline * gap + code + after)])
+    if cell and not before and at > cell.start and text[at - 1] not in "\r\n":
+        gap = 1  # below a cell magic
+    after = layout.newline * (
+        1 if at == (cell.end if cell else len(text)) or text[at] in "\r\n" else 2
+    )
+    return joined_up([*imports, Change(at, at, layout.newline * gap + code + after)])
 
 
 def _place(script: Script, cursor: int) -> int:
@@ -66,11 +77,3 @@ def _end_of_top_level(script: Script, offset: int) -> int:
 def _line_end(text: str, offset: int) -> int:
     rest = _REST_OF_LINE.match(text, offset)
     return rest.end() if rest else offset
-
-
-def _merged(changes: list[Change]) -> tuple[Change, ...]:
-    """Insertions at one offset become one, whose order no client can mistake."""
-    texts: dict[int, str] = {}
-    for change in changes:
-        texts[change.start] = texts.get(change.start, "") + change.text
-    return tuple(Change(at, at, text) for at, text in sorted(texts.items()))

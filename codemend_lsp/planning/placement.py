@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from codemend_lsp.facts.figures import Block, Call, Figure, Panel, Statement
-from codemend_lsp.rewriting.statements import Place, after, before
+from codemend_lsp.rewriting.statements import Place, after, at_end_of, before
 from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.panels import stands_for
 from codemend_lsp.understanding.series import role_of
@@ -19,13 +19,21 @@ class Placer:
         functions = _functions(self._home)
         # Calls in helper functions run when the helper is called, which is a `Use`.
         self._calls = [c for c in figure.calls if _functions(c.statement.blocks) == functions]
-        drawing = [call.statement for call in self._calls if role_of(call) in ("draw", "create")]
+        drawing = [
+            call.statement
+            for call in self._calls
+            if role_of(call) in ("draw", "create") and not self._shows(call)
+        ]
         drawing += [use.statement for use in figure.uses]
         drawn = max((statement.span.start for statement in drawing), default=-1)
         self.output = next(
-            (c.statement for c in self._calls if role_of(c) == "output" and c.span.start > drawn),
-            None,
+            (c.statement for c in self._calls if self._shows(c) and c.span.start > drawn), None
         )
+
+    def _shows(self, call: Call) -> bool:
+        """A closing `plt.gca()` is how a marimo cell shows its figure."""
+        is_bare = call.function in ("plt.gca", "plt.gcf") and call.whole and not call.result
+        return role_of(call) == "output" or (is_bare and call is self._calls[-1])
 
     def _home_blocks(self) -> tuple[Block, ...]:
         """The blocks that the whole figure lives in."""
@@ -124,7 +132,11 @@ class Placer:
 def open_place(script: Script, cursor: int | None) -> Place:
     """For a figure of its own: below the cursor's statement, outside loops and conditions."""
     last = script.last_statement(cursor)
-    if last is None or (script.import_end and last.span.end < script.import_end):
+    is_early = last is None or last.span.end < (script.import_end or 0)
+    cell = script.cell_at(len(script.text) if cursor is None else cursor)
+    if cell and (is_early or (last and cursor is not None and last.span.start < cell.start)):
+        return at_end_of(script.text, cell)
+    if last is None or is_early:
         if script.import_end is not None:
             return Place(script.import_end)
         start = (

@@ -18,6 +18,7 @@ from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.draft import LONGEST_CODE, Draft
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import UNKNOWN, Span
+from codemend_lsp.syntax.masking import python_tree
 
 # Source text, the keys of a dictionary, or None to remove the argument.
 New: TypeAlias = "str | Mapping[str, New] | None"
@@ -279,7 +280,7 @@ class CallEditor:
 @lru_cache(maxsize=256)
 def _compiles(expression: str) -> bool:
     try:
-        ast.parse(f"({expression}\n)")
+        python_tree(f"({expression}\n)")
     except SyntaxError:
         return False
     return True

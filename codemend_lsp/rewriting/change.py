@@ -51,3 +51,14 @@ def composed(text: str, first: Sequence[Change], second: Sequence[Change]) -> tu
         old_start, grown = start - grown, grown + sum(stretch[2] for stretch in group)
         changes.append(Change(old_start, end - grown, apply_changes(middle[start:end], later)))
     return tuple(change for change in changes if change.text != text[change.start : change.end])
+
+
+def joined_up(changes: Iterable[Change]) -> tuple[Change, ...]:
+    """In text order, with those that touch made one: no client can then mistake their order."""
+    joined: list[Change] = []
+    for change in sorted(changes, key=lambda change: change[:2]):
+        if joined and joined[-1].end == change.start:
+            last = joined.pop()
+            change = Change(last.start, change.end, last.text + change.text)
+        joined.append(change)
+    return tuple(joined)

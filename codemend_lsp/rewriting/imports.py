@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.script import Script
+from codemend_lsp.syntax.masking import python_tree
 
 MODULES = {
     "plt": "matplotlib.pyplot",
@@ -46,8 +46,7 @@ def stored_names(nodes: Iterable[ast.AST]) -> frozenset[str]:
 def free_names(code: str) -> frozenset[str]:
     """Those that some statements need from the script around them."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(code)))
+        nodes = list(ast.walk(python_tree(code)))
     except (SyntaxError, ValueError, RecursionError) as error:
         raise Unfit from error
     names = [node for node in nodes if isinstance(node, ast.Name)]
@@ -145,13 +144,13 @@ class Dialect:
         start = script.body_start
         if start > self._offset and script.text[self._offset : start].strip():
             raise Unfit
-        unended = start == len(script.text) > 0 and script.text[-1] not in "\r\n\ufeff"
+        unended = start > 0 and script.text[start - 1] not in "\r\n\ufeff"
         return [Change(start, start, newline * unended + newline.join(lines) + newline * 2)]
 
 
 def adopt(code: str, script: Script, offset: int) -> tuple[str, list[Change]]:
     """`code` in the script's words, and the imports that it needs to run at `offset`."""
     dialect = Dialect(script, offset)
-    dialect.reserve(sorted(stored_names(ast.walk(ast.parse(code)))))
+    dialect.reserve(sorted(stored_names(ast.walk(python_tree(code)))))
     adopted = dialect.translate(code)
     return adopted, dialect.imports(adopted)

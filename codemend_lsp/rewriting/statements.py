@@ -11,6 +11,7 @@ from codemend_lsp.facts.figures import Statement
 from codemend_lsp.rewriting.draft import Draft, comments_in
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.cells import Cell
 
 _LINE_END = re.compile(r"[^\r\n]*")
 _BREAK = re.compile(r"\r\n|\r|\n")
@@ -19,11 +20,12 @@ _SEMICOLON = re.compile(r"[ \t]*;[ \t]*(?=[^\s#])")
 
 
 class Place(NamedTuple):
-    """`below` a line that ends at the offset, `above` one that starts there, or within a line."""
+    """`below` a line that ends at the offset, `above` one that starts there, within a line, or
+    `alone` in an empty cell."""
 
     offset: int
     indent: str = ""
-    side: Literal["below", "above", "after", "before"] = "below"
+    side: Literal["below", "above", "after", "before", "alone"] = "below"
     cramped: Span | None = None  # the suite, where that follows its colon on the same line
 
 
@@ -50,6 +52,12 @@ def before(text: str, statement: Statement, depth: int | None = None) -> Place:
     return Place(statement.span.start - len(statement.indent), statement.indent, "above")
 
 
+def at_end_of(text: str, cell: Cell) -> Place:
+    if cell.filled > cell.start and text[cell.filled - 1] not in "\r\n\ufeff":
+        return Place(_LINE_END.match(text, cell.filled).end())  # type: ignore[union-attr]
+    return Place(cell.filled, side="alone" if cell.start == cell.end else "above")
+
+
 def _within(statement: Statement, offset: int, side: Literal["after", "before"]) -> Place:
     return Place(offset, statement.indent, side, statement.suite if statement.inline else None)
 
@@ -69,6 +77,8 @@ def insert(draft: Draft, place: Place, code: str) -> None:
         draft.insert(place.offset, layout.newline + block)
     elif place.side == "above":
         draft.insert(place.offset, block + layout.newline)
+    elif place.side == "alone":
+        draft.insert(place.offset, block)
     else:  # a compound statement splits the line at its semicolon
         text = draft.script.text
         start = place.offset if place.side == "after" else text.rindex(";", 0, place.offset)

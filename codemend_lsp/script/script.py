@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Protocol
 from codemend_lsp.facts.figures import Call, Figure, Layout, Statement, Typing, Variable
 from codemend_lsp.script import cursor
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.cells import Cell
 from codemend_lsp.syntax.expressions import string_value
 from codemend_lsp.syntax.imports import Imports
 from codemend_lsp.syntax.limits import LONGEST_STRING, MOST_VARIABLES
 from codemend_lsp.syntax.lines import LINE_END, Lines
 from codemend_lsp.syntax.outline import MODULE, Outline, Place
 from codemend_lsp.tracing.data_kinds import Data
+from codemend_lsp.tracing.drafts import FigureDraft
 from codemend_lsp.tracing.fact_builder import FactBuilder
 from codemend_lsp.tracing.figure_search import FigureSearch
 from codemend_lsp.tracing.names import Names
@@ -86,10 +88,32 @@ class Script:
         return map(self._facts.figure, self._search.backwards())
 
     def figure_at(self, offset: int | None) -> Figure | None:
-        """The figure around the offset, else the one before, else the next."""
-        search = self._search
-        draft = search.last_figure() if offset is None else search.figure_at(self._place(offset))
+        """The figure around the offset, else the one before, else the next. One in the offset's
+        own cell comes first."""
+        draft = self._search.last_figure() if offset is None else self._draft_at(offset)
         return self._facts.figure(draft) if draft else None
+
+    def cell_at(self, offset: int) -> Cell | None:
+        """The Python cell around the offset, else the nearest. None in a plain script."""
+        return self._outline.all_cells.at(offset)
+
+    def is_in_another_cell(self, figure: Figure, cursor: int | None) -> bool:
+        """If so, a request may still change that figure, but a new plot does not belong in it."""
+        cell = None if cursor is None else self.cell_at(cursor)
+        statements = (each.statement for each in (*figure.calls, *figure.uses))
+        spans = [figure.span, *(statement.span for statement in statements)]
+        return bool(cell and not any(cell.start < span.end <= cell.end for span in spans))
+
+    def _draft_at(self, offset: int) -> FigureDraft | None:
+        here, cell = self._place(offset), self.cell_at(offset)
+        found = self._search.figure_at(here)
+        if found is None or cell is None:
+            return found
+        outline = self._outline
+        lines = range(outline.line_at(cell.start - 1) + 1, outline.line_at(cell.filled - 1) + 1)
+        if any(place.line in lines for place in found.places):
+            return found
+        return self._search.first_figure_in(lines) or found
 
     def _place(self, offset: int) -> Place:
         """The clause at or before the offset."""

@@ -32,7 +32,8 @@ def completion(
             return None
         return _listed(_edit_items(document, comment, at), incomplete=True)
     found = [] if in_prose else reading.completions(server.assistant, source, at)
-    return _listed([_argument_item(each) for each in found], incomplete=False) if found else None
+    items = [_argument_item(each, server.editor.applies_completion_edits) for each in found]
+    return _listed(items, incomplete=False) if items else None
 
 
 @answers(types.COMPLETION_ITEM_RESOLVE)
@@ -45,7 +46,7 @@ async def resolve(server: Server, item: types.CompletionItem) -> types.Completio
     return item
 
 
-def _argument_item(found: reading.Completion) -> types.CompletionItem:
+def _argument_item(found: reading.Completion, applies_edit: bool) -> types.CompletionItem:
     kinds = types.CompletionItemKind
     return types.CompletionItem(
         label=found.text.strip(),
@@ -53,7 +54,8 @@ def _argument_item(found: reading.Completion) -> types.CompletionItem:
         detail=found.detail,
         documentation=found.colour,
         filter_text=found.match,
-        insert_text=found.text,  # JupyterLab reads this, and not textEdit
+        # JupyterLab puts this in place of a whole token, and an open string runs to the line's end.
+        insert_text=found.text if applies_edit else found.text + found.swallowed,
         text_edit=text_edit(Edit(found.range, found.text)),
         data={"element": found.element, "kind": found.kind},
     )
@@ -65,7 +67,7 @@ def _edit_items(
     """A completion's own edit must stay on one line, so it takes just the comment's text."""
     return [
         types.CompletionItem(
-            label=f"{row.title}: {row.code}",
+            label=row.label,
             kind=types.CompletionItemKind.Text,
             filter_text=document.source.text_in(Range(comment.range.start, at)),
             text_edit=text_edit(Edit(comment.range, "")),

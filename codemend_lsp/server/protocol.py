@@ -110,11 +110,30 @@ class Protocol(LanguageServerProtocol):
             raise JsonRpcInvalidParams("params must be an object.")
         if method == types.TEXT_DOCUMENT_CODE_ACTION and isinstance(fields.get("context"), dict):
             fields["context"]["diagnostics"] = []  # other tools', and not always valid
+        if method == types.INITIALIZE:
+            fields["capabilities"] = self._readable(fields.get("capabilities"))
         try:
             return self._converter.structure(fields, kind)
         except Exception as error:
             faults = cattrs.transform_error(error, "params", _fault)
             raise JsonRpcInvalidParams("; ".join(faults)) from error
+
+    def _readable(self, capabilities: Any) -> dict[str, Any]:
+        """Without those that lsprotocol rejects, as it does the values of a newer protocol."""
+
+        def is_valid(fields: dict[str, Any]) -> bool:
+            try:
+                return bool(self._converter.structure(fields, types.ClientCapabilities))
+            except Exception:
+                return False
+
+        if not isinstance(capabilities, dict) or is_valid(capabilities):
+            return capabilities or {}
+        return {
+            group: {name: each for name, each in members.items() if is_valid({group: {name: each}})}
+            for group, members in capabilities.items()
+            if isinstance(members, dict)
+        }
 
     def _send_response(self, msg_id: Any, result: Any = None, error: Any = None) -> None:
         outcome = {"error": error} if error else {"result": result}

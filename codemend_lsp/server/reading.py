@@ -1,6 +1,7 @@
 """Hover, documentation and colour swatches."""
 
 import asyncio
+import re
 from contextlib import suppress
 
 import attrs
@@ -12,6 +13,10 @@ from codemend_lsp.errors import Refusal
 from codemend_lsp.server.documents import Document, lsp_range, text_edit
 from codemend_lsp.server.handlers import Json, answers, nothing, per_document
 from codemend_lsp.server.server import Server
+
+_MARKUP = re.compile(
+    r"```text\n|\n```|`(?P<code>[^`]+)`|(?<![\w*])(\*\*?)(?P<words>[^\s*][^*\n]*)(?<!\s)\2"
+)
 
 
 @attrs.frozen
@@ -82,4 +87,7 @@ async def documented(
 def marked_up(
     found: reading.Documentation, kind: types.MarkupKind | None
 ) -> types.MarkupContent | str:
-    return types.MarkupContent(kind, found.markdown) if kind else found.markdown
+    if kind == types.MarkupKind.Markdown:
+        return types.MarkupContent(kind, found.markdown)
+    plain = _MARKUP.sub(lambda marked: marked["code"] or marked["words"] or "", found.markdown)
+    return types.MarkupContent(kind, plain) if kind else plain

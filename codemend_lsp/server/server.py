@@ -58,7 +58,7 @@ class Server(LanguageServer):
             protocol_cls=Protocol,
             converter_factory=strict_converter,
         )
-        self._model = model
+        self.model = model
         self.threads = Threads()
         for module in _HANDLERS:
             import_module(f"codemend_lsp.server.{module}")
@@ -66,10 +66,9 @@ class Server(LanguageServer):
             self.feature(method, request.options)(self._answering(request))
         for method, followers in FOLLOWERS.items():
             self.feature(method)(self._telling(followers))
-        self.feature(types.INITIALIZE)(lambda params: self._initialize(params))
         self.feature(types.SHUTDOWN)(lambda _: self.assistant.drawing.close())
         self.feature(types.EXIT)(lambda _: self.exit(0 if self.protocol._shutdown else 1))
-        self._end_with(editor_process)
+        self.end_with(editor_process)
 
     def serve(self, source: BufferedReader, output: BinaryIO) -> NoReturn:
         logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
@@ -108,16 +107,7 @@ class Server(LanguageServer):
         finally:
             self.exit(0)
 
-    def _initialize(self, params: types.InitializeParams) -> None:
-        self.editor = Editor.of(params.capabilities)
-        self.protocol._workspace = self.documents = Documents(self.workspace, self.editor)
-        folders = [folder.uri for folder in params.workspace_folders or ()]
-        root = params.root_uri or next(iter(folders), "")
-        setting = _interpreter(params.initialization_options)
-        self.assistant = Assistant(self._model, setting, local_path(root))
-        self._end_with(params.process_id)
-
-    def _end_with(self, process: int | None) -> None:
+    def end_with(self, process: int | None) -> None:
         if process and process > 0:
             parent.watch(process, lambda: self.exit(1))
 
@@ -143,6 +133,17 @@ class Server(LanguageServer):
                 follower(self, params)
 
         return tell
+
+
+@follows(types.INITIALIZE)
+def _initialize(server: Server, params: types.InitializeParams) -> None:
+    server.editor = Editor.of(params.capabilities)
+    server.protocol._workspace = server.documents = Documents(server.workspace, server.editor)
+    folders = [folder.uri for folder in params.workspace_folders or ()]
+    root = params.root_uri or next(iter(folders), "")
+    setting = _interpreter(params.initialization_options)
+    server.assistant = Assistant(server.model, setting, local_path(root))
+    server.end_with(params.process_id)
 
 
 @follows(types.WORKSPACE_DID_CHANGE_CONFIGURATION)

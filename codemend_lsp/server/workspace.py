@@ -25,6 +25,10 @@ class _Buffer(TextDocument):
     def source(self) -> str:
         return self.part.text
 
+    @property
+    def is_python(self) -> bool:
+        return "python" in (self.language_id or "python").lower()
+
     def apply_change(self, change: types.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = change.range.start, change.range.end
@@ -55,6 +59,8 @@ class Documents(Workspace):
         source = self._sources.get(whole)
         if not source or (source.parts, source.cell_numbers) != (parts, tuple(cells)):
             source = self._sources[whole] = Source(parts, local_path(whole), list(cells), source)
+        if not asked.is_python:
+            source.refuse_unless_python()
         versions = [Version(buffer.uri, buffer.version) for buffer in buffers]
         return Document(source, versions, buffers.index(asked), self._editor.versioned_edits)
 
@@ -90,7 +96,7 @@ class Documents(Workspace):
 
     def _python_cells(self, notebook: types.NotebookDocument) -> dict[int, _Buffer]:
         """By their number among all the cells."""
-        python = {b.uri: b for b in self._buffers() if "python" in (b.language_id or "python")}
+        python = {b.uri: b for b in self._buffers() if b.is_python}
         return {
             number: python[cell.document]
             for number, cell in enumerate(notebook.cells, 1)

@@ -76,6 +76,9 @@ class Imports:
         text = self.outline.text
         if self._first_code:
             return _next_line(text, self.outline.line_span(self._first_code - 1).end)
+        cell = self.outline.all_cells.at(0)
+        if cell and cell.body > 1:
+            return cell.body
         start = at = int(text.startswith("\ufeff"))
         for _ in range(2):
             line = text[at : physical_end(text, at, len(text))]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import re
+import warnings
 from dataclasses import dataclass, field
 
 from codemend_lsp.syntax.basics import Span
@@ -11,6 +13,7 @@ from codemend_lsp.syntax.lexing import (
     OPENERS,
     QUOTES,
     group_end,
+    is_formatted,
     physical_end,
     string_end,
     string_start,
@@ -81,3 +84,17 @@ def mask(text: str) -> Mask:
     result.code = "".join(pieces) + text[copied:]
     result.unclosed = "".join(CLOSERS[OPENERS.index(text[start])] for start, _ in groups[::-1])
     return result
+
+
+def python_tree(code: str) -> ast.Module:
+    """As `ast.parse`, but an f-string that only a newer Python can read counts as empty."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(code)
+        except SyntaxError:
+            found = mask(code)
+            for start, end in reversed(found.strings):
+                prefix = code[start:end].partition(code[end - 1])[0]
+                if found.code[start] != FILLER and is_formatted(code, start + len(prefix)):
+                    code = f'{code[:start]}""{code[end:]}'
+            return ast.parse(code)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codemend_lsp.errors import Refusal
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.cells import Cells
 from codemend_lsp.syntax.expressions import Clause, Node
 from codemend_lsp.syntax.limits import DEEPEST_BLOCKS
 from codemend_lsp.syntax.logical import CONTINUATIONS
@@ -29,6 +30,7 @@ class Place(NamedTuple):
 class Outline:
     def __init__(self, scan: Scan) -> None:
         self.text, self.cells, self.lines, self.starts = scan
+        self.all_cells = Cells(scan)  # also those that comments mark
         self._parents: dict[int, int] = {}
         self._ends: dict[int, int] = {MODULE: len(self.lines)}
         self._firsts: dict[int, int] = {}
@@ -57,7 +59,7 @@ class Outline:
         return not place.part and self.lines[place.line].opens_block
 
     def cell(self, line: int) -> int:
-        return bisect_right(self.cells, self.starts[line])
+        return bisect_right(self.all_cells.starts, self.starts[line])
 
     @cached_property
     def _unindented(self) -> list[int]:

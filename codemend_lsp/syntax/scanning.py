@@ -10,9 +10,10 @@ from typing import NamedTuple
 from codemend_lsp.syntax.lexing import BLANK_LINES, logical_end, physical_end
 from codemend_lsp.syntax.logical import LogicalLine
 
+FOREIGN = r"%%(?!time|capture|prun|codemend)\w"  # starts a cell that is not Python
 _LINE_START = re.compile(
     BLANK_LINES + r"(?:[ \t]*+[\f\ufeff])*+(?P<indent>[ \t]*+)"
-    r"(?:(?P<foreign>%%(?!time|capture|prun)\w)|(?P<magic>[%!?]|\w++[ \t]*=[ \t]*[%!]))?"
+    rf"(?:(?P<foreign>{FOREIGN})|(?P<magic>[%!?]|\w++[ \t]*=[ \t]*[%!]))?"
 )
 _CELL_MARKER = re.compile(r"(?:\r\n|\r|\n)[ \t]*#[ \t]*%%")
 

@@ -15,7 +15,7 @@ from codemend_lsp.syntax.outline import MODULE, Place
 from codemend_lsp.tracing.drafts import CallDraft, FigureDraft, figure_of
 from codemend_lsp.tracing.fact_builder import extent
 from codemend_lsp.tracing.trace import Reading
-from codemend_lsp.tracing.tracer import Tracer
+from codemend_lsp.tracing.tracer import Tracer, starts_afresh
 
 _RECEIVER = re.compile(r"(?<![\w.])(\w+)[.\[]")
 _SHORT_UNIT = 120  # logical lines; up to here a unit is traced whole
@@ -64,7 +64,7 @@ class FigureSearch:
         outline, body = self.outline, self.outline.body(unit)
         for index in indices:
             line, before = body[index], body[index - 1]
-            new_cell = outline.cells and outline.cell(line) != outline.cell(before)
+            new_cell = outline.cell(line) != outline.cell(before) and starts_afresh(outline, line)
             after_end = outline.lines[before].ends_figure and not outline.lines[line].ends_figure
             begins = new_cell or after_end or outline.lines[line].opens_figure
             if begins and outline.parent(line) == unit and not (count := count - 1):
@@ -172,6 +172,16 @@ class FigureSearch:
         if not any(extent(figure)[0] <= here for figure in figures):
             figures += self._first_with(self._units[split:])
         return _nearest(figures, here, range(len(self.outline.lines))) if figures else None
+
+    def first_figure_in(self, lines: range) -> FigureDraft | None:
+        """Of those with a statement among the lines. Found from the last, a figure at a time."""
+        first, end = None, lines.stop
+        while end > lines.start and (figure := self.figure_at(Place(end - 1))):
+            inside = [place.line for place in figure.places if lines.start <= place.line < end]
+            if not inside:
+                break
+            first, end = figure, min(inside)
+        return first
 
     def last_figure(self) -> FigureDraft | None:
         """The last that draws something, or failing that the last."""

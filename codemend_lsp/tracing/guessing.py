@@ -18,7 +18,7 @@ from codemend_lsp.tracing.trace import Trace
 def unbound(trace: Trace, name: str) -> Thing:
     """A name that the trace has bound to nothing of ours."""
     found = trace.names.binding(name, trace.place)
-    if found is None and name in conventions.MODULES:
+    if (found is None or found.how == "parameter") and name in conventions.MODULES:
         return Library(conventions.MODULES[name])
     if found and found.how == "import":
         return Library(found.path)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.syntax.expressions import Clause, Node
-from codemend_lsp.syntax.outline import MODULE, Place
+from codemend_lsp.syntax.outline import MODULE, Outline, Place
 from codemend_lsp.tracing import axes_arrays
 from codemend_lsp.tracing.callees import library_function
 from codemend_lsp.tracing.drafts import (
@@ -21,7 +22,17 @@ from codemend_lsp.tracing.evaluating import Evaluator
 from codemend_lsp.tracing.helpers import Helpers
 from codemend_lsp.tracing.trace import Reading, Trace
 
+_CALLED = re.compile(r"\b(\w++)[(.]")
 _IF_MISSING = re.compile(r"if (?:(\w+) is None|not (\w+)|(\w+) == None) ?:")
+
+
+def starts_afresh(outline: Outline, line: int) -> bool:
+    """Whether the line's cell leaves the figure above it behind. A script that marks its cells
+    also runs as a whole, so there a cell that draws nothing goes on with that figure."""
+    cell = None if outline.cells else outline.all_cells.at(outline.starts[line])
+    called = _CALLED.findall(outline.text, cell.start, cell.end) if cell else ()
+    draws = (catalog().draws(f"{owner}.{name}") for name in called for owner in ("plt", "sns"))
+    return cell is None or any(draws)
 
 
 class Tracer(Trace):
@@ -65,13 +76,17 @@ class Tracer(Trace):
     def run(self, numbers: Iterable[int]) -> list[int]:
         """Returns the functions and classes that the lines define."""
         outline, inner, skipped_until, cell = self.outline, [], 0, 0
-        lines, in_cells = outline.lines, outline.cells and self.frame is self._module
+        lines, in_cells = outline.lines, outline.all_cells.starts and self.frame is self._module
         for number in numbers:
             line = lines[number]
             if line.name:
                 inner.append(number)
             elif number >= skipped_until and line.head != "import" and self.matters(number):
-                if in_cells and cell != (cell := outline.cell(number)):
+                if (
+                    in_cells
+                    and cell != (cell := outline.cell(number))
+                    and starts_afresh(outline, number)
+                ):
                     self.canvas.end_cell()
                 missing = _IF_MISSING.match(line.text, len(line.indent))
                 if missing and figure_of(self.lookup(missing[missing.lastindex or 0])):

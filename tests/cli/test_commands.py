@@ -1,10 +1,12 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
+from codemend_lsp.assistant.rows import Row
 from codemend_lsp.cli import arguments
 
 SCRIPT = "import matplotlib.pyplot as plt\nplt.plot([1, 2], lw=1)\nplt.show()\n"
@@ -144,3 +146,25 @@ def test_the_command_runs_beside_files_named_like_modules(tmp_path, plot):
         (tmp_path / f"{name}.py").write_text("raise SystemExit(9)")
     command = [sys.executable, "-m", "codemend_lsp", "ask", "plot.py", WIDER]
     assert "lw=4" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+@pytest.mark.parametrize(
+    ("doubt", "shown"),
+    [({"score": 0.29}, "1. Guess: "), ({"unread": ("and sing",)}, 'Not done: "and sing"')],
+)
+def test_a_doubtful_edit_is_written_only_when_picked(codemend, monkeypatch, tmp_path, doubt, shown):
+    sure = Row.of
+    monkeypatch.setattr(Row, "of", lambda *given: replace(sure(*given), **doubt))
+    said = codemend("ask", "plot.py", WIDER, "--apply", status=1)
+    assert shown in said and "--pick 1" in said
+    data = json.loads(codemend("ask", "plot.py", WIDER, "--apply", "--json", status=1))
+    assert not data["applied"] and data["message"].startswith("Nothing was written")
+    assert (tmp_path / "plot.py").read_text() == SCRIPT
+    codemend("ask", "plot.py", WIDER, "--apply", "--pick", "1")
+    assert "lw=4" in (tmp_path / "plot.py").read_text()
+
+
+def test_a_lower_row_can_be_picked(codemend, tmp_path):
+    listed = json.loads(codemend("ask", "plot.py", "change the colour", "--limit", "4", "--json"))
+    codemend("ask", "plot.py", "change the colour", "--apply", "--pick", "4")
+    assert listed["suggestions"][3]["changes"][0]["text"] in (tmp_path / "plot.py").read_text()

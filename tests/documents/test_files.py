@@ -122,3 +122,49 @@ def test_says_what_is_wrong_with_a_notebook(tmp_path, text, cause):
     path.write_text(text)
     with pytest.raises(Refusal, match=cause):
         SourceFile(path)
+
+
+def test_a_letter_that_its_encoding_spells_in_two_ways_keeps_its_bytes(script):
+    contents = b"# coding: cp932\na = '\xfa\x5c\x87\x90'; lw = 1; b = '\xfa\x5c'\n"
+    assert contents.decode("cp932").encode("cp932") != contents
+    script.write_bytes(contents)
+    replace(script, "lw = 1", "t = '字'")
+    assert script.read_bytes() == contents.replace(b"lw = 1", "t = '字'".encode("cp932"))
+
+
+@pytest.mark.parametrize("source", [[], ["x = '\\u00e9'"]])
+@pytest.mark.parametrize("indent", [1, 2])
+def test_a_notebook_is_written_as_jupyter_writes_it(tmp_path, source, indent):
+    def written(lines):
+        cells = [{"cell_type": "code", "source": lines}]
+        return json.dumps({"cells": cells}, indent=indent, ensure_ascii=False).encode()
+
+    (path := tmp_path / "book.ipynb").write_bytes(written(source))
+    replace(path, "".join(source), "a = 'é'\nb = 1")
+    assert path.read_bytes() == written(["a = 'é'\n", "b = 1"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("data.csv", "a,b\n1,2\n", "data.csv is not a Python file"),
+        ("plot.R", "plot(x)\n", "plot.R is not a Python file"),
+        ("notes.md", "```python\nimport pandas\n```\n", "notes.md is not a Python file"),
+        ("Makefile", "all:\n", "Makefile is not a Python file"),
+        ("report.qmd", "```{r}\nplot(x)\n```\n", "no {python} chunk"),
+        ("a.ipynb", '{"cells": [], "metadata": {"language_info": {"name": "julia"}}}', "julia"),
+        ("b.ipynb", '{"cells": [], "metadata": {"kernelspec": {"name": "julia-1.9"}}}', "Julia"),
+    ],
+)
+def test_a_file_that_is_not_python_is_refused(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(Refusal, match=cause):
+        SourceFile(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("draw.cgi", "#!/usr/bin/env python3\n"), ("draw", "import pandas\n")]
+)
+def test_a_script_may_say_what_it_is_in_its_text(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert SourceFile(tmp_path / name).joined.text == text

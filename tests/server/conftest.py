@@ -145,7 +145,7 @@ class Wire:
             length = int(self.process.stdout.readline().removeprefix(b"Content-Length: "))
             assert self.process.stdout.readline() == b"\r\n"
             message = json.loads(self.process.stdout.read(length))
-            self._answers[message.get("id", message.get("method"))] = message
+            self._answers[message.get("method") or message["id"]] = message
         return self._answers.pop(number)
 
     def call(self, method, params):
@@ -171,8 +171,7 @@ def wire():
     started.close()
 
 
-@pytest.fixture
-def start_server():
+def _starting():
     started = []
 
     def start(*options, **settings):
@@ -182,3 +181,7 @@ def start_server():
     yield start
     for each in started:
         each.close()
+
+
+start_server = pytest.fixture(_starting, name="start_server")
+start_lasting_server = pytest.fixture(_starting, name="start_lasting_server", scope="module")
