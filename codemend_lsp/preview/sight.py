@@ -73,7 +73,8 @@ class Text(NamedTuple):
     angle: float
     size: float
     colour: str
-    anchor: list[float]  # the point that it is aligned to, or that it annotates
+    at: list[float]  # the point that it is aligned to
+    anchor: list[float]  # the point that it annotates; else the same
     align: list[str]  # horizontal, vertical
     backed: bool  # it has a box or an outline of its own
 

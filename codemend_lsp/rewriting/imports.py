@@ -26,7 +26,7 @@ MODULES = {
     "mlines": "matplotlib.lines",
     "mcollections": "matplotlib.collections",
     "patheffects": "matplotlib.patheffects",
-    **{name: name for name in ("calendar", "string", "textwrap")},
+    **{name: name for name in ("calendar", "itertools", "string", "textwrap")},
 }
 STRING = (
     r"""(?P<prefix>\b[rRfFbB]{1,2})?(?P<quote>\"\"\"|'''|['"])"""

@@ -172,7 +172,7 @@ class _Survey:
             return None
         angle = float(text.get_rotation())
         width, height = self._unturned(text, box, angle)
-        anchor = text.get_transform().transform(text.get_unitless_position())
+        at = anchor = text.get_transform().transform(text.get_unitless_position())
         if isinstance(text, Annotation):
             anchor = text._get_position_xy(self._renderer)
         return {
@@ -186,6 +186,7 @@ class _Survey:
             "angle": angle,
             "size": float(text.get_fontsize()),
             "colour": to_hex(text.get_color()),
+            "at": [round(float(side) * self._unit, 2) for side in at],
             "anchor": [round(float(side) * self._unit, 2) for side in anchor],
             "align": [text.get_horizontalalignment(), text.get_verticalalignment()],
             "backed": bool(text.get_bbox_patch() or text.get_path_effects()),

@@ -1,0 +1,1 @@
+"""For each kind of fault, the edits that may remove it, the least intrusive first."""
