@@ -1,6 +1,5 @@
 """`codemend ask`."""
 
-import sys
 from argparse import Namespace
 from typing import Any
 
@@ -9,11 +8,11 @@ from codemend_lsp.assistant.drawing import drawing_part
 from codemend_lsp.assistant.files import SavedSource
 from codemend_lsp.assistant.loading import Model
 from codemend_lsp.assistant.rows import Row
-from codemend_lsp.cli.terminal import BOLD, FAINT, YELLOW, picture_path, say, say_diff, say_json
+from codemend_lsp.cli.listing import say_rows
+from codemend_lsp.cli.terminal import picture_path, say, say_json
 from codemend_lsp.errors import Refusal
 
 NOTHING_DONE = 1
-_VERDICTS = {"changed": "changes the plot", "unchanged": "no visible change", "raises": "raises"}
 
 
 def run(options: Namespace, model: Model) -> int:
@@ -33,7 +32,9 @@ def run(options: Namespace, model: Model) -> int:
             rows = drawing.check(file, part, rows)
         rows = rows[:limit]
         if not options.json:
-            _print(file, rows, answer.message)
+            if answer.message:
+                say(answer.message)
+            say_rows(file, rows)
         if rows and number > len(rows):
             raise Refusal(f"There is no suggestion {number}; the last is {len(rows)}.")
         chosen = rows[number - 1] if rows else None
@@ -63,20 +64,6 @@ def run(options: Namespace, model: Model) -> int:
         if held or applied:
             say(held or f"Applied {name} to {options.file}.")
     return 0 if chosen and not held else NOTHING_DONE
-
-
-def _print(file: SavedSource, rows: list[Row], message: str | None) -> None:
-    if message:
-        say(message)
-    for number, row in enumerate(rows, 1):
-        notes = [row.element, f"{row.score:.0%}", row.check and _VERDICTS[row.check]]
-        title = f"{number}. {'Guess: ' * row.is_guess}{row.title}"
-        say(f"{title}  ({', '.join(filter(None, notes))})", FAINT if row.is_guess else BOLD)
-        if row.unread:
-            say(f"   Not done: {row.left_out}", YELLOW)
-        say_diff(file.diff(row.edits, context=1))
-        say()
-    sys.stdout.flush()  # drawing may take a while
 
 
 def _data(file: SavedSource, row: Row) -> dict[str, Any]:

@@ -17,9 +17,14 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def say(text: str = "", style: str = "") -> None:
     text = _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
-    if style and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+    if style and _shows_colour() and not os.environ.get("NO_COLOR"):
         text = f"\x1b[{style}m{text}\x1b[0m"
     print(text)
+
+
+def _shows_colour() -> bool:
+    """A notebook's output does, though it is no terminal."""
+    return sys.stdout.isatty() or type(sys.stdout).__module__.startswith("ipykernel")
 
 
 def say_diff(diff: str) -> None:
