@@ -47,7 +47,7 @@ def defaults_in(script: Script, before: int) -> Iterator[tuple[str, Call, Argume
 
 
 class Editor:
-    """Code that it is given uses the usual aliases, `{ax}` for a panel and `{fig}` for the figure."""
+    """Code is given with the usual aliases, `{ax}` for a panel and `{fig}` for the figure."""
 
     def __init__(self, source: Source) -> None:
         self.source, self._script = source, source.script

@@ -142,7 +142,7 @@ def _covered(sight: Sight) -> Iterator[Fault]:
 
 
 def panel_share(sight: Sight) -> float:
-    """How much of the picture the panels take. Round ones count as the cell that they could fill."""
+    """How much of the picture the panels take."""
     boxes = {panel.box for panel in sight.panels if panel.kind in ("plain", "polar", "3d")}
     return sum(box.width * box.height for box in boxes) / (sight.box.width * sight.box.height)
 
@@ -265,9 +265,9 @@ def _faint(sight: Sight) -> Iterator[Fault]:
     things += [text for text in free_texts(sight) if not text.backed]
     faint: dict[object, tuple[float, Mark | Text]] = {}
     for thing in things:
-        if any(fill is not thing and fill.box.meets(thing.box) for fill in fills):
-            if isinstance(thing, Text) or thing.kind != "bars":
-                continue
+        is_bars = isinstance(thing, Mark) and thing.kind == "bars"
+        if not is_bars and any(fill is not thing and fill.box.meets(thing.box) for fill in fills):
+            continue
         if isinstance(thing, Mark) and (thing.colormap or len(thing.colours) > 1):
             continue
         paints = [thing.colour] if isinstance(thing, Text) else [thing.look.colour, thing.look.edge]

@@ -157,7 +157,7 @@ class _Search:
                 self._tried.add(remedy)
                 more = {**taken, remedy.subject: remedy}
                 if remedy.needs_room and LAYOUT not in more and not case.first.cropped:
-                    more |= {LAYOUT: layout for layout in islice(layouts(case), 1)}
+                    more |= {first.subject: first for first in islice(layouts(case), 1)}
                 written = self._write(more)
                 if written and written != changes and written not in self._written:
                     changed |= {subject for subject in more if more[subject] != taken.get(subject)}

@@ -108,9 +108,9 @@ class Source:
             return next((panel for panel in kin if panel.expression), None)
         if len(self.main_panels) == 1:
             return own[0] if len(own) == 1 else next((p for p in used if not p.many), None)
-        if drawn.cell and self.figure.grid == tuple(drawn.cell[2:]):
-            if found := next((p for p in own if p.cell == tuple(drawn.cell[:2])), None):
-                return found
+        cell = tuple(drawn.cell or ())
+        if found := [p for p in own if (p.cell, self.figure.grid) == (cell[:2], cell[2:])]:
+            return found[0]
         return next((p for p in used if p in own and len(own) > 1), None)
 
     @cached_property

@@ -131,7 +131,7 @@ def _write(
         editor.write(call, {words.name: _wrapped(words, text, wrap)})
     elif wrap:
         _on_artist(
-            editor, role, panel, "{text}.set_text(textwrap.fill({text}.get_text(), %d))" % wrap
+            editor, role, panel, f"{{text}}.set_text(textwrap.fill({{text}}.get_text(), {wrap}))"
         )
     if size and call and call.function in WORDS and call.function != "plt.colorbar":
         editor.set(call, fontsize=size)

@@ -207,7 +207,8 @@ def _wrap(editor: Editor, panel: int, name: str, width: int, setter: Call | None
     names = editor.name("names")
     editor.on_panel(
         panel,
-        f"{names} = [textwrap.fill({each}.get_text(), {width}) for {each} in {{ax}}.get_{name}ticklabels()]\n"
+        f"{names} = [textwrap.fill({each}.get_text(), {width})"
+        f" for {each} in {{ax}}.get_{name}ticklabels()]\n"
         f"{{ax}}.set_{name}ticks({{ax}}.get_{name}ticks(), {names})",
     )
 
@@ -234,9 +235,9 @@ def _restyle(editor: Editor, panel: int, name: str, style: Style, setter: Call |
             settings.pop("horizontalalignment")
     plots = source.calls_on(panel, "df.plot", "df.boxplot")
     is_index = plots and (plots[-1].kind == "barh") == (name == "y")
-    if is_index and not setter and settings.get("rotation") is not None:
-        if not align or plots[-1].argument("rot"):
-            editor.set(plots[-1], rot=settings.pop("rotation"))
+    is_turned = is_index and not setter and settings.get("rotation") is not None
+    if is_turned and (not align or plots[-1].argument("rot")):
+        editor.set(plots[-1], rot=settings.pop("rotation"))
     given = {key: value for key, value in settings.items() if value is not None}
     if setter and given and not setter.argument("fontdict"):
         has_long = setter.argument("horizontalalignment")
