@@ -38,7 +38,6 @@ class Parameter:
     keyword: bool = True  # False where it can only be passed by position
     required: bool = False
     offered: bool = True  # False for plumbing (`gid`, `picker`) and whatever is deprecated
-    since: tuple[int, int] | None = None  # the matplotlib version that brought it
     source: str = ""  # whose docstring describes it: `matplotlib.text:Text.set_color`
 
 
@@ -54,7 +53,6 @@ class Function:
     returns: str | None = None  # the class of the result, or of its items
     count: int = 0
     offered: bool = True
-    since: tuple[int, int] | None = None
     source: str = ""  # whose docstring describes it: `matplotlib.pyplot:xlabel`
 
     @property

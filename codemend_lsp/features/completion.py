@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from codemend_lsp.catalog.availability import Lacking, lacking
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.versions import Versions
@@ -44,8 +45,9 @@ def completions(
     ]
     if own:
         return own
+    lacks = lacking(versions)
     if typing.parameter is not None:
-        return list(_values(f"{parent}@{typing.parameter}", typing.kind, typed, quote))
+        return list(_values(f"{parent}@{typing.parameter}", typing.kind, typed, quote, lacks))
     template = _keyword_template(script.text, typing, quote)
     if typed.startswith(_QUOTES) and not template.startswith(quote):
         return []  # a string that is a positional argument
@@ -53,7 +55,7 @@ def completions(
         (f"{parent}@{parameter.name}", parameter)
         for parameter in _parameters(parent, typing).values()
         if parameter.offered and parameter.keyword and parameter.name not in typing.given
-        if not (parameter.since and versions.before("matplotlib", parameter.since))
+        if not lacks.has(f"{parent}@{parameter.name}", typing.kind)
     ]
     wanted.sort(key=lambda item: (-probability(item[0]), -item[1].count, item[0]))
     return [
@@ -86,7 +88,9 @@ def _innermost_bracket(text: str, offset: int) -> str:
     return ""
 
 
-def _values(element: str, kind: str, typed: str, quote: str) -> Iterator[Completion]:
+def _values(
+    element: str, kind: str, typed: str, quote: str, lacks: Lacking
+) -> Iterator[Completion]:
     parameter = catalog().parameter(element, kind)
     if parameter is None or parameter.type in ("data", "text", "texts", "column", "file"):
         return  # other people's titles and column names are no help
@@ -96,6 +100,8 @@ def _values(element: str, kind: str, typed: str, quote: str) -> Iterator[Complet
         counts.setdefault(_requoted(code, quote), count)
     default = _requoted(parameter.default or "", quote)
     for code, count in counts.items():
+        if lacks and lacks.has_value(element, kind, _requoted(code, "'")):
+            continue
         if code.startswith(_QUOTES) or not typed.startswith(_QUOTES):
             notes = ("default" if code == default else "", f"used {count}×" if count else "")
             colour = catalog().colours.get(code[1:-1]) if "colour" in parameter.type else None

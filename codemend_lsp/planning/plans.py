@@ -16,6 +16,7 @@ from codemend_lsp.planning.template import parse
 from codemend_lsp.planning.writer import Writer
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.porting import finish_for
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.understanding.series import role_of
 
@@ -50,7 +51,8 @@ def edit_by(job: Job, way: Way, within: str = "") -> Edit:
     job.needed.clear()
     writer = Writer(job, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
-    return Edit(way, draft.finish(), draft, next(iter(writer.filler.choosers), None))
+    changes = finish_for(draft, job.scene.versions)
+    return Edit(way, changes, draft, next(iter(writer.filler.choosers), None))
 
 
 def needs_call(function: Function) -> bool:

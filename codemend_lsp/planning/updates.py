@@ -48,19 +48,7 @@ class Updates:
             for name, source in Extras(self._job, function, spot.changed).found():
                 if name not in chosen or name not in arguments or "=" in self._job.wish.text:
                     arguments[name] = self._draft.dialect.value(source)
-        if function:
-            self._check_version(function, spot, arguments)
         return arguments
-
-    def _check_version(self, function: Function, spot: Spot, arguments: dict[str, New]) -> None:
-        version = self._scene.versions.matplotlib
-        for name in list(arguments) if version else ():
-            parameter = function.parameter(name)
-            since = (parameter and parameter.since) or function.since
-            if version and since and since > version:
-                if not (parameter and parameter.aliases and parameter.since):
-                    raise Unfit
-                arguments[parameter.aliases[0]] = arguments.pop(name)  # `ncol` before `ncols`
 
     def add(self, call: Call, arguments: dict[str, New]) -> None:
         if any(variable.statement.span.end > call.span.start for variable in self._job.needed):

@@ -99,11 +99,6 @@ def test_knows_every_element_that_it_offers():
     assert [element for element in library.elements() if not library.knows(element)] == []
 
 
-def test_says_which_version_brought_a_thing():
-    assert library.function("plt.bar_label").since == (3, 4)
-    assert library.parameter("plt.legend@ncols").since == (3, 6)
-
-
 def test_families_expand_to_functions_that_exist():
     assert library.families_of("df.plot", "bar") == ("bars", "marks")
     assert library.in_family("lines", "df.plot")

@@ -19,8 +19,13 @@ def test_leaves_out_keywords_already_given_under_any_name():
 
 
 def test_leaves_out_keywords_that_the_users_matplotlib_lacks():
-    assert "ncols=" in offered("plt.legend(|)", version=(3, 6))
-    assert "ncols=" not in offered("plt.legend(|)", version=(3, 5))
+    assert "side=" in offered("plt.violinplot(d, |)", version=(3, 9))
+    assert "side=" not in offered("plt.violinplot(d, |)", version=(3, 8))
+
+
+def test_leaves_out_values_that_the_users_matplotlib_lacks():
+    assert '"berlin"' in offered("plt.imshow(z, cmap=|)", version=(3, 10))
+    assert '"berlin"' not in offered("plt.imshow(z, cmap=|)", version=(3, 9))
 
 
 def test_keys_are_spelled_for_their_kind_of_dictionary():

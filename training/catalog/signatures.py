@@ -22,7 +22,7 @@ from training.catalog.surface import (
     property_aliases,
     resolve,
 )
-from training.catalog.value_types import infer, version_added
+from training.catalog.value_types import infer
 
 Parameters = dict[str, Parameter]
 
@@ -64,24 +64,15 @@ def describe(entry: Entry, kind: str = "") -> Function:
         entry.pyplot,
         entry.method,
         tuple(positional),
-        {
-            name: replace(p, since=_since(f"{entry.name}@{name}") or p.since)
-            for name, p in parameters.items()
-        },
+        parameters,
         first_match(entry.name, SURFACE["returns"]),
         offered=_offered(entry.name) and not text.startswith("[*Deprecated*]"),
-        since=_since(entry.name) or version_added(text),
         source=entry.source,
     )
 
 
 def _offered(name: str) -> bool:
     return matches(name, SURFACE["shown"]) or not matches(name, SURFACE["hidden"])
-
-
-def _since(element: str) -> tuple[int, int] | None:
-    version = first_match(element, SURFACE["since"])
-    return (3, int(version.removeprefix("3."))) if version else None
 
 
 def _property_set_by(entry: Entry) -> Parameter | None:
@@ -127,7 +118,7 @@ def _properties(holder: str) -> Parameters:
         field = next(iter(fields(docstring(source)).values()), None) if source else None
         inferred = infer(name, field, None, source)
         found[name] = replace(
-            inferred, aliases=tuple(aliases), offered=inferred.offered and bool(source), since=None
+            inferred, aliases=tuple(aliases), offered=inferred.offered and bool(source)
         )
     return _noted(found, holder)
 

@@ -39,15 +39,8 @@ def infer(name: str, field: Field | None, default: Any, source: str) -> Paramete
         choices=choices,
         default=notes.literal_text(default, value_type),
         offered=not matches(name, notes.HIDDEN) and not re.search(r"^\.\. deprecated", text, re.M),
-        since=version_added(text),
         source=source,
     )
-
-
-def version_added(text: str) -> tuple[int, int] | None:
-    """A note with a body of its own is about one accepted value, not the whole parameter."""
-    found = re.search(r"^\.\. versionadded:: (3)\.(\d+)[.\d]*$(?!\s*\n +\S)", text, re.MULTILINE)
-    return (int(found[1]), int(found[2])) if found else None
 
 
 def _choices(accepted: str) -> tuple[str, ...]:

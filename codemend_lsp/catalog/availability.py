@@ -1,0 +1,75 @@
+"""What the user's libraries lack of the catalogue, and how they spell it instead."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import rtoml
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.catalog.versions import Versions
+
+SINCE_FILE = Path(__file__).with_name("data") / "since.json"
+_REGISTRIES = {"colormap": "colormap", "colours": "colormap", "choice": "style"}  # by value type
+_WORD = re.compile(r"\w+")
+
+
+class Lacking:
+    """Entries such as `plt.pie_label`, `sns.catplot:box@fill` and `colormap='berlin'`."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._entries = frozenset(map(_by_method, entries))
+        # The last word of each, with the names of the functions to which it matters.
+        self._callees: dict[str, set[str]] = {}
+        for entry in self._entries:
+            function, at, _ = entry.partition("@")
+            callee = _WORD.findall(function.partition(":")[0])[-1] if at else ""
+            self._callees.setdefault(_WORD.findall(entry)[-1], set()).add(callee)
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def has(self, element: str, kind: str = "") -> bool:
+        function, at, rest = element.partition("@")
+        spellings = (function, f"{function}:{kind}", "." + function.rpartition(".")[2])
+        return any(spelling + at + rest in self._entries for spelling in spellings)
+
+    def has_value(self, element: str, kind: str, value: str) -> bool:
+        """`value` is as `repr` writes it."""
+        parameter = catalog().parameter(element, kind)
+        registry = _REGISTRIES.get(parameter.type, "") if parameter else ""
+        return self.has(f"{element}={value}", kind) or f"{registry}={value}" in self._entries
+
+    def callees_for(self, code: str) -> set[str]:
+        """The functions that may lack a word of this code. The empty name stands for any."""
+        return set().union(*(self._callees.get(word, ()) for word in _WORD.findall(code)))
+
+
+def _by_method(entry: str) -> str:
+    """`Legend.set_loc` is `.set_loc`, whichever call returned the legend."""
+    return entry[entry.index(".") :] if entry[0].isupper() else entry
+
+
+@lru_cache(maxsize=16)
+def lacking(versions: Versions) -> Lacking:
+    if not any(versions):
+        return Lacking(())
+    listed = ((release, entries.split()) for release, entries in older()["since"].items())
+    releases = [*json.loads(SINCE_FILE.read_bytes()).items(), *listed]
+    return Lacking(e for release, own in releases if is_before(versions, release) for e in own)
+
+
+def is_before(versions: Versions, release: str) -> bool:
+    """`release` is such as "seaborn 0.13"."""
+    library, major, minor = re.split(r"[ .]", release)
+    return versions.before(library, (int(major), int(minor)))
+
+
+@cache
+def older() -> Mapping[str, Any]:
+    return rtoml.load(SINCE_FILE.with_name("older.toml"))
