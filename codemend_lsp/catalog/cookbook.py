@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import rtoml  # eight times as quick as tomllib, and the first answer waits for it
+import rtoml
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.mirroring import mirror, sides

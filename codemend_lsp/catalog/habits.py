@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from codemend_lsp.catalog.library import catalog
 
@@ -55,7 +56,7 @@ class KeywordHabit:
 
 @cache
 def habits() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / "habits.toml").read_text("utf-8"))
+    return rtoml.loads((Path(__file__).parent / "data" / "habits.toml").read_text("utf-8"))
 
 
 def is_quiet(element: str) -> bool:

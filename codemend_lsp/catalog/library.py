@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import sys
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
+
+import rtoml
 
 from codemend_lsp.catalog.entries import Function, Parameter, find_parameter
 
@@ -103,7 +104,7 @@ class Catalog:
     @cached_property
     def _families(self) -> dict[str, tuple[str, ...]]:
         families: dict[str, tuple[str, ...]] = {}
-        for name, entries in tomllib.loads(FAMILIES_FILE.read_text("utf-8")).items():
+        for name, entries in rtoml.loads(FAMILIES_FILE.read_text("utf-8")).items():
             families[name] = tuple(m for entry in entries for m in families.get(entry, (entry,)))
         return families
 

@@ -1,10 +1,11 @@
 """The examples, read from the data files."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+import rtoml
 
 from codemend_lsp.rewriting.imports import MODULES
 
@@ -36,7 +37,7 @@ def examples() -> tuple[Example, ...]:
     groups: dict[str, list[Example]] = {function: [] for function in _COMMON}
     for name in _FILES:
         text = (Path(__file__).parent / "data" / f"{name}.toml").read_text("utf-8")
-        for key, entry in tomllib.loads(text).items():
+        for key, entry in rtoml.loads(text).items():
             example = Example(key, entry["function"], entry["title"], entry["code"])
             groups.setdefault(example.function, []).append(example)
     return tuple(e for group in groups.values() for e in sorted(group, key=lambda e: len(e.body)))

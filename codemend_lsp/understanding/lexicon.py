@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from codemend_lsp.syntax.basics import Span
 
@@ -17,7 +18,7 @@ _LONGEST = 5  # tokens in a spelling
 
 @cache
 def words() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    return rtoml.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 
 
 @cache

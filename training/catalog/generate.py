@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
+import rtoml
 from matplotlib import colors
 from seaborn.palettes import SEABORN_PALETTES
 
@@ -18,7 +18,7 @@ from codemend_lsp.catalog.library import FAMILIES_FILE
 from training.catalog.signatures import describe, entries_by_name
 from training.catalog.surface import SURFACE, class_entries, method_aliases
 
-_FACETS = tomllib.loads(FAMILIES_FILE.read_text("utf-8"))["facets"]
+_FACETS = rtoml.loads(FAMILIES_FILE.read_text("utf-8"))["facets"]
 
 
 class _Pools:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import ast
 import shlex
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 import matplotlib as mpl
 import numpy as np
+import rtoml
 from matplotlib.font_manager import font_scalings
 
 from codemend_lsp.catalog.entries import ValueType
 from training.catalog.surface import matches
 
 _FILES = sorted(Path(__file__).with_name("parameters").glob("*.toml"))
-_NOTES = tomllib.loads("\n".join(file.read_text("utf-8") for file in _FILES))
+_NOTES = rtoml.loads("\n".join(file.read_text("utf-8") for file in _FILES))
 _RC_DEFAULTS: dict[Any, Any] = dict(mpl.rcParamsDefault)
 HIDDEN: str = _NOTES.pop("hidden")
 LISTS: dict[str, str] = _NOTES.pop("lists")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import pkgutil
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -12,9 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import rtoml
 from matplotlib.artist import Artist, ArtistInspector
 
-SURFACE = tomllib.loads(Path(__file__).with_name("surface.toml").read_text("utf-8"))
+SURFACE = rtoml.loads(Path(__file__).with_name("surface.toml").read_text("utf-8"))
 CLASSES: dict[str, str] = SURFACE["classes"]
 
 Owner = Literal["axes", "figure", "library", "artist"]

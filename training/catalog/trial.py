@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import sys
-import tomllib
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,13 +11,14 @@ from typing import NamedTuple
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
+import rtoml
 from tqdm import tqdm
 
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from training.catalog.surface import matches
 
-_TRIAL = tomllib.loads(Path(__file__).with_name("trial.toml").read_text("utf-8"))
+_TRIAL = rtoml.loads(Path(__file__).with_name("trial.toml").read_text("utf-8"))
 
 
 class Trial(NamedTuple):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from random import Random
+
+import rtoml
 
 from codemend_lsp.facts.tables import Column, Table
 
@@ -63,7 +64,7 @@ def subjects() -> list[Subject]:
 
 @cache
 def fillers() -> dict[str, list[str]]:
-    return tomllib.loads((FOLDER / "wordings" / "fillers.toml").read_text("utf-8"))
+    return rtoml.loads((FOLDER / "wordings" / "fillers.toml").read_text("utf-8"))
 
 
 def invented(random: Random) -> Subject:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 import os
 import tarfile
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+import rtoml
 
 from codemend_lsp.errors import Refusal
 
@@ -29,7 +30,7 @@ class File(NamedTuple):
 
 
 def pins() -> list[Pin]:
-    listed = tomllib.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
+    listed = rtoml.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
     return [Pin(name, **entry) for name, entry in listed.items()]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +9,7 @@ from typing import Any, Literal
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import rtoml
 
 from training.evaluation.judging import drawn
 
@@ -59,7 +59,7 @@ def batches() -> dict[str, list[Case]]:
     found: dict[str, list[Case]] = {}
     prelude = ""
     for path in sorted(FOLDER.glob("*.toml")):
-        tables = tomllib.loads(path.read_text("utf-8"))
+        tables = rtoml.loads(path.read_text("utf-8"))
         prelude = tables.pop("prelude", prelude)
         for name, table in tables.items():
             code = table["code"]

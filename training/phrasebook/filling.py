@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from functools import cache
 from random import Random
 from typing import Any
+
+import rtoml
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import Tag
@@ -31,7 +32,7 @@ _ALIASES = {"spared": "series"}
 
 @cache
 def fillers() -> dict[str, Any]:
-    return tomllib.loads((FOLDER / "fillers.toml").read_text(encoding="utf-8"))
+    return rtoml.loads((FOLDER / "fillers.toml").read_text(encoding="utf-8"))
 
 
 def family_of(marker: str) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from random import Random
+
+import rtoml
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.syntax.basics import Span
@@ -45,7 +46,7 @@ WISHES = tuple(marked.replace("} {", "} ; {") for marked in _WISHES)
 def scripts() -> dict[str, str]:
     found: dict[str, str] = {}
     for path in sorted(Path(__file__).with_name("scripts").glob("*.toml")):
-        found |= tomllib.loads(path.read_text("utf-8"))
+        found |= rtoml.loads(path.read_text("utf-8"))
     data = re.compile(rf"^({'|'.join(_DATA)})$", re.MULTILINE)
     return {
         name: _PREAMBLE + data.sub(lambda m: _DATA[m[0]], code) + "\n"
@@ -65,13 +66,13 @@ def marked_wish(marked: str) -> Wish:
 @cache
 def examples() -> dict[str, list[list[str]]]:
     """By recipe, each the name of a script and a marked wish."""
-    table = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
+    table = rtoml.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
     return {name: pairs for names, pairs in table.items() for name in names.split()}
 
 
 def script_calling(function: str, kind: str) -> str | None:
     """From the calls with which the catalogue tries its keywords."""
-    trial = tomllib.loads((Path(__file__).parents[1] / "catalog" / "trial.toml").read_text("utf-8"))
+    trial = rtoml.loads((Path(__file__).parents[1] / "catalog" / "trial.toml").read_text("utf-8"))
     key, entry = f"{function}:{kind}" if kind else function, catalog().function(function, kind)
     code = next((code for patterns, code in trial["calls"].items() if matches(key, patterns)), None)
     if code is None or entry is None:
