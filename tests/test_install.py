@@ -49,5 +49,9 @@ def test_an_installed_copy_answers_from_another_folder(source, tmp_path):
     assert (tmp_path / "plot.py").read_text() == SCRIPT.replace("lw=1", "lw=4")
     assert "hist" in run(codemend, "gallery", "histogram", "--show", folder=tmp_path)
 
+    (record,) = Path(paths["purelib"]).glob("codemend_lsp-*.dist-info")
+    if source is wheel:
+        assert "Apache License" in (record / "licenses/model/LICENSE-APACHE").read_text()
+
     where = "from codemend_lsp.ranking.artefacts import shipped_folder; print(shipped_folder())"
     assert Path(run(python, "-c", where, folder=tmp_path).strip()).is_relative_to(home)

@@ -25,11 +25,13 @@ screenshot: codemend.vsix build/screenshot.mjs editor
 $(MODULES): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 
-codemend.vsix: $(MODULES) package.json README.md $(wildcard src/* webview/*)
-	$(BIN)/esbuild src/extension.ts --bundle --minify --outdir=dist --platform=node --external:vscode
-	$(BIN)/esbuild webview/page.tsx --bundle --minify --outdir=dist
-	cp ../../LICENSE dist/
-	$(BIN)/vsce package --no-dependencies --allow-missing-repository --skip-license --out $@
+codemend.vsix: $(MODULES) package.json README.md notices.mjs $(wildcard src/* webview/*)
+	$(BIN)/esbuild src/extension.ts --bundle --minify --outdir=dist --platform=node --external:vscode \
+		--metafile=build/extension.json
+	$(BIN)/esbuild webview/page.tsx --bundle --minify --outdir=dist --metafile=build/page.json
+	node notices.mjs build/extension.json build/page.json > ThirdPartyNotices.txt
+	cp ../../LICENSE .
+	$(BIN)/vsce package --no-dependencies --allow-missing-repository --out $@
 
 build/%.mjs: test/%.ts $(MODULES) $(wildcard test/*.ts)
 	$(BIN)/esbuild $< --bundle --outfile=$@ --platform=node --format=esm --packages=external

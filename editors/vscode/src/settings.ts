@@ -47,7 +47,7 @@ export async function serverProgram(): Promise<string> {
   throw new Error(
     setting
       ? `There is no program at ${setting}. Correct or clear the setting codemend.server.`
-      : "The CodeMend server was not found. Install the Python package codemend-lsp, then " +
+      : "The CodeMend server was not found. Run `pip install .` in CodeMend's source, then " +
           "put its codemend program on PATH or name it in the setting codemend.server.",
   );
 }
