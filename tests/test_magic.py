@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import matplotlib
 import matplotlib.pyplot as plt
-import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
