@@ -43,6 +43,7 @@ class Axis(NamedTuple):
     scale: str  # "linear", "log", ...
     ticks: Literal["numbers", "dates", "names"]  # what its labels are
     fixed: bool  # its ticks stay where they are, however little room there is
+    listed: bool  # and were given one by one
     limited: bool  # its limits were set, and do not follow the data
     size: float  # of its tick labels
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -27,11 +28,12 @@ NAMES = {
 }
 # Their repair keeps the data, the words, the colours and the size.
 LEGIBILITY = frozenset(["text-overlaps", "text-cut-off", "legend-on-data", "type-too-small"])
-SQUEEZED = "squeezed"  # labels leave the panels little room: nothing to report, much to avoid
+SQUEEZED, OVERFLOWING = "squeezed", "overflowing"  # blemishes
 SMALLEST_TYPE = 6.0
 DATA_KINDS = ("line", "points", "bars", "area")
 
 _MOST_COLLISIONS = 2000
+_TOUCHING = 0.0
 _LEAST_AREA = 0.25  # of the picture, for all its panels
 
 
@@ -44,13 +46,20 @@ class Fault(NamedTuple):
 
 
 def faults_in(sight: Sight, smallest: float = SMALLEST_TYPE) -> list[Fault]:
-    finders = (_overlaps, _cut_off, _covered, _squeezed, _empty, _scales, _hidden, _colours, _faint)
+    finders = (_covered, _empty, _scales, _hidden, _colours, _faint)
     tiny = tuple(text for text in sight.texts if text.size < smallest - 0.01)
-    found = [fault for finder in finders for fault in finder(sight)]
+    found = [*_overlaps(sight, graze(sight)), *_cut_off(sight, graze(sight))]
+    found += [fault for finder in finders for fault in finder(sight)]
     if tiny:
         why = f"{named(tiny[0])} is set in {tiny[0].size:g} points, which is too small to read."
         found.append(Fault("type-too-small", _sentence(why), tiny))
     return found
+
+
+def blemishes_in(sight: Sight) -> list[Fault]:
+    """Nothing to report, but what a repair should not leave: texts that touch, and no room."""
+    near = [*_overlaps(sight, _TOUCHING), *_cut_off(sight, -1.5)]
+    return [*near, *_overflows(sight), *_squeezed(sight)]
 
 
 def free_texts(sight: Sight) -> list[Text]:
@@ -80,8 +89,8 @@ def _family(thing: Thing) -> tuple[object, ...]:
     return (type(thing).__name__, thing.box)
 
 
-def _overlaps(sight: Sight) -> Iterator[Fault]:
-    texts, slack = free_texts(sight), graze(sight)
+def _overlaps(sight: Sight, slack: float) -> Iterator[Fault]:
+    texts = free_texts(sight)
     pairs: list[tuple[Thing, Thing]] = [
         (one, other)
         for one, other in islice(collisions(texts, slack), _MOST_COLLISIONS)
@@ -121,8 +130,8 @@ def _neighbours(text: Text, sight: Sight) -> list[Panel]:
     ]
 
 
-def _cut_off(sight: Sight) -> Iterator[Fault]:
-    page = sight.box.padded(graze(sight))
+def _cut_off(sight: Sight, slack: float) -> Iterator[Fault]:
+    page = sight.box.padded(slack)
     things: list[Text | Legend] = [*free_texts(sight), *sight.legends]
     groups: dict[object, list[Thing]] = {}
     for thing in () if sight.cropped else things:
@@ -141,15 +150,24 @@ def _covered(sight: Sight) -> Iterator[Fault]:
             yield Fault("legend-on-data", why, (legend,), certain=marks[0].kind != "span")
 
 
-def panel_share(sight: Sight) -> float:
+def _panel_share(sight: Sight) -> float:
     """How much of the picture the panels take."""
     boxes = {panel.box for panel in sight.panels if panel.kind in ("plain", "polar", "3d")}
     return sum(box.width * box.height for box in boxes) / (sight.box.width * sight.box.height)
 
 
 def _squeezed(sight: Sight) -> Iterator[Fault]:
-    if sight.panels and panel_share(sight) < _LEAST_AREA:
-        yield Fault(SQUEEZED, "The labels leave little room for the data.", (), certain=False)
+    shortfall = _LEAST_AREA - _panel_share(sight) if sight.panels else 0
+    for _ in range(math.ceil(shortfall / 0.04)):  # so that a little more room counts as progress
+        yield Fault(SQUEEZED, "The labels leave little room for the data.", ())
+
+
+def _overflows(sight: Sight) -> Iterator[Fault]:
+    for number in {mark.panel for mark in sight.marks if mark.kind == "bars"}:
+        box = sight.panels[number].box
+        notes = (text for text in sight.texts if (text.role, text.panel) == ("note", number))
+        if across := tuple(t for t in notes if t.box.meets(box) and not box.holds(t.box)):
+            yield Fault(OVERFLOWING, "The values cross the frame.", across)
 
 
 def _empty(sight: Sight) -> Iterator[Fault]:

@@ -14,12 +14,11 @@ from codemend_lsp.checks.seen.editing import Editor
 from codemend_lsp.checks.seen.faults import (
     LEGIBILITY,
     SMALLEST_TYPE,
-    SQUEEZED,
     Fault,
+    blemishes_in,
     faults_in,
-    panel_share,
 )
-from codemend_lsp.checks.seen.remedies.choosing import TYPE, remedies_for
+from codemend_lsp.checks.seen.remedies.choosing import TYPE, remedies_for, touch_ups
 from codemend_lsp.checks.seen.remedies.layout import LAYOUT, layouts
 from codemend_lsp.checks.seen.remedies.remedy import Case, Remedy
 from codemend_lsp.checks.seen.source import Source, figure_of, unspaced
@@ -56,8 +55,7 @@ def sight_of(rendering: Rendering, picture: int) -> Sight | None:
 
 def weight(faults: Sequence[Fault]) -> float:
     """Each fault counts 1, and a little more for each thing in it."""
-    real = (fault for fault in faults if fault.name != SQUEEZED)
-    return sum(1 + min(len(fault.things), 50) / 100 for fault in real)
+    return sum(1 + min(len(fault.things), 50) / 100 for fault in faults)
 
 
 def words_of(sight: Sight) -> set[str]:
@@ -108,32 +106,26 @@ class _Search:
         # A fault that was there before, and is not the goal's, is none of our business.
         there = {fault.name for fault in faults_in(first)}
         self._names = {*goal.names, *(LEGIBILITY - there)}
-        self._names |= {SQUEEZED} if set(goal.names) >= LEGIBILITY else set()
+        self._polishes = set(goal.names) >= LEGIBILITY
 
     def run(self) -> Mended | None:
         case = Case(self._source, self._first, self._first, {}, self._goal.smallest)
-        faults = self._faults(self._first)
-        best, least, polishing = None, (weight(faults), 0.0), 0
-        for _ in range(MOST_DRAWINGS if least[0] else 0):
-            taken, changes = self._next(case, faults)
+        faults, blemishes = self._faults(self._first), []
+        best, least, polishing = None, (weight(faults), 0), 0
+        for _ in range(MOST_DRAWINGS if faults else 0):
+            taken, changes = self._next(case, faults, blemishes)
             if not changes or (rendering := self._draw(changes)).cancelled:
                 break
             sight = sight_of(rendering, self._picture)
             if sight is None or not self._is_harmless(rendering, sight):
                 self._forget(case, taken)
                 continue
-            is_laid_out = LAYOUT in taken and taken.get(LAYOUT) in islice(
-                layouts(replace(case, now=sight)), 3
-            )
-            case = replace(case, now=sight, taken=taken, is_laid_out=is_laid_out)
-            faults = self._faults(sight)
-            if (cost := (weight(faults), -panel_share(sight))) < least and cost[0] < weight(
-                self._faults(self._first)
-            ):
-                left = [fault for fault in faults if fault.name != SQUEEZED]
-                best, least = Mended(changes, _title(taken), sight, left), cost
+            case = replace(case, now=sight, taken=taken)
+            faults, blemishes = self._faults(sight), blemishes_in(sight) if self._polishes else []
+            if (cost := (weight(faults), len(blemishes))) < least:
+                best, least = Mended(changes, _title(taken), sight, faults), cost
             polishing += not least[0]
-            if not faults or polishing > _MOST_POLISHING:
+            if not (faults or blemishes) or polishing > _MOST_POLISHING:
                 break
         return best
 
@@ -141,33 +133,42 @@ class _Search:
         found = faults_in(sight, self._goal.smallest)
         return [fault for fault in found if fault.name in self._names]
 
-    def _next(self, case: Case, faults: Sequence[Fault]) -> tuple[Taken, tuple[Change, ...]]:
+    def _next(
+        self, case: Case, faults: Sequence[Fault], blemishes: Sequence[Fault]
+    ) -> tuple[Taken, tuple[Change, ...]]:
         """One new remedy for each fault, unless another fault's remedy may do for it too."""
         taken, changed = dict(case.taken), set[Hashable]()
         changes: tuple[Change, ...] = ()
-        is_legible = not weight(faults)
-        for fault in faults:
-            if (fault.name == SQUEEZED and not is_legible) or (changed and self._one_by_one):
-                continue
-            for remedy in islice(remedies_for(fault, case), _MOST_OFFERS):
+        offers = [islice(remedies_for(fault, case), _MOST_OFFERS) for fault in faults]
+        offers += [touch_ups(blemish, case) for blemish in blemishes]
+        for remedies in offers:
+            for remedy in remedies:
                 if remedy.subject in changed:
                     break
                 if remedy in self._tried:
                     continue
                 self._tried.add(remedy)
-                more = {**taken, remedy.subject: remedy}
-                if remedy.needs_room and LAYOUT not in more and not case.first.cropped:
-                    more |= {first.subject: first for first in islice(layouts(case), 1)}
+                more = self._with(taken, remedy, case)
                 written = self._write(more)
                 if written and written != changes and written not in self._written:
                     changed |= {subject for subject in more if more[subject] != taken.get(subject)}
                     taken, changes = more, written
                     break
-            if TYPE in changed:  # it moves everything, so the rest is measured anew
+            # Smaller type moves everything, so the rest is measured anew.
+            if TYPE in changed or (changed and self._one_by_one):
                 break
         self._tried |= set(taken.values())
         self._written.add(changes)
         return taken, changes
+
+    def _with(self, taken: Taken, remedy: Remedy, case: Case) -> Taken:
+        more = {**taken, remedy.subject: remedy}
+        if remedy.subject == TYPE and remedy.needs_room:  # sizes of single texts are out of date
+            self._tried = {each for each in self._tried if each.subject in (TYPE, LAYOUT)}
+            more = {subject: each for subject, each in more.items() if not each.resizes}
+        if remedy.needs_room and LAYOUT not in more and not case.first.cropped:
+            more |= {first.subject: first for first in islice(layouts(case), 1)}
+        return more
 
     def _write(self, taken: Taken) -> tuple[Change, ...]:
         editor = Editor(self._source)

@@ -293,11 +293,11 @@ def _panel_kind(ax: Any, every: list[Any]) -> str:
 
 def _axis(axis: Any, follows: bool) -> Report:
     locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
-    fixed = isinstance(locator, (ticker.FixedLocator, StrCategoryLocator))
+    listed = isinstance(locator, (ticker.FixedLocator, StrCategoryLocator))
     kind = "numbers"
     if isinstance(locator, dates.DateLocator) or "Date" in type(formatter).__name__:
         kind = "dates"
-    elif fixed and not isinstance(formatter, (ticker.ScalarFormatter, ticker.LogFormatter)):
+    elif listed and not isinstance(formatter, (ticker.ScalarFormatter, ticker.LogFormatter)):
         kind = "names"
     low, high = map(float, axis.get_view_interval())
     return {
@@ -306,6 +306,7 @@ def _axis(axis: Any, follows: bool) -> Report:
         "scale": axis.get_scale(),
         "ticks": kind,
         "fixed": not isinstance(locator, (ticker.MaxNLocator, ticker.LogLocator)),
+        "listed": listed,
         "limited": not follows,
         "size": float(axis.majorTicks[0].label1.get_fontsize()),
     }

@@ -7,9 +7,9 @@ from itertools import chain, islice, zip_longest
 
 from codemend_lsp.checks.seen import requirements
 from codemend_lsp.checks.seen.editing import Editor
-from codemend_lsp.checks.seen.faults import SQUEEZED, Fault, Thing
+from codemend_lsp.checks.seen.faults import OVERFLOWING, SQUEEZED, Fault, Thing
 from codemend_lsp.checks.seen.remedies import data, headings, notes, pies
-from codemend_lsp.checks.seen.remedies.layout import LAYOUT, layouts, zooms
+from codemend_lsp.checks.seen.remedies.layout import LAYOUT, is_stale, layouts, zooms
 from codemend_lsp.checks.seen.remedies.legends import legend_remedies
 from codemend_lsp.checks.seen.remedies.remedy import Case, Remedy
 from codemend_lsp.checks.seen.remedies.ticks import tick_remedies
@@ -44,7 +44,19 @@ def remedies_for(fault: Fault, case: Case) -> Iterator[Remedy]:
             return _meeting(requirements.ColourblindSafe(), requirements.SecondCue())
         case "too-faint":
             return _meeting(requirements.Contrast())
-    return _for_squeeze(case) if fault.name == SQUEEZED else iter(())
+    return iter(())
+
+
+def touch_ups(blemish: Fault, case: Case) -> Iterator[Remedy]:
+    """Only the gentle ones, as the figure can be read without them."""
+    yield from _first_layout(case) if LAYOUT in case.taken else ()
+    if blemish.name == SQUEEZED:
+        yield from _for_squeeze(case)
+    elif isinstance(note := blemish.things[0], Text) and blemish.name == OVERFLOWING:
+        yield from notes.headroom_remedies(case, note)
+    else:
+        remedies = islice(remedies_for(blemish, case), 2)
+        yield from (remedy for remedy in remedies if remedy.subject != TYPE)
 
 
 def _meeting(*wanted: requirements.Requirement) -> Iterator[Remedy]:
@@ -129,16 +141,14 @@ def _for_small_type(fault: Fault, case: Case) -> Iterator[Remedy]:
 
 
 def _for_squeeze(case: Case) -> Iterator[Remedy]:
-    """Whatever takes the most room gives some up."""
-    yield from islice(_smaller_type(case), 1 if len(case.source.main_panels) > 1 else 0)
-    page = case.now.box
+    """Smaller type, down to a comfortable size; then whatever takes the most room gives some up."""
+    yield from islice(_smaller_type(case, COMFORTABLE_TYPE), 1)
     for text in sorted(case.now.texts, key=lambda text: -text.box.width)[:8]:
-        if text.role == "ytick" and text.box.width > 0.3 * page.width:
+        if text.role == "ytick" and text.box.width > 0.3 * case.now.box.width:
             yield from islice(tick_remedies(case, text.panel or 0, "y", depth=0.3), 1)
     for legend in case.now.legends:
         if not any(panel.box.holds(legend.box) for panel in case.now.panels):
             yield from islice(legend_remedies(case, legend), 1)
-    yield from islice(_smaller_type(case), 1)
 
 
 def _own(thing: Thing, case: Case) -> Iterator[Remedy]:
@@ -160,7 +170,9 @@ def _own(thing: Thing, case: Case) -> Iterator[Remedy]:
 
 
 def _first_layout(case: Case) -> Iterator[Remedy]:
-    return islice(layouts(case), 0 if LAYOUT in case.taken and case.is_laid_out else 1)
+    """Once there is one, only if the figure's own legend has moved since."""
+    taken = case.taken.get(LAYOUT)
+    return islice(layouts(case), 1 if taken is None or is_stale(taken, case) else 0)
 
 
 def _is_crowded(case: Case) -> bool:
@@ -175,14 +187,14 @@ def _usual_size(case: Case) -> float:
     return sizes[len(sizes) // 2]
 
 
-def _smaller_type(case: Case) -> Iterator[Remedy]:
+def _smaller_type(case: Case, least: float = 0) -> Iterator[Remedy]:
     """All text at once. As it sets rcParams, it is only for a script's last figure."""
     script, usual = case.source.script, _usual_size(case)
     is_last = next(script.last_figures(), None) is case.source.figure and not script.cells
     taken = case.taken.get(TYPE)
-    for size in (10, 8, 7, 6) if is_last and usual > 6 else ():
+    for size in (12, 10, 8, 7, 6) if is_last and usual > 6 else ():
         rule = Rule(case.smallest, factor=size / usual)
-        if case.smallest <= size <= usual - 1 and not (
+        if max(least, case.smallest) <= size <= usual * 0.88 and not (
             taken and taken.settings[0].factor <= rule.factor
         ):
             yield Remedy(TYPE, "use smaller type", measures.set_type, (rule,), needs_room=True)

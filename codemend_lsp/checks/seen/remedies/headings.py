@@ -89,7 +89,7 @@ def heading_remedies(case: Case, text: Text) -> Iterator[Remedy]:
         if new_size or wrap:
             title = f"{'wrap' if wrap else 'shrink'} the {ROLES.get(text.role, 'note')}"
             settings = (text.role, text.panel, first.text, call, new_size, wrap)
-            yield Remedy(subject, title, _write, settings, needs_room=bool(wrap))
+            yield Remedy(subject, title, _write, settings, bool(wrap), bool(new_size))
 
 
 def _lines(text: str, width: int) -> list[str]:

@@ -36,6 +36,11 @@ def layouts(case: Case) -> Iterator[Remedy]:
     yield Remedy(LAYOUT, _TITLE, tighten, (room, 0.4))
 
 
+def is_stale(layout: Remedy, case: Case) -> bool:
+    old = layout.settings[0] if layout.settings else _WHOLE
+    return any(abs(a - b) > 0.015 for a, b in zip(old, _room(case.now), strict=True))
+
+
 def _room(sight: Sight) -> tuple[float, ...]:
     """What is left beside the figure's own legends and notes, which `tight_layout` ignores."""
     left, bottom, right, top = _WHOLE

@@ -8,13 +8,14 @@ from typing import Any
 
 from codemend_lsp.checks.seen.editing import Editor, spell
 from codemend_lsp.checks.seen.faults import free_texts
+from codemend_lsp.checks.seen.geometry import around
 from codemend_lsp.checks.seen.remedies.remedy import Case, Remedy
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.preview.sight import Box, Legend, Panel
 
 _CALLS = ("plt.legend", "plt.figlegend", "sns.move_legend")
-_BESIDE = 0.34  # of a panel's cell, the most that a legend beside it should take
-_BELOW = 0.3
+_MARGINS = 22  # points that a layout leaves around a panel and its labels
+_SHAPE = 1.45  # of a panel that looks well: its width over its height
 
 Setting = tuple[float, dict[str, Any]]  # what it costs, and the legend's keywords
 
@@ -37,7 +38,7 @@ def legend_remedies(case: Case, legend: Legend) -> Iterator[Remedy]:
         is_out = "bbox_to_anchor" in keywords or legend.panel is None
         words = "move the legend " + ("out of the plot" if is_out else f"to the {keywords['loc']}")
         settings = (legend.panel, call, title, tuple(keywords.items()))
-        yield Remedy(subject, words, _write, settings, needs_room=is_out)
+        yield Remedy(subject, words, _write, settings, is_out, "fontsize" in keywords)
 
 
 def _shrinking(size: float, smaller: float) -> float:
@@ -65,57 +66,86 @@ def _anchored(width: float, height: float, loc: str, room: Box) -> Box:
 
 
 def _outside(case: Case, legend: Legend, size: float) -> Iterator[Setting]:
+    """The cost is the room that the panel loses, and the shape that it is left with."""
     page, count = case.now.box, len(legend.entries)
-    panel = None if legend.panel is None else case.now.panels[legend.panel]
-    rows, columns = panel.cell[2:] if panel and panel.cell else (1, 1)
-    wide, tall = page.width / columns, page.height / rows
-    right, below = _furniture(case, panel) if panel else (0, 0)
+    own = case.source.main_panels[:1] if legend.panel is None else [legend.panel]
+    panel = case.now.panels[own[0]] if own else None
+    if panel is None:
+        return
+    is_free = legend.panel is None
+    rows, columns = panel.cell[2:] if panel.cell and not is_free else (1, 1)
+    left, below, right, above = _furniture(case, panel)
+    wide = max(page.width / columns - left - right - _MARGINS, 30)
+    tall = max(page.height / rows - below - above - _MARGINS, 30)
+    others = (key for key in case.now.legends if key is not legend and key.panel is not None)
+    is_paired = any(case.now.panels[key.panel or 0].box == panel.box for key in others)
+    side = ("right" if panel.kind == "twin" else "left") if is_paired else "center"
     entries = [t for t in case.texts("legend entry", legend.panel) if legend.box.meets(t.box)]
     lengths = [text.width / text.size + 2.8 for text in entries] or [6.0]
     heading = 1.5 * bool(case.texts("legend title", legend.panel))
+
+    def cost(width: float, height: float) -> float:
+        is_round = panel.kind != "plain" or not panel.framed
+        shape = 0 if is_round else abs(math.log(width / height / _SHAPE))
+        kept = (
+            (min(width, height) / min(wide, tall)) ** 2
+            if is_round
+            else width * height / wide / tall
+        )
+        return 1.5 - 6 * math.log(kept) + 2 * shape
+
     for smaller in case.sizes(size):
         for across in range(1, min(count, 8) + 1):
             down = math.ceil(count / across)
             widest = [max(lengths[at : at + down]) for at in range(0, len(lengths), down)]
             width = (sum(widest) + 2 * (across - 1) + 0.8) * smaller
-            height = (1.48 * down + 0.4 + heading) * smaller
-            cost = 2 + _shrinking(size, smaller)
-            keywords = {"fontsize": smaller, "ncols": across}
-            if height < 0.85 * tall and width < 0.6 * wide:
-                excess = max(0, (width + right) / wide - _BESIDE)
-                yield (
-                    cost + 3 * width / wide + 20 * excess,
-                    _beside(panel, right, smaller) | keywords,
-                )
-            if width < (0.86 if panel else 0.97) * wide and height < 0.5 * tall:
-                excess = max(0, (height + below) / tall - _BELOW)
-                cost += 0.7 + 3 * height / tall + 20 * excess
-                yield cost, _below(panel, below, smaller) | keywords
+            height = (1.48 * down + 0.9 + heading) * smaller
+            keywords, dearer = {"fontsize": smaller, "ncols": across}, _shrinking(size, smaller)
+            if height < tall + below + above and width < wide - 30 and not is_paired:
+                place = _beside(right, smaller, height > tall + below / 2)
+                place = {"loc": "center right"} if is_free else place
+                yield dearer + cost(wide - width, tall), place | keywords
+            room = page.width - 6 if is_free else wide + min(left, right + 10) + 10
+            if width < room / (1 + is_paired) and height < tall - 30:
+                place = _across(side, below, smaller, tall - height, is_above=above < 4)
+                place = {"loc": "lower center"} if is_free else place
+                yield dearer + cost(wide, tall - height), place | keywords
 
 
-def _furniture(case: Case, panel: Panel) -> tuple[float, float]:
-    """How far the labels of a panel, its twin and its colorbar reach to its right and below it."""
+def _furniture(case: Case, panel: Panel) -> tuple[float, float, float, float]:
+    """How far the labels of a panel, its twin and its colorbar reach beyond each of its sides."""
     box, panels = panel.box, case.now.panels
     own = [n for n, other in enumerate(panels) if other.box == box or other.cell == panel.cell]
     texts = [text for text in free_texts(case.now) if text.panel in own]
     is_round = panel.kind != "plain" or not panel.framed
-    sides = [t for t in texts if is_round or t.role not in ("xtick", "title", "xlabel")]
-    right = max([box.right, *(text.box.right for text in sides)])
-    return right - box.right, box.bottom - min([box.bottom, *(text.box.bottom for text in texts)])
+    level = [t.box for t in texts if t.role in ("xtick", "title", "xlabel") and not is_round]
+    upright = [t.box for t in texts if t.role in ("ytick", "ylabel") and not is_round]
+    sides = around([box, *(t.box for t in texts if t.box not in level and t.role != "title")])
+    ends = around([box, *(t.box for t in texts if t.box not in upright)])
+    return (
+        box.left - sides.left,
+        box.bottom - ends.bottom,
+        sides.right - box.right,
+        ends.top - box.top,
+    )
 
 
-def _beside(panel: Panel | None, taken: float, size: float) -> dict[str, Any]:
-    if panel is None:
-        return {"loc": "center right"}
-    if taken < 3:
+def _beside(taken: float, size: float, is_tall: bool) -> dict[str, Any]:
+    if taken < 3 and not is_tall:
         return {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    return {"loc": "center left", "bbox_to_anchor": (1, 0.5), "borderaxespad": _pad(taken, size)}
+    pad = {"borderaxespad": _pad(taken, size)} if taken >= 3 else {}
+    return {"loc": "center left", "bbox_to_anchor": (1, 0.5), **pad}
 
 
-def _below(panel: Panel | None, taken: float, size: float) -> dict[str, Any]:
-    if panel is None:
-        return {"loc": "lower center"}
-    return {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": _pad(taken, size)}
+def _across(side: str, taken: float, size: float, tall: float, is_above: bool) -> dict[str, Any]:
+    """The legends of twins meet in the middle, so they take no pad, which would part them."""
+    corner = {"left": "right", "right": "left"}.get(side, side)
+    pad = _pad(taken, size)
+    if is_above:
+        return {"loc": f"lower {corner}", "bbox_to_anchor": (0.5, 1)}
+    if side == "center":
+        return {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": pad}
+    return {"loc": f"upper {corner}", "bbox_to_anchor": (0.5, -math.ceil(110 * taken / tall) / 100)}
 
 
 def _pad(taken: float, size: float) -> float:

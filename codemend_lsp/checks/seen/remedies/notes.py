@@ -45,11 +45,17 @@ def note_remedies(case: Case, note: Text) -> Iterator[Remedy]:
         for angle in (None, 90) if is_value and not note.angle else (None,):
             texts = [redrawn(text, min(smaller, text.size), angle) for text in kin]
             turned = angle or (90 if subject in case.taken and note.angle == 90 else None)
-            for gap, dearer in ((-0.5, 0), (slack, 3)):
+            for gap, dearer in ((0, 0), (slack, 3)):
                 if (smaller < size or angle) and not any(collisions(texts, gap)):
                     title = f"{'turn' if angle else 'shrink'} the labels"
                     room = _headroom(case, texts, panel)
-                    remedy = Remedy(subject, title, _restyle, (panel, calls, new, turned, room))
+                    remedy = Remedy(
+                        subject,
+                        title,
+                        _restyle,
+                        (panel, calls, new, turned, room),
+                        resizes=bool(new),
+                    )
                     options.append(
                         (cost + dearer + 2.5 * bool(angle) * (1 + ("bars" not in kinds)), remedy)
                     )
@@ -62,7 +68,13 @@ def note_remedies(case: Case, note: Text) -> Iterator[Remedy]:
                 offsets = tuple((call, _offsets(case, moved, call)) for call in calls if call)
                 is_far = far > 0 and _distance(max(kin, key=_distance)) <= _NEAR
                 is_far = is_far or (subject in case.taken and far > 0)
-                remedy = Remedy(subject, "move the labels apart", _move, (offsets, new, is_far))
+                remedy = Remedy(
+                    subject,
+                    "move the labels apart",
+                    _move,
+                    (offsets, new, is_far),
+                    resizes=bool(new),
+                )
                 options.append((cost + 1.5 + 4 * far + 4 * is_value, remedy))
     yield from (remedy for _, remedy in sorted(options, key=lambda option: option[0]))
 

@@ -85,7 +85,7 @@ def pie_remedies(case: Case, panel: int, call: Call) -> Iterator[Remedy]:
             title = "name the slices in a legend" if style.legend else "spread the pie's labels"
             has_key = any(key.panel == panel for key in case.first.legends)
             settings = (panel, call, style, has_key)
-            yield Remedy(("pie", panel), title, _write, settings, needs_room=True)
+            yield Remedy(("pie", panel), title, _write, settings, True, bool(style.size))
 
 
 def _fitting(pie: _Pie, turn: int, size: float, reach: float, width: float) -> float | None:

@@ -16,6 +16,7 @@ class Remedy(NamedTuple):
     write: Callable[..., None]  # is given an `Editor`, and then the settings
     settings: tuple[Any, ...] = ()
     needs_room: bool = False  # it moves something into the margins, which must be laid out anew
+    resizes: bool = False  # it states a type size
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,6 @@ class Case:
     now: Sight  # with the remedies taken so far
     taken: Mapping[Hashable, Remedy]
     smallest: float  # no remedy sets type below this
-    is_laid_out: bool = False  # by a layout that knew where the figure's own legends now are
 
     def texts(self, role: str, panel: int | None, first: bool = False) -> list[Text]:
         texts = (self.first if first else self.now).texts

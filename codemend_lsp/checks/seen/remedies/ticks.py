@@ -48,7 +48,14 @@ def tick_remedies(case: Case, panel: int, name: str, depth: float = 0.36) -> Ite
         if style != Style():
             title = f"{_verb(style)} the {name} tick labels"
             needs_room = bool(style.angle or style.wrap or style.angle == 0)
-            yield Remedy((f"{name}tick", panel), title, _write, (panel, name, style), needs_room)
+            yield Remedy(
+                (f"{name}tick", panel),
+                title,
+                _write,
+                (panel, name, style),
+                needs_room,
+                bool(style.size),
+            )
 
 
 def _verb(style: Style) -> str:
@@ -59,7 +66,7 @@ def _verb(style: Style) -> str:
 
 def _curved_styles(case: Case, labels: list[Text], axis: Axis, kind: str) -> Iterator[Style]:
     sizes = list(case.sizes(labels[0].size if labels else axis.size))[1:]
-    bins = 3 if kind == "3d" or not axis.fixed else None
+    bins = 3 if kind == "3d" or axis.ticks == "numbers" else None
     yield Style(bins=bins and 4)
     yield from (Style(size=size, bins=bins) for size in sizes if size in (8, 7, 6))
 
@@ -121,7 +128,7 @@ def _styles(case: Case, panel: int, name: str, axis: Axis, depth: float) -> list
                 + 2.5 * (len(labels[::step]) < 3 < len(labels))
                 + 25 * max(0, deep / room - 1)
             )
-            is_placed = not axis.fixed and axis.scale == "linear"
+            is_placed = not axis.listed and axis.ticks == "numbers" and axis.scale == "linear"
             style = Style(
                 None if turn == angle else turn,
                 None if type_size == size else type_size,
@@ -180,21 +187,25 @@ def _write(editor: Editor, panel: int, name: str, style: Style) -> None:
     setter = setters[-1] if setters else None
     if style.wrap:
         _wrap(editor, panel, name, style.wrap, setter)
-    if style.step:
-        every = f"{{ax}}.set_{name}ticks({{ax}}.get_{name}ticks()[::{style.step}])"
-        assert source.sight
-        if getattr(source.sight.panels[panel], name).ticks == "names":
-            editor.on_panel(panel, every)
-        else:  # ticks beyond the limits would widen them
-            locator = f"mticker.FixedLocator({{ax}}.get_{name}ticks()[::{style.step}])"
-            editor.on_panel(panel, f"{{ax}}.{name}axis.set_major_locator({locator})")
-    if style.bins:
-        arguments = spell(axis=name, nbins=style.bins)
-        editor.on_panel(
-            panel, f"{{ax}}.locator_params({arguments})", f"plt.locator_params({arguments})"
-        )
+    assert source.sight
+    axis = getattr(source.sight.panels[panel], name, None)
+    if style.step and axis and axis.scale == "log" and not axis.listed:
+        count = len([t for t in source.sight.texts if (t.panel, t.role) == (panel, f"{name}tick")])
+        _call(editor, panel, "locator_params", axis=name, numticks=count // style.step + 1)
+    elif style.step:
+        editor.on_panel(panel, f"{{ax}}.set_{name}ticks({{ax}}.get_{name}ticks()[::{style.step}])")
+    elif style.bins and axis and axis.fixed:
+        locator = f"mticker.MaxNLocator({style.bins})"
+        editor.on_panel(panel, f"{{ax}}.{name}axis.set_major_locator({locator})")
+    elif style.bins:
+        _call(editor, panel, "locator_params", axis=name, nbins=style.bins)
     if style.angle is not None or style.size:
         _restyle(editor, panel, name, style, setter)
+
+
+def _call(editor: Editor, panel: int, method: str, **keywords: object) -> None:
+    call = f"{method}({spell(**keywords)})"
+    editor.on_panel(panel, f"{{ax}}.{call}", f"plt.{call}")
 
 
 def _wrap(editor: Editor, panel: int, name: str, width: int, setter: Call | None) -> None:

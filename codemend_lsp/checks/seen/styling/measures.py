@@ -76,7 +76,7 @@ class Rule(NamedTuple):
         if self.low == self.high:
             return literal(self.low)
         code = code if self.factor == 1 else f"{self.factor:g} * ({code})"
-        code = f"max({code}, {self.low:g})" if self.low else code
+        code = f"max({code}, {max(self.low, self.raised):g})" if self.low else code
         return f"min({code}, {self.high:g})" if self.high < math.inf else code
 
 
@@ -121,11 +121,12 @@ def is_type_size(setting: Setting) -> bool:
 def set_type(editor: Editor, rule: Rule) -> None:
     source = editor.source
     old = defaults_of(source)
+    is_scaled = rule.factor != 1 and _scale_theme(editor, old, rule)
     before = float(old["font.size"])
     keys = [key for key in _TYPE if key != "font.size" and _has_text(source, key)]
     follows = source.named("plt.text", "plt.annotate", "plt.bar_label", "plt.pie", "sns.heatmap")
     base = rule(before) if follows or any(isinstance(old[key], str) for key in keys) else before
-    if base != before:
+    if base != before and not is_scaled:
         editor.default("font.size", literal(base))
 
     def change(size: object) -> str | None:
@@ -136,10 +137,23 @@ def set_type(editor: Editor, rule: Rule) -> None:
         wanted = rule(will_be)
         return None if abs(wanted - will_be) < 0.005 else literal(wanted)
 
-    for key in keys:
+    for key in () if is_scaled else keys:
         if new := change(old[key]):
             editor.default(key, new)
     _set_each(editor, filter(is_type_size, settings_of(source.calls)), rule, change)
+
+
+def _scale_theme(editor: Editor, old: Defaults, rule: Rule) -> bool:
+    """One keyword does it where seaborn's theme sets the sizes."""
+    names = ("sns.set_theme", "sns.set", "sns.set_context")
+    themes = [call for call in editor.source.script.style_calls if call.function in names]
+    own = _theme(themes[-1]) if themes else {}
+    if not own or any(own[key] != old[key] for key in own if key in _TYPE):
+        return False
+    given = themes[-1].argument("font_scale")
+    scale = given.value.literal if given and isinstance(given.value.literal, int | float) else 1
+    editor.set(themes[-1], font_scale=math.ceil(20 * scale * rule.factor) / 20)
+    return True
 
 
 def _has_text(source: Source, key: str) -> bool:
