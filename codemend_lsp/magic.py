@@ -97,16 +97,13 @@ class CodeMendMagics(Magics):
             raise Refusal(f"There is no suggestion {number}; the last is {len(offer.rows)}.")
         source, row = cell_source(offer.original), offer.rows[number - 1]
         say_rows(source, [row], first=number)
-        offer.written = source.texts_after(row.edits)[0].strip("\n").rstrip()
-        self._become(offer.written)
         for other, each in enumerate(offer.rows, 1):
             if other != number:
                 say(f"{other}. {each.label}", FAINT)
-        another = f"{_NAME} --pick N on top of the cell for another, or " * (len(offer.rows) > 1)
-        say(
-            f"Put {another}{_NAME} --undo {'' if another else 'on top of the cell '}to go back.",
-            FAINT,
-        )
+        another = f"--pick N takes another, and {_NAME} " * (len(offer.rows) > 1)
+        say(f"On top of the cell, {_NAME} {another}--undo goes back.", FAINT)
+        offer.written = source.texts_after(row.edits)[0].strip("\n").rstrip()
+        self._become(offer.written)
 
     def _tidy(self, cell: str) -> None:
         raise Refusal(_USAGE)

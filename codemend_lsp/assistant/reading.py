@@ -12,7 +12,6 @@ from codemend_lsp.errors import Refusal
 from codemend_lsp.features import adviser
 from codemend_lsp.features.captions import reference
 from codemend_lsp.features.colours import Rgba, colours_by_call, spellings
-from codemend_lsp.syntax.lexing import QUOTES, physical_end, string_end
 
 Colour = tuple[float, float, float, float]  # red, green, blue and alpha, from 0 to 1
 
@@ -20,7 +19,6 @@ Colour = tuple[float, float, float, float]  # red, green, blue and alpha, from 0
 class Completion(NamedTuple):
     range: Range  # that `text` replaces
     text: str
-    swallowed: str  # the code after it that an unclosed quote makes part of the string
     match: str  # what the typed prefix is compared with
     is_keyword: bool
     detail: str
@@ -51,16 +49,9 @@ def completions(assistant: Assistant, source: Source, at: Place) -> list[Complet
     typing = source.script.typing_at(source.offset(at))
     if typing is None:
         return []
-    typed, code = source.range(typing.span), source.script.text
-    start, end = typing.span
-    is_open = (
-        code.startswith(tuple(QUOTES), start, end) and not string_end(code, start, len(code))[1]
-    )
-    rest = code[end : physical_end(code, end, len(code))] if is_open else ""
+    typed = source.range(typing.span)
     return [
-        Completion(
-            typed, text, rest, match, role == "keyword", detail, colour, element, typing.kind
-        )
+        Completion(typed, text, match, role == "keyword", detail, colour, element, typing.kind)
         for text, match, role, element, detail, colour in assistant.adviser.complete(
             source.script, typing, assistant.drawing.environment(source).versions, source.sources
         )

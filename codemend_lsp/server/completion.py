@@ -1,13 +1,15 @@
 """Completion of arguments, and of `#?` comments."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 from lsprotocol import types
 
 from codemend_lsp.assistant import reading
 from codemend_lsp.assistant.asking import CommentAnswer
-from codemend_lsp.assistant.source import Edit, Place, Range
+from codemend_lsp.assistant.source import Edit, Place, Range, Source
 from codemend_lsp.errors import Refusal
+from codemend_lsp.server import jupyterlab
 from codemend_lsp.server.documents import Document, text_edit
 from codemend_lsp.server.handlers import answers, nothing
 from codemend_lsp.server.reading import documented, marked_up
@@ -32,7 +34,9 @@ def completion(
             return None
         return _listed(_edit_items(document, comment, at), incomplete=True)
     found = [] if in_prose else reading.completions(server.assistant, source, at)
-    items = [_argument_item(each, server.editor.applies_completion_edits) for each in found]
+    items = [_argument_item(each) for each in found]
+    if found and not server.editor.applies_completion_edits:
+        items = _for_jupyterlab(items, source, found[0].range, at)
     return _listed(items, incomplete=False) if items else None
 
 
@@ -46,7 +50,7 @@ async def resolve(server: Server, item: types.CompletionItem) -> types.Completio
     return item
 
 
-def _argument_item(found: reading.Completion, applies_edit: bool) -> types.CompletionItem:
+def _argument_item(found: reading.Completion) -> types.CompletionItem:
     kinds = types.CompletionItemKind
     return types.CompletionItem(
         label=found.text.strip(),
@@ -54,11 +58,20 @@ def _argument_item(found: reading.Completion, applies_edit: bool) -> types.Compl
         detail=found.detail,
         documentation=found.colour,
         filter_text=found.match,
-        # JupyterLab puts this in place of a whole token, and an open string runs to the line's end.
-        insert_text=found.text if applies_edit else found.text + found.swallowed,
+        insert_text=found.text,
         text_edit=text_edit(Edit(found.range, found.text)),
         data={"element": found.element, "kind": found.kind},
     )
+
+
+def _for_jupyterlab(
+    items: list[types.CompletionItem], source: Source, word: Range, at: Place
+) -> list[types.CompletionItem]:
+    cuts = (word.start, at, word.end, source.end_of(at.part))
+    around = [source.text_in(Range(*ends)) for ends in pairwise(cuts)]
+    for item in items:
+        item.insert_text = jupyterlab.insert_text(item.insert_text or "", *around)
+    return [item for item in items if item.insert_text]
 
 
 def _edit_items(

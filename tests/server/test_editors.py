@@ -73,9 +73,19 @@ def test_no_two_edits_of_a_completion_start_together(able, code):
     assert len(set(starts)) == len(starts)
 
 
-def test_an_editor_that_replaces_a_whole_open_string_keeps_its_bracket(wire):
-    found = wire.call("textDocument/completion", wire.open('plt.legend(loc="upp)') | at(1, 19))
-    assert '"upper left")' in [item["insertText"] for item in found["result"]["items"]]
+@pytest.mark.parametrize(
+    ("after", "inserted"),
+    [
+        ('")\n', '"upper left""'),
+        (")\nplt.show()\n", '"upper left"))'),
+        (")\n", 'er left"'),
+        (")\n\n\nnext_cell = 1\n", 'er left"'),
+    ],
+)
+def test_jupyterlab_is_given_what_it_will_cut_off(wire, after, inserted):
+    document = wire.open(f'plt.legend(loc="upp{after}')
+    items = wire.call("textDocument/completion", document | at(1, 19))["result"]["items"]
+    assert {item["label"]: item["insertText"] for item in items}['"upper left"'] == inserted
 
 
 def test_a_document_in_another_language_is_refused(wire):

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import secrets
 import shutil
@@ -25,6 +26,16 @@ def write_notebook(path):
     )
 
 
+def write_kernel(folder):
+    """The Python that has CodeMend, which JupyterLab's own lacks."""
+    python = str(Path(os.environ["CODEMEND"]).with_name("python"))
+    command = [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    folder.mkdir(parents=True)
+    (folder / "kernel.json").write_text(
+        json.dumps({"argv": command, "display_name": "Python 3", "language": "python"})
+    )
+
+
 def address_when_ready(server, record):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while server.poll() is None and time.monotonic() < deadline:
@@ -41,6 +52,7 @@ def notebook_url(tmp_path, environment, setup_files):
     (tmp_path / ".jupyter").mkdir()
     shutil.copy(setup_files / "jupyter_server_config.json", tmp_path / ".jupyter")
     write_notebook(tmp_path / "plot.ipynb")
+    write_kernel(tmp_path / ".local/share/jupyter/kernels/python3")
     token = secrets.token_hex()
     command = [
         Path(sys.executable).with_name("jupyter-lab"),
@@ -50,6 +62,7 @@ def notebook_url(tmp_path, environment, setup_files):
         "--LabApp.extension_manager=readonly",
     ]
     variables = {**environment, "JUPYTER_TOKEN": token, "JUPYTER_RUNTIME_DIR": str(tmp_path)}
+    variables["JUPYTER_PREFER_ENV_PATH"] = "0"
     with subprocess.Popen(command, cwd=tmp_path, env=variables) as server:
         try:
             url = address_when_ready(server, tmp_path / f"jpserver-{server.pid}.json")
@@ -89,3 +102,43 @@ def test_completes_and_explains_with_imports_from_an_earlier_cell(page):
     page.keyboard.down("Control")
     cell.get_by_text("bar", exact=True).hover()
     expect(page.locator(".lsp-hover")).to_contain_text("Make a bar plot")
+
+
+def test_completing_in_a_string_keeps_what_follows(page):
+    cell = page.locator(".jp-Notebook .cm-content").nth(1)
+    for after in ('")', ")", ")\nplt.show()"):
+        cell.fill(f"plt.legend(loc={after}")
+        page.keyboard.press("Control+Home")
+        for _ in "plt.legend(loc=":
+            page.keyboard.press("ArrowRight")
+        page.keyboard.type('"upp', delay=300)
+        page.keyboard.press("Tab")
+        page.locator(".jp-Completer-item", has_text="upper left").first.click()
+        rest = after.removeprefix('"').replace("\n", "")
+        expect(cell).to_have_text(f'plt.legend(loc="upper left"{rest}')
+
+
+def test_the_magic_changes_its_cell_takes_another_row_and_goes_back(page):
+    first, cell = (page.locator(".jp-Notebook .jp-Cell").nth(index) for index in (0, 1))
+    code, output = cell.locator(".cm-content"), cell.locator(".jp-OutputArea")
+
+    def run_with(line, where):
+        where.locator(".cm-content").click()
+        page.keyboard.press("Control+Home")
+        page.keyboard.insert_text(f"{line}\n")
+        page.keyboard.press("Control+Enter")
+
+    page.get_by_text("| Idle").wait_for()
+    run_with("%load_ext codemend_lsp", first)
+    run_with("%%codemend make the bars red", cell)
+    expect(code).to_have_text('plt.bar([1], [2], color="red")')
+    expect(output).to_contain_text('+plt.bar([1], [2], color="red")')
+    expect(output.locator("img")).to_have_count(1)
+
+    run_with("%%codemend --pick 2", cell)
+    expect(code).not_to_contain_text("%%codemend")
+    expect(code).not_to_have_text('plt.bar([1], [2], color="red")')
+    expect(output.locator("img")).to_have_count(1)
+
+    run_with("%%codemend --undo", cell)
+    expect(code).to_have_text(CELLS[1])
