@@ -23,7 +23,7 @@ Operator = Literal["/", "-", "+", "*"]
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """The rows to keep. A date is given as ISO text, or by its `part` as a number."""
+    """The rows to keep. A date is "2021-03-05", "2021-03", "2021Q1", or its `part` as a number."""
 
     column: str
     test: Test
@@ -60,6 +60,7 @@ class Top:
     count: int
     smallest: bool = False
     other: bool = False  # the rest are gathered as "Other"
+    of_colour: bool = False  # it chooses among the values of `colour`, not of `x`
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,3 +87,7 @@ class Chart:
     stacked: bool = False
     sideways: bool = False
     trend: bool = False  # a straight line fitted to points
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return tuple(key for key in (self.x, self.colour, self.facet) if key)

@@ -18,6 +18,7 @@ QUESTIONS = {
     "binned": ("", "yes"),
     "rest": ("", "yes"),
     "fit": ("", "yes"),
+    "panels": ("", "yes"),  # are asked for, but not for which column
     "library": ("", "seaborn"),
 }  # fmt: skip
 IMPLIED_MARKS = QUESTIONS["mark"][-3:]

@@ -216,3 +216,8 @@ def read_formats(wish: Wish) -> Iterator[Stated]:
         )
         if following and number.value in range(10):
             yield Stated(f"'%.{number.source}{'g' if following[1] == 'sig' else 'f'}'", number.span)
+
+
+def number_in(text: str) -> float | None:
+    """The first."""
+    return next((float(number.value) for number in _scan(text.lower())), None)

@@ -122,6 +122,8 @@ def _typed(pieces: list[tuple[str, Role]], random: Random) -> list[tuple[str, Ro
             text = re.sub(r"\b(the|a|is|me)\b|[,?]", "", text)
         if role == Role.PLAIN and is_sloppy and random.random() < 0.4:
             text = Slots.mistyped(text, random)
+        if role == Role.PLAIN and is_terse:
+            text = text.replace(". ", " ")
         text = re.sub(" +", " ", text)
         if text := text.lstrip() if not typed or typed[-1][0].endswith(" ") else text:
             typed.append((text, role))

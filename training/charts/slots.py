@@ -59,6 +59,8 @@ class Slots:
                 (random.choice(["number of ", "the number of ", "# of "]), Role.PLAIN),
                 (words, role),
             ]
+        if field.sort == "few" and random.random() < 0.06:
+            return [(words.removesuffix("s"), role), (" count", Role.PLAIN)]
         if random.random() < 0.02:
             quote = random.choice("\"'`")
             return [(quote, Role.PLAIN), (field.name, role), (quote, Role.PLAIN)]

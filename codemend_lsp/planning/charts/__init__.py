@@ -1,0 +1,1 @@
+"""Writes any chart of the grammar as pandas, matplotlib or seaborn."""

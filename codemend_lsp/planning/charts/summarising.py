@@ -1,0 +1,146 @@
+"""The steps that work on groups: top N, aggregate, pivot, transform and sort."""
+
+from __future__ import annotations
+
+from codemend_lsp.facts.chart import Chart
+from codemend_lsp.planning.charts.preparing import Rows, identifier, one_or_list
+from codemend_lsp.rewriting.unfit import Unfit
+
+_CYCLES = (None, "hour of day", "weekday", "month of year")
+
+
+class Summary:
+    """Statements that leave `self.name`: a value for each `x`, in a column for each series.
+
+    With a facet, its columns are the panels, and `finish` is for one panel's part.
+    """
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows, self._chart = rows, rows.chart
+        chart = rows.chart
+        if rows.measures[1:] and (rows.facet or rows.colour):
+            if rows.colour:
+                raise Unfit
+            rows.melt()
+        if (rows.colour or rows.facet) and not (rows.x and chart.aggregate):
+            raise Unfit
+        self.is_wide = bool(rows.colour or (rows.measures[1:] and (rows.x or not chart.aggregate)))
+        is_simple = not (self.is_wide or rows.facet or (chart.top and chart.top.other))
+        self._top = "" if is_simple else choose_top(rows)
+        self.name = rows.local(_name_of(chart))
+        self._fill = "fill_value=0" * (chart.aggregate in ("count", "sum", "distinct"))
+        self._fill *= chart.mark != "heatmap" or chart.aggregate != "sum"
+        self.lines = [*rows.lines]
+        if rows.facet:
+            self.lines.append(f"{self.name} = {self._aggregated()}.unstack({self._fill})")
+        else:
+            self.lines += self.finish(self.name, self._aggregated())
+
+    def _aggregated(self) -> str:
+        rows, chart = self._rows, self._chart
+        if chart.aggregate and rows.x:
+            return aggregated(rows, rows.grouped(rows.x, rows.colour, rows.facet), rows.measures)
+        if not rows.measures:
+            raise Unfit
+        if chart.aggregate:
+            return f"{rows.name}[{rows.measures!r}].{_method(chart)}()"
+        indexed = f"{rows.name}.set_index({rows.x!r})" if rows.x else rows.name
+        runs_along = rows.x and (chart.mark in ("line", "area") or chart.transform)
+        return f"{indexed}[{one_or_list(rows.measures)}]" + ".sort_index()" * bool(runs_along)
+
+    def finish(self, name: str, expression: str) -> list[str]:
+        """A step that needs its own input twice starts a new statement."""
+        steps = [f"@.unstack({self._fill})"] if self._rows.colour else []
+        lines = []
+        for step in (*steps, *self._transformed(), *self._ordered()):
+            if step.count("@") > 1 and expression != name:
+                lines.append(f"{name} = {expression}")
+                expression = name
+            expression = step.replace("@", expression)
+        return [*lines, f"{name} = {expression}"]
+
+    def _transformed(self) -> list[str]:
+        chart = self._chart
+        # A window counts periods, also those that have no rows.
+        is_periodic = chart.x and chart.x.period not in _CYCLES
+        periods = "pd.period_range(@.index.min(), @.index.max())"
+        every = f"@.reindex({periods}, {self._fill})" if self._fill else f"@.reindex({periods})"
+        complete = [every] if is_periodic and chart.aggregate else []
+        if chart.transform == "share":
+            return [
+                "@.div(@.sum(axis=1), axis=0).mul(100)"
+                if self.is_wide
+                else "@.div(@.sum()).mul(100)"
+            ]
+        if chart.transform == "running total":
+            return ["@.cumsum()"]
+        if chart.transform == "rolling mean":
+            return [*complete, f"@.rolling({chart.window}, min_periods=1).mean()"]
+        if chart.transform == "index":
+            return ["@.div(@.bfill().iloc[0]).mul(100)"]
+        if chart.transform == "change":
+            return [*complete, "@.diff().div(@.shift().abs().replace(0, np.nan)).mul(100)"]
+        return []
+
+    def _ordered(self) -> list[str]:
+        top, order = self._chart.top, self._chart.order
+        steps = []
+        if top and self._top:
+            kept = f"[*{self._top}.astype(str), 'Other']" if top.other else self._top
+            steps.append(f"@.reindex({'columns=' * top.of_colour}{kept})")
+            steps += [f"@.dropna({'axis=1, ' * top.of_colour}how='all')"] * top.other
+        elif top:
+            steps.append(f"@.{'nsmallest' if top.smallest else 'nlargest'}({top.count})")
+        if top and not top.of_colour and order == ("ascending" if top.smallest else "descending"):
+            return steps
+        if order == "name":
+            return [*steps, "@.sort_index()"]
+        if order:
+            ordered = f".sort_values({'ascending=False' * (order == 'descending')})"
+            total = "sum" if self._fill or self._chart.stacked else "mean"
+            steps.append(
+                f"@.loc[@.{total}(axis=1){ordered}.index]" if self.is_wide else f"@{ordered}"
+            )
+        return steps
+
+
+def aggregated(rows: Rows, groups: str, measures: list[str]) -> str:
+    if not measures:
+        return f"{groups}.size()"
+    return f"{groups}[{one_or_list(measures)}].{_method(rows.chart)}()"
+
+
+def choose_top(rows: Rows) -> str:
+    """Gives the name of the values that are kept, and calls the rest "Other" if that is asked."""
+    top = rows.chart.top
+    if top is None:
+        return ""
+    key = rows.colour if top.of_colour else rows.x
+    if key is None:
+        raise Unfit
+    name = rows.local("bottom" if top.smallest else "top")
+    totals = aggregated(rows, rows.grouped(key), rows.measures[:1])
+    rows.lines.append(
+        f"{name} = {totals}.{'nsmallest' if top.smallest else 'nlargest'}({top.count}).index"
+    )
+    if top.other:
+        series = rows.of(key)
+        gathered = rows.derive(
+            "group", f"{series}.astype(str).where({series}.isin({name}), 'Other')"
+        )
+        rows.colour, rows.x = (gathered, rows.x) if top.of_colour else (rows.colour, gathered)
+    return name
+
+
+def _method(chart: Chart) -> str:
+    return "nunique" if chart.aggregate == "distinct" else chart.aggregate or "median"
+
+
+def _name_of(chart: Chart) -> str:
+    if not chart.measures:
+        return "shares" if chart.transform == "share" else "counts"
+    first = chart.measures[0]
+    of = "values" if chart.measures[1:] or first.other else identifier(first.column, "values")
+    if chart.transform or not chart.aggregate:
+        return f"{of}_{identifier(chart.transform or 'series')}"
+    return f"{'total' if chart.aggregate == 'sum' else chart.aggregate}_{of.removeprefix('total_')}"

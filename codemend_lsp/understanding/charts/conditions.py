@@ -1,0 +1,147 @@
+"""Parses the value that a condition compares with, and finds the column that it is of."""
+
+from __future__ import annotations
+
+import calendar
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from codemend_lsp.facts.chart import Filter, Test
+from codemend_lsp.facts.tables import Column, Table
+from codemend_lsp.understanding.charts.linking import period_in, time_links, values_for
+from codemend_lsp.understanding.charts.spelling import name_words
+from codemend_lsp.understanding.numbers import number_in
+
+Scored = tuple[Filter, float]
+_MONTHS = [name.lower() for name in calendar.month_name]
+_ISO = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?")
+_DAYS = {"day": 1, "week": 7}
+_MONTH_COUNTS = {"month": 1, "quarter": 3, "year": 12}
+_TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+
+
+def filters_for(test: Test, text: str, table: Table, column: Column | None = None) -> list[Scored]:
+    """Best first, each with a link's score. `text` is one value: "east", "2023", "Q3", "10k"."""
+    found: list[Scored] = []
+    if test in ("in", "not in"):
+        links = (link for link in values_for(text, table) if column in (None, link.column))
+        found += [
+            (Filter(link.column.name, test, (link.value or "",)), link.score) for link in links
+        ]
+    times = [(column, 1.0)] if column else [(link.column, link.score) for link in time_links(table)]
+    found += [(kept, score) for time, score in times for kept in _of_time(test, text, time)]
+    if column and not found:
+        found += _of_column(test, text, column, table)
+    return sorted(found, key=lambda pair: -pair[1])
+
+
+def _of_column(test: Test, text: str, column: Column, table: Table) -> Iterator[Scored]:
+    number = number_in(text)
+    if number is not None and column.kind in ("number", "unknown"):
+        is_fraction = "%" in text and isinstance(column.high, int | float) and column.high <= 1
+        number = number / 100 if is_fraction else number
+        yield Filter(column.name, test, (int(number) if number.is_integer() else number,)), 1
+    elif test in ("in", "not in") and column.kind in ("category", "unknown"):
+        if text.lower() in _TRUTHS and all(
+            isinstance(value, bool) for value in column.values or [0]
+        ):
+            yield Filter(column.name, test, (_TRUTHS[text.lower()],)), 1
+        elif not table.complete or column.distinct > len(column.values):
+            yield Filter(column.name, test, (text,)), 0.5  # the sample may have missed it
+
+
+def _of_time(test: Test, text: str, column: Column) -> Iterator[Filter]:
+    year, quarter, month, day = _date_parts(text)
+    if column.kind == "number" and year and not (quarter or month):
+        is_short = isinstance(column.high, int | float) and 50 <= column.high < 100
+        yield Filter(
+            column.name, test, (year % 100 if is_short and "year" in column.name.lower() else year,)
+        )
+    elif column.kind != "date":
+        return
+    elif year and month:
+        with suppress(ValueError):
+            yield Filter(column.name, test, (str(date(year, month, day or 1))[: 10 if day else 7],))
+    elif year and quarter:
+        yield Filter(column.name, test, (f"{year}Q{quarter}",))
+    elif year or quarter or (month and not day):
+        part = "year" if year else "quarter" if quarter else "month"
+        yield Filter(column.name, test, (year or quarter or month,), part)  # type: ignore[arg-type]
+
+
+def _date_parts(text: str) -> tuple[int, int, int, int]:
+    """The year, quarter, month and day; 0 for what is left out."""
+    if iso := _ISO.fullmatch(text.strip()):
+        return int(iso[1]), 0, int(iso[2]), int(iso[3] or 0)
+    found = dict.fromkeys(("year", "quarter", "month", "day"), 0)
+    for word in re.findall(r"\w+", text.lower()):
+        months = [n for n, name in enumerate(_MONTHS) if len(word) > 2 and name.startswith(word)]
+        if re.fullmatch(r"(1[89]|2[01])\d\d", word):
+            found["year"] = int(word)
+        elif re.fullmatch("q[1-4]", word):
+            found["quarter"] = int(word[1])
+        elif months:
+            found["month"] = months[0]
+        elif day := re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", word):
+            found["day"] = int(day[1])
+        elif word not in ("of", "the", "year"):
+            return 0, 0, 0, 0
+    if found["day"] and not found["month"]:
+        return 0, 0, 0, 0
+    return found["year"], found["quarter"], found["month"], found["day"]
+
+
+def latest(text: str, table: Table) -> Iterator[Scored]:
+    """ "3 years", counted back from the table's last date."""
+    period, count = period_in(name_words(text))[0], int(min(number_in(text) or 1, 999))
+    for column, score, *_ in time_links(table) if table.complete and period else ():
+        last = column.high
+        if isinstance(last, int | float) and period == "year":
+            yield Filter(column.name, ">", (int(last) - count,)), score
+        elif isinstance(last, datetime) and period in _DAYS:
+            yield (
+                Filter(column.name, ">", (str(last.date() - timedelta(count * _DAYS[period])),)),
+                score,
+            )
+        elif isinstance(last, datetime) and period in _MONTH_COUNTS:
+            year, month = divmod(
+                last.year * 12 + last.month - 1 - count * _MONTH_COUNTS[period], 12
+            )
+            yield Filter(column.name, ">", (f"{max(year, 1700)}-{month + 1:02}",)), score
+
+
+def merged(filters: Iterable[Filter]) -> tuple[Filter, ...]:
+    """Values of one column are alternatives, and two bounds are one range."""
+    found: dict[tuple[object, ...], Filter] = {}
+    for kept in filters:
+        same = (kept.column, kept.part, kept.test)
+        if same in found and kept.test in ("in", "not in"):
+            kept = replace(kept, values=tuple(dict.fromkeys(found[same].values + kept.values)))
+        found[same] = kept
+    for (*same, test), low in list(found.items()):
+        high = found.get((*same, "<="))
+        if (test == ">=" and high and len(str(low.values[0])) == len(str(high.values[0]))) or (
+            test == ">=" and high and not isinstance(low.values[0], str)
+        ):
+            found[(*same, test)] = replace(low, test="between", values=low.values + high.values)
+            del found[(*same, "<=")]
+    return tuple(found.values())
+
+
+def leaves_nothing(kept: Filter, column: Column) -> bool:
+    """As far as the column's least and greatest values tell."""
+    ends = [
+        getattr(end, "year", None) if kept.part == "year" else end
+        for end in (column.low, column.high)
+    ]
+    low, high = ends
+    numbers = [value for value in kept.values if not isinstance(value, str)]
+    if not (numbers and isinstance(low, int | float) and isinstance(high, int | float)):
+        return False
+    is_above, is_below = min(numbers) > high, max(numbers) < low
+    return kept.test != "not in" and (
+        (is_above and "<" not in kept.test) or (is_below and ">" not in kept.test)
+    )

@@ -1,0 +1,141 @@
+"""Links words to a table's columns and values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from codemend_lsp.facts.chart import Period
+from codemend_lsp.facts.roles import is_many, is_time
+from codemend_lsp.facts.tables import Column, Table
+from codemend_lsp.ranking.meanings import ADDITIVE, meaning_of, vector_of
+from codemend_lsp.understanding.charts.likeness import by_meaning, known_form, likeness
+from codemend_lsp.understanding.charts.spelling import (
+    Name,
+    joined,
+    name_words,
+    names_of,
+    telling,
+)
+
+LEAST = 0.3  # the score of the faintest link
+_MOST_VALUES = 600  # that are compared one by one, where none is spelt
+_PERIODS: dict[Period, str] = {
+    "hour of day": "hour of day|hour of the day|time of day|time of the day",
+    "weekday": "weekday|day of week|day of the week",
+    "month of year": "month of year|month of the year|calendar month",
+    "hour": "hour|hourly",
+    "day": "day|daily",
+    "week": "week|weekly",
+    "month": "month|monthly",
+    "quarter": "quarter|quarterly",
+    "year": "year|yearly|annual|annually|yr",
+}
+_SPELT = {joined(text.split()): p for p, texts in _PERIODS.items() for text in texts.split("|")}
+_TIME = ("time", "date", "timeline", "period")
+
+
+class Link(NamedTuple):
+    column: Column
+    score: float  # 1 for its name, about 0.85 for a part of that, less for a synonym
+    period: Period | None = None  # of a date
+    value: str | None = None
+
+
+def chance(score: float) -> float:
+    """That words whose best link has this score mean a column at all."""
+    return min(1.0, max(0.0, (score - 0.22) / 0.44))
+
+
+def period_in(words: Sequence[str]) -> tuple[Period | None, Sequence[str]]:
+    """A unit of time, and the words around it."""
+    for length in range(min(4, len(words)), 0, -1):
+        for start in range(len(words) - length + 1):
+            if period := _SPELT.get(joined(words[start : start + length])):
+                return period, [*words[:start], *words[start + length :]]
+    return None, words
+
+
+@lru_cache(maxsize=128)
+def columns_for(text: str, table: Table) -> list[Link]:
+    """Best first."""
+    said, names = name_words(text), names_of(table)
+    if not said:
+        return []
+    whole = [name for name in names.whole.get(joined(said), ()) if name.value is None]
+    rivals = [name for name in names.parts.get(joined(said), ()) if name.value is None]
+    links = [Link(n.column, _score(said, n)) for n in (whole + rivals) or names.columns]
+    links += _of_time(said, table)
+    best: dict[tuple[str, Period | None], Link] = {}
+    for link in sorted(links, key=lambda link: -link.score):
+        best.setdefault((link.column.name, link.period), link)
+    return [link for link in best.values() if link.score >= LEAST]
+
+
+def _score(said: Sequence[str], name: Name) -> float:
+    """A category is also known by its values: "country" is near "Japan"."""
+    score, column = likeness(said, name.words), name.column
+    if column.kind == "category" and not is_many(column) and score < 0.8:
+        values = [word for value in column.values[:8] for word in name_words(str(value))]
+        by_values = by_meaning(telling(said), values)
+        score = min(0.8, max(score, by_values) + 0.3 * min(score, by_values))
+    return score
+
+
+def _of_time(said: Sequence[str], table: Table) -> Iterator[Link]:
+    period, rest = period_in([known_form(word) for word in said])
+    rest = [word for word in rest if word not in (*_TIME, "of", "the")]
+    if len(rest) == len(said) or (rest and not period):
+        return
+    times = time_links(table)
+    for link in times:
+        if link.column.kind == "date" or period in (None, "year"):
+            named = likeness(rest, name_words(link.column.name)) if rest else 0
+            score = link.score * (0.8 if rest else 1) if named < 0.7 else min(0.97, named + 0.1)
+            yield Link(link.column, score, period if link.column.kind == "date" else None)
+
+
+def time_links(table: Table) -> list[Link]:
+    """What "over time" may mean. The first of several dates is usually the row's own."""
+    times = [column for column in (*table.index, *table.columns) if is_time(column)]
+    if not times:
+        named = (name for name in names_of(table).columns if period_in(name.words)[0])
+        return [Link(name.column, 0.8) for name in named if not period_in(name.words)[1]]
+    return [Link(column, 0.84 if place else 0.93) for place, column in enumerate(times)]
+
+
+@lru_cache(maxsize=128)
+def values_for(text: str, table: Table) -> list[Link]:
+    """Best first."""
+    said, names = name_words(text), names_of(table)
+    if not said:
+        return []
+    whole = [name for name in names.whole.get(joined(said), ()) if name.value is not None]
+    parts = [name for name in names.parts.get(joined(said), ()) if name.value is not None]
+    few = (
+        sorted(names.values, key=lambda name: name.column.distinct)[:_MOST_VALUES]
+        if not whole + parts
+        else []
+    )
+    scored = (
+        Link(n.column, _value_score(text, said, n), None, n.value) for n in whole or parts or few
+    )
+    return sorted((link for link in scored if link.score >= 0.6), key=lambda link: -link.score)
+
+
+def _value_score(text: str, said: Sequence[str], name: Name) -> float:
+    """Values that mean alike, as "Spain" and "Italy" do, are still different values."""
+    if text == name.value:
+        return 1
+    score = likeness(said, name.words)
+    return min(0.9, score) if score > 0.78 else 0
+
+
+def is_additive(column: Column) -> bool:
+    """Whether a sum of it means something, as one of costs does and one of ages does not."""
+    words, direction = telling(name_words(column.name)), vector_of(ADDITIVE)
+    return (
+        direction is not None
+        and float(meaning_of(tuple(map(known_form, words))) @ direction) > 0.02
+    )
