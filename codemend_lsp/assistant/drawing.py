@@ -13,16 +13,20 @@ from codemend_lsp.catalog.environment import Environment, environment_of
 from codemend_lsp.errors import Refusal
 from codemend_lsp.features.trials import CHECKED, Trial
 from codemend_lsp.preview.comparison import pixels, side_by_side
-from codemend_lsp.preview.results import Failure, Rendering
+from codemend_lsp.preview.results import HELD, SKIPPED, TOO_SLOW, Failure, Rendering
 from codemend_lsp.rewriting.change import Change
 
 if TYPE_CHECKING:
     from codemend_lsp.preview.previewer import Previewer
 
+_WAY_ON = "To let it, add --for-real, which runs the script with all its effects."
+
 
 class Error(NamedTuple):
     message: str
-    place: Place | None  # the start of its line
+    place: Place | None  # the start of its line, in the source as it is
+    held: bool  # an effect was held back, which a real run would have
+    before: bool  # the script fails alike without the edit
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,9 @@ class Preview:
     pictures: list[bytes]
     before: list[bytes] | None
     error: Error | None
+    held_back: list[Error]
+    from_real_run: bool
+    lasting: bool  # whether drawing ahead would pay
 
 
 class Pixels(NamedTuple):
@@ -65,8 +72,12 @@ class Drawing:
         compare: bool = False,
         dpi: int | None = None,
         wanted: Callable[[], bool] = lambda: True,
+        for_real: bool = False,
     ) -> Preview:
-        """A run that another cancels starts again for as long as it is `wanted`."""
+        """A run that another cancels starts again for as long as it is `wanted`.
+
+        One `for_real` has all the script's effects, and never starts again.
+        """
         changes = source.changes(edits)
         trial = self.trial(source, part, changes)
 
@@ -76,30 +87,50 @@ class Drawing:
                     return rendering
             return Rendering(cancelled=True)
 
-        after = draw(changes)
-        before = (draw(()) if changes else after) if compare else None
+        real = for_real and wanted()
+        after = trial.draw(changes, dpi, for_real=True) if real else draw(changes)
+        endless = after.failure and after.failure.kind == TOO_SLOW  # one limit serves for both
+        before = (draw(()) if changes and not endless else after) if compare else None
         return Preview(
             [picture.png for picture in after.pictures],
             [picture.png for picture in before.pictures] if before else None,
-            _error(after.failure, source, changes) if after.failure else None,
+            error_of(after.problem, source) if after.problem else None,
+            [error_of(each, source) for each in after.held_back],
+            after.from_real_run,
+            after.lasting,
         )
 
-    def picture(self, source: Source, part: int, edits: Sequence[Edit], compare: bool) -> bytes:
-        """One PNG: of several figures, the first that the edits change."""
+    def draw_ahead(self, source: Source, part: int, edits: Sequence[Edit], dpi: int | None) -> None:
+        """So that a `preview` of the same is answered at once. It gives way to any other."""
+        changes = source.changes(edits)
+        self.trial(source, part, changes).draw(changes, dpi, ahead=True)
+
+    def picture(
+        self, source: Source, part: int, edits: Sequence[Edit], compare: bool, for_real: bool
+    ) -> tuple[bytes, list[str]]:
+        """One PNG, of the first figure that the edits change, and what was held back from it."""
         changes = source.changes(edits)
         trial = self.trial(source, part, changes)
-        after = trial.draw(changes)
-        if after.failure:
-            message, place = _error(after.failure, source, changes)
+        after = trial.draw(changes, for_real=for_real)
+
+        def told(opening: str, failure: Failure) -> str:
+            message, place, held, before = error_of(failure, source)
             where = f" at {source.place_name(place)}" if place else ""
-            raise Refusal(f"The preview failed{where}: {message}")
+            anyway = (
+                ", as it does without the suggestion" if before and changes and not held else ""
+            )
+            return f"{opening}{where}{anyway}: {message}" + f" {_WAY_ON}" * held
+
+        if after.failure:
+            raise Refusal(told("The preview failed", after.failure))
+        notes = [told("The picture may differ from the script's", n) for n in after.held_back]
         if not after.pictures:
-            raise Refusal("The script ran, but drew no figure.")
+            raise Refusal(" ".join(["The script ran, but drew no figure.", *notes[:1]]))
         if compare:
-            return side_by_side(trial.draw(), after)
+            return side_by_side(trial.draw(), after), notes
         unchanged = trial.draw().pictures if len(after.pictures) > 1 else ()
         changed = (each for each in after.pictures if each not in unchanged)
-        return next(changed, after.pictures[-1]).png
+        return next(changed, after.pictures[-1]).png, notes
 
     def check(self, source: Source, part: int, rows: Sequence[Row]) -> list[Row]:
         """Draws the first few rows. Those that raise or change nothing move down."""
@@ -108,11 +139,11 @@ class Drawing:
         order = self.trial(source, part, changes).check(suggestions)
         return [replace(rows[index], check=verdict) for index, verdict in order]
 
-    def cancel(self) -> None:
-        """Stops the user's scripts, but not thumbnails."""
+    def cancel(self, real_runs: bool = False, path: Path | None = None) -> None:
+        """Stops previews or else real runs, of one file or of all, but not thumbnails."""
         for (_, for_gallery), previewer in list(self._previewers.items()):
             if not for_gallery:
-                previewer.cancel()
+                previewer.cancel(real_runs, path)
 
     def close(self) -> None:
         for previewer in list(self._previewers.values()):
@@ -154,8 +185,9 @@ def pixels_of(png: bytes, width: int, height: int) -> Pixels:
     return Pixels(width, height, bytes.fromhex("".join(map("".join, rows)).replace("#", "")))
 
 
-def _error(failure: Failure, source: Source, changes: Sequence[Change]) -> Error:
-    if failure.line is None:
-        return Error(failure.message, None)
-    part, line = source.joined.edited(changes).locate_line(failure.line)
-    return Error(failure.message, Place(part, line - 1, 0))
+def error_of(failure: Failure, source: Source) -> Error:
+    place = None
+    if failure.line is not None:
+        part, line = source.joined.locate_line(failure.line)
+        place = Place(part, line - 1, 0)
+    return Error(failure.message, place, failure.kind in (HELD, SKIPPED), failure.before)

@@ -70,6 +70,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     ask.add_argument("--compare", action="store_true", help="draw before and after side by side")
     ask.add_argument(
+        "--for-real",
+        action="store_true",
+        help="let the preview write files, send data and start programs, as FILE does by hand",
+    )
+    ask.add_argument(
         "--check", action="store_true", help="run the first few; move down those that do not work"
     )
     ask.add_argument("--python", metavar="EXE", help="the interpreter that runs FILE")

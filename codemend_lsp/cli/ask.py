@@ -1,5 +1,6 @@
 """`codemend ask`."""
 
+import sys
 from argparse import Namespace
 from typing import Any
 
@@ -20,6 +21,8 @@ def run(options: Namespace, model: Model) -> int:
         raise Refusal("--compare needs --preview OUT.png.")
     if options.pick and not (options.apply or options.preview):
         raise Refusal("--pick needs --apply or --preview OUT.png.")
+    if options.for_real and not options.preview:
+        raise Refusal("--for-real needs --preview OUT.png.")
     picture = options.preview and picture_path(options.preview)
     file = SavedSource(options.file)
     at, number = file.place(options.line, options.cell), options.pick or 1
@@ -39,7 +42,11 @@ def run(options: Namespace, model: Model) -> int:
             raise Refusal(f"There is no suggestion {number}; the last is {len(rows)}.")
         chosen = rows[number - 1] if rows else None
         if chosen and picture:
-            picture.write_bytes(drawing.picture(file, part, chosen.edits, options.compare))
+            png, notes = drawing.picture(
+                file, part, chosen.edits, options.compare, options.for_real
+            )
+            picture.write_bytes(png)
+            sys.stderr.writelines(f"codemend: {note}\n" for note in notes)
 
     name = f"suggestion {number}" if options.pick else "the first suggestion"
     doubt = chosen.doubt if chosen and options.apply and not options.pick else None

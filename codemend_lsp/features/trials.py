@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codemend_lsp.documents.joined import Joined
-from codemend_lsp.preview.results import Rendering
+from codemend_lsp.preview.results import TOO_SLOW, Failure, Rendering
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:  # the server loads these only once it is asked to draw
     from codemend_lsp.preview.checking import Verdict
@@ -33,13 +34,38 @@ class Trial:
         return Trial(previewer, joined.through(max([part, *joined.split(edits)])), path)
 
     def draw(
-        self, changes: Sequence[Change] = (), dpi: int | None = None, look: bool = False
+        self,
+        changes: Sequence[Change] = (),
+        dpi: int | None = None,
+        look: bool = False,
+        *,
+        ahead: bool = False,
+        for_real: bool = False,
     ) -> Rendering:
+        """The lines of its failure, warnings and held-back effects are those of the buffer."""
         edited = self.joined.edited(changes)
-        original = self.joined.text if changes else None
-        return self.previewer.render(
-            edited.text, self.path, original=original, cells=edited.cells, dpi=dpi, look=look
+        drawn = self.previewer.render(
+            edited.text,
+            self.path,
+            original=self.joined.text if changes else None,
+            cells=edited.cells,
+            dpi=dpi,
+            look=look,
+            ahead=ahead,
+            for_real=for_real,
         )
+        if not (changes and (drawn.failure or drawn.held_back or drawn.warnings)):
+            return drawn
+
+        def in_buffer(note: Failure) -> Failure:
+            line = note.line and _unedited_line(self.joined.text, edited.text, changes, note.line)
+            return replace(note, line=line)
+
+        failure = drawn.failure and in_buffer(drawn.failure)
+        if failure and not (failure.before or failure.kind == TOO_SLOW or ahead or for_real):
+            failure = replace(failure, before=failure.is_like(self.draw((), dpi, look).failure))
+        held_back, warnings = (tuple(map(in_buffer, n)) for n in (drawn.held_back, drawn.warnings))
+        return replace(drawn, failure=failure, held_back=held_back, warnings=warnings)
 
     def check(self, suggestions: Sequence[Suggestion]) -> list[tuple[int, Verdict | None]]:
         """The suggestions' indexes in their new order, with the verdicts of those drawn."""
@@ -49,3 +75,12 @@ class Trial:
         verdicts = check(self.previewer, self.joined.text, texts, self.path, self.joined.cells)
         order = reorder(range(len(suggestions)), verdicts)
         return [(index, verdicts[index] if index < len(verdicts) else None) for index in order]
+
+
+def _unedited_line(text: str, edited: str, changes: Sequence[Change], line: int) -> int:
+    """A line that the changes add counts as the one that it is added at."""
+    offset = Lines(edited).offset(line - 1, 0)
+    for start, end, new in sorted(changes, key=lambda change: change[:2]):
+        if offset > start:
+            offset = start if offset < start + len(new) else offset - len(new) + end - start
+    return Lines(text).position(min(offset, len(text)))[0] + 1

@@ -6,7 +6,6 @@ import hashlib
 import io
 import itertools
 import re
-import tokenize
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,13 +17,12 @@ from codemend_lsp.preview.postponing import (
     postpone_new_imports,
     unfold_main,
 )
+from codemend_lsp.preview.worker.magics import translate
 
-_MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$)")
-_TIMED = re.compile(r"(\s*)%(?:time|timeit|prun)\s+(?:-\w+\s*\d*\s+)*(.*\n)")
-_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_PYTHON_CELLS = {"time", "timeit", "capture", "prun"}
 _MAIN_GUARD = re.compile(r"""if\s+__name__\s*==\s*["']__main__["']\s*:\s*(#.*)?$""")
 _PLOTS = re.compile(r"\b(?:plt|pyplot|sns)\.\w+\(|\.plot\b")
+_ASSIGNED = re.compile(r"(\w+) *(?:=|,| in\b)|\b(?:import|as|def) +(\w+)")
+_MAY_BE_COMMAND = re.compile(r"\s*(cd|ls|pwd|env|pylab)\b")  # `cd /data` parses as a division
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -34,6 +32,7 @@ class Plan:
     keys: list[str]  # keys[n] names the state after n steps
     shared: int  # how many steps the original starts with too
     stops: list[int]  # where a checkpoint pays, however quick the steps before it
+    plots: list[int]  # where each stretch of plotting starts
 
 
 def plan(text: str, original: str | None, cells: Sequence[int], setting: str) -> Plan:
@@ -45,9 +44,10 @@ def plan(text: str, original: str | None, cells: Sequence[int], setting: str) ->
         steps = postpone_new_imports(steps, before)
     keys = _keys(steps, setting)
     shared = len(set(keys) & set(_keys(before, setting))) - 1
-    plotting = next((n for n, step in enumerate(steps) if _PLOTS.search(step.source)), shared)
-    stops = [min(plotting, shared)] if before is steps else [min(plotting, shared), shared]
-    return Plan(steps, keys, shared, stops)
+    drawing = [False, *(bool(_PLOTS.search(step.source)) for step in steps)]
+    plots = [n for n in range(shared) if drawing[n + 1] and not drawing[n]]
+    stops = [*plots, shared][:1] if before is steps else [*plots[:1], shared]
+    return Plan(steps, keys, shared, stops, plots)
 
 
 def carry_cells(cells: Sequence[int], source: str, target: str) -> list[int]:
@@ -95,23 +95,24 @@ def _steps(text: str, cells: Sequence[int]) -> list[Step]:
     edges = sorted({0, *_line_numbers(cells, written), len(lines)})
     steps: list[Step] = []
     for start, end in itertools.pairwise(edges):
-        steps += _cell_steps(lines[start:end], start, alone=not cells)
+        steps += _cell_steps(lines[start:end], start, text if cells else None)
         if cells:
             steps.append(Step("", end, ends_cell=True))
     return postpone_functions(steps)
 
 
-def _cell_steps(lines: list[str], skipped: int, *, alone: bool) -> list[Step]:
+def _cell_steps(lines: list[str], skipped: int, notebook: str | None) -> list[Step]:
     body = _parse(lines)
-    if body is None:
-        lines = _without_magics(lines)
+    if body is None or (notebook and len(body) == 1 and _MAY_BE_COMMAND.match("".join(lines))):
+        names = {a or b for a, b in _ASSIGNED.findall(notebook or "".join(lines))}
+        lines = translate(lines, names)
         body = _parse(lines)
     if body is None:  # the user's Python may be newer than ours: it has the last word
         return [Step("".join(lines), skipped + 1)]
     steps: list[Step] = []
     done = 0
     body = list(_statements(body, lines))
-    for node in unfold_main(body, lines) if alone else body:
+    for node in unfold_main(body, lines) if notebook is None else body:
         first = min(n.lineno for n in [node, *getattr(node, "decorator_list", ())]) - 1
         end = node.end_lineno or node.lineno
         if first + 1 == done:  # after a semicolon
@@ -142,30 +143,3 @@ def _statements(body: list[ast.stmt], lines: list[str]) -> Iterator[ast.stmt]:
             yield from node.body
         else:
             yield node
-
-
-def _without_magics(lines: list[str]) -> list[str]:
-    """Line for line. A `%` that continues an expression or sits in a string is no magic."""
-    kept: list[str] = []
-    statement_start = 0
-    foreign = False
-    for line in lines:
-        foreign = foreign and not line.startswith("# %%")
-        if foreign:
-            line = "\n"
-        elif (magic := _MAGIC.match(line)) and _is_complete(kept[statement_start:]):
-            statement_start = len(kept)
-            if cell := _CELL_MAGIC.match(line):
-                foreign = cell[1] not in _PYTHON_CELLS
-            timed = _TIMED.match(line)
-            line = timed[1] + timed[2] if timed else magic[1] + "pass\n"
-        kept.append(line)
-    return kept
-
-
-def _is_complete(lines: list[str]) -> bool:
-    try:
-        list(tokenize.generate_tokens((line.lstrip(" \t") for line in lines).__next__))
-    except (tokenize.TokenError, SyntaxError):
-        return False
-    return True

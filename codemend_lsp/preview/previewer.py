@@ -6,46 +6,71 @@ import shutil
 import socket
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from codemend_lsp.catalog.environment import environment_of
 from codemend_lsp.errors import Refusal
 from codemend_lsp.preview.planning import Plan, plan
 from codemend_lsp.preview.processes import Message, Run, Worker, run_in_fork
-from codemend_lsp.preview.results import Failure, Limits, Picture, Rendering
+from codemend_lsp.preview.results import (
+    HELD,
+    REAL_LIMITS,
+    SKIPPED,
+    TOO_SLOW,
+    UNKNOWN,
+    Failure,
+    Limits,
+    Picture,
+    Rendering,
+)
 from codemend_lsp.preview.sight import read_sight
-
-Lens = tuple[int | None, bool]  # the resolution, and whether what is drawn is measured
+from codemend_lsp.preview.worker.watch import is_stale
 
 MAX_CHECKPOINTS = 6
+_REMEMBERED, _REMEMBERED_SECONDS = 12, 60  # not for long, since a script may read the clock
 _START_SECONDS = 120  # matplotlib's first start lists the machine's fonts
 _GRACE_SECONDS = 1  # for the worker to report the time limit itself, with the exact line
 _CHOOSE_ANOTHER = "or name another Python in CodeMend's interpreter setting."
 
 
+class _Subject(NamedTuple):
+    """All that decides the pictures, apart from the files that the script reads."""
+
+    text: str
+    path: Path | None
+    cells: tuple[int, ...]
+    lens: tuple[int | None, bool]  # the resolution, and whether what is drawn is measured
+
+
 @dataclass(eq=False)
 class _Request:
+    subject: _Subject
     supersede: bool
+    ahead: bool
+    for_real: bool
+    limits: Limits
     cancelled: bool = False
 
+    @property
+    def too_slow(self) -> str:
+        return f"The script ran past the time limit of {self.limits.seconds:g} seconds."
 
-@dataclass(frozen=True)
-class _Job:
-    run: Run
+
+class _Job(NamedTuple):
+    request: _Request
     plan: Plan
-    lens: Lens
+    run: Run
     deadline: float
 
 
-@dataclass(frozen=True)
-class _Checkpoint:
+class _Checkpoint(NamedTuple):
     key: str
     control: socket.socket
-    drawn: bool  # it holds pictures, so it serves only their lens
-    lens: Lens
+    lens: tuple[int | None, bool] | None  # if it holds pictures, it serves only their lens
 
 
 class _Cancelled(Exception):
@@ -64,15 +89,13 @@ class Previewer:
         forks: bool = hasattr(os, "fork"),
     ) -> None:
         self.interpreter = environment_of(root, interpreter, root).python
-        self._root = root
-        self._limits = limits or Limits()
-        self._too_slow = f"The script ran past the time limit of {self._limits.seconds:g} seconds."
-        self._forks = forks
+        self._root, self._limits, self._forks = root, limits or Limits(), forks
         self._changed = threading.Condition()
         self._queue: list[_Request] = []  # only its head may touch what follows
         self._worker: Worker | None = None
         self._job: _Job | None = None
         self._checkpoints: list[_Checkpoint] = []  # least recently used first
+        self._drawn: deque[tuple[_Subject, float, Message, Rendering]] = deque(maxlen=_REMEMBERED)
 
     def __enter__(self) -> Self:
         return self
@@ -90,6 +113,8 @@ class Previewer:
         dpi: int | None = None,
         look: bool = False,
         supersede: bool = True,
+        ahead: bool = False,
+        for_real: bool = False,
     ) -> Rendering:
         """Runs `text` as if it were the file at `path`, and blocks until it is drawn.
 
@@ -97,33 +122,39 @@ class Previewer:
         `cells` are the offsets in `text` at which a notebook's cells start.
         With `look`, each picture comes with a `Sight`.
         A render with `supersede` cancels the older ones that had it.
+        One that is `ahead` of its need gives way to any other, and is remembered for then.
+        One `for_real` has all the script's effects, and is never superseded.
         """
-        request = _Request(supersede)
+        subject = _Subject(text, path, tuple(cells), (dpi, look))
+        limits = REAL_LIMITS if for_real else self._limits
+        request = _Request(subject, supersede and not (ahead or for_real), ahead, for_real, limits)
         with self._changed:
             for older in self._queue:
-                if supersede and older.supersede:
-                    older.cancelled = True
+                unwanted = older.ahead and older.subject != subject
+                older.cancelled |= unwanted or (request.supersede and older.supersede)
             self._queue.append(request)
             self._changed.notify_all()
         try:
             self._wait(request, lambda: self._queue[0] is request)
-            return self._draw(request, text, path, original, cells, (dpi, look))
+            return self._recall(request) or self._draw(request, original)
         except _Cancelled:
             return Rendering(cancelled=True)
         except Refusal as refusal:
             return Rendering(failure=Failure(str(refusal)))
         finally:
             with self._changed:
-                self._queue.remove(request)
-                if not self._queue:  # else the next in line decides if the run is of use to it
+                # Otherwise the next in line decides if the run is of use to it.
+                if self._queue[0] is request and (for_real or len(self._queue) == 1):
                     self._end_job()
+                self._queue.remove(request)
                 self._changed.notify_all()
 
-    def cancel(self) -> None:
-        """Ends every render that is running or waiting."""
+    def cancel(self, real_runs: bool = False, path: Path | None = None) -> None:
+        """Ends the previews that are running or waiting, or else the real runs."""
         with self._changed:
             for request in self._queue:
-                request.cancelled = True
+                if request.for_real == real_runs and path in (None, request.subject.path):
+                    request.cancelled = True
             self._changed.notify_all()
 
     def close(self) -> None:
@@ -131,52 +162,55 @@ class Previewer:
         with self._changed:
             while self._queue:
                 self.cancel()
+                self.cancel(real_runs=True)
                 self._changed.wait()
             self._end_worker()
 
-    def _draw(
-        self,
-        request: _Request,
-        text: str,
-        path: Path | None,
-        original: str | None,
-        cells: Sequence[int],
-        lens: Lens,
-    ) -> Rendering:
+    def _recall(self, request: _Request) -> Rendering | None:
+        if request.for_real:  # it starts afresh, and so does what follows it
+            self._forget_all()
+        for subject, until, result, rendering in reversed(self._drawn):
+            if subject == request.subject and time.monotonic() < until:
+                return None if is_stale(result["stamps"]) else rendering
+        return None
+
+    def _draw(self, request: _Request, original: str | None) -> Rendering:
+        text, path, cells, (dpi, look) = request.subject
         folder = (path.parent if path else self._root or Path()).absolute()
         file = str(folder / (path.name if path else "untitled.py"))
         steps = plan(text, original, cells, f"{file} {bool(cells)}")
-        self._take_over(request, steps)
+        if stuck := self._take_over(request, steps):
+            return stuck
         message = {
             "file": file,
             "text": text,
             "steps": [(step.source, step.line, step.ends_cell) for step in steps.steps],
             "shared": steps.shared,
-            "stops": steps.stops,
+            # A preview cannot repeat a real run's loading, wherever in the script that is.
+            "stops": steps.stops + steps.plots[2 - MAX_CHECKPOINTS :] * request.for_real,
             "notebook": bool(cells),
-            "dpi": lens[0],
-            "look": lens[1],
-            "limits": asdict(self._limits),
-            "too_slow": self._too_slow,
+            "dpi": dpi,
+            "look": look,
+            "for_real": request.for_real,
+            "limits": asdict(request.limits),
+            "too_slow": request.too_slow,
         }
         for _ in range(MAX_CHECKPOINTS + 2):
-            if rendering := self._attempt(request, steps, message, lens):
+            if rendering := self._attempt(request, steps, message):
                 return rendering
         raise Refusal(f"The preview process of {self.interpreter} keeps stopping.")
 
-    def _attempt(
-        self, request: _Request, steps: Plan, message: Message, lens: Lens
-    ) -> Rendering | None:
+    def _attempt(self, request: _Request, steps: Plan, message: Message) -> Rendering | None:
         """A source that has gone stale exits instead of starting the run, and is forgotten."""
         worker = self._ready_worker(request)
-        checkpoint = self._nearest_checkpoint(steps, lens)
+        checkpoint = self._nearest_checkpoint(request, steps)
         if control := checkpoint.control if checkpoint else worker.control:
             run = run_in_fork(control, message, self._notify)
         else:
             run = worker.run_once(message, self._notify)
             self._worker = self._start_worker()
-        deadline = time.monotonic() + self._limits.seconds + _GRACE_SECONDS
-        self._job = _Job(run, steps, lens, deadline)
+        deadline = time.monotonic() + request.limits.seconds + _GRACE_SECONDS
+        self._job = _Job(request, steps, run, deadline)
         in_time = self._wait(request, lambda: run.ended, deadline)
         self._end_job()
         if run.pid is None and checkpoint:
@@ -184,31 +218,34 @@ class Previewer:
         elif run.pid is None:
             worker.close()
             self._end_worker()
-        return None if in_time and run.pid is None else self._outcome(run, in_time)
+        if in_time and run.pid is None:
+            return None
+        rendering = _rendering(run, Failure(request.too_slow, run.line, TOO_SLOW), in_time)
+        if rendering.failure and run.step < steps.shared:
+            return replace(rendering, failure=replace(rendering.failure, before=True))
+        if run.result and rendering.lasting and not request.for_real:
+            until = time.monotonic() + _REMEMBERED_SECONDS
+            self._drawn.append((request.subject, until, run.result, rendering))
+        return rendering
 
-    def _take_over(self, request: _Request, steps: Plan) -> None:
+    def _take_over(self, request: _Request, steps: Plan) -> Rendering | None:
         """Lets a superseded run finish the loading that this one would only start again."""
-        if job := self._job:
-            common = len(set(job.plan.keys[: job.plan.shared + 1]) & set(steps.keys)) - 1
-            self._wait(request, lambda: job.run.ended or job.run.step >= common, job.deadline)
-            self._end_job()
+        if not (job := self._job):
+            return None
+        common = len(set(job.plan.keys[: job.plan.shared + 1]) & set(steps.keys)) - 1
+        in_time = self._wait(request, lambda: job.run.ended or job.run.step >= common, job.deadline)
+        self._end_job()
+        failure = (job.run.result or {}).get("failure")
+        if job.run.step < common and (not in_time or (failure and failure[2] == TOO_SLOW)):
+            line, before = steps.steps[job.run.step].line, job.run.step < steps.shared
+            return Rendering(failure=Failure(request.too_slow, line, TOO_SLOW, before))
+        return None
 
-    def _outcome(self, run: Run, in_time: bool) -> Rendering:
-        if result := run.result:
-            pictures = tuple(
-                Picture(base64.b64decode(png), sight and read_sight(sight))
-                for png, sight in zip(result["pictures"], result["sights"], strict=True)
-            )
-            failure = Failure(*result["failure"]) if result["failure"] else None
-            return Rendering(pictures, failure, saves=tuple(result["saves"]))
-        message = "Python crashed while it ran the script." if in_time else self._too_slow
-        return Rendering(failure=Failure(message, run.line))
-
-    def _nearest_checkpoint(self, steps: Plan, lens: Lens) -> _Checkpoint | None:
+    def _nearest_checkpoint(self, request: _Request, steps: Plan) -> _Checkpoint | None:
         depths = {key: depth for depth, key in enumerate(steps.keys)}
 
         def depth(checkpoint: _Checkpoint) -> int:
-            fits = checkpoint.lens == lens or not checkpoint.drawn
+            fits = checkpoint.lens in (None, request.subject.lens)
             return depths.get(checkpoint.key, 0) if fits else 0
 
         self._checkpoints.sort(key=depth)  # stable: those of no use here keep their age
@@ -222,7 +259,8 @@ class Previewer:
         while job.run.checkpoints:
             made = job.run.checkpoints.popleft()
             key = job.plan.keys[made["checkpoint"]]
-            self._checkpoints.append(_Checkpoint(key, made["control"], made["drawn"], job.lens))
+            lens = job.request.subject.lens if made["drawn"] else None
+            self._checkpoints.append(_Checkpoint(key, made["control"], lens))
         for checkpoint in self._checkpoints[:-MAX_CHECKPOINTS]:
             self._forget(checkpoint)
 
@@ -230,18 +268,22 @@ class Previewer:
         self._checkpoints.remove(checkpoint)
         checkpoint.control.close()  # which makes it exit
 
+    def _forget_all(self) -> None:
+        self._end_job()
+        self._drawn.clear()
+        for checkpoint in self._checkpoints[:]:
+            self._forget(checkpoint)
+
     def _start_worker(self) -> Worker:
         if not shutil.which(self.interpreter):
             raise Refusal(f"There is no Python at {self.interpreter}. Create it, {_CHOOSE_ANOTHER}")
-        worker = Worker(self.interpreter, forks=self._forks)
-        worker.hear_greeting(self._notify)
-        return worker
+        return Worker(self.interpreter, self._notify, forks=self._forks)
 
     def _ready_worker(self, request: _Request) -> Worker:
         worker = self._worker = self._worker or self._start_worker()
         self._wait(request, lambda: worker.greeting is not None, time.monotonic() + _START_SECONDS)
         greeting = worker.greeting or {}
-        if "matplotlib" in greeting:
+        if "ready" in greeting:
             return worker
         self._end_worker()
         if "unusable" in greeting:
@@ -254,9 +296,7 @@ class Previewer:
         )
 
     def _end_worker(self) -> None:
-        self._end_job()
-        for checkpoint in self._checkpoints[:]:
-            self._forget(checkpoint)
+        self._forget_all()
         if self._worker:
             self._worker.close()
             self._worker = None
@@ -274,3 +314,23 @@ class Previewer:
     def _notify(self) -> None:
         with self._changed:
             self._changed.notify_all()
+
+
+def _rendering(run: Run, too_slow: Failure, in_time: bool) -> Rendering:
+    if not (result := run.result):
+        crash = Failure("Python crashed while it ran the script.", run.line)
+        return Rendering(failure=crash if in_time else too_slow)
+    notes = [Failure(*note) for note in result["notes"]]
+    held_back = tuple(note for note in notes if note.kind in (HELD, SKIPPED, UNKNOWN))
+    return Rendering(
+        tuple(
+            Picture(base64.b64decode(png), sight and read_sight(sight))
+            for png, sight in zip(result.pop("pictures"), result["sights"], strict=True)
+        ),
+        result["failure"] and Failure(*result["failure"]),
+        saves=tuple(result["saves"]),
+        held_back=held_back,
+        warnings=tuple(note for note in notes if note not in held_back),
+        from_real_run=result["from_real_run"],
+        lasting=not result["failure"] and result["stamps"] is not None,
+    )

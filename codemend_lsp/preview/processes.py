@@ -28,14 +28,14 @@ _SIGKILL = 9
 class Worker:
     """A warm Python under a guardian, which ends it and its forks when our pipe closes."""
 
-    def __init__(self, interpreter: str, *, forks: bool) -> None:
+    def __init__(self, interpreter: str, notify: Callable[[], None], *, forks: bool) -> None:
         self.control: socket.socket | None
         self.control, theirs = socket.socketpair() if forks else (None, None)
         descriptors = [theirs.fileno()] if theirs else []
-        # Isolated, so that no file of the project can stand in for a standard module.
-        guardian = [sys.executable, "-I", "-S", str(_LAUNCHER.with_name("guardian.py"))]
+        control = str(theirs.fileno()) if theirs else ""
         self._guardian = subprocess.Popen(
-            [*guardian, interpreter, "-B", str(_LAUNCHER), *map(str, descriptors)],
+            # Isolated, so that no file of the project can stand in for a standard module.
+            [sys.executable, "-I", "-S", str(_LAUNCHER), "guardian", interpreter, control],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -51,7 +51,6 @@ class Worker:
         self._jobs, self._reports = self._guardian.stdin, self._guardian.stdout
         self.greeting: Message | None = None  # empty if it died before it was ready
 
-    def hear_greeting(self, notify: Callable[[], None]) -> None:
         def hear() -> None:
             self.greeting = next(self._messages(), {})
             notify()
@@ -127,6 +126,7 @@ def run_in_fork(control: socket.socket, job: Message, notify: Callable[[], None]
     ours, theirs = socket.socketpair()
     with theirs, suppress(OSError):  # a dead checkpoint shows as a run that never started
         socket.send_fds(control, [b"."], [theirs.fileno()])
+        control.recv(1)  # its receipt: macOS can lose a socket that is closed while under way
 
     def kill(pid: int) -> None:
         if not run.ended:
@@ -154,6 +154,7 @@ def _exchange(channel: socket.socket, job: Message) -> Iterator[Message]:
                 for message in map(json.loads, lines):
                     if "checkpoint" in message:
                         message["control"] = controls.popleft()
+                        channel.sendall(_encode({}))  # a receipt
                     yield message
 
 
@@ -162,6 +163,10 @@ def _environment() -> dict[str, str]:
     if folders := environment.get("PYTHONPATH"):  # the worker starts in another folder
         absolute = (str(Path(folder).absolute()) for folder in folders.split(os.pathsep))
         environment["PYTHONPATH"] = os.pathsep.join(absolute)
+    if sys.platform == "darwin" and not any(
+        name.lower().endswith("_proxy") for name in environment
+    ):
+        environment["no_proxy"] = "*"  # asking the system for its proxies can crash a fork
     return environment
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -22,10 +23,18 @@ class Failure:
     kind: str = field(default="", compare=False)  # the exception's or warning's class, or as below
     before: bool = field(default=False, compare=False)  # the unedited script fails alike
 
+    def is_like(self, other: Failure | None) -> bool:
+        """Whatever their lines, and the addresses of the objects that they name."""
+        return other is not None and _ADDRESS.sub("", self.message) == _ADDRESS.sub(
+            "", other.message
+        )
+
 
 HELD = "held"  # an effect was refused
-SKIPPED = "skipped"  # a notebook's shell line or unknown magic was not run
+SKIPPED = "skipped"  # a notebook's shell command was not run
+UNKNOWN = "unknown"  # nor was a magic, which a real run would skip too
 TOO_SLOW = "too slow"
+_ADDRESS = re.compile(r"0x\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +48,7 @@ class Rendering:
     held_back: tuple[Failure, ...] = field(default=(), compare=False)
     warnings: tuple[Failure, ...] = field(default=(), compare=False)
     from_real_run: bool = field(default=False, compare=False)
+    lasting: bool = field(default=False, compare=False)  # true until a file that it read changes
 
     @property
     def problem(self) -> Failure | None:
@@ -52,3 +62,6 @@ class Limits:
     memory_mb: int = 4096
     output_mb: int = 10
     figures: int = 50
+
+
+REAL_LIMITS = Limits(600, 2**30, 2**30, 1000)  # stopping halfway has a cost there

@@ -64,6 +64,9 @@ class Documents(Workspace):
         versions = [Version(buffer.uri, buffer.version) for buffer in buffers]
         return Document(source, versions, buffers.index(asked), self._editor.versioned_edits)
 
+    def is_open(self, uri: str) -> bool:
+        return any(buffer.uri == uri for buffer in self._buffers())
+
     def asked_about(self, params: Any) -> Document | Refusal | None:
         try:
             named = getattr(params, "text_document", None)

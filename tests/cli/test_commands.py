@@ -86,6 +86,17 @@ def test_a_checked_suggestion_says_what_it_did(codemend, tmp_path):
     assert (tmp_path / "both.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_effects_need_a_flag_of_their_own(codemend):
+    Path("plot.py").write_text(
+        "import os\nos.system('echo > made')\n" + Path("plot.py").read_text()
+    )
+    words = "ask", "plot.py", WIDER, "--preview", "out.png"
+    assert "line 2" in (printed := codemend(*words, status=2).err) and "--for-real" in printed
+    assert not Path("made").exists()
+    codemend(*words, "--for-real")
+    assert Path("made").exists() and Path("out.png").exists()
+
+
 def test_a_failed_preview_names_the_line_and_applies_nothing(codemend, plot):
     plot.write_text(SCRIPT + "1 / 0\n")
     printed = codemend("ask", "plot.py", WIDER, "--preview", "out.png", "--apply", status=2)

@@ -22,6 +22,12 @@ def test_cells_move_with_the_edit(previewer):
     assert verdicts == ["unchanged", "changed"]
 
 
+def test_a_suggestion_is_not_blamed_for_what_raised_before(previewer):
+    broken = SCRIPT + "missing\n"
+    verdicts = check(previewer, broken, ["import os\n" + broken, SCRIPT, "1 / 0\n" + broken], None)
+    assert verdicts == [None, "changed", "raises"]
+
+
 def test_reordering_is_stable_and_keeps_the_unchecked():
     verdicts = ["raises", "unchanged", "changed", "changed"]
     assert reorder("abcde", verdicts) == ["c", "d", "e", "b", "a"]

@@ -61,6 +61,7 @@ def test_saving_the_script_keeps_its_checkpoints(says, tmp_path):
     (tmp_path / "plot.py").write_text("before")
     first = says(code, "loaded")
     (tmp_path / "plot.py").write_text("after")
+    (tmp_path / ".plot.py.swp").touch()
     assert says(code, "loaded") == first
 
 

@@ -66,24 +66,19 @@ def test_a_matplotlibrc_beside_the_script_applies(draw, sizes, tmp_path):
     assert sizes(draw("plt.plot([1])")) == [(300, 100)]
 
 
-def notebook(previewer, *cells):
-    starts = [sum(len(cell) + 1 for cell in cells[:n]) for n in range(len(cells))]
-    return previewer.render("\n".join(cells), None, cells=starts)
-
-
-def test_a_notebook_shows_its_last_drawing_cell_without_magics(previewer):
+def test_a_notebook_shows_its_last_drawing_cell_without_magics(notebook):
     start = "%matplotlib inline\nimport matplotlib.pyplot as plt\n!echo ("
     shell = "%%bash\necho not Python"
-    shown = notebook(previewer, start, "plt.plot([1, 2])", shell, "%time plt.bar(1, 2)", "x = 1")
+    shown = notebook(start, "plt.plot([1, 2])", shell, "%time plt.bar(1, 2)", "x = 1")
     assert shown.failure is None
     assert len(shown.pictures) == 1
-    assert shown == notebook(previewer, start, "plt.bar(1, 2)")
+    assert shown == notebook(start, "plt.bar(1, 2)")
 
 
-def test_a_cell_that_ends_in_a_figure_shows_it_again(previewer):
+def test_a_cell_that_ends_in_a_figure_shows_it_again(notebook):
     start = "import matplotlib.pyplot as plt\nfig, ax = plt.subplots()"
-    again = notebook(previewer, start, "plt.bar(1, 2)", "ax.set_title('t')\nfig")
-    assert again == notebook(previewer, start + "\nax.set_title('t')")
+    again = notebook(start, "plt.bar(1, 2)", "ax.set_title('t')\nfig")
+    assert again == notebook(start + "\nax.set_title('t')")
 
 
 def test_a_percent_sign_that_continues_a_line_is_no_magic(says):

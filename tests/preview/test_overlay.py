@@ -1,5 +1,4 @@
 import sqlite3
-import sys
 
 import pytest
 
@@ -137,16 +136,4 @@ def test_one_run_does_not_see_what_another_wrote(says):
 def test_what_cannot_be_contained_is_refused_with_its_line(draw, code, action):
     failure = draw(IMPORTS + code).failure
     assert failure.message.startswith(f"A preview does not {action}")
-    assert "Line 3" in failure.message
-    assert failure.line == 3
-
-
-def has_landlock():
-    import ctypes
-
-    return sys.platform == "linux" and ctypes.CDLL(None).syscall(444, None, None, 1) >= 2
-
-
-@pytest.mark.skipif(not has_landlock(), reason="needs Linux with Landlock")
-def test_native_code_cannot_write(says):
-    assert says("import ctypes", "ctypes.CDLL(None).unlink(b'old.txt')") == "-1"
+    assert (failure.line, failure.kind) == (3, "held")

@@ -65,7 +65,8 @@ def test_a_fault_is_reported_and_the_next_request_works(draw, strict, code, mess
     assert draw("plt.plot([1])", using=strict).pictures
 
 
-def test_exiting_with_mains_result_is_no_fault(draw, sizes):
+def test_exiting_with_success_is_no_fault(draw, sizes):
+    assert sizes(draw("import sys\nplt.plot([1])\nsys.exit(0)")) == [(640, 480)]
     assert sizes(draw("import sys\ndef main(): plt.plot([1])\nsys.exit(main())")) == [(640, 480)]
 
 

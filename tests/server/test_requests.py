@@ -116,9 +116,9 @@ async def test_a_preview_shows_before_and_after(editor):
 
 
 async def test_only_a_check_runs_the_script(editor):
-    editor.open("plt.plot([1, 2], label='a')\nplt.plot(missing)\n")
+    editor.open("plt.plot([1, 2], label='a')\n")
     assert "check" not in await best(editor, "add a legend")
-    assert (await best(editor, "add a legend", check=True))["check"] == "raises"
+    assert (await best(editor, "add a legend", check=True))["check"] == "changed"
 
 
 async def test_the_gallery_finds_draws_and_inserts(editor):

@@ -2,55 +2,43 @@
 
 from __future__ import annotations
 
-import json
 import os
 import socket
 import threading
-from typing import IO, Any
+from json import dumps, loads  # bound now, since the script may replace them
+from os import _exit
+from typing import Any, NoReturn
 
 
 class Channel:
-    def __init__(
-        self, reader: IO[bytes], writer: IO[bytes], connection: socket.socket | None = None
-    ) -> None:
-        self._reader, self._writer, self._connection = reader, writer, connection
+    """On bare descriptors, which the guards on the script's sockets do not see."""
+
+    def __init__(self, reading: int, writing: int) -> None:
+        self.descriptor = writing
+        self._reader = open(reading, "rb", closefd=False)  # noqa: SIM115
+        self._writer = open(writing, "wb", closefd=False)  # noqa: SIM115
         self._lock = threading.RLock()
 
-    @classmethod
-    def over(cls, connection: socket.socket) -> Channel:
-        return cls(connection.makefile("rb"), connection.makefile("wb"), connection)
-
-    def receive(self) -> dict[str, Any]:
-        return json.loads(self._reader.readline())
+    def receive(self) -> Any:
+        line = self._reader.readline()
+        return loads(line) if line.endswith(b"\n") else end_process()
 
     def send(self, **message: Any) -> None:
         with self._lock:
             try:
-                self._writer.write(_encode(message))
+                self._writer.write(dumps(message).encode() + b"\n")
                 self._writer.flush()
             except OSError:  # nobody is waiting any more
                 end_process()
 
     def send_with(self, control: socket.socket, **message: Any) -> None:
-        assert self._connection
-        with self._lock:
-            socket.send_fds(self._connection, [_encode(message)], [control.fileno()])
-
-    def drop(self) -> None:
-        """For a fork that must not keep the line open. Takes no lock: its holder is gone."""
-        assert self._connection
-        os.close(self._connection.detach())
+        """Waits for a receipt: macOS can lose a socket that is closed while it is under way."""
+        with self._lock, socket.socket(fileno=os.dup(self.descriptor)) as connection:
+            connection.setblocking(True)  # whatever default timeout the script has set
+            socket.send_fds(connection, [dumps(message).encode() + b"\n"], [control.fileno()])
+        self.receive()
 
 
-def _encode(message: dict[str, Any]) -> bytes:
-    return _dumps(message).encode() + b"\n"
-
-
-# Kept here because the script may replace the first, and the worker replaces the second.
-_dumps = json.dumps
-_exit = os._exit
-
-
-def end_process() -> Any:
+def end_process(status: int = 0) -> NoReturn:
     """At once: neither the script's `finally` clauses nor its exit handlers run."""
-    _exit(0)
+    _exit(status)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import os
 import struct
 import sys
 
+from .witness import system_call as call
+
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # Landlock's system calls
-_PR_SET_NO_NEW_PRIVS = 38
 _WRITE, _REMOVE_AND_MAKE, _REFER, _TRUNCATE = 1 << 1, 0x1FF0, 1 << 13, 1 << 14
 _LARGEST_FILE = 2 << 30
 
@@ -18,11 +18,6 @@ def forbid_writes_outside(scratch: str) -> None:
     """With Landlock, on Linux 5.19 or later. Elsewhere only Python's own writes are caught."""
     if sys.platform != "linux":
         return
-    libc = ctypes.CDLL(None)
-
-    def call(*arguments: int | bytes) -> int:
-        return libc.syscall(*(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
-
     version = call(_CREATE_RULESET, 0, 0, 1)
     if version < 2:  # the first version forbids every move between folders
         return
@@ -33,7 +28,6 @@ def forbid_writes_outside(scratch: str) -> None:
             descriptor = os.open(folder, os.O_PATH)
             call(_ADD_RULE, rules, 1, struct.pack("=Qi", allowed, descriptor), 0)
             os.close(descriptor)
-    libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     call(_RESTRICT_SELF, rules, 0)
     os.close(rules)
 

@@ -12,8 +12,10 @@ _NO_INPUT = "The script waits for input, which a preview cannot give."
 
 
 class _Stream(io.RawIOBase):
-    def __init__(self, descriptor: int, most_mb: int, stop: Callable[[str], None]) -> None:
-        self._descriptor, self._most_mb, self._stop = descriptor, most_mb, stop
+    def __init__(
+        self, descriptor: int, limits: dict[str, Any], stop: Callable[[str], None]
+    ) -> None:
+        self._descriptor, self._limits, self._stop = descriptor, limits, stop
         self._written = 0
 
     def fileno(self) -> int:
@@ -30,15 +32,15 @@ class _Stream(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         self._written += len(data)
-        if self._written > self._most_mb << 20:
-            self._stop(f"The script prints more than the limit of {self._most_mb} MB of output.")
+        if self._written > (most := self._limits["output_mb"]) << 20:
+            self._stop(f"The script prints more than the limit of {most} MB of output.")
         return len(data)
 
 
-def install(most_mb: int, stop: Callable[[str], None]) -> None:
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Stream(0, most_mb, stop)), "utf-8")
+def install(limits: dict[str, Any], stop: Callable[[str], None]) -> None:
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Stream(0, limits, stop)), "utf-8")
     sys.stdout, sys.stderr = (
-        io.TextIOWrapper(io.BufferedWriter(_Stream(n, most_mb, stop)), "utf-8", "replace")
+        io.TextIOWrapper(io.BufferedWriter(_Stream(n, limits, stop)), "utf-8", "replace")
         for n in (1, 2)
     )
     vars(builtins)["input"] = lambda *_: stop(_NO_INPUT)

@@ -16,13 +16,14 @@ import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.animation import Animation
+from matplotlib.cbook import _setattr_cm  # type: ignore[attr-defined]
 from matplotlib.figure import Figure
 
 from . import survey
 
 LONGEST_SIDE = 2400  # pixels
 _FILE_OPTIONS = {"dpi", "format", "metadata", "pil_kwargs", "backend", "orientation", "papertype"}
-_save = Figure.savefig
+_save, _animate = Figure.savefig, Animation.save
 
 
 @dataclass(eq=False)
@@ -45,12 +46,14 @@ def warm_up() -> None:
 
 
 class Camera:
-    def __init__(self, notebook: bool, most: int, stop: Callable[[str], None]) -> None:
+    def __init__(self, notebook: bool, stop: Callable[[str], None]) -> None:
         self.dpi: int | None = None
         self.looks = False  # whether to measure what is drawn
+        self.most = 0
+        self.for_real = False
         self.saves: list[str] = []
         self.skip_save: Callable[[], bool] = lambda: False
-        self._notebook, self._most, self._stop = notebook, most, stop
+        self._notebook, self._stop = notebook, stop
         self._shots: list[_Shot] = []
         self._earlier: list[_Shot] = []  # of the last cell that drew
         self._latest: dict[Figure, _Shot] = {}
@@ -82,9 +85,9 @@ class Camera:
             (plt, "switch_backend"),
             (plt, "pause"),
             (Figure, "waitforbuttonpress"),
-            (Animation, "save"),
         ):
             _replace(owner, name, lambda *_, **__: None)
+        _replace(Animation, "save", self._save_animation)
 
     @property
     def has_drawn(self) -> bool:
@@ -100,6 +103,9 @@ class Camera:
                 self._take(self._add(figure, {}))
             elif figure.stale:
                 self._take(shot)
+
+    def forget(self) -> None:
+        self._shots = self._earlier = []
 
     def end_cell(self) -> None:
         self._show(block=True)
@@ -164,9 +170,14 @@ class Camera:
             _save(figure, fname, *args, **kwargs)
         figure.stale = False
 
+    def _save_animation(self, *args: Any, **kwargs: Any) -> None:
+        if self.for_real:
+            with _setattr_cm(Figure, savefig=_save):  # its frames are no pictures of ours
+                _animate(*args, **kwargs)
+
     def _add(self, figure: Figure, options: dict[str, Any]) -> _Shot:
-        if len(self._shots) == self._most:
-            self._stop(f"The script draws more than the limit of {self._most} figures.")
+        if len(self._shots) == self.most:
+            self._stop(f"The script draws more than the limit of {self.most} figures.")
         shot = self._latest[figure] = _Shot(figure, options)
         self._shots.append(shot)
         return shot

@@ -29,11 +29,12 @@ class Importer:
         self._standard = os.path.dirname(os.__file__)
         self._siblings: dict[str, ModuleType] = {}
 
-    def install(self) -> None:
+    def install(self, notebook: bool) -> None:
         for name in self._adapters.keys() & sys.modules.keys():
             self._adapters.pop(name)(sys.modules[name])
-        self._watch.modules(self._folder)
-        sys.path[0] = self._folder
+        with self._overlay.lifted():
+            self._watch.note("modules", self._folder)
+        sys.path[0] = "" if notebook else self._folder
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         self._real_import = builtins.__import__
         builtins.__import__ = self._import
@@ -41,7 +42,7 @@ class Importer:
 
         def get_code(loader: Any, name: str) -> CodeType | None:
             if self._watch.is_installed(loader.path) or not self._is_project_file(loader.path):
-                self._watch.file(loader.path)
+                self._watch.note("file", loader.path)
                 return cached_code(loader, name)
             # Bytecode passes for current if the source kept its size and its second.
             with open(loader.path, "rb") as source:
@@ -51,6 +52,9 @@ class Importer:
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, [self._standard]) if path is None else None
+        written = os.path.realpath(os.path.join(sys.path[0], f"{name}.py")) if path is None else ""
+        if not spec and self._overlay.shadows.entries.get(written):
+            return importlib.util.spec_from_file_location(name, written)
         if name in self._adapters and (spec := spec or PathFinder.find_spec(name, path)):
             self._adapt_after_loading(spec)
         return spec
@@ -72,7 +76,8 @@ class Importer:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
-        importer = str((globals or {}).get("__file__"))
+        main = (globals or {}).get("__name__") == "__main__"  # a notebook has no `__file__`
+        importer = self._overlay.script if main else str((globals or {}).get("__file__"))
         ours = not level and self._is_project_file(importer)
         if ours and not self._watch.is_installed(importer) and (sibling := self._hidden(name)):
             return sibling

@@ -9,4 +9,4 @@ if __name__ == "__main__":
     sys.path[:] = [os.path.dirname(os.__file__), *(entry for entry in sys.path if entry != here)]
     package = sys.modules["_codemend_worker"] = type(sys)("_codemend_worker")
     package.__path__ = [here]
-    __import__("_codemend_worker.warm", fromlist=["main"]).main()
+    __import__(f"_codemend_worker.{sys.argv[1]}", fromlist=["main"]).main(*sys.argv[2:])

@@ -19,9 +19,9 @@ if sys.platform != "win32":
 class OpenFile(NamedTuple):
     descriptor: int
     identity: os.stat_result
-    position: int
     flags: int
-    path: str | None  # as the script knows it, if it is being written
+    position: int | None  # None if it leads out of a real run, and must be cut
+    path: str | None = None  # as the script knows it, if it is being written
 
 
 def begin(overlay: Overlay, files: list[OpenFile]) -> None:
@@ -35,10 +35,42 @@ def begin(overlay: Overlay, files: list[OpenFile]) -> None:
         tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp(dir=layer)
         for file in filter(_is_open, files):
             if file.path:
-                copy = os.open(overlay.shadows.writable(file.path, os.O_WRONLY), file.flags)
-                os.dup2(copy, file.descriptor)
-                os.close(copy)
-            os.lseek(file.descriptor, file.position, os.SEEK_SET)
+                _reopen(file, overlay.shadows.writable(file.path, os.O_WRONLY))
+            os.lseek(file.descriptor, file.position or 0, os.SEEK_SET)
+
+
+def cut_ties(files: list[OpenFile]) -> None:
+    """In a checkpoint, which must neither use a real run's connections nor keep them open."""
+    for file in filter(_is_open, files):
+        if file.position is None:
+            _reopen(file, os.devnull)
+
+
+def open_files(overlay: Overlay, ours: set[int]) -> list[OpenFile] | None:
+    """None if one of them cannot be given to each fork afresh."""
+    files = []
+    for descriptor in set(map(int, os.listdir("/dev/fd"))) - ours:
+        try:
+            found = os.fstat(descriptor)
+        except OSError:  # the one that listed them
+            continue
+        flags = fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_ACCMODE | os.O_APPEND)
+        regular = stat.S_ISREG(found.st_mode)
+        path = _shadowed_path(overlay, found) if flags & os.O_WRONLY else None
+        if regular and (path or not flags & os.O_ACCMODE):
+            position = os.lseek(descriptor, 0, os.SEEK_CUR)
+            files.append(OpenFile(descriptor, found, flags, position, path))
+        elif not (stat.S_ISDIR(found.st_mode) or stat.S_ISCHR(found.st_mode)):
+            if overlay.confined or (regular and flags & os.O_RDWR):
+                return None
+            files.append(OpenFile(descriptor, found, flags, None))
+    return files
+
+
+def _reopen(file: OpenFile, path: str) -> None:
+    copy = os.open(path, file.flags)
+    os.dup2(copy, file.descriptor)
+    os.close(copy)
 
 
 def _is_open(file: OpenFile) -> bool:
@@ -47,27 +79,6 @@ def _is_open(file: OpenFile) -> bool:
         return os.path.samestat(os.fstat(file.descriptor), file.identity)
     except OSError:
         return False
-
-
-def open_files(overlay: Overlay) -> list[OpenFile] | None:
-    """None if one of them cannot be given to each fork afresh."""
-    files = []
-    with overlay.lifted():
-        for descriptor in map(int, os.listdir("/dev/fd")):
-            try:
-                found = os.fstat(descriptor)
-            except OSError:  # the one that listed them
-                continue
-            if not stat.S_ISREG(found.st_mode):
-                continue
-            flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
-            path = _shadowed_path(overlay, found) if flags & os.O_WRONLY else None
-            if flags & (os.O_WRONLY | os.O_RDWR) and not path:
-                return None
-            position = os.lseek(descriptor, 0, os.SEEK_CUR)
-            kept = flags & (os.O_WRONLY | os.O_APPEND)
-            files.append(OpenFile(descriptor, found, position, kept, path))
-    return files
 
 
 def _shadowed_path(overlay: Overlay, found: os.stat_result) -> str | None:

@@ -9,14 +9,14 @@ import functools
 import io
 import os
 import shutil
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .shadows import Shadows, failure
+from .shadows import WRITING, Shadows, failure
 from .watch import Watch
 
-WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 DEVICES = (os.devnull, "/dev/stdout", "/dev/stderr", "/dev/tty")
 _PATH_KEYWORDS = ("path", "file", "src")
 _METADATA = ("chmod", "lchmod", "chown", "lchown", "chflags", "utime", "setxattr", "removexattr")
@@ -27,18 +27,23 @@ class Overlay:
         self.scratch = scratch
         self.shadows = Shadows()
         self.script = ""
+        self.confined = False  # not before the script starts, nor in a real run
         self._watch = watch
         self._folder = ""  # the working folder, where that exists only in the shadows
         self._thread = threading.local()
 
     @property
+    def is_lifted(self) -> bool:
+        """True for what the worker does on its own account."""
+        return getattr(self._thread, "lifted", False)
+
+    @property
     def active(self) -> bool:
-        """False before the script starts, and for the worker's own use of files."""
-        return bool(self.script) and not getattr(self._thread, "lifted", False)
+        return self.confined and not self.is_lifted
 
     @contextlib.contextmanager
     def lifted(self, lifted: bool = True) -> Iterator[None]:
-        before, self._thread.lifted = getattr(self._thread, "lifted", False), lifted
+        before, self._thread.lifted = self.is_lifted, lifted
         try:
             yield
         finally:
@@ -71,8 +76,9 @@ class Overlay:
         os.getcwd = lambda: self._folder or getcwd()
         # Shortcuts that work on descriptors or in native code would go round the shadows.
         shutil.__dict__.update(_use_fd_functions=False, _rmtree_impl=vars(shutil)["_rmtree_unsafe"])
-        for name in ("exists", "lexists", "isfile", "isdir"):
-            if os.name == "nt" and hasattr(os.path, name):
+        if sys.platform == "win32":
+            vars(sys.modules["_winapi"]).pop("CopyFile2", None)
+            for name in ("exists", "lexists", "isfile", "isdir", "islink"):
                 setattr(os.path, name, _Redirected(self, getattr(os.path, name), self._inspect))
 
     def locate(self, path: Any, flags: int = os.O_RDONLY) -> str:
@@ -82,7 +88,7 @@ class Overlay:
             if absolute in DEVICES or absolute == os.path.abspath(os.devnull):
                 return os.fsdecode(path)
             if not flags & os.O_TRUNC:
-                self._watch.file(absolute)
+                self._watch.note("file", absolute)
             if flags & WRITING:
                 return self.shadows.writable(self._name(path, follow=True), flags)
             return self._backing(path, follow=True)
@@ -123,7 +129,7 @@ class Overlay:
 
     def _inspect(self, real: Any, path: Any, *args: Any, follow: bool = True, **kwargs: Any) -> Any:
         if (absolute := self._absolute(path)) != self.script:  # saving it spoils no checkpoint
-            self._watch.file(absolute)
+            self._watch.note("file", absolute)
         follow = kwargs.get("follow_symlinks", follow)
         return real(self._backing(path, follow), *args, **kwargs)
 
@@ -134,11 +140,11 @@ class Overlay:
             real(backing, *args, **kwargs)
 
     def _remove(self, _: Any, path: Any, **kwargs: Any) -> None:
-        self._watch.file(self._absolute(path))
+        self._watch.note("file", self._absolute(path))
         self.shadows.remove_file(self._name(path))
 
     def _rename(self, _: Any, src: Any, dst: Any, **kwargs: Any) -> None:
-        self._watch.file(self._absolute(src))
+        self._watch.note("file", self._absolute(src))
         self.shadows.move(self._name(src), self._name(dst))
 
     def _symlink(self, _: Any, src: Any, dst: Any, *args: Any, **kwargs: Any) -> None:
@@ -153,7 +159,7 @@ class Overlay:
         self._folder = "" if backing == name else name
 
     def _children(self, path: Any) -> dict[str, str]:
-        self._watch.listing(self._absolute(path))
+        self._watch.note("names", self._absolute(path))
         return self.shadows.children(self._name(path, follow=True))
 
     def _listdir(self, _: Any, path: Any) -> list[Any]:

@@ -5,6 +5,9 @@ from __future__ import annotations
 import errno
 import os
 import shutil
+from collections.abc import Callable
+
+WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
 
 def failure(code: int) -> OSError:
@@ -21,6 +24,7 @@ class Shadows:
     def __init__(self) -> None:
         self.layer = ""
         self.entries: dict[str, str | None] = {}  # path -> where its content is; None if deleted
+        self.before_change: Callable[[], None] = lambda: None
         self._count = 0
 
     def owns(self, path: str) -> bool:
@@ -48,6 +52,14 @@ class Shadows:
                 found.pop(name, None)
         return found
 
+    def change_at(self, path: str, listed: bool) -> str | None:
+        """The change that would be missed by reading, or listing, the real `path`."""
+        name = os.path.realpath(path) if self.entries else path
+        moved = any(target and is_within(name, target) for target in self.entries.values())
+        if self.backing(name) != name and not moved:
+            return name
+        return next((p for p in self.entries if listed and os.path.dirname(p) == name), None)
+
     def writable(self, path: str, flags: int) -> str:
         """A private file to open with `flags` in place of `path`."""
         backing = self.backing(path)
@@ -66,7 +78,7 @@ class Shadows:
             open(shadow, "wb").close()
         else:
             shutil.copyfile(backing, shadow)
-        self.entries[path] = shadow
+        self._put(path, shadow)
         return shadow
 
     def make_folder(self, path: str) -> None:
@@ -74,7 +86,7 @@ class Shadows:
         folder = path if self.owns(path) else self._fresh(path)
         os.mkdir(folder)
         if folder != path:
-            self.entries[path] = folder
+            self._put(path, folder)
 
     def remove_file(self, path: str) -> None:
         backing = self._existing(path)
@@ -111,8 +123,8 @@ class Shadows:
                 backing = self._fresh(source)
                 os.replace(source, backing)
             inside = {p: b for p, b in self.entries.items() if is_within(p, source)}
+            self._put(target, backing)
             self.entries.update({target + p[len(source) :]: b for p, b in inside.items()})
-            self.entries[target] = backing
         self._hide(source)
 
     def link(self, source: str, target: str) -> None:
@@ -121,12 +133,17 @@ class Shadows:
         backing = self._existing(source)
         if self.owns(backing) and os.path.isfile(backing):  # which `remove_file` would delete
             backing = shutil.copyfile(backing, self._fresh(source))
-        self.entries[target] = backing
+        self._put(target, backing)
+
+    def _put(self, path: str, backing: str | None) -> None:
+        self.before_change()
+        if backing is None:
+            self.entries = {p: b for p, b in self.entries.items() if not is_within(p, path)}
+        self.entries[path] = backing
 
     def _hide(self, path: str) -> None:
-        self.entries = {p: b for p, b in self.entries.items() if not is_within(p, path)}
         if not self.owns(path):
-            self.entries[path] = None
+            self._put(path, None)
 
     def _existing(self, path: str) -> str:
         backing = self.backing(path)

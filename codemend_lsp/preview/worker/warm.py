@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
 import socket
-import sys
 
+from . import witness
 from .channel import Channel
 from .overlay import Overlay
-from .watch import Watch
+from .watch import Watch, is_stale
 
 
-def main() -> None:
-    pipes = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+def main(control: str, guardian: str) -> None:
+    """The arguments are the descriptors of sockets, or empty."""
+    pipes = os.dup(0), os.dup(1)
+    channel = Channel(*pipes)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
@@ -24,25 +25,22 @@ def main() -> None:
     try:
         import matplotlib
 
-        from . import confinement, figures, forking, runner
+        from . import figures, forking, runner
 
         figures.warm_up()
     except Exception as error:
-        pipes.send(unusable=f"{type(error).__name__}: {error}")
+        channel.send(unusable=f"{type(error).__name__}: {error}")
         return
-    watch.installation()
-    watch.file(matplotlib.matplotlib_fname())
-    confinement.forbid_writes_outside(overlay.scratch)
+    watch.note("file", matplotlib.matplotlib_fname())
+    if guardian:
+        with socket.socket(fileno=int(guardian)) as line:
+            watch.witnessed = witness.summon(line)
     gc.freeze()  # the collector would touch, and so copy, every page in each fork
-    pipes.send(matplotlib=[int(part) for part in matplotlib.__version__.split(".")[:2]])
-
-    forks = len(sys.argv) > 1
-    if forks:
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-        channel = forking.serve(socket.socket(fileno=int(sys.argv[1])), watch, None)
-        job = channel.receive()
-    else:
-        channel, job = pipes, pipes.receive()
-        if watch.is_stale():
-            return
-    runner.Runner(overlay, watch, channel, job, forks=forks).run()
+    channel.send(ready=True)
+    if control:
+        for pipe in pipes:
+            os.close(pipe)
+        channel = forking.serve(socket.socket(fileno=int(control)), watch, None)
+    job = channel.receive()
+    if control or not is_stale(watch.stamps):
+        runner.Runner(overlay, watch, channel, job, forks=bool(control)).run()
