@@ -19,6 +19,7 @@ from codemend_lsp.rewriting.change import Change
 if TYPE_CHECKING:
     from codemend_lsp.preview.previewer import Previewer
 
+_NOT_THE_EDIT = "It failed there before the edit too: the suggestion is not the cause."
 _WAY_ON = "To let it, add --for-real, which runs the script with all its effects."
 
 
@@ -116,10 +117,8 @@ class Drawing:
         def told(opening: str, failure: Failure) -> str:
             message, place, held, before = error_of(failure, source)
             where = f" at {source.place_name(place)}" if place else ""
-            anyway = (
-                ", as it does without the suggestion" if before and changes and not held else ""
-            )
-            return f"{opening}{where}{anyway}: {message}" + f" {_WAY_ON}" * held
+            hint = _WAY_ON if held else _NOT_THE_EDIT if before and changes else ""
+            return f"{opening}{where}: {message}\n{hint}".strip()
 
         if after.failure:
             raise Refusal(told("The preview failed", after.failure))

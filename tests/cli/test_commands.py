@@ -86,21 +86,21 @@ def test_a_checked_suggestion_says_what_it_did(codemend, tmp_path):
     assert (tmp_path / "both.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_effects_need_a_flag_of_their_own(codemend):
-    Path("plot.py").write_text(
-        "import os\nos.system('echo > made')\n" + Path("plot.py").read_text()
+def test_effects_need_a_flag_of_their_own(codemend, tmp_path):
+    (tmp_path / "plot.py").write_text(
+        "import os\nos.system('echo > made')\n" + (tmp_path / "plot.py").read_text()
     )
     words = "ask", "plot.py", WIDER, "--preview", "out.png"
-    assert "line 2" in (printed := codemend(*words, status=2).err) and "--for-real" in printed
-    assert not Path("made").exists()
+    assert "line 2" in (printed := codemend(*words, status=2)) and "--for-real" in printed
+    assert not (tmp_path / "made").exists()
     codemend(*words, "--for-real")
-    assert Path("made").exists() and Path("out.png").exists()
+    assert (tmp_path / "made").exists() and (tmp_path / "out.png").exists()
 
 
 def test_a_failed_preview_names_the_line_and_applies_nothing(codemend, plot):
     plot.write_text(SCRIPT + "1 / 0\n")
     printed = codemend("ask", "plot.py", WIDER, "--preview", "out.png", "--apply", status=2)
-    assert "line 4: ZeroDivisionError" in printed
+    assert "line 4: ZeroDivisionError" in printed and "before the edit" in printed
     assert "lw=1" in plot.read_text()
 
 
