@@ -34,8 +34,9 @@ corpus: $(VENV)/.installed-train
 model: $(VENV)/.installed-train
 	test -f .cache/corpus/figures.jsonl || $(MAKE) corpus
 	$(BIN)/python -m training.phrasebook
-	$(BIN)/python -m training.model
+	$(BIN)/python -m training.model $(if $(FROM),minilm --start "$(FROM)") $(if $(PASSES),--passes $(PASSES))
 	cp .cache/models/minilm/* model/
+	$(BIN)/python -m training.evaluation.calibration
 
 eval: $(VENV)/.installed-train
 	$(BIN)/python -m training.evaluation $(CASES)

@@ -24,6 +24,8 @@ class Way(NamedTuple):
     at: str = ""
     title: str = ""
     element: str = ""
+    drops: str = ""  # the functions whose calls it replaces
+    aim: str = ""  # "others" where it changes every series but those meant
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,7 +45,7 @@ class KeywordHabit:
     none: str | None = None  # the value that turns it off
     visible: Sequence[str] = ()  # values that show, best first
     ordered: Sequence[str] = ()  # choices from less to more
-    inverse: str = ""  # words after which a percentage counts from the other end
+    opacity: bool = False  # a percentage of transparency counts from the other end
     format: str = "'%{}'"  # how it spells a number format such as `.2f`
     twins: Sequence[str] = ()  # keywords that do the same: the one in use is kept
     brings: Mapping[str, str] = field(default_factory=dict)  # keywords without which it fails

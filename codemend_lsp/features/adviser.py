@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.facts.figures import Call, Typing
 from codemend_lsp.facts.tables import Sources
@@ -17,7 +18,6 @@ from codemend_lsp.features.completion import Completion, completions
 from codemend_lsp.features.highlights import Highlight, highlights
 from codemend_lsp.features.layers import open_layers
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.single import ranked
 from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.syntax.lines import Lines
 
@@ -25,9 +25,6 @@ if TYPE_CHECKING:
     from codemend_lsp.ranking.ranker import Ranker, Ranking
     from codemend_lsp.script.script import Script
 
-NOTHING_FITS = "Nothing fits that request. Say what should change in the plot."
-NOTHING_NEXT = "Nothing to suggest here. Say what should change in the plot."
-ALREADY_SO = "The script does that already."
 COMMENT_ACTIONS = 5
 NEXT_STEPS = 3
 PROSE_CONFIDENCE = 0.6  # below it, an unmarked comment is taken to ask for nothing
@@ -64,6 +61,7 @@ class Adviser:
     def ask(
         self, query: Query, limit: int = 10, scope: Sequence[str] = (), keep_scope: bool = False
     ) -> Answer:
+        query = replace(query, subject=function_of(scope[0])) if scope else query
         found = self._suggester.suggest(query)
         stated = bool(query.request.strip())
         if scope:
@@ -73,7 +71,7 @@ class Adviser:
             found = layer or found
         suggestions = list(islice(found, limit))
         if not suggestions:
-            return Answer([], [], (), self._why_nothing(query))
+            return Answer([], [], (), self._suggester.why_nothing(query))
         figure = query.script.figure_at(query.cursor)
         ranking = self._ranking(query) if stated and not scope else None
         lit = highlights(figure.calls if figure else (), suggestions, ranking)
@@ -139,18 +137,12 @@ class Adviser:
             return best.kind == "recipe"
         return any(change.text.strip("'\"") in comment.request for change in best.changes)
 
-    def _why_nothing(self, query: Query) -> str:
-        if not query.request.strip():
-            return NOTHING_NEXT
-        return ALREADY_SO if self._suggester.is_done(query) else NOTHING_FITS
-
     def _caption(self, script: Script, call: Call, mention: Mention) -> Caption:
         context = script.context(script.figure_at(call.span.start))
         return Caption(call, mention, self.ranker.caption(mention.element, context))
 
     def _ranking(self, query: Query) -> Ranking:
-        _, ranking = ranked(self.ranker, query, query.request.strip())
-        return ranking
+        return self._suggester.main_intent(query).actions
 
 
 def _call_on_line(script: Script, offset: int) -> Call | None:

@@ -7,20 +7,21 @@ import re
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.plotted import name_of, plotted, table_of
 from codemend_lsp.facts.present import present
+from codemend_lsp.facts.series import panels_of
 from codemend_lsp.planning.conditions import uses_pyplot
-from codemend_lsp.planning.job import Scene
-from codemend_lsp.planning.plotted import name_of, plotted, table_of
+from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import STRING
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.panels import panels_of
 
 ANY_PANEL = "\0"  # stands for the panel until it is known whether a loop will name it
 _ROUNDABOUT = re.compile(
     rf"{STRING}|(?P<current>, ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(?:, )?)"
+    r"|(?<![\w.])str\((?P<text>'[^'\\]*'|\"[^\"\\]*\")\)"
     r"|(?<![\w\])])\((?P<names>\w+(?:, \w+)*),?\)\[(?P<index>\d)\]"
 )
 
@@ -133,6 +134,6 @@ def tidied(code: str) -> str:
     def tidy(found: re.Match[str]) -> str:
         if found["names"] and "," in found[0]:
             return found["names"].split(", ")[int(found["index"])]
-        return "" if found["current"] else found[0]
+        return "" if found["current"] else found["text"] or found[0]
 
     return _ROUNDABOUT.sub(tidy, code)

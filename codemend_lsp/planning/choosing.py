@@ -12,20 +12,16 @@ from codemend_lsp.catalog.habits import KeywordHabit, habits
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import Present
-from codemend_lsp.planning.job import EDGES, Job
+from codemend_lsp.planning.action import EDGES, Action
 from codemend_lsp.planning.relative import amount_of, moved, resized
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 from codemend_lsp.understanding.colours import looks_like, rgb_of, shaded
-from codemend_lsp.understanding.dates import read_dates, read_periods
-from codemend_lsp.understanding.lexicon import words
 from codemend_lsp.understanding.numbers import spell
-from codemend_lsp.understanding.values import stated, stated_choices
-from codemend_lsp.understanding.wish import Stated
+from codemend_lsp.understanding.values import DATED, Stated
 
 AMOUNTS = ("number", "count", "fraction", "fontsize")
-DATED = {"date": read_dates, "period": read_periods}
 REMOVE = Stated("", Span(0, 0))
 _UNSHAPED = (
     *AMOUNTS,
@@ -38,6 +34,7 @@ _UNSHAPED = (
     "size",
     "hatch",
 )
+_SIDES, _USUAL_SIZE = {"width": "wider", "height": "taller"}, (6.4, 4.8)
 _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
 
 
@@ -47,7 +44,7 @@ def chosen(source: str) -> Stated:
 
 @dataclass(slots=True)
 class Chooser:
-    job: Job
+    action: Action
     parameter: Parameter
     habit: KeywordHabit
     manner: str
@@ -66,7 +63,7 @@ class Chooser:
     def first(self, taken: Sequence[Span] = ()) -> Stated | None:
         """What the request asks for, even if it is set already. `taken` values come second."""
         free = (one for one in self.wanted() if one.span not in taken) if taken else ()
-        marked = next((one for one in free if self.job.wish.is_value(one.span)), None)
+        marked = next((one for one in free if self.action.values.is_marked(one)), None)
         return marked or next(self.wanted(), None) or next(self._fresh(self._any()), None)
 
     def is_default(self, value: Stated) -> bool:
@@ -78,12 +75,12 @@ class Chooser:
 
     def wanted(self) -> Iterator[Stated]:
         manner, kind = self.manner, self.parameter.type
-        if manner == "off" and not (kind == "position" and stated(kind, self.job.wish)):
+        if manner == "off" and not (kind == "position" and self.action.values.of(kind)):
             yield from self._off()
             return
-        found = list(self._stated()) if self.job.wish.text or kind == "errors" else []
+        found = list(self._stated()) if self.action.values or kind == "errors" else []
         marked = [
-            one for one in found if self.job.wish.is_value(one.span) or kind in ("text", "texts")
+            one for one in found if self.action.values.is_marked(one) or kind in ("text", "texts")
         ]
         if manner in ("more", "less", *SIZE_MANNERS):
             yield from self._fresh(one for one in marked if not self._only_names_present(one))
@@ -101,60 +98,63 @@ class Chooser:
 
     def _takes(self, source: str) -> bool:
         value, kind = literal_of(source), self.parameter.type
-        if source in self.parameter.choices or self.job.label_knows(source):
+        if source in self.parameter.choices or self.action.label_knows(source):
             return True
         return kind in (*AMOUNTS, "angle") and isinstance(value, int | float)
 
     def _only_names_present(self, one: Stated) -> bool:
         """In "darken the grey", grey is not the new colour."""
-        said = self.job.wish.open[one.span.start : one.span.end]
-        is_plain = self.parameter.type == "colour" and not re.search("dark|light|pale|deep", said)
+        is_plain = self.parameter.type == "colour" and "shade" not in one.parts
         return bool(
             is_plain and self._base and looks_like(self._base.literal, literal_of(one.source))
         )
 
     def _stated(self) -> Iterator[Stated]:
-        kind, wish = self.parameter.type, self.job.wish
-        if variable := self.job.variable_for(kind, self.parameter.name):
+        kind, values = self.parameter.type, self.action.values
+        if variable := self.action.variable_for(kind, self.parameter.name):
             yield variable
-        edges = stated("numbers", wish) if self.parameter.name in EDGES else ()
+        edges = values.of("numbers") if self.parameter.name in EDGES else ()
         yield from (
             one for one in edges if one.source.count(",") > (2 if one.source[0] == "[" else 1)
         )
         if kind in AMOUNTS:
-            yield from filter(None, map(self._amount, stated(kind, wish)))
+            yield from filter(None, map(self._amount, values.of(kind)))
         elif kind == "format":
-            for one in stated(kind, wish):
+            for one in values.of(kind):
                 spec = one.source.strip("'%").replace("d", ".0f")
                 yield one._replace(source=self.habit.format.format(spec))
         elif kind == "file":
-            yield from map(self._file, stated(kind, wish))
+            yield from map(self._file, values.of(kind))
         elif kind == "colour":
             yield from self._colours()
         elif kind in ("text", "texts"):
-            yield from stated(kind, wish) or (() if self.job.draws else stated(kind, wish.as_text))
+            yield from values.of(kind) or (() if self.action.draws else values.quoted(kind))
+        elif kind in _SIDES:
+            size = self.present.literal if self.present else _USUAL_SIZE
+            for one in values.of("length"):
+                yield from _with(one, resized(size, _SIDES[kind], one))
         elif kind == "errors":
-            yield from self.job.errors()
+            yield from self.action.errors()
         elif kind in DATED:
-            yield from DATED[kind](wish, self.job.scene.script.text)
+            yield from values.dates(kind, self.action.scene.script)
         elif kind == "column":
-            yield from self.job.columns(self.call)
+            yield from self.action.columns(self.call)
         else:
-            if kind == "colormap" and "seaborn" in self.job.scene.script.modules:
-                yield from stated_choices(tuple(map(repr, catalog().palettes)), wish)
-            yield from stated(kind, wish)
+            if kind == "colormap" and "seaborn" in self.action.scene.script.modules:
+                yield from values.choices(tuple(map(repr, catalog().palettes)))
+            yield from values.of(kind)
         if kind == "size":
             yield from self._one_side()
         if self.parameter.choices:
-            yield from stated_choices(self.parameter.choices, wish)
+            yield from values.choices(self.parameter.choices)
 
     def _colours(self) -> list[Stated]:
         """In "green bars with a black edge", each colour has its own keyword."""
-        found, is_edge = stated("colour", self.job.wish), "edge" in self.parameter.name
+        found, is_edge = self.action.values.of("colour"), "edge" in self.parameter.name
         fitting = [one for one in found if ("edge" in one.parts) == is_edge]
-        if self.turn < len(fitting) == len(self.job.scene.target.calls or fitting):
+        if self.turn < len(fitting) == len(self.action.scene.target.calls or fitting):
             fitting = fitting[self.turn :]  # one for each series
-        return fitting or ([] if self.job.draws else found)
+        return fitting or ([] if self.action.draws else found)
 
     def _amount(self, one: Stated) -> Stated | None:
         kind, less, base = self.parameter.type, self.manner == "less", self._base
@@ -167,7 +167,7 @@ class Chooser:
             source = base and moved(base, self.habit, kind == "count", less, one)
             return one._replace(source=source) if source else None
         if kind == "fraction" and (percent or 2 < value <= 100):
-            inverse = self.habit.inverse and re.search(self.habit.inverse, self.job.wish.open)
+            inverse = self.habit.opacity and one.parts.get("of") == "transparency"
             return one._replace(source=spell(1 - value / 100 if inverse else value / 100))
         if kind == "fontsize" and not 2 <= value <= 200:
             return None
@@ -179,18 +179,19 @@ class Chooser:
         return one
 
     def _one_side(self) -> Iterator[Stated]:
-        for one in stated("number", self.job.wish):
-            scale = words()["inches"].get(one.parts.get("unit"), 1)
-            if (amount := amount_of(literal_of(one.source))) and self._base:
-                by = one._replace(source=spell(amount * scale, 4))
-                if source := resized(self._base.literal, self.manner, by):
-                    yield one._replace(source=source)
+        for one in self.action.values.of("length") if self._base else ():
+            yield from _with(one, self._base and resized(self._base.literal, self.manner, one))
 
     def _file(self, one: Stated) -> Stated:
         """ "As a PDF" keeps the name."""
         extension = one.parts.get("extension")
-        if extension and self.present and re.search(r"\.\w+['\"]$", self.present.text):
-            return one._replace(source=re.sub(r"\.\w+(?=.$)", f".{extension}", self.present.text))
+        saved = (
+            c.argument("fname") for c in self.action.scene.calls if c.function == "plt.savefig"
+        )
+        name = self.present or next((argument.value for argument in saved if argument), None)
+        source = name and (repr(name.literal) if isinstance(name.literal, str) else name.text)
+        if extension and source and re.search(r"\.\w+['\"]$", source):
+            return one._replace(source=re.sub(r"\.\w+(?=.$)", f".{extension}", source))
         return one
 
     def _relative(self) -> Iterator[str]:
@@ -274,6 +275,10 @@ class Chooser:
             is_usual = value.source == self.usual and not self.present
             if is_usual or not now or not _same(now, value.source):
                 yield value
+
+
+def _with(value: Stated, source: str | None) -> list[Stated]:
+    return [value._replace(source=source)] if source else []
 
 
 def _same(present: Present, source: str) -> bool:

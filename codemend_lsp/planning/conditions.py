@@ -9,12 +9,13 @@ from functools import cache, lru_cache
 from codemend_lsp.catalog.cookbook import Way
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.planning.job import Job, Scene
+from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
+from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.scene import Scene
+from codemend_lsp.planning.selecting import select
 from codemend_lsp.ranking.labels import PLAIN_MANNERS
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Unfit
-from codemend_lsp.understanding.panels import panels_of, stands_for
-from codemend_lsp.understanding.series import loops_of, role_of
 
 _CORRELATES = re.compile(r"\.corr(coef)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
@@ -94,7 +95,12 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "polar": lambda scene: any(panel.projection == "polar" for panel in scene.target.panels),
     "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
     "labelled": _is_labelled,
-    "item": lambda scene: scene.target.item is not None or bool(scene.target.ordinals),
+    "item": lambda scene: (
+        scene.target.item is not None
+        or (len(scene.target.pick.ordinals) == 1 and not scene.target.inverted)
+    ),
+    "two": lambda scene: len(scene.target.pick.names) == 2,
+    "some": lambda scene: bool(scene.target.pick),
     "named": lambda scene: scene.target.named,
     "dates": lambda scene: _DATES.search(scene.script.text) is not None,
     "table": lambda scene: scene.names_table and not scene.data,
@@ -102,33 +108,33 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
 }
 
 
-def bound_calls(job: Job, way: Way, within: str = "") -> list[Call]:
+def bound_calls(action: Action, way: Way, within: str = "") -> list[Call]:
     """The calls that a way binds, if it applies. `within` limits them to one function."""
-    scene = job.scene
+    scene = action.scene
     calls = [c for c in calls_named(scene.calls, way.on) if not within or c.function == within]
-    if way.on and not (calls := calls and scene.target.select(calls)):
+    if way.on and not (calls := calls and select(scene, calls)):
         raise Unfit
     for condition in way.when:
         options = condition.split("|")
         own = [
             o for o in options if way.on and o.lstrip("!").startswith(("call@", "looped", "kept"))
         ]
-        if not any(_holds(job, option, None, calls) for option in options if option not in own):
-            calls = [c for c in calls if any(_holds(job, option, c, calls) for option in own)]
+        if not any(_holds(action, option, None, calls) for option in options if option not in own):
+            calls = [c for c in calls if any(_holds(action, option, c, calls) for option in own)]
             if not calls:
                 raise Unfit
     return calls
 
 
-def _holds(job: Job, condition: str, call: Call | None, calls: Sequence[Call]) -> bool:
+def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Call]) -> bool:
     if condition.startswith("!"):
-        return not _holds(job, condition[1:], call, calls)
+        return not _holds(action, condition[1:], call, calls)
     if condition in PLAIN_MANNERS:
-        return condition == (job.manner if job.manner in PLAIN_MANNERS else "set")
-    if condition == "item" and len(calls) > 1 and job.scene.target.item is None:
+        return condition == (action.manner if action.manner in PLAIN_MANNERS else "set")
+    if condition == "item" and len(calls) > 1 and action.scene.target.item is None:
         return False
     if condition in _TRAITS:
-        return _TRAITS[condition](job.scene)
+        return _TRAITS[condition](action.scene)
     if condition == "several":
         return len(calls) > 1
     if condition == "looped":
@@ -138,9 +144,9 @@ def _holds(job: Job, condition: str, call: Call | None, calls: Sequence[Call]) -
     name, _, keyword = condition.partition("@")
     if name == "call":
         return call is not None and _has(call, keyword)
-    found = calls_named(job.scene.calls, [name])
+    found = calls_named(action.scene.calls, [name])
     if not keyword:
-        return bool(found) or any(name in call.elements for call in job.scene.calls)
+        return bool(found) or any(name in call.elements for call in action.scene.calls)
     return any(_has(call, keyword) for call in found)
 
 

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from codemend_lsp.facts.figures import Call
-from codemend_lsp.planning.job import Scene
+from codemend_lsp.facts.series import role_of
+from codemend_lsp.planning.scene import Scene
+from codemend_lsp.planning.selecting import condition
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import Unfit
-from codemend_lsp.understanding.series import loops_of, role_of
 
 
 def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
@@ -22,13 +23,17 @@ def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
     calls = list(dict.fromkeys([*doomed, *calls]))
     if not all(call.whole for call in calls) or _results_are_read(draft, calls):
         raise Unfit
-    if scene.target.is_lost and any(role_of(call) == "draw" and loops_of([call]) for call in calls):
-        raise Unfit  # one of the loop's series is meant, not all of them
+    if scene.target.pick and not all(
+        condition(scene, call) or call in scene.target.calls for call in doomed
+    ):
+        is_drawn = any(role_of(call) == "draw" for call in doomed)
+        if is_drawn and not (scene.target.pick.ordinals and not any(map(scene.members, doomed))):
+            raise Unfit  # some of what a call draws is meant, not all of it
     removed = []
     for call in calls:
         statement = call.statement
-        if condition := scene.target.condition(call):
-            test = draft.dialect.value(_negated(condition))
+        if kept := condition(scene, call, negated=True):
+            test = draft.dialect.value(kept)
             if statement.inline or re.search(r"[\r\n;]", draft.source(statement.line)):
                 raise Unfit
             indent = script.layout.newline + statement.indent + script.layout.indent
@@ -37,13 +42,6 @@ def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
         else:
             removed.append(statement)
     statements.remove(draft, removed)
-
-
-def _negated(condition: str) -> str:
-    for test, opposite in ((" == ", " != "), (" is ", " is not "), (" in ", " not in ")):
-        if test in condition:
-            return condition.replace(test, opposite, 1)
-    return f"not ({condition})"
 
 
 def _results_are_read(draft: Draft, calls: Sequence[Call]) -> bool:

@@ -10,18 +10,18 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.series import panels_of, role_of, stands_for
+from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
-from codemend_lsp.planning.job import Job
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
+from codemend_lsp.planning.selecting import condition
 from codemend_lsp.planning.template import HOLE
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.draft import LONGEST_CODE, Draft
 from codemend_lsp.rewriting.statements import Place
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.panels import panels_of, stands_for
-from codemend_lsp.understanding.series import role_of
 
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?P<name>\w+)\n", re.MULTILINE)
 
@@ -34,9 +34,10 @@ class Site(NamedTuple):
 
 @dataclass
 class Insertions:
-    job: Job
+    action: Action
     draft: Draft
     bindings: Bindings
+    usage: Usage
     lines: dict[Site, list[str]] = field(default_factory=dict)
 
     def add(self, site: Site, code: str, once: bool) -> None:
@@ -84,15 +85,18 @@ class Insertions:
             yield from self._for_panels(at, code, panels)
 
     def _for_panels(self, at: str, code: str, panels: list[Panel]) -> Iterator[tuple[Site, str]]:
-        figure, turn = self.job.scene.figure, self.job.scene.target.turn
+        scene, figure = self.action.scene, self.action.scene.figure
         if figure and len(panels) > 1:
             for call in figure.calls:
                 many = (
                     call.panel if call.panel and call.panel.many and call.panel.expression else None
                 )
                 if many and set(panels) == set(stands_for(many, figure)):
-                    if turn and turn.loop in many.scope:
-                        code = f"if {turn.condition}:\n{textwrap.indent(code, '    ')}"
+                    if scene.target.pick and (test := condition(scene, call)):
+                        self.usage.is_aimed = True
+                        code = (
+                            f"if {self.draft.dialect.value(test)}:\n{textwrap.indent(code, '    ')}"
+                        )
                     yield from self._for_panel(Site(at, many), code)
                     return
             if (
@@ -106,7 +110,7 @@ class Insertions:
             yield from self._for_panel(Site(at, panel), code)
 
     def _for_panel(self, site: Site, code: str) -> Iterator[tuple[Site, str]]:
-        panel, figure = site.panel, self.job.scene.figure
+        panel, figure = site.panel, self.action.scene.figure
         if panel and figure and panel.many and not panel.expression and ANY_PANEL in code:
             yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
         elif panel and site.call and self._is_named_later(panel, site.call):
@@ -126,7 +130,7 @@ class Insertions:
         return f"for {name} in {axes}:\n{textwrap.indent(code.replace(ANY_PANEL, name), '    ')}"
 
     def _place(self, site: Site) -> Place:
-        scene, text = self.job.scene, self.draft.script.text
+        scene, text = self.action.scene, self.draft.script.text
         placer = scene.placer
         if site.call:
             return (statements.before if site.at == "before" else statements.after)(
@@ -146,7 +150,7 @@ class Insertions:
         """A legend lists only what was drawn before it."""
         if site.at != "end" or "label=" not in code or "legend(" in code:
             return place
-        scene = self.job.scene
+        scene = self.action.scene
         for call in reversed(scene.calls):
             if call.span.end <= place.offset and is_on(scene, call, site.panel):
                 if call.function == "plt.legend" and call.statement.indent == place.indent:
@@ -156,19 +160,19 @@ class Insertions:
         return place
 
     def _after_data(self, site: Site, place: Place) -> Place:
-        late = [v.statement for v in self.job.needed if v.statement.span.end > place.offset]
+        late = [v.statement for v in self.usage.variables if v.statement.span.end > place.offset]
         if not late:
             return place
         last = max(late, key=lambda statement: statement.span.end)
-        placer = self.job.scene.placer
+        placer = self.action.scene.placer
         shown = placer and placer.output and placer.output.span.start < last.span.start
-        if site.call or site.at == "start" or (shown and not self.job.draws):
+        if site.call or site.at == "start" or (shown and not self.action.draws):
             raise Unfit
         functions = [depth for depth, block in enumerate(last.blocks, 1) if block.kind == "def"]
         return statements.after(self.draft.script.text, last, max(functions, default=0))
 
     def _updated(self, site: Site, place: Place, code: str, values: Sequence[str]) -> bool:
-        script, figure = self.draft.script, self.job.scene.figure
+        script, figure = self.draft.script, self.action.scene.figure
         start = figure.span.start if figure and site.at != "start" else 0
         if figure and place.offset < start:  # in a helper above the figure
             start = figure.calls[0].span.start
@@ -206,7 +210,7 @@ class Insertions:
 
     def _is_elsewhere(self, site: Site, code: Span) -> bool:
         """With pyplot, the same words serve the next figure or panel."""
-        scene = self.job.scene
+        scene = self.action.scene
         if scene.figure is None or site.at in ("start", "own"):
             return False
         if code.start > scene.figure.span.end:

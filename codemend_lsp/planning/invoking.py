@@ -7,24 +7,25 @@ from collections.abc import Sequence
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.series import role_of
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.bindings import ANY_PANEL, figure_name
 from codemend_lsp.planning.conditions import calls_named, uses_pyplot
-from codemend_lsp.planning.job import Job
 from codemend_lsp.planning.merging import existing_call, is_on
+from codemend_lsp.planning.selecting import condition
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import Step
 from codemend_lsp.planning.updates import Updates, argument_names
 from codemend_lsp.rewriting.arguments import New, spelt
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import Unfit
-from codemend_lsp.understanding.series import role_of
 
 
 class Invoker:
     def __init__(
-        self, job: Job, draft: Draft, filler: Filler, updates: Updates, own_figure: bool
+        self, action: Action, draft: Draft, filler: Filler, updates: Updates, own_figure: bool
     ) -> None:
-        self._job, self._scene, self._draft, self._filler = job, job.scene, draft, filler
+        self._action, self._scene, self._draft, self._filler = action, action.scene, draft, filler
         self._updates, self._own_figure = updates, own_figure
         self.superseded: list[Call] = []  # to go, once the new statements are in
 
@@ -108,12 +109,12 @@ class Invoker:
         """Whether the call serves other panels too, while a new one could stand alone."""
         required = {p.name for p in function.parameters.values() if p.required}
         stands_alone = required <= arguments.keys() and not function_habit(function.name).adds
-        is_text = bool(required) and required <= arguments.keys() and not self._scene.target.turn
-        return bool(self._scene.target.condition(existing)) and (stands_alone or is_text)
+        is_text = bool(required) and required <= arguments.keys() and not self._scene.target.pick
+        return bool(condition(self._scene, existing)) and (stands_alone or is_text)
 
     def _changes_only_present(self, function: Function) -> bool:
         """A bigger legend is no wish for legends in the panels that have none."""
-        is_keyword = "@" in self._job.label or self._job.manner == "off"
+        is_keyword = "@" in self._action.label or self._action.manner == "off"
         return (
             is_keyword and not self._scene.target.named and function.name in self._scene.functions
         )

@@ -9,10 +9,10 @@ from functools import lru_cache
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.planning.job import Scene
+from codemend_lsp.facts.series import stands_for
+from codemend_lsp.planning.scene import Scene
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.syntax.basics import UNKNOWN
-from codemend_lsp.understanding.panels import stands_for
 
 _INDEX = re.compile(r"(?<=spines)(\[.*\]|\.\w+)")
 

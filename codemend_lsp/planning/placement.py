@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from codemend_lsp.facts.figures import Block, Call, Figure, Panel, Statement
+from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.rewriting.statements import Place, after, at_end_of, before
 from codemend_lsp.script.script import Script
-from codemend_lsp.understanding.panels import stands_for
-from codemend_lsp.understanding.series import role_of
 
 
 class Placer:

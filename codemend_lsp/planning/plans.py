@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import Way, function_of, is_element, recipes_for
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import function_habit, keyword_habit
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.series import role_of
+from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.choosing import Chooser
 from codemend_lsp.planning.conditions import bound_calls
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.selecting import check_aim, check_names
 from codemend_lsp.planning.template import parse
 from codemend_lsp.planning.writer import Writer
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.porting import finish_for
-from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
-from codemend_lsp.understanding.series import role_of
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 
 
 class Edit(NamedTuple):
@@ -26,33 +29,43 @@ class Edit(NamedTuple):
     changes: tuple[Change, ...]
     draft: Draft
     chooser: Chooser | None  # of its main value
+    usage: Usage
+    calls: Sequence[Call]  # that its way binds
 
 
-def edit_for(job: Job) -> Edit:
+def edit_for(action: Action) -> Edit:
     """Raises `Unfit` where no way applies, and `AlreadySo` where the first that does is done."""
-    for way, within in ways_for(job):
+    for way, within in ways_for(action):
         try:
-            return edit_by(job, way, within)
-        except AlreadySo:
+            return edit_by(action, way, within)
+        except (AlreadySo, Declined):
             raise
         except Unfit:
             continue
-    is_there = job.label in job.scene.functions and job.manner == "on"
+    is_there = action.label in action.scene.functions and action.manner == "on"
     raise AlreadySo if is_there else Unfit
 
 
-def edit_by(job: Job, way: Way, within: str = "") -> Edit:
-    if job.draws and "sample data" in way.title and job.scene.names_series:
+def edit_by(action: Action, way: Way, within: str = "") -> Edit:
+    if action.draws and "sample data" in way.title and action.scene.has_data:
         raise Unfit
-    calls = bound_calls(job, way, within)
-    keyword = job.label.rpartition("@")[2]
-    job.used.clear()
-    job.extra.clear()
-    job.needed.clear()
-    writer = Writer(job, way, parse(way.do.replace("$keyword", keyword)), calls)
+    if way.aim == "others":
+        action = replace(action, scene=action.scene.of_others())
+    calls = bound_calls(action, way, within)
+    check_names(action.scene, calls)
+    keyword = action.label.rpartition("@")[2]
+    writer = Writer(action, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
-    changes = finish_for(draft, job.scene.versions)
-    return Edit(way, changes, draft, next(iter(writer.filler.choosers), None))
+    if not writer.usage.is_aimed:
+        check_aim(action.scene, calls)
+    return Edit(
+        way,
+        finish_for(draft, action.scene.versions),
+        draft,
+        next(iter(writer.filler.choosers), None),
+        writer.usage,
+        calls,
+    )
 
 
 def needs_call(function: Function) -> bool:
@@ -61,17 +74,19 @@ def needs_call(function: Function) -> bool:
     return is_drawn or function_habit(function.name).needs_call
 
 
-def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
+def ways_for(action: Action) -> Iterator[tuple[Way, str]]:
     """Each with the function that its bound calls must be of, if any."""
-    name, _, keyword = job.label.partition("@")
-    own = [call for call in job.scene.calls if call.function == name] if is_element(name) else []
+    name, _, keyword = action.label.partition("@")
+    own = [call for call in action.scene.calls if call.function == name] if is_element(name) else []
     kind = own[0].kind if own else ""
     function = catalog().function(name, kind) if is_element(name) else None
     is_bound = bool(keyword and function and needs_call(function))
-    if is_bound and not own and not recipes_for(job.label):
+    if is_bound and not own and not recipes_for(action.label):
         return
-    removes = job.manner == "off" and function is not None and not keyword
-    recipes = [r for r in recipes_for(job.label, kind) if "@" not in keyword or r.name[-1] != "*"]
+    removes = action.manner == "off" and function is not None and not keyword
+    recipes = [
+        r for r in recipes_for(action.label, kind) if "@" not in keyword or r.name[-1] != "*"
+    ]
     for recipe in recipes:
         is_family = function_of(recipe.name) != name
         for way in recipe.ways:
@@ -82,39 +97,43 @@ def ways_for(job: Job) -> Iterator[tuple[Way, str]]:
                     name if is_family else "",
                 )
     if function and (keyword or removes or not recipes):
-        implied = _for_keyword(job, function, kind) if keyword else _for_function(job, function)
+        implied = (
+            _for_keyword(action, function, kind) if keyword else _for_function(action, function)
+        )
         if implied and function.projection and not implied.on:
             implied = implied._replace(when=(function.projection,))
         yield from [(implied, "")] if implied else ()
 
 
-def _for_keyword(job: Job, function: Function, kind: str) -> Way | None:
-    name, _, path = job.label.partition("@")
-    parameter = catalog().parameter(job.label, kind)
+def _for_keyword(action: Action, function: Function, kind: str) -> Way | None:
+    name, _, path = action.label.partition("@")
+    parameter = catalog().parameter(action.label, kind)
     if parameter is None or not parameter.offered:
         return None
     if name == "plt.rcParams.update":
         return Way(f"plt.rcParams[{path!r}] = ${{value}}")
     if "." in path or (parameter.required and parameter.type == "data"):
         return None  # one number would replace the `height` of `bar`
-    if name in job.scene.functions and keyword_habit(name, kind, path).reshapes:
+    if name in action.scene.functions and keyword_habit(name, kind, path).reshapes:
         return None
     setting = _setting(function, path.split("@"))
-    is_there = function_habit(name).adds and name in job.scene.functions
+    is_there = function_habit(name).adds and name in action.scene.functions
     if is_there or needs_call(function) or function.role not in ("setting", "layout"):
         return Way(f"$call({setting})", (name,))
     return Way(f"{_callee(function)}({setting})")
 
 
-def _for_function(job: Job, function: Function) -> Way | None:
+def _for_function(action: Action, function: Function) -> Way | None:
     first = function.parameters.get(function.positional[0]) if function.positional else None
     is_switch = first is not None and first.type == "switch"
-    if job.manner == "off" and not is_switch:
-        drawn = {call.function for call in job.scene.calls if role_of(call) == "draw"}
-        target = job.scene.target
-        is_pointed_at = target.calls or target.ordinals or target.turn or target.named
+    if action.manner == "off" and not is_switch:
+        drawn = {call.function for call in action.scene.calls if role_of(call) == "draw"}
+        target = action.scene.target
+        is_pointed_at = target.singles_out or target.named
         # Nobody wants an empty picture: the model has misheard, unless they point at the call.
-        return Way("del $call", (job.label,)) if drawn != {job.label} or is_pointed_at else None
+        return (
+            Way("del $call", (action.label,)) if drawn != {action.label} or is_pointed_at else None
+        )
     takes_value = first and (first.required or is_switch) and first.type not in ("data", "other")
     required = sum(parameter.required for parameter in function.parameters.values())
     if function.role not in ("setting", "layout", "style") or required > bool(takes_value):
@@ -122,7 +141,7 @@ def _for_function(job: Job, function: Function) -> Way | None:
     do = f"{_callee(function)}({'${value}' if takes_value else ''})"
     if function.owner != "artist":
         return Way(do)
-    source = job.label.removesuffix(f".{function.method}")
+    source = action.label.removesuffix(f".{function.method}")
     return Way(do, (source,)) if _returns_one(source) else None
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from codemend_lsp.catalog.habits import KeywordHabit, habits
 from codemend_lsp.facts.present import Present
 from codemend_lsp.understanding.numbers import spell
-from codemend_lsp.understanding.wish import Stated
+from codemend_lsp.understanding.values import Stated
 
 _SIZE_STEPS = {
     "more": (1.4, 1.4),

@@ -7,17 +7,18 @@ from functools import cached_property
 
 from codemend_lsp.catalog.cookbook import element_of
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.understanding.data import Datum, holds_names, named_variables, usual_data
+from codemend_lsp.understanding.data import Datum, holds_names, usual_data
 
 _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
 
 
 class SeriesData:
-    def __init__(self, job: Job, slots: Sequence[Slot]) -> None:
-        self._job = job
+    def __init__(self, action: Action, slots: Sequence[Slot], usage: Usage) -> None:
+        self._usage = usage
+        self._action = action
         self._slots = slots
 
     @cached_property
@@ -46,15 +47,17 @@ class SeriesData:
         return self._spell(datum, slot) if datum else None
 
     def _spell(self, datum: Datum, slot: Slot) -> str:
-        variables = self._job.scene.variables
-        self._job.needed += [v for v in variables if v.name == (datum.table or datum.name)][-1:]
-        self._job.used += [datum.span] if datum.span else []
+        variables = self._action.scene.variables
+        self._usage.variables += [v for v in variables if v.name == (datum.table or datum.name)][
+            -1:
+        ]
+        self._usage.main += [datum.span] if datum.span else []
         return repr(datum.name) if slot.part == "name" else datum.expression
 
     def _several(self) -> list[Datum]:
         """Without what the way puts on the x axis or groups by."""
-        scene = self._job.scene
-        is_line = catalog().in_family("lines", element_of(self._job.label))
+        scene = self._action.scene
+        is_line = catalog().in_family("lines", element_of(self._action.label))
         if is_line and "x" not in self._wanted and [d.tag for d in scene.data] == [Tag.X, Tag.Y]:
             return []  # one line, of the second against the first
         taken = [self._named.get(role) for role in ("x", "group") if role in self._wanted]
@@ -68,7 +71,7 @@ class SeriesData:
     @cached_property
     def _named(self) -> dict[str, Datum]:
         """Each role takes what is marked for it, else what has its name, else what is left."""
-        left = [datum for datum in self._job.scene.data if not self._is_value(datum)]
+        left = [datum for datum in self._action.scene.data if not self._is_value(datum)]
         tests: list[Callable[[str, Datum], bool]] = [
             lambda role, datum: datum.tag == _ROLES.get(role.rstrip("23456")),
             lambda role, datum: datum.name == role,
@@ -81,18 +84,18 @@ class SeriesData:
                 if datum := next((datum for datum in left if fits(role, datum)), None):
                     roles[role] = datum
                     left.remove(datum)
-        x, y, variables = roles.get("x"), roles.get("y"), self._job.scene.variables
+        x, y, variables = roles.get("x"), roles.get("y"), self._action.scene.variables
         is_guess = x and y and (x.tag, y.tag) != (Tag.X, Tag.Y)
         if x and y and is_guess and holds_names(y, variables) and not holds_names(x, variables):
             roles["x"], roles["y"] = y, x
         return roles
 
     def _is_value(self, datum: Datum) -> bool:
-        return bool(datum.span and not datum.table and datum.span in self._job.used)
+        return bool(datum.span and not datum.table and datum.span in self._usage.main)
 
     @cached_property
     def _usual(self) -> dict[str, Datum]:
-        scene = self._job.scene
+        scene = self._action.scene
         named = {(datum.name, datum.table) for datum in self._named.values()}
         tables = {table for _, table in named}
         table = scene.table if tables != {None} else None
@@ -108,11 +111,11 @@ class SeriesData:
         return dict(zip(roles, spare, strict=False))
 
     def _matrix(self, nth: int) -> str | None:
-        scene = self._job.scene
+        scene = self._action.scene
         grids = [v for v in scene.variables if v.kind in ("matrix", "unknown", "table")]
-        found = [variable for variable, _ in named_variables(self._job.wish, grids)]
+        found = [variable for variable, _ in scene.values.variables(grids)]
         found = found or [v for v in reversed(scene.variables) if v.kind == "matrix"]
-        self._job.needed += found[nth : nth + 1]
+        self._usage.variables += found[nth : nth + 1]
         return found[nth].name if nth < len(found) else None
 
 

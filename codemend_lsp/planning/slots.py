@@ -11,22 +11,20 @@ from codemend_lsp.catalog.entries import Function, Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.plotted import plotted, series_names
 from codemend_lsp.facts.present import Present, present
+from codemend_lsp.facts.series import colour_of, loops_of, role_of
+from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import Bindings
-from codemend_lsp.planning.choosing import AMOUNTS, DATED, REMOVE, Chooser, chosen
+from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
-from codemend_lsp.planning.job import Job
-from codemend_lsp.planning.plotted import plotted, series_names
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Template
 from codemend_lsp.rewriting.arguments import New, literal_of
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.lexicon import find, spellings
-from codemend_lsp.understanding.series import colour_of, loops_of, role_of
-from codemend_lsp.understanding.values import stated
-from codemend_lsp.understanding.wish import Stated, overlaps
+from codemend_lsp.understanding.values import DATED, Stated, overlaps
 
 _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
 _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
@@ -53,9 +51,17 @@ class Spot(NamedTuple):
 
 
 class Filler:
-    def __init__(self, job: Job, template: Template, draft: Draft, bindings: Bindings) -> None:
-        self._job, self._slots, self._draft, self._bindings = job, template.slots, draft, bindings
-        self._data = SeriesData(job, template.slots)
+    def __init__(
+        self, action: Action, template: Template, draft: Draft, bindings: Bindings, usage: Usage
+    ) -> None:
+        self._usage = usage
+        self._action, self._slots, self._draft, self._bindings = (
+            action,
+            template.slots,
+            draft,
+            bindings,
+        )
+        self._data = SeriesData(action, template.slots, usage)
         self._takers: dict[Span, Slot] = {}  # of each stated value
         self.values: list[str] = []  # what the wish filled in
         self.choosers: list[Chooser] = []
@@ -114,7 +120,7 @@ class Filler:
             source = self._data.value(slot)
             source = source and self._draft.dialect.value(source)
         elif slot.name == "item":
-            source = self._item(spot.call)
+            source = self._item(spot.call, slot.nth)
         elif (found := self._chosen(slot, spot)) is REMOVE:
             return None
         elif found and (source := found.parts.get(slot.part) if slot.part else found.source):
@@ -134,11 +140,11 @@ class Filler:
             return self.code(slot.default, spot)
         if slot.mark == "?":
             return _OMITTED
-        raise AlreadySo if slot.name == "value" and self._job.manner == "off" else Unfit
+        raise AlreadySo if slot.name == "value" and self._action.manner == "off" else Unfit
 
     def _is_on_panel(self, spot: Spot) -> bool:
         """A figure's legend has nowhere outside to go."""
-        is_grid = calls_named(self._job.scene.calls, ["figure_level"])
+        is_grid = calls_named(self._action.scene.calls, ["figure_level"])
         return bool(spot.function and function_habit(spot.function.name).movable and not is_grid)
 
     def _chosen(self, slot: Slot, spot: Spot) -> Stated | None:
@@ -147,75 +153,79 @@ class Filler:
             return found or self._next_default(slot, spot)
         chooser = self._chooser(slot, spot)
         self.choosers.append(chooser)
-        job, main = self._job, self.choosers[0]
-        is_forced = job.forced and chooser.parameter.type == main.parameter.type
+        action, main = self._action, self.choosers[0]
+        is_forced = action.forced and chooser.parameter.type == main.parameter.type
         others = [span for span, taker in self._takers.items() if taker.keyword != slot.keyword]
-        found = job.forced if is_forced else chooser.first(others)
+        found = action.forced if is_forced else chooser.first(others)
         if found and chooser is main and self._is_needless(chooser, found):
             raise Unfit
         if found and not is_forced:
-            job.used.append(found.span)
+            self._usage.take(found)
             self._takers.setdefault(found.span, slot)
         return found
 
     def _is_needless(self, chooser: Chooser, value: Stated) -> bool:
         """A default spelt out may undo a style or a shared axis, but not as a plot's switch."""
-        is_alone = chooser.call and len(self._slots) == 2 and self._job.role == "draw"
-        is_idle = self._job.is_spare or (is_alone and chooser.parameter.type == "switch")
+        is_alone = chooser.call and len(self._slots) == 2 and self._action.role == "draw"
+        is_idle = self._action.is_spare or (is_alone and chooser.parameter.type == "switch")
         return bool(is_idle) and chooser.is_default(value)
 
     def _stated(self, slot: Slot, spot: Spot) -> Stated | None:
         if slot.base is not None:
             return None
-        job = self._job
+        action = self._action
         parameter = Parameter(slot.keyword or slot.name, cast(Any, slot.name))
         habit = keyword_habit(spot.function.name if spot.function else "", "", parameter.name)
         chooser = Chooser(
-            job, parameter, habit, "set", self._present(spot), slot.default, call=spot.changed
+            action, parameter, habit, "set", self._present(spot), slot.default, call=spot.changed
         )
         is_first = not self.choosers or self.choosers[0].parameter == parameter
+        is_first &= not any(other.name == "value" for other in self._slots)
         if spot.function and not slot.nth and not slot.part and slot.default and is_first:
             self.choosers.append(chooser)
-            if job.forced:
-                return job.forced
+            if action.forced:
+                return action.forced
         wanted = {one.span: one for one in reversed(list(chooser.wanted()))}
-        found = sorted(wanted.values(), key=lambda one: (not job.wish.is_value(one.span), one.span))
+        found = sorted(
+            wanted.values(), key=lambda one: (not action.values.is_marked(one), one.span)
+        )
         if slot.name in ("file", "column"):
             found = list(chooser.wanted())
         if slot.name == "texts" and slot.mark == "!" and not found:
-            found = job.lists_of_names()
+            found = action.lists_of_names()
         if slot.name in (*AMOUNTS, "position") and slot.mark == "?":
             # "Two histograms" are not two bins, and "the above plot" is no place for a legend.
-            found = [one for one in found if job.wish.is_value(one.span)]
+            found = [one for one in found if action.values.is_marked(one)]
         if slot.name in (*AMOUNTS, "text") and found:
             taken = self._compounds(with_numbers=slot.name != "text")
             found = [one for one in found if not overlaps(one.span, taken)]
-        job.used += [one.span for one in found[slot.nth : slot.nth + 1]]
+        for one in found[slot.nth : slot.nth + 1]:
+            self._usage.take(one)
         return next(iter(found[slot.nth :]), None)
 
     def _compounds(self, with_numbers: bool) -> list[Span]:
         """The 1 of "1 decimal" or of "1 to 5" is no count, and the June of a date no label."""
-        wish, text = self._job.wish, self._job.scene.script.text
+        values, script = self._action.values, self._action.scene.script
         kinds = {slot.name for slot in self._slots}
-        found = [one for kind in kinds & DATED.keys() for one in DATED[kind](wish, text)]
+        found = [one for kind in kinds & DATED.keys() for one in values.dates(kind, script)]
         if with_numbers and not any(slot.nth for slot in self._slots if slot.name in AMOUNTS):
-            found += [one for kind in kinds & _COMPOUND for one in stated(kind, wish)[:1]]
+            found += [one for kind in kinds & _COMPOUND for one in values.of(kind)[:1]]
         return [one.span for one in found]
 
     def _next_default(self, slot: Slot, spot: Spot) -> Stated | None:
         """A default does not overwrite the script's own value of some other parameter."""
         now = self._present(spot) if slot.default else None
-        element = self._job.label.rpartition("@")[2]
-        is_main = "@" not in self._job.label or element in spot.path
+        element = self._action.label.rpartition("@")[2]
+        is_main = "@" not in self._action.label or element in spot.path
         return chosen(now.text) if now and not is_main else None
 
     def _present(self, spot: Spot) -> Present | None:
         if spot.changed and spot.path:
-            return present(self._job.scene.figure, spot.changed, spot.path)
+            return present(self._action.scene.figure, spot.changed, spot.path)
         return None
 
     def _chooser(self, slot: Slot, spot: Spot) -> Chooser:
-        job, function = self._job, spot.function
+        action, function = self._action, spot.function
         name = slot.keyword or (spot.path[-1] if spot.path else "")
         now = self._present(spot)
         owner, kind = (
@@ -231,16 +241,16 @@ class Filler:
             habit = replace(habit, default=None) if value_type in AMOUNTS else KeywordHabit()
         if parameter is None:
             raise Unfit
-        figure, call = job.scene.figure, spot.changed
+        figure, call = action.scene.figure, spot.changed
         if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
             cycled = None if loops_of([call]) else repr(colour_of(figure, call))
             parameter = replace(parameter, default=cycled)
-        said = find(spellings("comparatives"), job.wish.open) if habit.gap else ()
-        manner = next((way for way, _ in said if job.manner in ("more", "less")), job.manner)
-        return Chooser(job, parameter, habit, manner, now, slot.default, spot.turn, call)
+        is_gap = habit.gap and action.manner in ("more", "less")
+        manner = (is_gap and action.values.direction) or action.manner
+        return Chooser(action, parameter, habit, manner, now, slot.default, spot.turn, call)
 
     def _parameter(self, name: str, spot: Spot, owner: str, kind: str) -> Parameter | None:
-        labelled = catalog().parameter(self._job.label) if "@" in self._job.label else None
+        labelled = catalog().parameter(self._action.label) if "@" in self._action.label else None
         path = "@".join(spot.path)
         own = catalog().parameter(f"{owner}@{path}", kind) if owner and path else None
         if own and own.type != "other" and not (owner == "plt.setp" and labelled):
@@ -250,17 +260,22 @@ class Filler:
         common = (catalog().parameter(f"{function}@{name}") for function in _COMMON)
         return own or next(filter(None, common), labelled)
 
-    def _item(self, call: Call | None) -> str | None:
-        target = self._job.scene.target
-        if target.item is not None:
-            return self._draft.dialect.value(repr(target.item))
-        if call and target.ordinals and catalog().in_family("lines", call.function, call.kind):
+    def _item(self, call: Call | None, nth: int) -> str | None:
+        target = self._action.scene.target
+        if target.inverted:
+            return None
+        self._usage.is_aimed = True
+        if target.pick.names[nth:]:
+            return self._draft.dialect.value(repr(target.pick.names[nth]))
+        if nth:
+            return None
+        if call and target.pick.ordinals and catalog().in_family("lines", call.function, call.kind):
             names = series_names(call)
-            return names and f"{names}[{target.ordinals[0]}]"
-        categories = plotted(call, "categories") if call and target.ordinals else None
+            return names and f"{names}[{target.pick.ordinals[0]}]"
+        categories = plotted(call, "categories") if call and target.pick.ordinals else None
         if categories and call and call.function.startswith("sns."):
-            return f"{categories}.unique()[{target.ordinals[0]}]"
-        return categories and f"list({categories})[{target.ordinals[0]}]"
+            return f"{categories}.unique()[{target.pick.ordinals[0]}]"
+        return categories and f"list({categories})[{target.pick.ordinals[0]}]"
 
 
 def _operand(source: str) -> str:

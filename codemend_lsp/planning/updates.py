@@ -7,23 +7,27 @@ from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import present
-from codemend_lsp.planning.bindings import ANY_PANEL, Bindings
+from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.bindings import ANY_PANEL
 from codemend_lsp.planning.extras import Extras
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.insertions import Insertions
+from codemend_lsp.planning.singling import Singler
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import Step, Template
 from codemend_lsp.rewriting.arguments import CallEditor, New, literal_of, spelt
-from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import Unfit
 
 
 class Updates:
     def __init__(
-        self, job: Job, template: Template, draft: Draft, bindings: Bindings, filler: Filler
+        self, action: Action, template: Template, filler: Filler, added: Insertions
     ) -> None:
-        self._job, self._scene, self._draft = job, job.scene, draft
+        draft, bindings, self._usage = added.draft, added.bindings, added.usage
+        self._singler = Singler(action.scene, draft, bindings, added)
+        self._action, self._scene, self._draft = action, action.scene, draft
         self._bindings, self._filler = bindings, filler
         self._updates: dict[Call, dict[str, New]] = {}
+        self._takes_item = any(slot.name == "item" for slot in template.slots)
         self._main = next((step for step in template.steps if _takes_extras(step)), None)
 
     def write(self) -> None:
@@ -45,16 +49,15 @@ class Updates:
             arguments |= filler.also
         if function and step is self._main:
             chosen = {chooser.parameter.name for chooser in filler.choosers}
-            for name, source in Extras(self._job, function, spot.changed).found():
-                if name not in chosen or name not in arguments or "=" in self._job.wish.text:
+            for name, source in Extras(self._action, self._usage, function, spot.changed).found():
+                if name not in chosen or name not in arguments or self._action.values.keywords:
                     arguments[name] = self._draft.dialect.value(source)
         return arguments
 
     def add(self, call: Call, arguments: dict[str, New]) -> None:
-        if any(variable.statement.span.end > call.span.start for variable in self._job.needed):
+        if any(variable.statement.span.end > call.span.start for variable in self._usage.variables):
             raise Unfit
-        condition = self._scene.target.condition(call)
-        updates = self._updates.setdefault(call, {})
+        updates: dict[str, New] = {}
         for name, new in arguments.items():
             habit = keyword_habit(call.function, call.kind, name)
             is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
@@ -70,7 +73,12 @@ class Updates:
                 new = new.replace(
                     ANY_PANEL, self._bindings.named(call.panel or self._scene.target.panels[0])
                 )
-            updates[name] = self._only_if(condition, call, name, new) if condition else new
+            updates[name] = new
+        if updates and not self._takes_item and self._singler.is_partial(call):
+            self._usage.is_aimed = True
+            some = self._singler.write(call, {name: spelt(new) for name, new in updates.items()})
+            updates = {name: self._draft.dialect.value(new) for name, new in some.items()}
+        self._updates.setdefault(call, {}).update(updates)
 
     def _is_default(self, call: Call, name: str, new: New) -> bool:
         """Writing out a choice that is in effect anyway would change nothing."""
@@ -81,15 +89,6 @@ class Updates:
             return False
         is_set = any(present(self._scene.figure, call, [each]) for each in (name, *replaced))
         return not is_set and literal_of(spelt(new)) == literal_of(parameter.default)
-
-    def _only_if(self, condition: str, call: Call, name: str, new: New) -> New:
-        now = present(self._scene.figure, call, [name])
-        condition = self._draft.dialect.value(condition)
-        parameter = catalog().parameter(f"{call.function}@{name}", call.kind)
-        default = parameter.default if parameter and parameter.type != "colour" else None
-        old = now.text.partition(f" if {condition} else ")[2] or now.text if now else default
-        fallback = "None" if call.function != "plt.title" or name != "color" else "'black'"
-        return f"{spelt(new)} if {condition} else {self._draft.dialect.value(old or fallback)}"
 
 
 def argument_names(step: Step, function: Function | None) -> list[str]:

@@ -9,22 +9,22 @@ from codemend_lsp.catalog.cookbook import Way, element_of, function_of
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.series import role_of, stands_for
+from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.deleting import delete_calls
 from codemend_lsp.planning.insertions import Insertions, Site, with_any_values
 from codemend_lsp.planning.invoking import Invoker
-from codemend_lsp.planning.job import Job
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template
 from codemend_lsp.planning.updates import Updates
+from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
 from codemend_lsp.rewriting.unfit import AlreadySo
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.panels import stands_for
-from codemend_lsp.understanding.series import role_of
 
 _OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
 _PREAMBLE = 300  # characters around a figure in which a recipe's own statements may stand
@@ -32,18 +32,19 @@ _AT = {"style": "start", "layout": "layout", "output": "output"}
 
 
 class Writer:
-    def __init__(self, job: Job, way: Way, template: Template, calls: Sequence[Call]) -> None:
-        self._scene = scene = job.scene
-        self._job, self._way, self._template, self._calls = job, way, template, calls
+    def __init__(self, action: Action, way: Way, template: Template, calls: Sequence[Call]) -> None:
+        self._scene = scene = action.scene
+        self._action, self._way, self._template, self._calls = action, way, template, calls
         offset = scene.figure.span.start if scene.figure else len(scene.script.text)
         self.draft = Draft(scene.script, Dialect(scene.script, offset))
         self._bindings = Bindings(scene, self.draft)
-        self.filler = Filler(job, template, self.draft, self._bindings)
-        self._insertions = Insertions(job, self.draft, self._bindings)
-        self._updates = Updates(job, template, self.draft, self._bindings, self.filler)
+        self.usage = Usage()
+        self.filler = Filler(action, template, self.draft, self._bindings, self.usage)
+        self._insertions = Insertions(action, self.draft, self._bindings, self.usage)
+        self._updates = Updates(action, template, self.filler, self._insertions)
         self._deleted: list[Call] = []
-        self._own_figure = job.draws and not way.on and not way.at and _makes_figure(way.do)
-        self._invoker = Invoker(job, self.draft, self.filler, self._updates, self._own_figure)
+        self._own_figure = action.draws and not way.on and not way.at and _makes_figure(way.do)
+        self._invoker = Invoker(action, self.draft, self.filler, self._updates, self._own_figure)
 
     def write(self) -> Draft:
         self.filler.claim()
@@ -61,20 +62,28 @@ class Writer:
                 for index, call in enumerate(calls):
                     self._change(step, Spot(call, panel, turn + index), call)
         self._updates.write()
+        dropped = calls_named(self._scene.calls, self._way.drops.split())
+        statements.remove(self.draft, (c.statement for c in dropped if c.whole and not c.result))
         if self._deleted:
             delete_calls(self._scene, self.draft, self._deleted)
+            self.usage.is_aimed = True
         self._make_room()
         if self._insertions.lines:
-            restyled = () if self._job.draws else self._restyled()
+            restyled = () if self._action.draws else self._restyled()
             self._insertions.write(restyled, self._invoker.superseded)
         return self.draft
 
     def _is_written(self) -> bool:
         """Whether a recipe that rewrites a call's data, as sorting does, has been applied."""
         scene, steps = self._scene, self._template.steps
-        is_plain = self._job.manner in ("set", "on") and not self._job.wish.parts
+        is_plain = self._action.manner in ("set", "on") and scene.values.is_empty
         rewrites = any(step.action in ("set", "replace") for step in steps)
-        if scene.figure is None or scene.target.named or not (is_plain and rewrites):
+        if (
+            scene.figure is None
+            or scene.target.named
+            or scene.target.singles_out
+            or not (is_plain and rewrites)
+        ):
             return False
         own = [step.text for step in steps if step.has_locals and step.action == "code"]
         binds = scene.script.binds
@@ -87,7 +96,7 @@ class Writer:
     def _restyled(self) -> list[str]:
         """Asked again, a mark at another place or with other text is one more mark."""
         values = self.filler.values
-        if self._job.role != "mark":
+        if self._action.role != "mark":
             return values
         styles = [value for value in values if re.fullmatch(r"['\"][#\w:.-]*['\"]", value)]
         has_text = any(slot.name == "text" for slot in self._template.slots)
@@ -124,9 +133,9 @@ class Writer:
         panels = [panel for panel in target.panels if not panel.twin_of]
         drawing = (call for call in scene.calls if role_of(call) == "draw")
         drawn = {panel for call in drawing for panel in stands_for(call.panel, scene.figure)}
-        if self._job.draws:
+        if self._action.draws:
             return [panel for panel in panels if panel not in drawn][:1] or panels[-1:]
-        is_key = function_of(element_of(self._job.label)) == "plt.legend"
+        is_key = function_of(element_of(self._action.label)) == "plt.legend"
         return [panel for panel in panels if panel in drawn or not is_key] or panels
 
     def _panels_of(self, call: Call) -> Sequence[Panel | None]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from codemend_lsp.errors import Refusal
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST = "vocabulary.json"
 SAMPLES = "samples.json"  # what the network gave before it was exported, for the tests
 ENCODER, WORDS, SCORER, TOKENIZER, VECTORS = FILES = (

@@ -6,11 +6,23 @@ import os
 import threading
 import weakref
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from codemend_lsp.ranking import artefacts
 from codemend_lsp.ranking.tokens import Tokens
+
+
+class Outputs(NamedTuple):
+    """A row for each token. A part of a request has the mean of its rows of the first four."""
+
+    meanings: Any
+    manners: Any
+    stances: Any
+    references: Any
+    tags: Any
+    starts: Any  # above zero where a new part begins
 
 
 class Encoder:
@@ -22,15 +34,14 @@ class Encoder:
         self._seeking = threading.Lock()
         weakref.finalize(self, self._table.close)
 
-    def run(self, tokens: Tokens) -> list[np.ndarray]:
-        """The request's vector, its manners' probabilities and its tokens' scores by tag."""
+    def run(self, tokens: Tokens) -> Outputs:
         rows = np.frombuffer(b"".join(map(self._row, tokens.ids)), np.uint8)
         inputs = {
             "tokens": np.array([tokens.ids]),
             "words": rows.reshape(1, -1, self._width),
             "hints": np.array([tokens.hints]),
         }
-        return self._graph.run(None, inputs)
+        return Outputs(*(output[0] for output in self._graph.run(None, inputs)))
 
     def _row(self, token: int) -> bytes:
         with self._seeking:

@@ -38,4 +38,12 @@ class Tag(IntEnum):
     SPARED_PANEL = 10
     CONDITION = 11  # on the data: "the *tallest* bar", "points *above 5*"
     REST = 12  # "*the others*"
-    SAME = 13  # "*both*", "*that bar*": what the wishes before were about
+
+
+class Reference(IntEnum):
+    """What a wish takes from the wishes beside it."""
+
+    NOTHING = 0
+    LAST = 1  # "make it red": the target of the wish before, or what the cursor is on
+    NAMED = 2  # "both dashed": every target named so far
+    NEXT = 3  # "*the title* and the labels at 14 pt": the values of the wish after

@@ -1,8 +1,8 @@
-"""The bimodal model: p(label | code, request), with the request's manner and its words' roles."""
+"""The bimodal model: p(label | code, request), for each part of a request."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,18 +13,11 @@ from tokenizers import Tokenizer
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking import artefacts
 from codemend_lsp.ranking.encoder import Encoder
-from codemend_lsp.ranking.labels import UNRELATED, Tag
+from codemend_lsp.ranking.labels import UNRELATED
+from codemend_lsp.ranking.parts import Part, last_break, parts_of
 from codemend_lsp.ranking.tokens import tokenise
-from codemend_lsp.syntax.basics import Span
 
 _FIRST_SORTED = 1e-5  # most callers stop above this probability
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    vector: np.ndarray
-    manners: Mapping[str, float]  # the likely ones, best first
-    words: tuple[tuple[Tag, Span], ...]
 
 
 @dataclass(frozen=True)
@@ -97,27 +90,26 @@ class Ranker:
         self.rank = lru_cache(maxsize=16)(self._rank)
         self.manners_of = lru_cache(maxsize=1024)(self._manners_of)
 
-    def _read(self, text: str, names: frozenset[str] = frozenset()) -> Reading:
+    def _read(self, text: str, names: frozenset[str] = frozenset()) -> tuple[Part, ...]:
         """`names` are the words, in lower case, that the script uses as its own."""
         text = text.encode(errors="replace").decode()  # the tokeniser refuses lone surrogates
         tokens = tokenise(self._tokenizer, text, names)
-        vector, manners, tags = self._encoder.run(tokens)
-        likely = sorted(np.flatnonzero(manners[0] > 0.002).tolist(), key=lambda i: -manners[0, i])
-        roles = tags[0].argmax(axis=1).tolist()
-        return Reading(
-            vector,
-            {self._manners[index]: float(manners[0, index]) for index in likely},
-            tuple((Tag(roles[index]), span) for index, span in tokens.words.items()),
-        )
+        if tokens.cut:
+            cut = last_break(text, tokens)
+            return self.read(text[:cut], names) + self.read(text[cut:], names)
+        return tuple(parts_of(text, tokens, self._encoder.run(tokens), self._manners))
 
-    def _rank(
-        self, request: str, context: frozenset[str], names: frozenset[str] = frozenset()
-    ) -> Ranking:
+    def _rank(self, request: str, context: frozenset[str]) -> Ranking:
+        """For a text that is taken as one wish."""
+        return self.score(self._whole(request.strip()), context)
+
+    def _whole(self, text: str) -> np.ndarray:
+        total = sum(part.vector * (1 + len(part.words)) for part in self.read(text))
+        return total / np.linalg.norm(total)
+
+    def score(self, vector: np.ndarray, context: Set[str]) -> Ranking:
         known = [self._contexts[marker] for marker in context if marker in self._contexts]
-        inputs = {
-            "request": self.read(request.strip(), names).vector,
-            "context": np.array([0, *sorted(known)]),
-        }
+        inputs = {"request": vector[None], "context": np.array([0, *sorted(known)])}
         return Ranking(self, self._scorer.run(None, inputs)[0][0])
 
     def _manners_of(self, label: str) -> frozenset[str]:

@@ -13,7 +13,7 @@ from codemend_lsp.syntax.basics import Span
 MOST_TOKENS = 128
 HINTS = 4
 WORD = re.compile(r"\w+")
-_PLAIN_MARKS = str.maketrans("“”‘’`−–—", "\"\"'''---")
+_PLAIN_MARKS = str.maketrans("“”‘’`−–—\n", "\"\"'''---¶")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,7 @@ class Tokens:
     # of the script's, which may look like any English word.
     hints: list[int]
     words: dict[int, Span]  # by the index of each word's first token
+    cut: bool = False  # the text goes on beyond `MOST_TOKENS`
 
 
 def tokenise(tokenizer: Tokenizer, text: str, names: Set[str] = frozenset()) -> Tokens:
@@ -42,4 +43,4 @@ def tokenise(tokenizer: Tokenizer, text: str, names: Set[str] = frozenset()) -> 
         is_capital = word is not None and has_case and text[words[first].start].isupper()
         hints.append(is_capital + 2 * any(low <= start < end <= high for low, high in named))
         previous = word
-    return Tokens(encoding.ids, hints, words)
+    return Tokens(encoding.ids, hints, words, bool(encoding.overflowing))

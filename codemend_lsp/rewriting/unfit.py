@@ -7,3 +7,7 @@ class Unfit(Exception):
 
 class AlreadySo(Unfit):
     """The script does this already."""
+
+
+class Declined(Unfit):
+    """The wish is understood, and cannot be met. The message tells the user why."""

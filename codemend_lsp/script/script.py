@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Protocol
@@ -175,6 +175,11 @@ class Script:
     @cached_property
     def modules(self) -> Mapping[str, str]:
         return {module: name for module, (name, _) in self._imports.modules.items()}
+
+    @property
+    def packages(self) -> Collection[str]:
+        """The top-level ones that it imports."""
+        return self._imports.packages
 
     @cached_property
     def module_ends(self) -> Mapping[str, int]:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_element, is_new_plot, recipes
 from codemend_lsp.catalog.habits import is_quiet, keyword_habit
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS, Tag
+from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS, Reference
 from codemend_lsp.ranking.ranker import Ranker, Ranking
-from codemend_lsp.understanding.axes import axis_named
-from codemend_lsp.understanding.targets import Target
+from codemend_lsp.understanding.intent import Intent
 
 _WEIGHED = 12  # the labels whose order the manner and the target may change
 WORTH_ADDING = 0.1  # the least score for which a missing call is added to hold a keyword
@@ -30,7 +29,6 @@ _SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
 _NAMED, _FOCUSED, _REFERRED = 8, 2, 20
 _ON_AXIS = 3  # for being about the axis whose label or data the wish names
 _AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
-_PRONOUN = re.compile(r"\b(it|its|them|their)\b")
 
 
 class Candidate(NamedTuple):
@@ -38,15 +36,15 @@ class Candidate(NamedTuple):
     manner: str
     score: float
     is_spare: bool = False  # a better suggestion stands before it
+    passed_over: float = 0  # the score of those before it that did not fit
 
 
-def candidates(
-    ranking: Ranking, manners: Mapping[str, float], target: Target, called: Set[str]
-) -> Iterator[Candidate]:
-    """The readings of the request; then the looks of what is drawn; then whatever is left."""
+def candidates(intent: Intent, called: Set[str]) -> Iterator[Candidate]:
+    """The readings of the wish; then the looks of what is drawn; then whatever is left."""
+    ranking, manners = intent.actions, intent.manners
     labels = islice(_applicable(ranking, called), _WEIGHED)
     first = takewhile(lambda pair: pair[1] > _LEAST_WEIGHED, labels)
-    likely = [one for one in _weighed(ranking.ranker, first, manners, target) if one.score > FAINT]
+    likely = [one for one in _weighed(intent, first) if one.score > FAINT]
     yield from likely
     tried, score = {one.label for one in likely}, likely[-1].score if likely else 1
     for label, probability in islice(_further(ranking, called), _MOST_TRIED):
@@ -57,18 +55,13 @@ def candidates(
             yield Candidate(label, next(iter(manners_for(ranking.ranker, label, asked))), score)
 
 
-def _weighed(
-    ranker: Ranker,
-    labels: Iterable[tuple[str, float]],
-    manners: Mapping[str, float],
-    target: Target,
-) -> list[Candidate]:
-    weights = {call.function: _NAMED for call in target.calls}
+def _weighed(intent: Intent, labels: Iterable[tuple[str, float]]) -> list[Candidate]:
+    ranker, manners, target = intent.actions.ranker, intent.manners, intent.target
+    weights = {} if target.inverted else {call.function: _NAMED for call in target.calls}
     if target.focus:
-        is_fragment = target.wish.spans(Tag.VALUE) and len(target.wish.text.split()) <= 3
-        refers = is_fragment or _PRONOUN.search(target.wish.open)
+        refers = intent.reference == Reference.LAST or intent.is_bare
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
-    axis = axis_named(target.figure, target.wish) if target.figure else None
+    axis = intent.values.axis(target.figure) if target.figure else None
     found = []
     for label, probability in labels:
         fitting = manners_for(ranker, label, manners)
@@ -81,6 +74,7 @@ def _weighed(
                 found.append((label, manner, score * (share / total if place else 1)))
     found.sort(key=lambda one: -one[2])
     scale = max(1, sum(score for *_, score in found))
+    scale /= intent.sureness**0.5
     return [Candidate(label, manner, score / scale) for label, manner, score in found]
 
 

@@ -5,34 +5,39 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from codemend_lsp.catalog.cookbook import element_of, function_of, is_element
-from codemend_lsp.catalog.habits import function_habit
+from codemend_lsp.catalog.cookbook import element_of, is_element
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.fidelity import fidelity
 from codemend_lsp.planning.plans import Edit
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scoring import Evidence, chance
 
 _LONGEST_CODE = 100
 _NO_JOINT = re.compile(r"(?<=[:,(\[]);")
 
 
-def described(ranker: Ranker, job: Job, edit: Edit, score: float) -> Suggestion:
-    element = _sharpened(edit.way.element or element_of(job.label), edit)
+def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) -> Suggestion:
+    element = _sharpened(edit.way.element or element_of(action.label), edit)
     kind: Literal["function", "parameter", "recipe"] = "parameter" if "@" in element else "function"
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
-    is_open = "@" not in element or function_habit(function_of(element)).movable
+    sureness, unread = fidelity(action, edit)
+    evidence = evidence._replace(
+        is_recipe=not is_element(action.label), is_new_plot=action.draws, leaves_out=bool(unread)
+    )
     return Suggestion(
         element=element,
-        kind=kind if is_element(job.label) else "recipe",
-        title=edit.way.title or _title(ranker, job.label, job.manner == "off"),
+        kind=kind if is_element(action.label) else "recipe",
+        title=edit.way.title or _title(ranker, action.label, action.manner == "off"),
         code=one_line(*edit.draft.written),
-        score=score,
+        score=chance(evidence) * sureness,
+        evidence=(evidence,),
         changes=edit.changes,
         anchors=tuple(dict.fromkeys(edit.draft.anchors)),
         current=edit.draft.current,
-        unused=job.unused(),
-        adjectives=job.adjectives() if is_open and not job.is_spare else (),
+        label=action.label,
+        unread=unread,
         count=entry.count if entry else 0,
     )
 

@@ -7,21 +7,19 @@ from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.planning.job import Scene
+from codemend_lsp.planning.scene import Scene
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.candidates import Candidate, manners_for
+from codemend_lsp.suggesting.one_wish import action_for, realised
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.single import job_for, ranked, realised
 from codemend_lsp.suggesting.values import values_of
+from codemend_lsp.understanding.intent import Intent
 
 
-def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
-    request = query.request.strip()
-    reading = ranker.read(request, query.names)
-    found, ranking = ranked(ranker, query, request)
-    manners = reading.manners if request else {"set": 1.0}
+def layer(ranker: Ranker, query: Query, intent: Intent, element: str) -> Iterator[Suggestion]:
+    found, ranking, manners = query.scenes(intent), intent.actions, intent.manners
 
     def candidate(label: str) -> Candidate:
         return Candidate(
@@ -34,8 +32,10 @@ def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
     if parameter and not parameter.keys:
         asked = candidate(element)
         manners_tried = dict.fromkeys([asked.manner, "set"])
-        jobs = [job_for(ranker, found[0], asked._replace(manner=one)) for one in manners_tried]
-        yield from values_of(ranker, jobs, max(asked.score, 0.01))
+        actions = [
+            action_for(ranker, found[0], asked._replace(manner=one)) for one in manners_tried
+        ]
+        yield from values_of(ranker, actions, max(asked.score, 0.01))
         return
     below = (
         parameter.keys if parameter else function.parameters if function and name == element else {}
@@ -43,17 +43,19 @@ def layer(ranker: Ranker, query: Query, element: str) -> Iterator[Suggestion]:
     offered = sorted((p for p in below.values() if p.offered), key=lambda p: -p.count)
     labels = [f"{element}@{p.name}" for p in offered]
     for one in sorted(map(candidate, labels), key=lambda one: -one.score):
-        if suggestion := _either_manner(ranker, query, found, one):
+        if suggestion := _either_manner(ranker, query, intent, found, one):
             yield replace(suggestion, element=one.label, kind="parameter")
 
 
 def _either_manner(
-    ranker: Ranker, query: Query, found: Sequence[Scene], candidate: Candidate
+    ranker: Ranker, query: Query, intent: Intent, found: Sequence[Scene], candidate: Candidate
 ) -> Suggestion | None:
     """A layer lists a parameter even where the request's manner means nothing for it."""
     for manner in dict.fromkeys([candidate.manner, "set"]):
         try:
-            return realised(ranker, query, found, candidate._replace(manner=manner), may_add=True)
+            return realised(
+                ranker, query, intent, found, candidate._replace(manner=manner), may_add=True
+            )
         except Unfit:
             continue
     return None

@@ -8,10 +8,12 @@ from functools import cached_property
 
 from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.tables import Sources, Table
+from codemend_lsp.planning.scene import Scene
 from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
 from codemend_lsp.tables.scope import tables_at
-from codemend_lsp.understanding.mentions import script_names
+from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.reading import Pointer, Setting
 
 
 @dataclass(frozen=True)
@@ -20,16 +22,26 @@ class Query:
     request: str
     cursor: int | None = None
     versions: Versions = UNKNOWN_VERSIONS
-    subject: str = ""  # the function that the request's wish before this one was about
+    subject: str = ""  # the function whose options are open
     sources: Sources = field(default_factory=Sources, hash=False)
+    pointed: Pointer | None = None  # takes the place of whatever the words leave open
 
     @cached_property
     def tables(self) -> tuple[Table, ...]:
         return tables_at(self.script, self.cursor, self.sources)
 
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return script_names(self.request, self.script)
+    @property
+    def setting(self) -> Setting:
+        cursor = self.pointed.offset if self.pointed else self.cursor
+        return Setting(self.script, cursor, lambda: self.tables, self.subject, self.pointed)
+
+    def scenes(self, intent: Intent) -> list[Scene]:
+        """One for each figure that the intent may be about, best first."""
+        script, tables = self.script, self.setting.tables
+        return [
+            Scene(script, target, intent.values, self.cursor, self.versions, tables)
+            for target in intent.targets
+        ]
 
     def after(self, changes: Sequence[Change]) -> Query:
         """The same request on the edited script."""
@@ -37,4 +49,6 @@ class Query:
         cells = [moved_offset(start, changes) for start in script.cells]
         edited = script.reader.read(apply_changes(script.text, changes), cells)
         cursor = None if self.cursor is None else moved_offset(self.cursor, changes)
-        return replace(self, script=edited, cursor=cursor)
+        pointed = self.pointed
+        pointed = pointed and replace(pointed, offset=moved_offset(pointed.offset, changes))
+        return replace(self, script=edited, cursor=cursor, pointed=pointed)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from codemend_lsp.rewriting.change import Change
+from codemend_lsp.suggesting.scoring import Evidence
 from codemend_lsp.syntax.basics import Span
 
 
@@ -20,8 +21,8 @@ class Suggestion:
     changes: tuple[Change, ...]  # in text order, never overlapping
     anchors: tuple[Span, ...] = ()  # the arguments or calls that it changes or builds on
     current: str | None = None  # the value that it replaces, as source text
-    unused: int = 0  # how many of the values that the request states it leaves out
-    adjectives: tuple[str, ...] = ()  # those of the request that a new call or a legend leaves out
+    evidence: tuple[Evidence, ...] = ()  # behind its score, for each wish
+    label: str = ""  # the action that it carries out
     count: int = 0  # uses in the corpus
     unread: tuple[str, ...] = ()  # the parts of the request that it does not do
 

@@ -2,94 +2,124 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 
+from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.errors import Refusal
+from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.unfit import AlreadySo
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.combining import Combiner
+from codemend_lsp.suggesting.declining import other_file, other_library
 from codemend_lsp.suggesting.layers import layer
 from codemend_lsp.suggesting.next_steps import next_steps
+from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
-from codemend_lsp.suggesting.single import for_wish
-from codemend_lsp.understanding.clauses import clauses, sentences
+from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.reading import WISHING, understand
 
 __all__ = ["Query", "Suggester"]
 
 LONGEST_REQUEST = 2000  # characters
 MOST_WISHES = 20
-_ONE_WISH = 0.65  # two wishes read as one share the score, so neither gets this much
-_SURE = 0.4  # if each part scores this much, they are separate wishes
+NOTHING_FITS = "Nothing fits that request. Say what should change in the plot."
+NOTHING_NEXT = "Nothing to suggest here. Say what should change in the plot."
+ALREADY_SO = "The script does that already."
+LEFT_ALONE = "That asks for no change, so the script stays as it is."
+A_QUESTION = "That is a question, and changes nothing. Say what should change in the plot."
+_SURE = 0.5
 
 
 class Suggester:
-    """Both methods are lazy: an edit is built only when it is asked for."""
+    """Its rows are lazy: an edit is built only when it is asked for."""
 
     def __init__(self, ranker: Ranker) -> None:
         self._ranker = ranker
+        self.intents = lru_cache(maxsize=4)(self._intents)
 
     def suggest(self, query: Query) -> Iterator[Suggestion]:
-        _check_length(query.request)
-        if not query.request.strip():
-            return iter(distinct(next_steps(self._ranker, query)))
-        return iter(distinct(self._for_request(query, self._clauses(query))))
+        """Best first; a score never rises down the list."""
+        self.intents(query)  # refuses now, not when the first row is taken
+        return _falling(distinct(self._quietly(query)))
 
     def within(self, query: Query, element: str) -> Iterator[Suggestion]:
-        _check_length(query.request)
-        return iter(distinct(layer(self._ranker, query, element)))
+        return _falling(distinct(layer(self._ranker, query, self.main_intent(query), element)))
 
-    def is_done(self, query: Query) -> bool:
-        """Whether there is no suggestion because the script does what is asked."""
-        for clause in self._clauses(query):
-            try:
-                next(for_wish(self._ranker, query, clause), None)
-            except AlreadySo:
-                return True
-        return False
+    def main_intent(self, query: Query) -> Intent:
+        """The first wish, else the first part."""
+        intents = self.intents(query)
+        return next((intent for intent in intents if intent.stance in WISHING), intents[0])
 
-    def _clauses(self, query: Query) -> list[str]:
-        found = [
-            clause
-            for sentence in sentences(query.request)
-            for clause in clauses(sentence, self._ranker.read(sentence, query.names).words)
-        ]
-        if len(found) > MOST_WISHES:
-            raise Refusal(f"The request holds {len(found)} wishes; the limit is {MOST_WISHES}.")
-        return found
+    def why_nothing(self, query: Query) -> str:
+        """For a request that has no suggestion."""
+        stances = {intent.stance for intent in self.intents(query)}
+        try:
+            next(self._rows(query), None)
+        except Declined as cause:
+            return str(cause)
+        except AlreadySo:
+            return ALREADY_SO
+        except Unfit:
+            pass
+        if not query.request.strip():
+            return NOTHING_NEXT
+        if stances.isdisjoint(WISHING) and stances != {Stance.BACKGROUND}:
+            return A_QUESTION if Stance.ASK in stances else LEFT_ALONE
+        is_about_plots = not self.main_intent(query).actions.unrelated
+        return (is_about_plots and other_file(query)) or NOTHING_FITS
 
-    def _for_request(self, query: Query, wishes: list[str]) -> Iterator[Suggestion]:
-        if not wishes:
-            return
-        combiner = Combiner(self._ranker, query)
-        whole = self._single(query, " ".join(query.request.split()) if wishes[1:] else wishes[0])
-        best = next(whole, None)
-        if len(wishes) == 1 and not (best and combiner.may_hide_a_wish(wishes[0], best)):
-            yield from chain([best] if best else [], whole)
-            return
-        combined = combiner.combinations(wishes)
-        first = list(islice(combined, 1))
-        if not first and self.is_done(query):
-            return
-        first += [best] if best else []
-        # The model may have cut one wish in two.
-        if len(first) == 2 and len(wishes) > 1 and "\n" not in query.request.strip():
-            is_one = first[1].score > _ONE_WISH and first[0].score < _SURE and not first[1].unused
-            first = first[::-1] if is_one else first
-        yield from chain(first, combined)
-        for wish in wishes if len(wishes) > 1 else ():
-            yield from islice(self._single(query, wish), 2)
-        yield from whole
+    def _intents(self, query: Query) -> tuple[Intent, ...]:
+        if len(query.request) > LONGEST_REQUEST:
+            size = len(query.request)
+            raise Refusal(f"The request has {size:,} characters; the limit is {LONGEST_REQUEST:,}.")
+        intents = understand(self._ranker, query.request.strip(), query.setting)
+        if (count := sum(intent.stance in WISHING for intent in intents)) > MOST_WISHES:
+            raise Refusal(f"The request holds {count} wishes; the limit is {MOST_WISHES}.")
+        return intents
 
-    def _single(self, query: Query, wish: str) -> Iterator[Suggestion]:
-        with suppress(AlreadySo):
-            yield from for_wish(self._ranker, query, wish)
+    def _quietly(self, query: Query) -> Iterator[Suggestion]:
+        with suppress(Unfit):
+            yield from self._rows(query)
+
+    def _rows(self, query: Query) -> Iterator[Suggestion]:
+        if cause := other_library(query):
+            raise Declined(cause)
+        intents = self.intents(query)
+        wishes = [intent for intent in intents if intent.stance in WISHING]
+        if not query.request.strip():
+            yield from next_steps(self._ranker, query, intents[0])
+        elif len(wishes) > 1:
+            yield from Combiner(self._ranker, query, wishes, _kept(intents)).suggestions()
+        elif wishes:
+            yield from self._for_one(query, wishes[0], _kept(intents))
+
+    def _for_one(self, query: Query, wish: Intent, kept: frozenset[str]) -> Iterator[Suggestion]:
+        rows = for_wish(self._ranker, query, wish, kept)
+        try:
+            first = next(rows, None)
+        except AlreadySo:
+            function = function_of(next(wish.actions.best())[0])
+            if not (wish.is_bare and function in query.scenes(wish)[0].functions):
+                raise
+            yield from layer(self._ranker, query, wish, function)  # "legend" opens its options
+        else:
+            yield from chain([first] if first else [], rows)
 
 
-def _check_length(request: str) -> None:
-    if len(request) > LONGEST_REQUEST:
-        raise Refusal(
-            f"The request has {len(request):,} characters; the limit is {LONGEST_REQUEST:,}."
-        )
+def _kept(intents: Sequence[Intent]) -> frozenset[str]:
+    """The elements that the request protects everywhere."""
+    keeping = (one for one in intents if one.stance == Stance.KEEP and not one.target.singles_out)
+    leading = (next(intent.actions.labels()) for intent in keeping if not intent.target.named)
+    return frozenset(element_of(label) for label, belief in leading if belief > _SURE)
+
+
+def _falling(rows: Iterable[Suggestion]) -> Iterator[Suggestion]:
+    ceiling = 1.0
+    for row in rows:
+        yield row if row.score <= ceiling else replace(row, score=ceiling)
+        ceiling = min(ceiling, row.score)

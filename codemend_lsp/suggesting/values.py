@@ -7,23 +7,24 @@ from dataclasses import replace
 from itertools import islice
 
 from codemend_lsp.catalog.entries import Parameter
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scoring import Evidence
 from codemend_lsp.understanding.lexicon import spellings, words
 
 
 def values_of(
-    ranker: Ranker, jobs: Sequence[Job], score: float, skip: int = 0
+    ranker: Ranker, actions: Sequence[Action], score: float, skip: int = 0
 ) -> Iterator[Suggestion]:
-    """`jobs` differ in manner; the values of the first come first."""
+    """`actions` differ in manner; the values of the first come first."""
     seen = set()
-    for job in jobs:
+    for action in actions:
         try:
-            chooser = edit_for(job).chooser
+            chooser = edit_for(action).chooser
         except Unfit:
             chooser = None
         if chooser is None:
@@ -34,15 +35,23 @@ def values_of(
             if name in seen:
                 continue
             seen.add(name)
-            forced = replace(job, forced=value, used=[], extra=[], needed=[])
+            forced = replace(action, forced=value)
             try:
                 edit = edit_for(forced)
             except Unfit:
                 continue
             score *= 0.9
-            suggestion = described(ranker, forced, edit, score)
+            suggestion = described(ranker, forced, edit, Evidence(score))
             count = counts.get(value.source, 0)
-            yield replace(suggestion, element=job.label, kind="value", title=name, count=count)
+            yield replace(
+                suggestion,
+                element=action.label,
+                kind="value",
+                title=name,
+                count=count,
+                score=score,
+                evidence=(),
+            )
 
 
 def _in_words(parameter: Parameter, source: str) -> str:

@@ -8,10 +8,10 @@ from typing import Literal
 
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.facts.figures import Figure
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.names import best_named
-from codemend_lsp.understanding.series import role_of
 from codemend_lsp.understanding.wish import Wish
 
 Axis = Literal["x", "y"]

@@ -60,7 +60,7 @@ def read_colours(wish: Wish) -> Iterator[Stated]:
     for stated in sorted(found, key=lambda stated: stated.span):
         before, after = wish.plain[: stated.span.start], wish.plain[stated.span.end :]
         is_edge = _EDGE_AFTER.match(after) or _EDGE_BEFORE.search(before)
-        yield stated._replace(parts={"edge": stated.source}) if is_edge else stated
+        yield stated._replace(parts={**stated.parts, "edge": stated.source}) if is_edge else stated
 
 
 def _all_value(wish: Wish, span: Span) -> bool:
@@ -79,7 +79,11 @@ def _named(name: str, span: Span, text: str) -> Stated:
         css = ("dark" if darker else "light") + base
         name = css if css in catalog().colours else shaded(name, darker) or name
     # CSS's dark grey is lighter than its grey.
-    return Stated(repr("dimgray" if name in ("darkgray", "darkgrey") else name), span)
+    return Stated(
+        repr("dimgray" if name in ("darkgray", "darkgrey") else name),
+        span,
+        {"shade": name} if shade else {},
+    )
 
 
 def rgb_of(colour: Any) -> Rgb | None:

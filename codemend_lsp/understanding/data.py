@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from codemend_lsp.facts.figures import Variable
 from codemend_lsp.ranking.labels import Tag
@@ -14,8 +14,6 @@ from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.wish import QUOTES, Wish, overlaps
 
 _DATA_TAGS = (Tag.X, Tag.Y, Tag.GROUP)
-_ROLE = re.compile(r"'? \(?(?:on|as|along)(?: the)? (x|y|hue)\b(?![ -]?(?:axis )?(?:tick|label))")
-_ROLE_TAGS = {"x": Tag.X, "y": Tag.Y}
 _PLOTTABLE = ("vector", "matrix", "unknown")
 
 
@@ -74,15 +72,8 @@ def named_data(wish: Wish, variables: Sequence[Variable], table: Variable | None
         if hit and not overlaps(Span(*hit.span()), taken):
             found.append(Datum(datum.name, datum.table, Tag.PLAIN, Span(*hit.span())))
             taken.append(Span(*hit.span()))
-    found = [_in_stated_role(datum, wish) for datum in found]
     once = {(datum.name, datum.table, datum.tag == Tag.GROUP): datum for datum in reversed(found)}
     return sorted(once.values(), key=lambda datum: datum.span or (0, 0))
-
-
-def _in_stated_role(datum: Datum, wish: Wish) -> Datum:
-    """ "Weight on y" and "sex as the hue" leave no doubt."""
-    said = _ROLE.match(wish.plain, datum.span.end) if datum.span else None
-    return replace(datum, tag=_ROLE_TAGS.get(said[1], Tag.GROUP)) if said else datum
 
 
 def _best(said: str, known: list[Datum], table: Variable | None, quoted: bool) -> Datum | None:

@@ -23,6 +23,7 @@ _DATE = re.compile(
     r"\b(\d{4})[-/](\d\d)(?:[-/](\d\d))?\b"
     rf"|\b(?:{_DAY}(?: of)? )?({'|'.join(_NAMES)})\b\.?(?: {_DAY})?(?:,? (\d{{4}})\b)?"
 )
+_IN_DIGITS = re.compile(r"\b(\d\d?)[/.-](\d\d?)[/.-](\d{4})\b")
 _PATTERN = re.compile(r"%-?[a-zA-Z](?:(?:[-/:., ]{0,2}|\\n)%-?[a-zA-Z])*")
 _CODES = {"yyyy": "%Y", "yy": "%y", "mmm": "%b", "mm": "%m", "dd": "%d", "hh": "%H", "ss": "%S"}
 _LETTER = "|".join(_CODES)
@@ -81,6 +82,7 @@ def _format_of(example: re.Match[str]) -> str:
 def _stretches(wish: Wish, script: str) -> Iterator[tuple[date, date, Span]]:
     """The first and last day of each date."""
     found = [_said(match) for match in _DATE.finditer(wish.plain) if _is_date(match, wish)]
+    found = list(map(_in_digits, _IN_DIGITS.finditer(wish.plain))) or found
     shown = _SCRIPT_YEAR.search(script) if found else None
     usual = max((one.year for one in found), default=0) or int(shown[1] or shown[2] if shown else 0)
     for year, month, day, span in found:
@@ -96,6 +98,19 @@ def _is_date(match: re.Match[str], wish: Wish) -> bool:
     if any(_DATE.sub("", wish.said(span).lower()).strip(" -/0123456789") for span in labels):
         return False
     return match[0] != "may" or wish.plain.endswith(_BEFORE_MONTH, 0, match.start())
+
+
+def _in_digits(match: re.Match[str]) -> _Said:
+    """The day comes first, unless it cannot. The edit shows the date in full, so a slip shows."""
+    day, month, year = map(int, match.groups())
+    day, month = (month, day) if month > 12 else (day, month)
+    return _Said(year, month, day, Span(*match.span()))
+
+
+def is_ambiguous(wish: Wish) -> bool:
+    """Whether it has a date such as 03/04/2023, which may start with the day or the month."""
+    pairs = ((int(found[1]), int(found[2])) for found in _IN_DIGITS.finditer(wish.plain))
+    return any(first != second and max(first, second) <= 12 for first, second in pairs)
 
 
 def _said(match: re.Match[str]) -> _Said:

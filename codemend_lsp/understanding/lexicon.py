@@ -52,7 +52,3 @@ def name_parts(text: str) -> list[str]:
         r"[^\W\d_]+|\d+(?:\.\d+)?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
     )
     return [words()["synonyms"].get(part, part) for part in parts]
-
-
-def is_command(text: str) -> bool:
-    return text.strip().partition(" ")[0].lower() in spellings("commands")

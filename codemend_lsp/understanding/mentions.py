@@ -1,44 +1,21 @@
-"""Words that may name a series or a panel, for when the model has marked none that do."""
+"""The words of a request that the script has as names of its own."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.ranking.tokens import WORD
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.lexicon import spellings, words
+from codemend_lsp.understanding.lexicon import spellings
 from codemend_lsp.understanding.wish import Wish
 
 _WORD = re.compile(r"\w[\w'%.-]*\w|\w")
-_CALLED = re.compile(r"\bthe \w+ (labell?ed|called|named) $")
-_MOST_WORDS = 3
-
-
-def qualifiers(wish: Wish) -> Iterator[tuple[Tag, Span]]:
-    """What stands before a noun for a series or a panel: "the *grey* lines", "*Decay plot*"."""
-    for span in wish.spans(Tag.TEXT):
-        if _CALLED.search(wish.plain[: span.start]):
-            yield Tag.SERIES, span
-    text = wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])
-    tokens, kinds = list(_WORD.finditer(text)), words()["mentions"]
-    breaks = kinds["breaks"].split("|")
-    for index, noun in enumerate(tokens):
-        first = index
-        while first > max(0, index - _MOST_WORDS) and tokens[first - 1][0] not in breaks:
-            if text[tokens[first - 1].end() : tokens[first].start()] != " ":
-                break
-            first -= 1
-        is_new = first > 0 and tokens[first - 1][0] in ("a", "an", "with", "use")
-        if first == index or is_new:
-            continue
-        if noun[0].removesuffix("s") in kinds["series"].split("|"):
-            yield Tag.SERIES, Span(tokens[first].start(), tokens[index - 1].end())
-        if noun[0].removesuffix("s") in kinds["panels"].split("|") or noun[0] == "axis":
-            yield Tag.PANEL, Span(tokens[first].start(), noun.end())
+_MOST_VALUES = 50
 
 
 def rare_words(wish: Wish) -> Iterator[Span]:
@@ -53,9 +30,17 @@ def possible_names(text: str) -> list[str]:
     return [word for word in WORD.findall(text) if word[1:] and not _is_common(word.lower())]
 
 
-def script_names(request: str, script: Script) -> frozenset[str]:
-    """In lower case, the request's words that are variables of the script, or whole strings."""
-    found = set()
+def script_names(
+    request: str, script: Script, tables: Callable[[], Sequence[Table]]
+) -> frozenset[str]:
+    """In lower case, the request's words that are variables, whole strings, columns or values."""
+    found, lower = set(), request.lower()
+    cells = (
+        cell for t in tables() for c in t.columns for cell in (c.name, *c.values[:_MOST_VALUES])
+    )
+    for text in (cell.lower() for cell in cells if isinstance(cell, str)):
+        if text in lower or text.replace("_", " ") in lower:
+            found.update(possible_names(text), possible_names(text.replace("_", " ")))
     for word in set(possible_names(request)):
         spelt = [each for each in {word, word.lower(), word.title()} if each in script.text]
         if any(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from codemend_lsp.understanding.lexicon import name_parts
 Thing = TypeVar("Thing")
 
 _SHORTEST_STEM = 3  # "cos" is "cosine", but "c" is not
+_SHORTEST_SLIP = 5  # letters of a word that may be mistyped
 
 
 @lru_cache(maxsize=4096)
@@ -27,12 +29,25 @@ def likeness(said: Sequence[str], name: str) -> float:
     return sum(shared) + 0.1 * min(1, sum(map(bool, shared)) / len(parts))
 
 
+def coverage(said: Sequence[str], name: str) -> float:
+    """The share of the words that the name has; none if a number among them is another."""
+    parts = _parts(name)
+    if said and "".join(said) == "".join(parts):
+        return 1.0
+    shared = {word: max((_same(word, part) for part in parts), default=0) for word in said}
+    is_other = any(word[0].isdigit() and not share for word, share in shared.items())
+    return 0.0 if is_other or not said else sum(shared.values()) / len(shared)
+
+
 def _same(word: str, part: str) -> float:
     if word == part:
         return 1.0
     short, long = sorted((word, part), key=len)
     is_stem = len(short) >= _SHORTEST_STEM and short.isalpha() and long.startswith(short)
-    return 0.9 if is_stem else 0.0
+    if is_stem or len(short) < _SHORTEST_SLIP or len(long) > len(short) + 1:
+        return 0.9 * is_stem
+    is_slip = short[0] == long[0] and short.isalpha()
+    return 0.8 if is_slip and SequenceMatcher(None, short, long).ratio() >= 0.8 else 0.0
 
 
 def best_named(

@@ -20,6 +20,8 @@ _LISTED = re.compile(r"\d, ?[-\d.]+, ?[-\d.]+,? (and )?[-\d]")
 _BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
 _BRACKETED = re.compile(r"\([^(),]+,[^(),]+\)")
 _EXAMPLE = ("e.g. ", "like ", "such as ", "for example ")
+_TRANSPARENCY = re.compile("transparen|see.?through")
+_DECIMAL_COMMA = re.compile(r"(?<![(\[])-?\d+,\d\d?\b")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
 
@@ -100,7 +102,8 @@ def read_amounts(wish: Wish) -> Iterator[Stated]:
     """Single numbers; a multiple or a step of the present value is marked so."""
     for factor, span in find(words()["factors"], wish.open):
         yield Stated(spell(factor, 3), span, factor=factor)
-    for number in numbers_in(wish):
+    clear = {"of": "transparency"} if _TRANSPARENCY.search(wish.open) else {}
+    for number in _with_decimal_comma(numbers_in(wish), wish):
         if wish.open.endswith(_EXAMPLE, 0, number.span.start):
             continue
         step = wish.open[: number.span.start].endswith("by ")
@@ -109,7 +112,26 @@ def read_amounts(wish: Wish) -> Iterator[Stated]:
         elif number.unit == "%" and (step or _CHANGE.match(wish.open, number.span.end)):
             yield Stated(number.source, number.span, factor=number.value / 100, step=True)
         else:
-            yield Stated(number.source, number.span, {"unit": number.unit}, step=step)
+            yield Stated(number.source, number.span, {"unit": number.unit} | clear, step=step)
+
+
+def _with_decimal_comma(found: list[Number], wish: Wish) -> list[Number]:
+    """Where one amount is wanted, "0,5" is a half."""
+    span = Span(found[0].span.start, found[-1].span.end) if found else Span(0, 0)
+    if said := _DECIMAL_COMMA.match(wish.open, span.start) if len(found) == 2 else None:
+        value = float(said[0].replace(",", "."))
+        return [Number(spell(value), value, span, found[1].unit)]
+    return found
+
+
+def read_lengths(wish: Wish) -> Iterator[Stated]:
+    """In inches. A bare number of three digits is pixels."""
+    for one in read_amounts(wish):
+        if one.factor:
+            yield one
+        elif one.source[0].isdigit() and "pi" not in one.source and one.parts["unit"] != "%":
+            unit = one.parts["unit"] or ("px" if float(one.source) > 99 else "")
+            yield one._replace(source=spell(float(one.source) * words()["inches"].get(unit, 1), 4))
 
 
 def read_characters(wish: Wish) -> Iterator[Stated]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
+from codemend_lsp.facts.series import panels_of
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.names import best_named
 from codemend_lsp.understanding.positions import sides_in
@@ -15,18 +16,6 @@ from codemend_lsp.understanding.positions import sides_in
 _NAMING = ("label", "title", "xlabel", "ylabel", "x", "y")
 _TWIN = frozenset(["right", "secondary", "second", "twin", "other"])
 _BASE = frozenset(["left", "primary", "first", "main"])
-
-
-def panels_of(figure: Figure) -> tuple[Panel, ...]:
-    """Each Axes once. A name for several stays only where its members are not known."""
-    listed = dict.fromkeys(leaf for panel in figure.panels for leaf in panel.members or (panel,))
-    return tuple(panel for panel in listed if not panel.many) or tuple(listed)
-
-
-def stands_for(panel: Panel | None, figure: Figure) -> tuple[Panel, ...]:
-    if panel is None or (panel.many and not panel.members):
-        return panels_of(figure)
-    return panel.members or (panel,)
 
 
 def ordinal_in(said: Sequence[str]) -> int | None:

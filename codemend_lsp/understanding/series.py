@@ -1,48 +1,126 @@
-"""Which series some words point at: a call, one pass of a loop, or one category."""
+"""Which series some words point at: calls, or members of what one call draws."""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.facts.figures import Block, Call, Figure
+from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.present import present
+from codemend_lsp.facts.series import colour_of, drawn
+from codemend_lsp.facts.tables import Table
+from codemend_lsp.script.members import Members, members_of
+from codemend_lsp.script.rounds import rounds_of
+from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.colours import looks_like, read_colours
-from codemend_lsp.understanding.names import best_named, likeness
-from codemend_lsp.understanding.values import stated
+from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.names import coverage, likeness
+from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.wish import Wish
 
-_ONE_FIELD = re.compile(r"""f(['"])([^{}]*)\{(\w+)(?::[^{}]*)?\}([^{}]*)\1""")
 _NOT_DATA = ("fmt", "color", "linestyle", "marker", "ax", "cmap", "kind")
 _LINE_STYLES = {"solid": "-", "dashed": "--", "dotted": ":", "dashdot": "-."}
+_MOST_CALLS = 60  # whose members are looked into
 
 
-@dataclass(frozen=True, slots=True)
-class Pass:
-    """One turn of a loop."""
-
-    loop: Block
-    condition: str
-    index: int | None = None
+class Link(NamedTuple):
+    calls: tuple[Call, ...] = ()
+    names: tuple[Any, ...] = ()
+    sureness: float = 1.0
 
 
-def role_of(call: Call) -> str:
-    function = catalog().function(call.function, call.kind)
-    return function.role if function else "query"
+class Series:
+    """What one figure offers to be named."""
 
+    def __init__(self, script: Script, figure: Figure, tables: tuple[Table, ...]) -> None:
+        self._script, self._figure, self._tables = script, figure, tables
+        self.calls = drawn(figure)
+        found = (members_of(script, figure, call, tables) for call in self.calls[:_MOST_CALLS])
+        self.members: list[Members] = list(dict.fromkeys(one for each in found for one in each))
 
-def drawn(figure: Figure) -> list[Call]:
-    return [call for call in figure.calls if role_of(call) in ("draw", "mark")]
+    def labels(self) -> list[str]:
+        """To tell the user what there is."""
+        own = [label.value.literal for call in self.calls if (label := call.argument("label"))]
+        firsts = {(each.sort, each.block): each for each in reversed(self.members)}
+        names = [name for each in firsts.values() for name in each.names]
+        return list(dict.fromkeys([*(x for x in own if isinstance(x, str)), *map(str, names)]))
 
+    def by_name(self, said: Sequence[str]) -> Link | None:
+        """All that are most like the words: "loss" is both "Train loss" and "Test loss"."""
+        members = [(each, name) for each in self.members for name in each.names]
+        scored: list[tuple[float, str, Call | None, Any]] = [
+            (likeness(said, text) * weight, text, call, None)
+            for call in self.calls
+            for text, weight in _names(call)
+        ]
+        for each, name in members:
+            if likeness(said, str(name)):
+                shown = each.wording.replace("{}", str(name))
+                scored.append(
+                    (max(likeness(said, shown), likeness(said, str(name))), shown, None, name)
+                )
+        best = max((score for score, *_ in scored), default=0)
+        found = [one for one in scored if one[0] == best > 0]
+        share = max((coverage(said, text) for _, text, *_ in found), default=0)
+        if share < 0.5:
+            return None
+        calls = tuple(dict.fromkeys(call for _, _, call, _ in found if call))
+        names = tuple(dict.fromkeys(name for _, _, call, name in found if not call))
+        return Link(calls, names, 1.0 if share > 0.85 else 0.8 if share > 0.5 else 0.6)
 
-def series_by_name(figure: Figure, said: Sequence[str]) -> list[Call]:
-    return best_named(said, {call: list(_names(call)) for call in drawn(figure)})
+    def by_look(self, text: str) -> Link | None:
+        """ "The red one", "the dashed line"."""
+        wish, figure = Wish(text), self._figure
+        if colour := next(read_colours(wish), None):
+            name = ast.literal_eval(colour.source)
+            whole = [call for call in self.calls if not self._passes(call)]
+            calls = [call for call in whole if looks_like(colour_of(figure, call), name)]
+            names = [own for own, ink in self._inks() if looks_like(ink, name)]
+            return Link(tuple(calls), tuple(names)) if calls or names else None
+        styles = stated("linestyle", wish)
+        calls = [
+            c for c in self.calls if styles and repr(_line_style(figure, c)) == styles[0].source
+        ]
+        return Link(tuple(calls)) if calls else None
+
+    def by_spelling(self, said: Sequence[str], text: str) -> Link | None:
+        """A name in the script or its data, where reading cannot tell which call draws it."""
+        unknown = [each for each in self.members if not each.names]
+        for each in unknown:
+            before, _, after = (re.escape(x.strip()) for x in each.wording.partition("{}"))
+            if (before or after) and (hit := re.fullmatch(rf"(?i){before} ?(\S+?) ?{after}", text)):
+                is_number = re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?", hit[1])
+                return Link(
+                    names=(ast.literal_eval(hit[1]) if is_number else hit[1],), sureness=0.8
+                )
+        arguments = {str(a.value.literal) for call in self._figure.calls for a in call.arguments}
+        spelt: list[Any] = [text for text in self._script.strings if text not in arguments]
+        for table in self._tables:
+            spelt += [v for c in table.columns if c.kind == "category" for v in (c.name, *c.values)]
+        whole = [name for name in spelt if coverage(name_parts(str(name)), " ".join(said)) > 0.85]
+        whole = [name for name in whole if coverage(said, str(name)) >= 0.5]
+        name = max(whole, key=lambda name: likeness(said, str(name)), default=None)
+        return None if name is None else Link(names=(name,), sureness=0.9)
+
+    def _passes(self, call: Call) -> Members | None:
+        own = members_of(self._script, self._figure, call, self._tables)
+        return next((each for each in own if each.sort == "pass" and each.names), None)
+
+    def _inks(self) -> Iterator[tuple[Any, Any]]:
+        """The name and colour of each pass of a loop, and of pandas' and seaborn's series."""
+        for call in self.calls[:_MOST_CALLS]:
+            ink = present(self._figure, call, ["color"]) or call.argument("palette")
+            own = members_of(self._script, self._figure, call, self._tables)
+            each = next((one for one in own if one.sort != "category"), None)
+            if each and not ink:
+                yield from ((name, f"C{turn % 10}") for turn, name in enumerate(each.names))
+            elif each and each.block and (colour := call.argument("color")):
+                rounds = rounds_of(self._script, self._figure, each.block, self._tables)
+                inks = (cell.literal for cell in rounds.get(colour.value.text, ()))
+                yield from zip(each.names, inks, strict=False)
 
 
 def _names(call: Call) -> Iterator[tuple[str, float]]:
@@ -52,23 +130,14 @@ def _names(call: Call) -> Iterator[tuple[str, float]]:
         text = argument.value.literal
         if argument.name in ("label", "text", "s") and isinstance(text, str):
             yield text, 1.0
-        elif isinstance(text, list) and call.function.startswith("df."):
-            continue  # each of these columns is an item of the call
+        elif argument.name == "label" and argument.value.text[:2] in ("f'", 'f"'):
+            yield re.sub(r"\{[^{}]*\}", "", argument.value.text[2:-1]), 0.9
+        elif isinstance(text, list | tuple):
+            continue  # each of these is a member of the call
         elif argument.name not in _NOT_DATA and (not argument.keyword or argument.name == "y"):
             yield argument.value.text[:80], 0.7
     if call.function.startswith("df."):
         yield call.receiver[:80], 0.6
-
-
-def series_by_look(figure: Figure, text: str) -> list[Call]:
-    """ "The red one", "the dashed line"."""
-    wish, calls = Wish(text), drawn(figure)
-    if colour := next(read_colours(wish), None):
-        name = ast.literal_eval(colour.source)
-        return [call for call in calls if looks_like(colour_of(figure, call), name)]
-    if styles := stated("linestyle", wish):
-        return [call for call in calls if repr(_line_style(figure, call)) == styles[0].source]
-    return []
 
 
 def _line_style(figure: Figure, call: Call) -> Any:
@@ -76,72 +145,3 @@ def _line_style(figure: Figure, call: Call) -> Any:
     if style is None:
         return "-" if catalog().in_family("lines", call.function, call.kind) else None
     return _LINE_STYLES.get(str(style.literal), style.literal)
-
-
-def colour_of(figure: Figure, call: Call) -> Any:
-    """Its own colour, or the one that its turn in the colour cycle gives it."""
-    if own := present(figure, call, ["color"]):
-        return own.literal
-    return f"C{_turns(figure).get(call, 0) % 10}" if role_of(call) == "draw" else "C0"
-
-
-@lru_cache(maxsize=1)
-def _turns(figure: Figure) -> dict[Call, int]:
-    turns, taken = {}, Counter[object]()
-    for call in figure.calls:
-        turns[call] = taken[call.function, call.panel]
-        taken[call.function, call.panel] += not present(figure, call, ["color"])
-    return turns
-
-
-def loops_of(calls: Sequence[Call]) -> list[Block]:
-    blocks = (block for call in calls for block in call.statement.blocks)
-    return list(dict.fromkeys(block for block in blocks if block.kind == "for"))
-
-
-def loop_label(call: Call) -> str | None:
-    """The loop variable that labels each of the series which a call draws."""
-    label = call.argument("label")
-    name = label.value.text if label else ""
-    return name if any(name in loop.variables for loop in loops_of([call])) else None
-
-
-def pass_by_name(figure: Figure, said: Sequence[str], text: str) -> Pass | None:
-    passes = {
-        Pass(loop, f"{variable} == {value!r}", index): [(str(value), 1.0)]
-        for loop in loops_of(figure.calls)
-        for variable, values in loop.variables.items()
-        for index, value in enumerate(values)
-        if isinstance(value, str | int | float)
-    }
-    return next(iter(best_named(said, passes)), None) or pass_by_label(figure, text)
-
-
-def pass_by_label(figure: Figure, text: str) -> Pass | None:
-    """`f"Sensor {name}"` and the words "Sensor C" give `name == "C"`."""
-    for call in figure.calls:
-        for loop in loops_of([call]):
-            for argument in call.arguments:
-                field = _ONE_FIELD.fullmatch(argument.value.text)
-                if not (field and field[3] in loop.variables and (field[2] + field[4]).strip()):
-                    continue
-                before, after = (re.escape(field[at]).replace(r"\ ", " ?") for at in (2, 4))
-                if hit := re.search(rf"(?i:\b{before})([A-Z]\w*|\d[\d.]*)(?i:{after})(?!\w)", text):
-                    number = re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?", hit[1])
-                    return Pass(loop, f"{field[3]} == {hit[1] if number else repr(hit[1])}")
-    return None
-
-
-def pass_by_order(call: Call, ordinal: int) -> Pass | None:
-    for loop in reversed(loops_of([call])):
-        for variable, values in loop.variables.items():
-            for value in values[ordinal:][:1]:
-                if isinstance(value, str | int | float):
-                    return Pass(loop, f"{variable} == {value!r}", ordinal)
-    return None
-
-
-def item_by_name(strings: Sequence[str], said: Sequence[str]) -> str | None:
-    """The script's spelling of a category, if the words hold all of it."""
-    whole = [text for text in strings if likeness(said, text) % 1 > 0.09]
-    return max(whole, key=lambda text: likeness(said, text), default=None)

@@ -58,7 +58,9 @@ def read_text_lists(wish: Wish) -> Iterator[Stated]:
 def read_files(wish: Wish) -> Iterator[Stated]:
     """A whole name, or only an extension, which then goes with the present name."""
     for _, span in wish.parts:
-        if wish.text[span.start] in QUOTES and _FILE.search(wish.said(span)):
+        said = wish.said(span)
+        is_one = len(_FILE.findall(said)) == 1 and said.endswith(_FILE.findall(said)[0])
+        if (wish.text[span.start] in QUOTES and _FILE.search(said)) or is_one:
             yield Stated(repr(wish.said(span)), span)
     for found in _FILE.finditer(wish.text):
         yield Stated(repr(found[0]), Span(*found.span()))

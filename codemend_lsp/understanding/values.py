@@ -1,129 +1,181 @@
-"""The values of a given type that a wish states."""
+"""The values that a wish states, by type. Each is read when it is first asked for."""
 
 from __future__ import annotations
 
-import ast
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
-from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Figure, Variable
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding import numbers, texts
-from codemend_lsp.understanding.colours import read_colours
-from codemend_lsp.understanding.dates import read_date_formats
-from codemend_lsp.understanding.lexicon import find, spellings
-from codemend_lsp.understanding.positions import read_positions
-from codemend_lsp.understanding.wish import Stated, Wish
+from codemend_lsp.understanding import data
+from codemend_lsp.understanding.axes import Axis, axis_named
+from codemend_lsp.understanding.data import Datum
+from codemend_lsp.understanding.dates import is_ambiguous, read_dates, read_periods
+from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
+from codemend_lsp.understanding.names import likeness
+from codemend_lsp.understanding.readers import stated, stated_choices, stated_keywords
+from codemend_lsp.understanding.wish import Stated, Wish, overlaps
 
-Reader = Callable[[Wish], Iterable[Stated]]
+__all__ = ["DATED", "NOTHING", "Datum", "Stated", "Values", "overlaps"]
 
-_REJECTABLE = ("colour", "colormap", "linestyle", "marker", "font")
-_REJECTED = re.compile(r"\b(no|no more|not|instead of|rather than|hates?) (the |an? |in )?'?$")
-_HATCH = re.compile(r"""['"]([/\\|+xoO.*-]{1,8})['"]|(?<!\S)/{2,8}(?![^\s,])""")
-_REVERSED = re.compile(r"\b(reversed|inverted|flipped) '?$")
-_KEYWORD = re.compile(r"\b([a-z_]{2,}) ?= ?('[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^\]]*\]|-?[\w.]*\w)")
-
-
-def _spelt(table: str, names: Callable[[], Iterable[str]] = tuple) -> Reader:
-    @cache
-    def spelt() -> Mapping[str, str]:
-        return {**spellings(table), **{name.lower(): repr(name) for name in names()}}
-
-    return lambda wish: (Stated(value, span) for value, span in find(spelt(), wish.open))
+DATED = {"date": read_dates, "period": read_periods}
+_WORDS_BEFORE = re.compile(r"(?:(\w+) )?(\w+)(?: (?:of|to|at|is|be|to be))?[ =:]+$")
 
 
-def _read_colour_lists(wish: Wish) -> Iterator[Stated]:
-    found = stated("colour", wish)
-    if found:
-        span = Span(found[0].span.start, found[-1].span.end)
-        yield Stated(f"[{', '.join(colour.source for colour in found)}]", span)
+class Adjective(NamedTuple):
+    """A second property, as in "a *faint* grid"."""
+
+    keywords: Sequence[str]  # the first that a call accepts is meant
+    manner: str
+    span: Span
+    marked: bool  # by the model, as a value
+    qualifies: bool  # it counts on a new call even if it is not marked
 
 
-def _read_formats(wish: Wish) -> Iterator[Stated]:
-    yield from numbers.read_formats(wish)
-    yield from _read_format_words(wish)
+@cache
+def _adjectives() -> Mapping[str, Mapping[str, Any]]:
+    return {word: extra for extra in words()["extras"] for word in extra["words"].split("|")}
 
 
-def _read_hatches(wish: Wish) -> Iterator[Stated]:
-    for found in _HATCH.finditer(wish.text):
-        yield Stated(repr(found[1] or found[0]), Span(*found.span()))
-    yield from _read_hatch_words(wish)
+@dataclass(frozen=True, eq=False)
+class Values:
+    """A `Span` here tells values apart; only this room can say which words it covers."""
 
+    _wish: Wish
 
-def _read_colormaps(wish: Wish) -> Iterator[Stated]:
-    for one in _read_colormap_words(wish):
-        is_reversed = _REVERSED.search(wish.plain, 0, one.span.start) and "_r'" not in one.source
-        yield one._replace(source=f"{one.source[:-1]}_r'") if is_reversed else one
+    @staticmethod
+    def only(value: Stated) -> Values:
+        return Values(Wish(value.source, ((Tag.VALUE, Span(0, len(value.source))),)))
 
+    def __bool__(self) -> bool:
+        return bool(self._wish.text)
 
-_read_colormap_words = _spelt("colormap", lambda: catalog().colormaps)
-_read_hatch_words = _spelt("hatch")
-_read_format_words = _spelt("format")
-_READERS: Mapping[str, Reader] = {
-    **dict.fromkeys(("number", "count", "fraction", "fontsize"), numbers.read_amounts),
-    "characters": numbers.read_characters,
-    "angle": numbers.read_angles,
-    "pair": numbers.read_pairs,
-    "range": numbers.read_ranges,
-    "size": numbers.read_sizes,
-    "numbers": numbers.read_lists,
-    "format": _read_formats,
-    "dateformat": read_date_formats,
-    "hatch": _read_hatches,
-    "colour": read_colours,
-    "colours": _read_colour_lists,
-    "position": read_positions,
-    "text": texts.read_texts,
-    "texts": texts.read_text_lists,
-    "file": texts.read_files,
-    "colormap": _read_colormaps,
-    "style": _spelt("style", lambda: catalog().styles),
-    **{table: _spelt(table) for table in ("linestyle", "marker", "font")},
-}
+    @property
+    def is_empty(self) -> bool:
+        """Whether the model marked no value and no text."""
+        return not self._wish.spans(Tag.VALUE, Tag.TEXT)
 
+    def of(self, value_type: str) -> list[Stated]:
+        """Those that the model marked if there are any, else any in the wish."""
+        return stated(value_type, self._wish)
 
-def stated(value_type: str, wish: Wish) -> list[Stated]:
-    """Those that the model marked as values if there are any, else any in the wish."""
-    if value_type not in wish.found:
-        reader = _READERS.get(value_type, lambda _: ())
-        found = list(reader(wish)) or _mistaken_for_text(reader, wish)
-        if value_type in _REJECTABLE:
-            found = [one for one in found if not _REJECTED.search(wish.plain, 0, one.span.start)]
-        wish.found[value_type] = [one for one in found if wish.is_value(one.span)] or found
-    return wish.found[value_type]
+    def marked(self, value_type: str) -> list[Stated]:
+        found = self.of(value_type) if self._wish.spans(Tag.VALUE) else []
+        return [one for one in found if self.is_marked(one)]
 
+    def is_marked(self, value: Stated) -> bool:
+        return self._wish.is_value(value.span)
 
-def _mistaken_for_text(reader: Reader, wish: Wish) -> list[Stated]:
-    """Quotes make `'upper left'` look like text; it is a value if all of it reads as one."""
-    spans = wish.spans(Tag.TEXT)
-    return [
-        one
-        for one in (reader(wish.retagged(spans, Tag.VALUE)) if spans else ())
-        if any(one.span.start - span.start in (0, 1) and span.end - one.span.end in (0, 1)
-               for span in spans)
-    ]  # fmt: skip
+    def quoted(self, value_type: str) -> list[Stated]:
+        """With whatever is in quotes taken as text to show."""
+        return stated(value_type, self._wish.as_text)
 
+    def choices(self, choices: tuple[str, ...]) -> list[Stated]:
+        return stated_choices(choices, self._wish)
 
-def stated_choices(choices: tuple[str, ...], wish: Wish) -> list[Stated]:
-    if choices not in wish.found:
-        spelt = {word: value for word, value in spellings("choice").items() if value in choices}
-        spelt |= {c.strip("'\"").lower(): c for c in choices if c[0] in "'\"" and len(c) > 3}
-        wish.found[choices] = [
-            Stated(value, span)
-            for value, span in find(spelt, wish.without([Tag.SERIES, Tag.PANEL]))
-            if wish.is_value(span)
-            or wish.open[span.start : span.end].strip() not in ("", *spellings("stop"))
-            or wish.text[span.start - 1 : span.start] in ("'", '"')
+    @property
+    def sureness(self) -> float:
+        """That they are read as they were meant."""
+        return 0.5 if is_ambiguous(self._wish) else 1.0
+
+    def dates(self, value_type: str, script: Script) -> list[Stated]:
+        return list(DATED[value_type](self._wish, script.text))
+
+    @cached_property
+    def keywords(self) -> list[tuple[str, Stated]]:
+        """`alpha=0.3`, written out."""
+        return list(stated_keywords(self._wish)) if "=" in self._wish.text else []
+
+    @cached_property
+    def named_numbers(self) -> list[tuple[list[str], Stated]]:
+        """ "Font size 16" and "300 dpi", each with the keywords that it may be for."""
+        text, found = self._wish.plain, []
+        for value in self.of("number") if self._wish.spans(Tag.VALUE) else ():
+            before = _WORDS_BEFORE.search(text[: value.span.start])
+            after = re.match(r" ?(\w+)", text[value.span.end :])
+            said = ["".join(before.groups("")), before[2]] if before else []
+            said += [after[1]] if after else []
+            found.append(
+                ([n for word in said for n in (word, *words()["keywords"].get(word, ()))], value)
+            )
+        return found
+
+    @cached_property
+    def adjectives(self) -> list[Adjective]:
+        wish = self._wish
+        return [
+            Adjective(
+                extra["keywords"],
+                extra["manner"],
+                span,
+                wish.is_value(span) or extra.get("unmistakable", False),
+                extra.get("qualifies", False),
+            )
+            for extra, span in find(_adjectives(), wish.open)
         ]
-    return wish.found[choices]
+
+    def switches(self, names: Sequence[str]) -> Iterator[tuple[str, Span]]:
+        """The keywords that a marked word spells, as "filled" does `fill`."""
+        for span in self._wish.spans(Tag.VALUE):
+            for word in re.finditer(r"[a-z]{4,}", self._wish.plain[span.start : span.end]):
+                name = next((name for name in names if word[0].startswith(name) and name[3:]), None)
+                if name:
+                    yield name, Span(span.start + word.start(), span.start + word.end())
+
+    @property
+    def direction(self) -> str | None:
+        """Which way a gap is to go: the model's manner is that of the bars beside it."""
+        return next((way for way, _ in find(spellings("comparatives"), self._wish.open)), None)
+
+    def axis(self, figure: Figure) -> Axis | None:
+        return axis_named(figure, self._wish)
+
+    def likeness(self, name: str) -> float:
+        return likeness(name_parts(self._wish.text), name)
+
+    def table(self, variables: Sequence[Variable]) -> Variable | None:
+        return data.table_meant(self._wish, variables)
+
+    def data(self, variables: Sequence[Variable], table: Variable | None) -> list[Datum]:
+        return data.named_data(self._wish, variables, table)
+
+    def variables(self, variables: Sequence[Variable]) -> list[tuple[Variable, Span]]:
+        """Those that the wish spells."""
+        return list(data.named_variables(self._wish, variables))
+
+    def may_offer_variable(self, script: Script) -> bool:
+        """Asked first, since reading a long script's variables is slow."""
+        said = (self._wish.said(span) for span in self._wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT))
+        return any(script.binds(word) for text in said for word in re.findall(r"[^\W\d]\w*", text))
+
+    def offered(self, variables: Sequence[Variable]) -> list[tuple[Variable, Span]]:
+        """The variables that the wish offers as values."""
+        marked = self._wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT)
+        return [pair for pair in self.variables(variables) if overlaps(pair[1], marked)]
+
+    @property
+    def plots_data(self) -> bool:
+        return bool(self._wish.spans(Tag.X, Tag.Y))
+
+    @cached_property
+    def _owed(self) -> list[Span]:
+        """What an edit must take up to do all that the wish says."""
+        wish, kinds = self._wish, ("number", "colour", "linestyle", "marker", "font", "file")
+        spans = [one.span for kind in kinds for one in self.marked(kind)]
+        spans += [one.span for one in self.adjectives if wish.is_value(one.span)]
+        spans = [span for at, span in enumerate(spans) if not overlaps(span, spans[:at])]
+        return spans + wish.spans(Tag.TEXT)
+
+    def unread(self, used: Sequence[Span], data: Sequence[Datum] = ()) -> tuple[str, ...]:
+        """The stated values that are not among those `used`, in the user's words."""
+        plotted = [one.span for one in data if one.span and one.tag in (Tag.X, Tag.Y)]
+        left = sorted(span for span in {*self._owed, *plotted} if not overlaps(span, used))
+        return tuple(dict.fromkeys(map(self._wish.said, left)))
 
 
-def stated_keywords(wish: Wish) -> Iterator[tuple[str, Stated]]:
-    """`alpha=0.3` written out. Only literals count: a request is never code."""
-    for found in _KEYWORD.finditer(wish.text):
-        try:
-            yield found[1], Stated(repr(ast.literal_eval(found[2])), Span(*found.span()))
-        except (ValueError, SyntaxError):
-            continue
+NOTHING = Values(Wish(""))

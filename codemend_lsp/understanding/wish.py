@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
+from codemend_lsp.facts.figures import Variable
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.ranking.parts import Part, quoted
 from codemend_lsp.syntax.basics import Span
 
 QUOTES = "\"'`“”‘’"
@@ -23,12 +27,14 @@ class Stated(NamedTuple):
     factor: float | None = None  # of the present value: "twice", "20% bigger"
     step: bool = False  # "by 2": to be added to the present value
     also: Mapping[str, str] = {}  # keywords that must go with it
+    variable: Variable | None = None  # of the script, that it reads
 
 
 @dataclass(frozen=True, eq=False)
 class Wish:
     text: str
     parts: tuple[tuple[Tag, Span], ...] = ()
+    names: frozenset[str] = frozenset()  # its words, in lower case, that the script has too
     found: dict[Any, list[Stated]] = field(default_factory=dict)  # each type is read once
 
     def spans(self, *tags: Tag) -> list[Span]:
@@ -43,10 +49,6 @@ class Wish:
         changed = set(spans)
         parts = tuple((tag if span in changed else old, span) for old, span in self.parts)
         return replace(self, parts=parts, found={})
-
-    def marked(self, span: Span, tag: Tag) -> Wish:
-        parts = [part for part in self.parts if not overlaps(part[1], [span])]
-        return Wish(self.text, tuple(sorted([*parts, (tag, span)], key=lambda part: part[1])))
 
     @cached_property
     def as_text(self) -> Wish:
@@ -79,3 +81,35 @@ class Wish:
 
 def overlaps(span: Span, others: Iterable[Span]) -> bool:
     return any(span.start < other.end and other.start < span.end for other in others)
+
+
+def wish_of(part: Part, names: frozenset[str] = frozenset()) -> Wish:
+    text, quotes = part.text, quoted(part.text)
+    parts = [(_quoted_tag(span, part), span) for span in quotes]
+    loose = [(Tag.PLAIN if overlaps(span, quotes) else tag, span) for tag, span in part.words]
+    for tag, run in groupby(loose, key=lambda word: word[0]):
+        spans = [span for _, span in run]
+        span = Span(spans[0].start, spans[-1].end)
+        is_punctuation = not text[span.start : span.end].strip("[](),:. ")
+        if tag not in (Tag.PLAIN, Tag.JOIN) and not is_punctuation:
+            parts.append((tag, _whole_words(text, span)))
+    return Wish(text, tuple(sorted(dict.fromkeys(parts), key=lambda part: part[1])), names)
+
+
+def _quoted_tag(quote: Span, part: Part) -> Tag:
+    votes = Counter(tag for tag, span in part.words if overlaps(span, [quote]))
+    del votes[Tag.PLAIN], votes[Tag.JOIN]
+    return votes.most_common(1)[0][0] if votes else Tag.TEXT
+
+
+def _whole_words(text: str, span: Span) -> Span:
+    """The tokeniser cuts at `_` and at brackets, where a name or a label goes on."""
+    start, end = span
+    while start and (text[start - 1].isalnum() or text[start - 1] == "_"):
+        start -= 1
+    while end < len(text) and (text[end].isalnum() or text[end] == "_"):
+        end += 1
+    for opening, closing in ("()", "[]"):
+        if text.count(opening, start, end) > text.count(closing, start, end):
+            end = text.find(closing, end) + 1 or end
+    return Span(start, end)

@@ -1,6 +1,6 @@
 import pytest
 
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.rewriting.change import apply_changes
 from training.sweep.samples import marked_wish
@@ -15,7 +15,9 @@ def write():
 
     def apply(code, label, wish="", manner="set"):
         head = "" if "import " in code else IMPORT
-        job = Job(scene_of(head + code, marked_wish(wish)), label, manner, frozenset([manner]))
-        return apply_changes(head + code, edit_for(job).changes).removeprefix(head)
+        action = Action(
+            scene_of(head + code, marked_wish(wish)), label, manner, frozenset([manner])
+        )
+        return apply_changes(head + code, edit_for(action).changes).removeprefix(head)
 
     return apply

@@ -1,6 +1,6 @@
 import pytest
 
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.rewriting.change import apply_changes
@@ -85,7 +85,7 @@ def test_removes_a_statement_and_nothing_else(write, before, after):
 )
 def test_text_stays_text(text):
     code, wish = "plt.plot(x)", Wish(f"“{text}”", ((Tag.TEXT, Span(0, len(text) + 2)),))
-    after = apply_changes(code, edit_for(Job(scene_of(code, wish), "plt.title")).changes)
+    after = apply_changes(code, edit_for(Action(scene_of(code, wish), "plt.title")).changes)
     assert Reader().read(after).calls[-1].arguments[0].value.literal == text
 
 

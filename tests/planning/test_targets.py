@@ -1,5 +1,7 @@
 import pytest
 
+from codemend_lsp.rewriting.unfit import Declined
+
 LINES = "plt.plot(x, a, 'r', label='Actual')\nplt.plot(x, np.cos(x), ls='--', label='Forecast')"
 PANELS = """fig, (left, ax_res) = plt.subplots(1, 2)
 left.plot(x)
@@ -27,7 +29,7 @@ def test_finds_a_panel_by_its_title(write):
 
 
 def test_except_means_the_others(write):
-    after = write(PANELS, "plt.grid", "except {p:the Signal plot}", "on")
+    after = write(PANELS, "plt.grid", "except {q:the Signal plot}", "on")
     assert after == PANELS + "\nax_res.grid(True)"
 
 
@@ -50,7 +52,7 @@ def test_a_label_s_loop_variable_singles_out_a_group_that_the_script_names(write
 
 
 def test_the_series_compared_with_stays_as_it_is(write):
-    after = write(LINES, "plt.plot@alpha", "{s:forecast} {v:0.3}, fainter than the {s:actual} one")
+    after = write(LINES, "plt.plot@alpha", "{s:forecast} {v:0.3}, fainter than the other one")
     assert after == LINES[:-1] + ", alpha=0.3)"
 
 
@@ -61,5 +63,85 @@ def test_finds_a_panel_by_the_sort_of_plot_in_it(write):
 
 
 def test_an_ordinal_before_title_counts_panels(write):
-    after = write(PANELS, "plt.title", "second title {t:'Rest'}")
+    after = write(PANELS, "plt.title", "{p:second} title {t:'Rest'}")
     assert after == PANELS + '\nax_res.set_title("Rest")'
+
+
+RUNS = 'for name in ["SGD", "Adam", "AdamW"]:\n    plt.plot(runs[name], label=name)'
+BARS = 'names = ["North", "South", "West"]\nplt.bar(names, sales)'
+
+
+def test_a_name_is_not_taken_for_a_longer_one(write):
+    assert 'if name == "Adam" else' in write(RUNS, "plt.plot@linewidth", "{s:Adam} {v:3}")
+
+
+def test_several_names_share_one_condition(write):
+    after = write(RUNS, "plt.plot@linewidth", "{s:SGD} and {s:AdamW} {v:3}")
+    assert 'linewidth=3 if name in ("SGD", "AdamW") else 1.5' in after
+
+
+def test_an_exception_keeps_its_value(write):
+    after = write(RUNS, "plt.plot@linestyle", "all but {e:SGD} {v:dashed}")
+    assert 'linestyle="-" if name == "SGD" else "--"' in after
+
+
+def test_an_exception_among_separate_calls_is_left_out(write):
+    after = write(LINES, "plt.plot@alpha", "except {e:Actual} {v:0.3}")
+    assert after == LINES[:-1] + ", alpha=0.3)"
+
+
+def test_a_second_value_joins_the_first_and_does_not_nest(write):
+    once = write(RUNS, "plt.plot@marker", "{s:SGD} {v:circles}")
+    twice = write(once, "plt.plot@marker", "{s:Adam} {v:squares}")
+    again = write(twice, "plt.plot@marker", "{s:SGD} {v:stars}")
+    assert 'marker={"SGD": "*", "Adam": "s"}.get(name, ' in again
+
+
+def test_colouring_one_pass_leaves_the_other_passes_their_colours(write):
+    once = write(RUNS, "plt.plot@color", "{s:SGD} {v:red}")
+    assert once.startswith('colors = {"SGD": "red", "Adam": "C1", "AdamW": "C2"}\n')
+    assert write(once, "plt.plot@color", "{s:Adam} {v:black}") == once.replace("C1", "black")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        'INKS = {"Oak": "tan", "Ash": "teal"}\nfor tree in INKS:\n    plt.plot(h, c=INKS[tree])',
+        'for tree, ink in [("Oak", "tan"), ("Ash", "teal")]:\n    plt.plot(h[tree], color=ink)',
+        'inks = ["tan", "teal"]\nfor t, ink in zip(["Oak", "Ash"], inks):\n    plt.plot(h, c=ink)',
+        "def draw(ax, name, ink):\n    ax.plot(h, label=name, color=ink)\n"
+        'fig, ax = plt.subplots()\ndraw(ax, "Oak", "tan")\ndraw(ax, "Ash", ink="teal")',
+    ],
+)
+def test_a_value_is_changed_where_the_script_sets_it(write, before):
+    assert write(before, "plt.plot@color", "{s:Ash} {v:red}") == before.replace("teal", "red")
+
+
+@pytest.mark.parametrize(
+    ("wish", "colours"),
+    [
+        ("{s:West} {v:red}", '["red" if name == "West" else "C0" for name in names]'),
+        ("all but {e:West} {v:red}", '["C0" if name == "West" else "red" for name in names]'),
+        ("{c:tallest} {v:red}", '["red" if value == max(sales) else "C0" for value in sales]'),
+        ("{c:above 5} {v:red}", '["red" if value > 5 else "C0" for value in sales]'),
+    ],
+)
+def test_some_bars_get_their_colour_in_the_call(write, wish, colours):
+    assert write(BARS, "plt.bar@color", wish) == f"{BARS[:-1]}, color={colours})"
+
+
+def test_data_is_not_computed_twice(write):
+    after = write("plt.bar(names, rng.random(3))", "plt.bar@color", "{c:tallest} {v:red}")
+    assert after.startswith("values = rng.random(3)\nplt.bar(names, values, ")
+    assert after.count("rng.random") == 1
+
+
+@pytest.mark.parametrize("code", [LINES, RUNS])
+def test_a_name_that_is_not_there_is_declined_with_those_that_are(write, code):
+    with pytest.raises(Declined, match=r"no “Profit”. It has (Actual, Forecast|SGD, Adam, AdamW)"):
+        write(code, "plt.plot@linewidth", "{s:Profit} {v:3}")
+
+
+def test_a_panel_that_is_not_there_is_declined(write):
+    with pytest.raises(Declined, match="No panel"):
+        write(PANELS, "plt.grid", "{p:the Spectrum plot}", "on")

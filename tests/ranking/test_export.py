@@ -1,6 +1,7 @@
 """The shipped graphs against what the network gave in training, which the exporter recorded."""
 
 import json
+from math import log
 
 import pytest
 from tokenizers import Tokenizer
@@ -10,7 +11,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.ranking.tokens import tokenise
 
 FOLDER = artefacts.shipped_folder()
-ROUNDING = 0.15  # of a probability, from 8-bit weights and activations
+ROUNDING = 0.6  # of a probability's logarithm, from 8-bit weights and activations
 
 
 @pytest.fixture(scope="module")
@@ -34,15 +35,16 @@ def test_serving_tokenises_as_training_did(samples):
 
 def test_a_request_is_read_as_in_training(samples, ranker):
     for sample in samples:
-        reading = ranker.read(sample["request"])
+        (reading,) = ranker.read(sample["request"])
         ((manner, chance),) = sample["manner"].items()
-        assert reading.vector[0] @ sample["vector"] > 0.97
-        assert reading.manners[manner] == pytest.approx(chance, abs=ROUNDING)
+        assert reading.vector @ sample["vector"] > 0.97
+        assert log(reading.manners[manner]) == pytest.approx(log(chance), abs=ROUNDING)
         assert [tag.value for tag, _ in reading.words] == sample["tags"]
 
 
 def test_labels_are_scored_as_in_training(samples, ranker):
     for sample in samples:
         ranking = ranker.rank(sample["request"], frozenset(sample["context"]))
-        served = {label: ranking.of_label(label) for label in sample["labels"]}
-        assert served == pytest.approx(sample["labels"], abs=ROUNDING)
+        served = {label: log(ranking.of_label(label)) for label in sample["labels"]}
+        trained = {label: log(chance) for label, chance in sample["labels"].items()}
+        assert served == pytest.approx(trained, abs=ROUNDING)

@@ -6,7 +6,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from codemend_lsp.catalog.versions import Versions
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
@@ -27,7 +27,7 @@ def test_facts_stay_put_when_a_later_version_is_read():
 def test_a_keyword_is_spelt_for_the_users_matplotlib(version, keyword):
     scene = scene_of(SCRIPT, marked_wish("{v:2}"))
     scene.versions = Versions(version)
-    changes = edit_for(Job(scene, "plt.legend@ncols")).changes
+    changes = edit_for(Action(scene, "plt.legend@ncols")).changes
     assert f"plt.legend({keyword})" in apply_changes(SCRIPT, changes)
 
 

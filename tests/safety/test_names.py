@@ -3,8 +3,8 @@
 import pytest
 
 from codemend_lsp.catalog.cookbook import Way
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.bindings import Bindings
-from codemend_lsp.planning.job import Job
 from codemend_lsp.planning.plans import edit_by
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.rewriting.unfit import Unfit
@@ -69,8 +69,11 @@ def test_a_panel_with_no_name_and_no_number_is_not_guessed():
 
 def test_a_module_is_not_imported_again_inside_a_function():
     code = "import io\ndef draw():\n  io.open(a)\n  plt.plot(x)"
-    job, way = Job(scene_of(code, Wish("")), "plt.plot"), Way("import io\nprint(io.BytesIO())")
-    assert apply_changes(code, edit_by(job, way).changes) == code + "\n  print(io.BytesIO())"
+    action, way = (
+        Action(scene_of(code, Wish("")), "plt.plot"),
+        Way("import io\nprint(io.BytesIO())"),
+    )
+    assert apply_changes(code, edit_by(action, way).changes) == code + "\n  print(io.BytesIO())"
 
 
 def test_an_import_further_down_a_function_does_not_hide_ours(write):
@@ -80,16 +83,16 @@ def test_an_import_further_down_a_function_does_not_hide_ours(write):
 
 def test_an_argument_is_not_set_to_another_functions_variable():
     code = "def draw(ax):\n  ax.set_xticks(a)\n  tidy(ax)\ndef tidy(ax):\n  ticks = [1]"
-    job = Job(scene_of(code, Wish("")), "plt.xticks")
+    action = Action(scene_of(code, Wish("")), "plt.xticks")
     with pytest.raises(Unfit):
-        edit_by(job, Way("$call(ticks=ticks)", on=("plt.xticks",)))
-    assert edit_by(job, Way("$call(ticks=[ax])", on=("plt.xticks",))).changes
+        edit_by(action, Way("$call(ticks=ticks)", on=("plt.xticks",)))
+    assert edit_by(action, Way("$call(ticks=[ax])", on=("plt.xticks",))).changes
 
 
 def test_a_setting_without_a_value_leaves_set_alone():
-    job = Job(scene_of("ax.plot(x)\nax.set(title='a')", Wish("")), "plt.title")
+    action = Action(scene_of("ax.plot(x)\nax.set(title='a')", Wish("")), "plt.title")
     with pytest.raises(Unfit):
-        edit_by(job, Way("plt.title(${text?})"))
+        edit_by(action, Way("plt.title(${text?})"))
 
 
 @pytest.mark.parametrize(
@@ -110,5 +113,5 @@ def test_knows_where_a_name_holds(marked, indent, is_lost):
 
 
 def test_an_empty_list_holds_no_names():
-    job = Job(scene_of("names = []\nplt.plot(x)", Wish("")), "plt.legend")
-    assert job.lists_of_names() == []
+    action = Action(scene_of("names = []\nplt.plot(x)", Wish("")), "plt.legend")
+    assert action.lists_of_names() == []

@@ -8,7 +8,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codemend_lsp.planning.job import Job
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.rewriting.unfit import Unfit
@@ -142,8 +142,8 @@ def check(code, changes):
 
 def changes_for(code, label, wish, manner):
     with suppress(Unfit):
-        job = Job(scene_of(code, marked_wish(wish)), label, manner, frozenset([manner]))
-        return edit_for(job).changes
+        action = Action(scene_of(code, marked_wish(wish)), label, manner, frozenset([manner]))
+        return edit_for(action).changes
     return ()
 
 

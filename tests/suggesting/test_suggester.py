@@ -7,7 +7,7 @@ from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import LONGEST_REQUEST, Query, Suggester
+from codemend_lsp.suggesting.suggester import ALREADY_SO, LONGEST_REQUEST, Query, Suggester
 
 IMPORT = "import matplotlib.pyplot as plt\n"
 RANKER = Ranker()
@@ -83,7 +83,7 @@ def test_a_keyword_brings_the_call_that_takes_it():
 def test_what_is_done_already_gets_no_second_edit():
     asked = query("plt.plot(x, color='red')", "make the line red")
     assert list(SUGGESTER.suggest(asked)) == []
-    assert SUGGESTER.is_done(asked)
+    assert SUGGESTER.why_nothing(asked) == ALREADY_SO
 
 
 @pytest.mark.parametrize("request_", ["book a table for two", "open the database connection"])
@@ -132,7 +132,7 @@ def test_a_new_label_leaves_the_next_figure_s_alone():
 
 def test_sorting_twice_sorts_once():
     once = mend("fig, ax = plt.subplots()\nax.bar(names, sizes, color=inks)\n", "sort the bars")
-    assert SUGGESTER.is_done(query(once, "sort the bars"))
+    assert SUGGESTER.why_nothing(query(once, "sort the bars")) == ALREADY_SO
 
 
 @pytest.mark.parametrize("request_", ["smaller gap", "bring the panels closer together"])

@@ -1,7 +1,6 @@
 import pytest
 
-from codemend_lsp.understanding.clauses import sentences
-from codemend_lsp.understanding.values import stated, stated_keywords
+from codemend_lsp.understanding.readers import stated, stated_keywords
 from training.sweep.samples import marked_wish
 
 
@@ -13,6 +12,10 @@ from training.sweep.samples import marked_wish
         ("number", "at {v:-1e-3}", "-0.001"),
         ("number", "the 2nd of 3 lines at {v:twelve}", "12"),
         ("number", "at {v:pi/2}", "np.pi / 2"),
+        ("number", "width {v:0,5}", "0.5"),
+        ("length", "{v:183 mm} wide", "7.205"),
+        ("length", "{v:800} across", "8"),
+        ("file", "save as {v:my plot 2.png}", "'my plot 2.png'"),
         ("angle", "clockwise by {v:45 degrees}", "-45"),
         ("angle", "counter clockwise by {v:45}", "45"),
         ("range", "{v:-4..4}", "(-4, 4)"),
@@ -53,15 +56,10 @@ def test_only_literals_are_taken_as_keywords():
     assert [(name, value.source) for name, value in stated_keywords(wish)] == [("alpha", "0.3")]
 
 
-def test_lines_and_sentences_are_separate_but_quoted_text_is_whole():
-    request = 'Plot y over x. Call it "Part one. The start"\nadd a grid'
-    assert sentences(request) == ["Plot y over x.", 'Call it "Part one. The start"', "add a grid"]
-
-
 @pytest.mark.parametrize(
     ("value_type", "wish", "sources"),
     [
-        ("colormap", "no {v:rainbow}, use {v:magma}", ["'magma'"]),
+        ("colormap", "no rainbow, use {v:magma}", ["'magma'"]),
         ("range", "{v:12} bins between {v:3 and 9}", ["(3, 9)"]),
         ("pair", "through {v:(0, 2)} with slope {v:3}", ["(0, 2)"]),
         ("number", "on {v:2023-02-31}", []),

@@ -55,7 +55,7 @@ def _passes(check: str, names: dict[str, Any]) -> bool:
 
 
 def batches() -> dict[str, list[Case]]:
-    """By the part of a file's name before any `-`."""
+    """By the part of a file's name before its number."""
     found: dict[str, list[Case]] = {}
     prelude = ""
     for path in sorted(FOLDER.glob("*.toml")):
@@ -68,7 +68,7 @@ def batches() -> dict[str, list[Case]]:
                 reference = code.replace(old, new, 1) if old else f"{code}\n{new}"
                 check = f"{prelude}\n{case['check']}"
                 one = Case(name, code, case["request"], check, reference)
-                found.setdefault(path.stem.partition("-")[0], []).append(one)
+                found.setdefault(path.stem.rpartition("-")[0], []).append(one)
     return found
 
 

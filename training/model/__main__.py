@@ -18,6 +18,7 @@ parser.add_argument("encoders", nargs="*", default=["word2vec", "minilm"], help=
 parser.add_argument("--passes", type=int, default=12)
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--out", type=Path, default=store.FOLDER.parent / "models")
+parser.add_argument("--start", type=Path, help="a MiniLM model's folder to go on from")
 options = parser.parse_args()
 
 figures = [figure for figure in store.figures() if not figure.held_out]
@@ -33,7 +34,6 @@ for name in options.encoders:
         phrases = (p.text for intent in material.intents for p in intent.phrases if not p.held_out)
         spoken = [SLOT.sub(lambda slot: slot[2] or slot[1], phrase) for phrase in phrases]
         encoder = WordVectors([*store.prose(), *spoken * 3], options.seed)
-    model = fit(encoder, material, space, options.passes, options.seed)
-    torch.save((model, space), options.out / f"{name}.pt")
+    model = fit(encoder, material, space, options.passes, options.seed, options.start)
     export(model, space, options.out / name)
     print(f"{name}: {len(space.labels)} labels, written to {options.out / name}")

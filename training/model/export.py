@@ -41,9 +41,8 @@ class _Reading(nn.Module):
         super().__init__()
         self.reader = reader
 
-    def forward(self, tokens: Tensor, hints: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        request, manners, tags = self.reader(tokens, hints)
-        return request, manners.softmax(1), tags
+    def forward(self, tokens: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.reader(tokens, hints))
 
 
 class _Scoring(nn.Module):
@@ -170,7 +169,13 @@ def _samples(model: Bimodal, space: Space) -> Iterator[dict[str, Any]]:
     present = torch.zeros(len(rows), len(space.contexts))
     for number, markers in enumerate(_SAMPLES.values()):
         present[number, [space.context_index[m] for m in ("", *markers.split())]] = 1
-    vectors, manners, tags = model.eval().reader(*encoder_inputs(rows))
+    read = model.eval().reader(*encoder_inputs(rows))
+    inside = [slice(1, len(row.ids) - 1) if row.words else slice(len(row.ids)) for row in rows]
+    vectors, manners = (
+        torch.stack([output[number, own].mean(0) for number, own in enumerate(inside)])
+        for output in (read.meanings, read.manners)
+    )
+    vectors, tags = nn.functional.normalize(vectors), read.tags
     labels = model.scorer(vectors, present).softmax(1).topk(5)
     for number, (request, markers) in enumerate(_SAMPLES.items()):
         best = zip(labels.indices[number].tolist(), labels.values[number].tolist(), strict=True)
@@ -181,7 +186,7 @@ def _samples(model: Bimodal, space: Space) -> Iterator[dict[str, Any]]:
             "tokens": rows[number].ids,
             "hints": rows[number].hints,
             "vector": [round(value, 3) for value in vectors[number].tolist()],
-            "labels": {space.labels[index]: round(share, 4) for index, share in best},
+            "labels": {space.labels[index]: float(f"{share:.4g}") for index, share in best},
             "manner": {space.manners[manner]: round(chance.item(), 4)},
             "tags": tags[number, list(rows[number].words)].argmax(1).tolist(),
         }

@@ -10,7 +10,8 @@ from torch.nn.functional import normalize
 
 from codemend_lsp.catalog.cookbook import function_of, is_element
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.ranking.encoder import Outputs
+from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from training.model.encoders import Encoder
 from training.model.space import Space
 
@@ -19,23 +20,35 @@ _CONTEXT_WIDTH = 96
 
 
 class RequestReader(nn.Module):
+    """Everything is given token by token, so that one reading serves each part of a request."""
+
     def __init__(self, encoder: Encoder, manners: int) -> None:
         super().__init__()
         self.encoder = encoder
         self.manner = nn.Linear(encoder.width, manners)
-        self.tag = nn.Sequential(
-            nn.Linear(encoder.role_width, 128), nn.GELU(), nn.Linear(128, len(Tag))
+        self.stance = nn.Linear(encoder.role_width, len(Stance))
+        self.reference = nn.Linear(encoder.role_width, len(Reference))
+        self.tag = _word_classifier(encoder.role_width, len(Tag))
+        self.start = _word_classifier(encoder.role_width, 1)
+
+    def forward(self, tokens: Tensor, hints: Tensor, mask: Tensor | None = None) -> Outputs:
+        meanings, roles = self.encoder(tokens, hints, mask)
+        return Outputs(
+            meanings,
+            self.manner(meanings),
+            self.stance(roles),
+            self.reference(roles),
+            self.tag(roles),
+            self.start(roles)[..., 0],
         )
 
-    def forward(
-        self, tokens: Tensor, hints: Tensor, mask: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        meanings, roles = self.encoder(tokens, hints, mask)
-        if mask is None:
-            mean = meanings.mean(1)
-        else:
-            mean = (meanings * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-        return normalize(mean.float()), self.manner(mean), self.tag(roles)
+    def vectors(self, tokens: Tensor, hints: Tensor, mask: Tensor) -> Tensor:
+        """Of whole texts."""
+        return normalize((self(tokens, hints, mask).meanings * mask[..., None]).sum(1).float())
+
+
+def _word_classifier(width: int, classes: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, classes))
 
 
 def _numbered(keys: Sequence[Hashable]) -> Tensor:

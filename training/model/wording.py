@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
-from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.understanding.lexicon import is_command
+from codemend_lsp.ranking.labels import UNRELATED, Stance, Tag
 from codemend_lsp.understanding.mentions import possible_names
+from training.model.instance import Instance, background
 from training.phrasebook.filling import Pieces, fill, fillers
+
+Parts = list[Instance]
 
 _OPENINGS = (
     "please |can you |could you |how do I |how to |how can I |I want to |I need to |"
@@ -18,15 +22,16 @@ _OPENINGS = (
 _CLOSINGS = (
     " please|, please| thanks| a bit| for me| in the chart| on the graph| of the plot|"
     " in this figure| in matplotlib| for my paper| as well| too| instead|"
-    ", leave the rest as it is| so it looks better| but keep everything else|"
-    " in the above plot| of this graph|, it's for a slide"
+    " so it looks better| in the above plot| of this graph| thank you"
 ).split("|")
 _JOINS = [" and "] * 10 + [", "] * 4 + [", and ", ", and ", "; ", " then ", ", then ", ", also "]
 _JOINS += [" and also ", " but ", " & ", " + ", ". ", " plus ", " with ", " with "]
+_STOPS = [". "] * 6 + [". Also ", ". Then ", ". And ", "; "]
+_COMPLAINT = re.compile(r"\b(too|hard|hardly|barely|cannot|can't|looks?|is|are)\b")
 _MARK_NOUN = re.compile(
     r"\bthe (\{marks?\}|(?:line|curve|bar|point|dot|marker|histogram|area|band|slice|series)s?\b)"
 )
-_PANEL_AFTER = (" in ", " on ", " for ", " of ", " only in ", " in ", " on ", " except ")
+_PANEL_AFTER = (" in ", " on ", " for ", " of ", " only in ", " in ", " on ")
 _TWINS = [
     ("color", "colour"), ("gray", "grey"), ("center", "centre"), ("chart", "graph"),
     ("chart", "plot"), ("graph", "plot"), ("figure", "picture"), ("x axis", "x-axis"),
@@ -38,7 +43,8 @@ _TWINS = [
     ("x ticks", "xticks"), ("y ticks", "yticks"), ("x label", "xlabel"), ("y label", "ylabel"),
 ]  # fmt: skip
 _IN_SCRIPT = {
-    Tag.PLAIN: 0.02, Tag.JOIN: 0, Tag.VALUE: 0.05, Tag.TEXT: 0.25, Tag.SERIES: 0.6, Tag.PANEL: 0.2
+    Tag.PLAIN: 0.02, Tag.JOIN: 0, Tag.VALUE: 0.05, Tag.TEXT: 0.25, Tag.SERIES: 0.7, Tag.PANEL: 0.2,
+    Tag.SPARED_SERIES: 0.7, Tag.SPARED_PANEL: 0.2, Tag.CONDITION: 0.1, Tag.REST: 0.02,
 }  # fmt: skip
 _SWAPS = [*_TWINS, *((b, a) for a, b in _TWINS)]
 
@@ -48,8 +54,10 @@ def varied(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
     pieces = [(_swapped(text, random) if tag == Tag.PLAIN else text, tag) for text, tag in pieces]
     if is_plotting and all(tag != Tag.PANEL for _, tag in pieces):
         chance, panel = random.random(), fill("{panel}", "marks", random)
-        if chance < 0.10:
+        if chance < 0.09:
             pieces = [*pieces, (random.choice(_PANEL_AFTER), Tag.PLAIN), *panel]
+        elif chance < 0.107:
+            pieces = [*pieces, *fill(random.choice(fillers()["sparing"]), "marks", random)]
         elif chance < 0.125:
             pieces = [
                 (random.choice(["in ", "for ", "on "]), Tag.PLAIN),
@@ -62,9 +70,10 @@ def varied(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
 
 def with_series(phrase: str, random: Random) -> str:
     """Sometimes for one series only."""
-    if "{s" in phrase or random.random() > 0.3:
+    if re.search(r"\{[secr][:ep]|\{name", phrase) or random.random() > 0.3:
         return phrase
-    named, count = _MARK_NOUN.subn(r"the {series} \1", phrase, count=1)
+    aim = "{target}" if random.random() < 0.3 else r"the {series} \1"
+    named, count = _MARK_NOUN.subn(aim, phrase, count=1)
     if count or random.random() > 0.25:
         return named
     return phrase + random.choice(
@@ -79,67 +88,123 @@ def with_extra(pieces: Pieces, random: Random) -> Pieces:
     ]
 
 
-def joined(wishes: list[Pieces], random: Random) -> Pieces:
-    pieces = list(wishes[0])
-    for index, wish in enumerate(wishes[1:], 2):
-        join = ", " if index < len(wishes) else random.choice(_JOINS)
-        verb, _, rest = wish[0][0].partition(" ")
-        if is_command(verb) and (join == " with " or random.random() < 0.2):
-            wish = [(rest, wish[0][1]), *wish[1:]]
+def is_command(text: str) -> bool:
+    return text.strip().partition(" ")[0].lower() in fillers()["verbs"]
+
+
+def is_complaint(text: str) -> bool:
+    return not is_command(text) and _COMPLAINT.search(text) is not None
+
+
+def linked(first: Parts, join: str, second: Parts) -> Parts:
+    if join == ". ":
+        second = _starting(second, lambda text: text[:1].upper() + text[1:])
+    return [*first[:-1], first[-1].then(join), *second]
+
+
+def joined(wishes: list[Parts], random: Random) -> Parts:
+    """In a sentence, in sentences, or as a list."""
+    layout, parts = random.random(), wishes[0]
+    bullet = random.choice(["{}) ", "{}. ", "- ", "* ", "", "", ""])
+    if layout < 0.1 and len(wishes) > 1:
+        parts = [
+            replace(parts[0], pieces=[(bullet.format(1), Tag.JOIN), *parts[0].pieces]),
+            *parts[1:],
+        ]
+    for number, wish in enumerate(wishes[1:], 2):
+        join = ", " if number < len(wishes) and random.random() < 0.8 else random.choice(_JOINS)
+        verb, _, rest = wish[0].text.partition(" ")
+        is_repeated = verb.lower() == wishes[0][0].text.partition(" ")[0].lower()
+        drops = join == " with " or random.random() < (0.7 if is_repeated else 0.15)
+        if layout < 0.25:
+            join = "\n" + bullet.format(number) if layout < 0.1 else random.choice(_STOPS)
+        elif is_command(verb) and drops and rest:
+            wish = _starting(wish, lambda text: text.partition(" ")[2])
         elif join == " with ":
             join = " and "
-        pieces += [(join, Tag.JOIN), *wish]
-    return pieces
+        parts = linked(parts, join, wish)
+    return parts
 
 
-def followed(wish: Pieces, follow_up: Pieces, random: Random) -> Pieces:
-    opening = follow_up[0][0].lower()
-    if opening.startswith(("without ", "in ", "at ", "on ")):
-        return [*wish, (random.choice([", ", " and ", " but "]), Tag.JOIN), *follow_up]
+def followed(wish: Parts, follow_up: Instance, random: Random) -> Parts:
+    opening = follow_up.text.lower()
     is_sentence = is_command(opening) or opening.startswith(("it ", "its ", "they ", "their "))
-    joins = [" and ", " and ", ", "]
-    joins += [] if is_sentence else [" with ", " with ", ", with ", " using "]
-    return [*wish, (random.choice(joins), Tag.JOIN), *follow_up]
+    if opening.startswith(("without ", "in ", "at ", "on ")):
+        joins = [", ", " and ", " but "]
+    elif is_sentence or opening.startswith(("both", "all", "each")):
+        joins = [" and ", " and ", ", ", ", ", ". "]
+    else:
+        joins = [" and ", " and ", " and ", ", ", ", ", " with ", " with ", ", with ", " using "]
+    return linked(wish, random.choice(joins), [follow_up])
 
 
-def typed(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
+def as_sentence(parts: Parts, random: Random) -> Parts:
+    end = random.choice([". ", ". ", "! "])
+    if is_command(parts[0].text) and random.random() < 0.7:
+        opening = random.choice(_OPENINGS)
+        parts = _starting(parts, lambda text: opening + text[:1].lower() + text[1:])
+        end = "? " if opening.startswith(("how", "is", "can", "could", "what")) else end
+    parts = _starting(parts, lambda text: text[:1].upper() + text[1:])
+    return [*parts[:-1], parts[-1].then(" " if parts[-1].text[-1] in ".?!" else end)]
+
+
+def typed(parts: Parts, random: Random) -> Parts:
     """With the politeness, slips and punctuation of a real request."""
-    pieces = [piece for piece in pieces if piece[0]]
-    first = pieces[0][0]
-    if is_command(first) and random.random() < 0.22:
+    is_plotting = all(UNRELATED not in part.answers[0] for part in parts if part.answers)
+    if is_command(parts[0].text) and Stance.DO in parts[0].stances and random.random() < 0.22:
         opening = random.choice(_OPENINGS if is_plotting else _OPENINGS[:9])
-        pieces[0] = (first[0].lower() + first[1:], pieces[0][1])
-        pieces.insert(0, (opening, Tag.PLAIN))
-    if is_plotting and random.random() < 0.08:
-        pieces.append((random.choice(_CLOSINGS), Tag.PLAIN))
-    if is_plotting and random.random() < 0.05:
-        aside = random.choice(fillers()["aside"])
-        before = [(aside + random.choice([", ", ". ", ", so ", " - "]), Tag.PLAIN), *pieces]
-        after = [*pieces, (random.choice([", ", ". ", " because ", " since "]) + aside, Tag.PLAIN)]
-        pieces = random.choice([before, after, after])
-    if random.random() < 0.1:
-        pieces = [(re.sub(r"\b(the|a) ", "", t) if g == Tag.PLAIN else t, g) for t, g in pieces]
-    if random.random() < 0.1:
-        index = random.randrange(len(pieces))
-        text, tag = pieces[index]
-        pieces[index] = (_mistyped(text, random) if tag == Tag.PLAIN else text, tag)
-    if random.random() < 0.25:
-        pieces.append((random.choice("....??!"), Tag.PLAIN))
+        parts = _starting(parts, lambda text: opening + text[:1].lower() + text[1:])
+    if parts[-1].text.rstrip()[-1] not in ".?!":
+        parts = _ended(parts, random, is_plotting)
+    parts = [replace(part, pieces=_slipped(part.pieces, random)) for part in parts]
     chance = random.random()
     if chance < 0.3:
-        pieces[0] = (pieces[0][0][:1].upper() + pieces[0][0][1:], pieces[0][1])
-    elif chance < 0.31:
-        pieces = [(text.title() if tag == Tag.PLAIN else text, tag) for text, tag in pieces]
-    return pieces
+        return _starting(parts, lambda text: text[:1].upper() + text[1:])
+    case = str.title if chance < 0.31 else str.lower if chance < 0.36 else str
+    return [
+        replace(part, pieces=[(case(t) if g == Tag.PLAIN else t, g) for t, g in part.pieces])
+        for part in parts
+    ]
 
 
-def in_script(pieces: Pieces, random: Random) -> frozenset[str]:
+def _ended(parts: Parts, random: Random, is_plotting: bool) -> Parts:
+    *others, last = parts
+    chance = random.random() if is_plotting else 1
+    if chance < 0.06:
+        last = replace(last, pieces=[*last.pieces, (random.choice(_CLOSINGS), Tag.PLAIN)])
+    elif chance < 0.1:
+        join = random.choice([", ", ". ", " because ", " since ", " - ", " as "])
+        *others, last = linked(parts, join, [background(random.choice(fillers()["aside"]))])
+    elif chance < 0.11:
+        aside = [background(random.choice(fillers()["aside"]))]
+        *others, last = linked(aside, random.choice([", ", ". ", ", so ", " - "]), parts)
+    return [*others, last.then(random.choice("....??!")) if random.random() < 0.25 else last]
+
+
+def _starting(parts: Parts, change: Callable[[str], str]) -> Parts:
+    (text, tag), *rest = [piece for piece in parts[0].pieces if piece[0]]
+    pieces = [(change(text) if tag == Tag.PLAIN else text, tag), *rest]
+    return [replace(parts[0], pieces=pieces), *parts[1:]]
+
+
+def _slipped(pieces: Pieces, random: Random) -> Pieces:
+    if random.random() < 0.1:
+        pieces = [(re.sub(r"\b(the|a) ", "", t) if g == Tag.PLAIN else t, g) for t, g in pieces]
+    index = random.randrange(len(pieces)) if random.random() < 0.1 else -1
+    return [
+        (_mistyped(text, random) if tag == Tag.PLAIN and at == index else text, tag)
+        for at, (text, tag) in enumerate(pieces)
+    ]
+
+
+def in_script(parts: Parts, random: Random) -> frozenset[str]:
     """Data is nearly always a name of the script's, and other words are now and then."""
     if random.random() < 0.1:  # read from a file, or said in other words
         return frozenset()
     return frozenset(
         word.lower()
-        for text, tag in pieces
+        for part in parts
+        for text, tag in part.pieces
         for word in possible_names(text)
         if random.random() < (0.9 if "_" in word else _IN_SCRIPT.get(tag, 0.9))
     )

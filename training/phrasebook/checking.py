@@ -36,7 +36,7 @@ def _faults(intent: Intent) -> Iterable[str]:
         if phrase.manner not in PLAIN_MANNERS and not _is_literal(phrase.manner):
             yield f"unknown manner {phrase.manner[:30]!r}"
         for slot in SLOT.finditer(phrase.text):
-            if slot[1] not in SLOT_TAGS or (slot[1] in "vtspbecr" and not slot[2]):
+            if slot[1] not in SLOT_TAGS or (slot[1] in "vtspbecrq" and not slot[2]):
                 yield f"unknown slot {slot[0]}"
 
 

@@ -23,16 +23,30 @@ SLOT_TAGS = {
     **dict.fromkeys(("s", "series"), Tag.SERIES),
     **dict.fromkeys(("p", "panel"), Tag.PANEL),
     **dict.fromkeys(("mark", "marks", "b"), Tag.PLAIN),
-    **{"e": Tag.SPARED_SERIES, "spared": Tag.SPARED_SERIES, "c": Tag.CONDITION, "r": Tag.REST},
+    **dict.fromkeys(("e", "spared"), Tag.SPARED_SERIES),
+    **dict.fromkeys(("c", "extreme", "extremes", "level"), Tag.CONDITION),
+    **dict.fromkeys(("target", "rest", "both"), Tag.PLAIN),
+    **{"r": Tag.REST, "name": Tag.SERIES, "q": Tag.SPARED_PANEL, "sparedpanel": Tag.SPARED_PANEL},
     **{"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP},
 }
 _DATA = (Tag.X, Tag.Y, Tag.GROUP)
-_ALIASES = {"spared": "series"}
+_ALIASES = {"spared": "name", "sparedpanel": "panel"}
+_FORM = re.compile(r"\{(target|rest|both)\}")  # filled with words that have slots of their own
 
 
 @cache
 def fillers() -> dict[str, Any]:
-    return rtoml.loads((FOLDER / "fillers.toml").read_text(encoding="utf-8"))
+    return _read("fillers.toml") | _read("targets.toml")
+
+
+@cache
+def remarks() -> dict[str, list[str]]:
+    """Sentences that ask for nothing."""
+    return _read("background.toml")
+
+
+def _read(name: str) -> dict[str, Any]:
+    return rtoml.loads((FOLDER / name).read_text(encoding="utf-8"))
 
 
 def family_of(marker: str) -> str:
@@ -45,6 +59,7 @@ def family_of(marker: str) -> str:
 def fill(phrase: str, family: str, random: Random, quoting: bool = True) -> Pieces:
     pieces: Pieces = []
     done = 0
+    phrase = _FORM.sub(lambda slot: random.choice(fillers()[slot[1]]), phrase)
     for slot in SLOT.finditer(phrase):
         name, before = slot[1], phrase[done : slot.start()]
         pieces.append((before, Tag.PLAIN))

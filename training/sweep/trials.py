@@ -12,15 +12,17 @@ import matplotlib as mpl
 from codemend_lsp.catalog.cookbook import Recipe, Way, function_of, is_new_plot
 from codemend_lsp.catalog.habits import QUIET_FILE
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.conditions import calls_named
-from codemend_lsp.planning.job import Job, Scene
 from codemend_lsp.planning.plans import edit_for
+from codemend_lsp.planning.scene import Scene
 from codemend_lsp.ranking.labels import PLAIN_MANNERS
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.script.script import Script
-from codemend_lsp.understanding.aiming import target_of
+from codemend_lsp.understanding.linking import link
+from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish
 from training.evaluation.judging import Outcome, outcome_of
 from training.sweep import samples
@@ -50,7 +52,8 @@ def scene_of(code: str, wish: Wish) -> Scene:
 
 
 def _scene(script: Script, wish: Wish) -> Scene:
-    return Scene(script, target_of(script, script.figure_at(None), wish, None))
+    target, wish = link(script, script.figure_at(None), wish, tuple)
+    return Scene(script, target, Values(wish))
 
 
 @cache
@@ -63,13 +66,13 @@ def _sample(name: str, marked: str) -> Scene:
     return _scene(_script(name), samples.marked_wish(marked))
 
 
-def _scenes(recipe: Recipe) -> Iterator[tuple[str, Scene]]:
+def _scenes(recipe: Recipe) -> Iterator[tuple[str, str, Scene]]:
     """Its own examples, then each general wish on each script that it could apply to."""
     for name, marked in samples.examples().get(recipe.name, ()):
-        yield name, _sample(name, marked)
+        yield name, marked, _sample(name, marked)
     names = [name for name in samples.scripts() if _could_apply(recipe, _sample(name, ""))]
     for marked, name in product(samples.WISHES, names):
-        yield name, _sample(name, marked)
+        yield name, marked, _sample(name, marked)
 
 
 def _could_apply(recipe: Recipe, scene: Scene) -> bool:
@@ -99,17 +102,17 @@ def recipe_trials(recipe: Recipe, most: int) -> Iterator[Trial]:
     ways = {(_key(way), way.on): number for number, way in enumerate(recipe.ways, 1)}
     tried: dict[int, set[str]] = {number: set() for number in ways.values()}
     labels = _labels(recipe)
-    for name, scene in _scenes(recipe):
+    for name, marked, scene in _scenes(recipe):
         for label, manner in product(labels, manners):
             try:
-                edit = edit_for(Job(scene, label, manner))
+                edit = edit_for(Action(scene, label, manner))
             except Unfit:
                 continue
             number = ways.get((_key(edit.way), edit.way.on)) or ways.get((_key(edit.way), ()))
             if number and name not in tried[number] and len(tried[number]) < most:
                 tried[number].add(name)
                 before = scene.script.text
-                title = f"{recipe.name} way {number} on {name} ({manner}; {scene.target.wish.text})"
+                title = f"{recipe.name} way {number} on {name} ({manner}; {marked})"
                 yield Trial(title, before, apply_changes(before, edit.changes))
         if all(len(names) >= most for names in tried.values()):
             return
@@ -125,7 +128,7 @@ def keyword_trials(elements: Iterable[str]) -> Iterator[Trial]:
         kind = next((kind for kind in kinds if catalog().parameter(element, kind)), "")
         before = samples.script_calling(function, kind) or samples.scripts()["styled_lines"]
         try:
-            edit = edit_for(Job(scene_of(before, Wish("")), element))
+            edit = edit_for(Action(scene_of(before, Wish("")), element))
         except Unfit:
             continue
         yield Trial(element, before, apply_changes(before, edit.changes), "@" in element)

@@ -7,13 +7,12 @@ from functools import cached_property
 
 from codemend_lsp.facts import figures as facts
 from codemend_lsp.facts.figures import Call, Figure
+from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.planning.placement import Placer
 from codemend_lsp.preview.sight import Legend, Mark, Panel, Sight, Text
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
-from codemend_lsp.understanding.panels import stands_for
-from codemend_lsp.understanding.series import role_of
 
 
 def line_span(script: Script, line: int) -> Span:

@@ -10,9 +10,9 @@ from codemend_lsp.checks.seen.geometry import centre
 from codemend_lsp.checks.seen.remedies.remedy import Case, Remedy
 from codemend_lsp.checks.seen.source import Source
 from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.preview.sight import Box, Sight
 from codemend_lsp.rewriting.unfit import Unfit
-from codemend_lsp.understanding.series import role_of
 
 LAYOUT = "layout"
 MAKERS = ("plt.subplots", "plt.figure", "plt.subplot_mosaic")

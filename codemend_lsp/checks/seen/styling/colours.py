@@ -15,11 +15,11 @@ from codemend_lsp.checks.seen.styling.flows import literals_of
 from codemend_lsp.checks.seen.styling.settings import Setting, settings_of
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import shorthand_of
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.understanding.colours import rgb_of, shaded
-from codemend_lsp.understanding.series import role_of
 
 CYCLE = "axes.prop_cycle"
 # Their lightness only rises, so they can be read in grey and by everybody.

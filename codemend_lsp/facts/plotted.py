@@ -26,7 +26,7 @@ def _argument(call: Call, name: str) -> str | None:
     return f"{table}[{argument.value.text}]" if is_column else argument.value.text
 
 
-def _is_sideways(call: Call) -> bool:
+def is_sideways(call: Call) -> bool:
     turned = call.argument("orientation") or call.argument("orient")
     if turned and turned.value.literal in ("horizontal", "h", "y"):
         return True
@@ -49,7 +49,7 @@ def plotted(call: Call, role: str) -> str | None:
         return xs if role == "xs" else ys
     if habit.values:
         return _argument(call, getattr(habit, role))
-    categories, values = (ys, xs) if _is_sideways(call) else (xs, ys)
+    categories, values = (ys, xs) if is_sideways(call) else (xs, ys)
     return categories if role == "categories" else values or categories
 
 

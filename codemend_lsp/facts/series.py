@@ -1,0 +1,54 @@
+"""What a figure draws, and on which panels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Block, Call, Figure, Panel
+from codemend_lsp.facts.present import present
+
+
+def role_of(call: Call) -> str:
+    function = catalog().function(call.function, call.kind)
+    return function.role if function else "query"
+
+
+def drawn(figure: Figure) -> list[Call]:
+    return [call for call in figure.calls if role_of(call) in ("draw", "mark")]
+
+
+def loops_of(calls: Sequence[Call]) -> list[Block]:
+    blocks = (block for call in calls for block in call.statement.blocks)
+    return list(dict.fromkeys(block for block in blocks if block.kind == "for"))
+
+
+def colour_of(figure: Figure, call: Call) -> Any:
+    """Its own colour, or the one that its turn in the colour cycle gives it."""
+    if own := present(figure, call, ["color"]):
+        return own.literal
+    return f"C{_turns(figure).get(call, 0) % 10}" if role_of(call) == "draw" else "C0"
+
+
+@lru_cache(maxsize=1)
+def _turns(figure: Figure) -> dict[Call, int]:
+    turns, taken = {}, Counter[object]()
+    for call in figure.calls:
+        turns[call] = taken[call.function, call.panel]
+        taken[call.function, call.panel] += not present(figure, call, ["color"])
+    return turns
+
+
+def panels_of(figure: Figure) -> tuple[Panel, ...]:
+    """Each Axes once. A name for several stays only where its members are not known."""
+    listed = dict.fromkeys(leaf for panel in figure.panels for leaf in panel.members or (panel,))
+    return tuple(panel for panel in listed if not panel.many) or tuple(listed)
+
+
+def stands_for(panel: Panel | None, figure: Figure) -> tuple[Panel, ...]:
+    if panel is None or (panel.many and not panel.members):
+        return panels_of(figure)
+    return panel.members or (panel,)

@@ -1,0 +1,144 @@
+"""One label to be written for one wish, and the script's own data as its values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call, Variable
+from codemend_lsp.facts.plotted import table_of
+from codemend_lsp.planning.scene import Scene
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.syntax.basics import UNKNOWN, Span
+from codemend_lsp.understanding.colours import rgb_of
+from codemend_lsp.understanding.lexicon import name_parts, spellings
+from codemend_lsp.understanding.names import likeness
+from codemend_lsp.understanding.values import Stated, Values
+
+_LISTS = ("colours", "texts", "numbers", "range", "pair", "data")
+EDGES = ("bins", "levels")  # a count, or a list
+
+
+@dataclass(eq=False)
+class Usage:
+    """What one edit takes from its wish and its script, noted while the edit is written."""
+
+    main: list[Span] = field(default_factory=list)  # the values that fill its slots
+    extra: list[Span] = field(default_factory=list)  # those that go on other keywords
+    variables: list[Variable] = field(default_factory=list)  # must be defined before it
+    is_aimed: bool = False  # it acts on the members that the target picks, not on whole calls
+
+    def take(self, value: Stated) -> None:
+        self.main.append(value.span)
+        self.variables += [value.variable] if value.variable else []
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    scene: Scene
+    label: str
+    manner: str = "set"
+    literals: frozenset[str] = frozenset()  # the manners that the model learnt for this label
+    forced: Stated | None = None  # the value to write, where the user is stepping through them
+    is_spare: bool = False  # an alternative, not worth offering if it only spells out a default
+
+    @property
+    def values(self) -> Values:
+        return self.scene.values
+
+    @property
+    def role(self) -> str:
+        """Of the function that the label's element belongs to."""
+        return _role(self.label)
+
+    @property
+    def draws(self) -> bool:
+        """Whether the label is a new plot."""
+        return is_new_plot(element_of(self.label))
+
+    def label_knows(self, source: str) -> bool:
+        return source in self.literals
+
+    def variable_for(self, value_type: str, name: str) -> Stated | None:
+        fitting = [
+            (variable, span)
+            for variable, span in self.scene.offered
+            if _holds(variable, "numbers" if name in EDGES else value_type)
+            and not (variable.kind == "matrix" and self.draws)
+            and (value_type in _LISTS or name in EDGES or self.values.is_marked(Stated("", span)))
+        ]
+        if not fitting:
+            return None
+        said = name_parts(f"{name} {value_type}")
+        variable, span = max(fitting, key=lambda one: likeness(said, one[0].name))
+        name = variable.name
+        parts = {"low": f"{name}[0]", "x": f"{name}[0]", "high": f"{name}[1]", "y": f"{name}[1]"}
+        return Stated(name, span, parts, variable=variable)
+
+    def columns(self, call: Call | None) -> Iterator[Stated]:
+        """Those that the wish names, groups first. A call with no table takes the data itself."""
+        has_table = call is None or table_of(call) is not None
+        plotted = [a.value.literal for a in call.arguments if a.name in ("x", "y")] if call else []
+        for datum in sorted(self.scene.data, key=lambda d: (d.tag != Tag.GROUP, d.name in plotted)):
+            source = repr(datum.name) if datum.table and has_table else datum.expression
+            yield Stated(source, datum.span or Span(0, 0))
+
+    def errors(self) -> list[Stated]:
+        """The script's last variable whose name says that it holds errors."""
+        named = [
+            variable
+            for variable in self.scene.variables
+            if variable.kind != "table" and spellings("errors").keys() & name_parts(variable.name)
+        ][-1:]
+        return [Stated(variable.name, Span(0, 0), variable=variable) for variable in named]
+
+    def lists_of_names(self) -> list[Stated]:
+        """The script's lists of texts, that most like the wish's words first."""
+        lists = [
+            variable
+            for variable in self.scene.variables
+            if isinstance(variable.value.literal, list | tuple)
+            and all(isinstance(item, str) for item in variable.value.literal)
+            and _holds(variable, "texts")
+        ]
+        lists.sort(key=lambda variable: -self.values.likeness(variable.name))
+        return [Stated(variable.name, Span(0, 0), variable=variable) for variable in lists[:1]]
+
+
+@cache
+def _role(label: str) -> str:
+    function = catalog().function(function_of(element_of(label)))
+    return function.role if function else "setting"
+
+
+def _holds(variable: Variable, value_type: str) -> bool:
+    value: Any = variable.value.literal
+    if value_type == "variable":
+        return True
+    if value_type == "column":
+        return False
+    if variable.kind in ("number", "text"):
+        is_text = value_type in (
+            "text",
+            "colour",
+            "colormap",
+            "file",
+            "marker",
+            "linestyle",
+            "font",
+        )
+        return is_text == (variable.kind == "text") and value_type not in _LISTS
+    if value_type not in _LISTS or variable.kind == "table":
+        return False
+    if value is UNKNOWN or not isinstance(value, list | tuple):
+        return True
+    if value_type == "colours":
+        return all(rgb_of(item) for item in value)
+    if value_type == "texts":
+        return not all(rgb_of(item) for item in value) or not isinstance(next(iter(value), ""), str)
+    is_pair = value_type not in ("range", "pair") or len(value) == 2
+    return is_pair and not any(isinstance(item, str) for item in value)

@@ -1,0 +1,93 @@
+"""Statements that restyle some of what was drawn, for where no argument of the call can."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from codemend_lsp.planning.selecting import is_named
+from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.understanding.intent import Pick
+from codemend_lsp.understanding.thresholds import Threshold
+
+_FILLED = {"color": "facecolor", "edgecolors": "edgecolor"}
+
+
+def passes(threshold: Threshold, value: str, values: str) -> str:
+    """The test for one `value` among all the `values`."""
+    test, level = threshold.test, threshold.level
+    if test == "between":
+        return f"{level} <= {value} <= {threshold.upto}"
+    if test in ("top", "bottom") and level == "1":
+        return f"{value} == {'max' if test == 'top' else 'min'}({values})"
+    if test in ("top", "bottom"):
+        ranked = f"sorted({values})"
+        return (
+            f"{value} in {ranked}[-{level}:]" if test == "top" else f"{value} in {ranked}[:{level}]"
+        )
+    return f"{value} {test} " + (f"np.nan{level}({values})" if level.isalpha() else level)
+
+
+def for_bars(
+    pick: Pick,
+    inverted: bool,
+    arguments: Mapping[str, str],
+    sideways: bool,
+    bars: str | None,
+    is_grouped: bool,
+) -> str:
+    """`bars` names them, if the call's result does. `is_grouped` if there may be several series."""
+    size, axis = ("width", "y") if sideways else ("height", "x")
+    change, lines = f"bar.set({_keywords(arguments, _FILLED)})", []
+    if bars is None and is_grouped:
+        bars, lines = "bars", ["bars = [bar for group in $ax.containers for bar in group]"]
+    bars = bars or "$ax.containers[-1]"
+    if pick.threshold:
+        test = passes(pick.threshold, f"bar.get_{size}()", "sizes")
+        lines += [f"sizes = [bar.get_{size}() for bar in {bars}]"] * ("sizes" in test)
+        lines.append(f"for bar in {bars}:")
+        test = f"not {test}" if inverted else test
+    elif pick.names and is_grouped:
+        name = f"$ax.get_{axis}ticklabels()[round(bar.get_center()[{int(sideways)}])].get_text()"
+        lines.append(f"for bar in {bars}:")
+        test = is_named(name, [str(name) for name in pick.names], inverted)
+    elif pick.names:
+        lines.append(f"for bar, tick in zip({bars}, $ax.get_{axis}ticklabels()):")
+        test = is_named("tick.get_text()", [str(name) for name in pick.names], inverted)
+    elif pick.ordinals:
+        lines.append(f"for bar in {bars}:")
+        chosen = ", ".join(f"{bars}[{ordinal}]" for ordinal in pick.ordinals)
+        test = f"bar {'not in' if inverted else 'in'} [{chosen}]"
+    else:
+        raise Unfit
+    return "\n".join([*lines, f"    if {test}:", f"        {change}"])
+
+
+def for_columns(
+    names: Sequence[object], inverted: bool, arguments: Mapping[str, str], kind: str
+) -> str:
+    """pandas labels what it draws, and the legend's copies, with the column's name."""
+    shown, handles = [str(name) for name in names], "$ax.get_legend().legend_handles"
+    keys = f"*({handles} if $ax.get_legend() else [])"
+    if kind == "lines":
+        name, drawn, change = "line", "lines", f"line.set({_keywords(arguments, {})})"
+    else:
+        name, drawn = "bars", "containers"
+        change = f"plt.setp(bars, {_keywords(arguments, _FILLED)})"
+    test = is_named(f"{name}.get_label()", shown, inverted)
+    return f"for {name} in [*$ax.{drawn}, {keys}]:\n    if {test}:\n        {change}"
+
+
+def for_points(threshold: Threshold, inverted: bool, arguments: Mapping[str, str]) -> str:
+    if [*arguments] not in (["color"], ["c"]):
+        raise Unfit
+    inks = [*arguments.values(), "points.get_facecolor()[0]"][:: -1 if inverted else 1]
+    return (
+        "points = $ax.collections[-1]\n"
+        f"values = points.get_offsets()[:, {int(threshold.axis == 'y')}]\n"
+        f"points.set_facecolor([{inks[0]} if {passes(threshold, 'value', 'values')} "
+        f"else {inks[1]} for value in values])"
+    )
+
+
+def _keywords(arguments: Mapping[str, str], renamed: Mapping[str, str]) -> str:
+    return ", ".join(f"{renamed.get(name, name)}={value}" for name, value in arguments.items())

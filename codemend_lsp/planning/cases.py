@@ -1,0 +1,110 @@
+"""An argument that has another value for some members: `'red' if name == 'A' else 'gray'`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from codemend_lsp.planning.selecting import is_named
+from codemend_lsp.rewriting.unfit import Unfit
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """The first of `named`, then of `tested`, that holds gives the value."""
+
+    key: str
+    default: str
+    named: tuple[tuple[Any, str], ...] = ()
+    tested: tuple[tuple[str, str], ...] = ()
+
+    @staticmethod
+    def read(key: str, source: str) -> Cases:
+        """Takes apart what `source` wrote, so that asking again changes it and does not nest."""
+        text = f"({source}\n)"
+        node = expression_of(text)
+        named: list[tuple[Any, str]] = []
+        tested: list[tuple[str, str]] = []
+
+        def spelt(part: ast.expr) -> str:
+            return ast.get_source_segment(text, part) or ""
+
+        while isinstance(node, ast.IfExp):
+            if not tested and (names := _names(key, node.test)):
+                named += [(name, spelt(node.body)) for name in names]
+            else:
+                tested.append((ast.unparse(node.test), spelt(node.body)))
+            node = node.orelse
+        match node:
+            case ast.Call(ast.Attribute(ast.Dict(keys, values), "get"), [ast.Name(name), default]):
+                if name == key and not tested and all(isinstance(k, ast.Constant) for k in keys):
+                    named += [(k.value, spelt(v)) for k, v in zip(keys, values, strict=True)]  # type: ignore[union-attr]
+                    node = default
+        return Cases(key, spelt(node), tuple(named), tuple(tested))
+
+    def for_names(self, names: Sequence[Any], new: str, inverted: bool) -> Cases:
+        own = dict(self.named)
+        if not inverted:
+            return Cases(
+                self.key,
+                self.default,
+                tuple((own | dict.fromkeys(names, new)).items()),
+                self.tested,
+            )
+        rest = Cases(self.key, self.default, (), self.tested).source
+        return Cases(self.key, new, tuple((name, own.get(name, rest)) for name in names))
+
+    def for_test(self, test: str, new: str, inverted: bool) -> Cases:
+        own = dict(self.tested)
+        if inverted:
+            return Cases(self.key, new, (), ((test, own.get(test, self.source)),))
+        earlier = [(is_named(self.key, names), value) for value, names in self._groups().items()]
+        others = (pair for pair in [*earlier, *self.tested] if pair[0] != test)
+        return Cases(self.key, self.default, (), ((test, new), *others))
+
+    @property
+    def source(self) -> str:
+        groups = self._groups()
+        if len(groups) > 1 and not self.tested:
+            entries = ", ".join(f"{name!r}: {v}" for v, names in groups.items() for name in names)
+            return f"{{{entries}}}.get({self.key}, {self.default})"
+        chain = [
+            *((is_named(self.key, names), value) for value, names in groups.items()),
+            *self.tested,
+        ]
+        return "".join(f"{_operand(value)} if {test} else " for test, value in chain) + self.default
+
+    def _groups(self) -> dict[str, list[Any]]:
+        found: dict[str, list[Any]] = {}
+        for name, value in self.named:
+            if self.tested or value.replace('"', "'") != self.default.replace('"', "'"):
+                found.setdefault(
+                    value.replace('"', "'")
+                    if value.count('"') == 2 and "'" not in value
+                    else value,
+                    [],
+                ).append(name)
+        return found
+
+
+def expression_of(source: str) -> ast.expr:
+    try:
+        return ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError) as error:  # half typed, or newer than this Python
+        raise Unfit from error
+
+
+def _operand(source: str) -> str:
+    return f"({source})" if " if " in source else source
+
+
+def _names(key: str, test: ast.expr) -> tuple[Any, ...]:
+    match test:
+        case ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(value)]) if name == key:
+            return (value,)
+        case ast.Compare(ast.Name(name), [ast.In()], [ast.Tuple(items)]) if name == key:
+            values = [item.value for item in items if isinstance(item, ast.Constant)]
+            return tuple(values) if len(values) == len(items) else ()
+    return ()

@@ -1,0 +1,110 @@
+"""The encoder's outputs for one reading of a request, as the request's parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from codemend_lsp.ranking.encoder import Outputs
+from codemend_lsp.ranking.labels import Reference, Stance, Tag
+from codemend_lsp.ranking.tokens import Tokens
+from codemend_lsp.syntax.basics import Span
+
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
+_LEAST_MANNER = 0.002
+_TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Part:
+    """A wish, a complaint, something to keep, a question, or background."""
+
+    text: str
+    vector: np.ndarray
+    manners: Mapping[str, float]  # the likely ones, best first
+    stances: Mapping[Stance, float]
+    reference: Reference
+    words: tuple[tuple[Tag, Span], ...]
+
+
+def quoted(text: str) -> list[Span]:
+    return [Span(*found.span()) for found in _QUOTED.finditer(text)]
+
+
+def last_break(text: str, tokens: Tokens) -> int:
+    """Where a text that is too long for one reading is cut: after a line, a sentence or a word."""
+    end = max(tokens.words.values()).start
+    breaks = (text.rfind(mark, end // 3, end) for mark in ("\n", ". ", " "))
+    return next((at + 1 for at in breaks if at > 0), end or len(text) // 2)
+
+
+def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -> Iterator[Part]:
+    firsts, spans = list(tokens.words), list(tokens.words.values())
+    if not firsts:
+        yield _part("", (), list(range(len(tokens.ids))), read, manners)
+        return
+    tags, quotes = _tags(read.tags[firsts]), quoted(text)
+    is_quoted = [any(q.start < span.start < q.end for q in quotes) for span in spans]
+    is_join = [tag == Tag.JOIN and not inside for tag, inside in zip(tags, is_quoted, strict=True)]
+    starts = [0] + [
+        word
+        for word in range(1, len(firsts))
+        if read.starts[firsts[word]] > 0
+        and not is_quoted[word]
+        and _is_word_start(text, spans[word])
+    ]
+    ends = [*firsts[1:], len(tokens.ids) - 1]
+    for first, end in pairwise([*starts, len(firsts)]):
+        own = [word for word in range(first, end) if not is_join[word]]
+        if own or len(starts) == 1:
+            own = own or list(range(end))
+            start = spans[own[0]].start
+            words = tuple(
+                (tags[w], Span(spans[w].start - start, spans[w].end - start)) for w in own
+            )
+            rows = [row for word in own for row in range(firsts[word], ends[word])]
+            yield _part(text[start : spans[own[-1]].end], words, rows, read, manners)
+
+
+def _is_word_start(text: str, span: Span) -> bool:
+    """The tokeniser also cuts inside `0.5` and `net_income`."""
+    return text[span.start - 1] in " \t\r\n,;("
+
+
+def _tags(scores: np.ndarray) -> list[Tag]:
+    best = scores.argmax(1).tolist()
+    texts = [word for word, tag in enumerate(best) if tag == Tag.TEXT]
+    for before, after in pairwise(texts):
+        gap = scores[before + 1 : after]
+        if 0 < len(gap) <= _TEXT_GAP and (gap.max(1) - gap[:, Tag.TEXT]).max() < _TEXT_MARGIN:
+            best[before:after] = [Tag.TEXT] * (after - before)
+    return [Tag(tag) for tag in best]
+
+
+def _part(
+    text: str,
+    words: tuple[tuple[Tag, Span], ...],
+    rows: list[int],
+    read: Outputs,
+    names: Sequence[str],
+) -> Part:
+    vector, manners, stances, references = (output[rows].sum(0) / len(rows) for output in read[:4])
+    manners = _softmax(manners)
+    likely = sorted(np.flatnonzero(manners > _LEAST_MANNER).tolist(), key=lambda i: -manners[i])
+    return Part(
+        text,
+        vector / np.sqrt(vector @ vector),
+        {names[index]: float(manners[index]) for index in likely},
+        dict(zip(Stance, _softmax(stances).tolist(), strict=True)),
+        Reference(int(references.argmax())),
+        words,
+    )
+
+
+def _softmax(scores: np.ndarray) -> np.ndarray:
+    powers = np.exp(scores - scores.max())
+    return powers / powers.sum()

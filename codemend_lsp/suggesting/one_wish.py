@@ -1,0 +1,174 @@
+"""The suggestions for one wish."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, recipes
+from codemend_lsp.catalog.habits import function_habit, is_quiet
+from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.plans import edit_for
+from codemend_lsp.planning.scene import Scene
+from codemend_lsp.ranking.labels import Stance
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import composed
+from codemend_lsp.rewriting.porting import ported
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
+from codemend_lsp.suggesting.carrying import after
+from codemend_lsp.suggesting.describing import described, one_line
+from codemend_lsp.suggesting.planners import planner_of
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scoring import Evidence, chance
+from codemend_lsp.suggesting.values import values_of
+from codemend_lsp.understanding.intent import Intent
+
+# If the script does a likely thing already, or it cannot be done, only a close rival is offered.
+_LIKELY, _RIVAL = 0.4, 0.4
+_HOPELESS = 0.003  # the least score of a first suggestion
+_UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values come first
+
+
+def for_wish(
+    ranker: Ranker, query: Query, intent: Intent, kept: Set[str] = frozenset()
+) -> Iterator[Suggestion]:
+    """Best first. Raises `AlreadySo` or `Declined` in place of the first. `kept` are elements."""
+    if intent.actions.unrelated:
+        return
+    scenes = query.scenes(intent)
+    held: list[Suggestion] = []  # built, but one that does more of the wish may pass them
+    best: tuple[Candidate, Suggestion] | None = None
+    stop, stop_score, passed_over, is_first = Unfit(), 0.0, 0.0, True
+    called = frozenset().union(*(scene.functions for scene in scenes))
+    for candidate in candidates(intent, called):
+        candidate = candidate._replace(is_spare=not is_first, passed_over=passed_over * is_first)
+        while held and held[0].score >= chance(_evidence(intent, candidate)):
+            yield held.pop(0)
+        if is_first and stop_score > _LIKELY and candidate.score < _RIVAL * stop_score:
+            raise stop
+        if is_first and candidate.score < _HOPELESS:
+            break
+        if best and candidate.score < _UNLIKELY and not held:
+            yield from _other_values(ranker, scenes[0], *best)
+            best = None
+        is_idle = not is_first and candidate.score < _UNLIKELY and is_quiet(candidate.label)
+        if is_idle or (element_of(candidate.label) in kept and candidate.score < 1 - _UNLIKELY):
+            continue
+        passed_over += candidate.score
+        try:
+            found = list(_planned(ranker, query, intent, scenes, candidate))
+        except (AlreadySo, Declined) as reason:
+            stop = stop if stop_score else reason
+            stop_score += candidate.score * (type(reason) is type(stop))
+        except Unfit:
+            continue
+        else:
+            for one in found:
+                best, is_first = (candidate, one) if is_first else best, False
+                insort(held, one, key=lambda suggestion: -suggestion.score)
+    if is_first and stop_score > _LIKELY / 4:
+        raise stop
+    yield from held
+
+
+def _planned(
+    ranker: Ranker, query: Query, intent: Intent, scenes: Sequence[Scene], candidate: Candidate
+) -> Iterator[Suggestion]:
+    if planner := planner_of(candidate.label):
+        action = action_for(ranker, scenes[0], candidate)
+        for one in planner(query, intent, action) if candidate.score > _UNLIKELY else ():
+            with suppress(Unfit):
+                port = ported(query.script, one.changes, query.versions)
+                one = replace(one, changes=port.changes, code=port.shown(one.code))
+                yield replace(one, score=one.score * candidate.score, label=action.label)
+        return
+    # A stated colour suits any colour keyword, but a number only what it was meant for.
+    takes_values = candidate.score > FAINT or candidate.label.endswith("color")
+    places = scenes if takes_values else [scene.bare for scene in scenes]
+    yield realised(ranker, query, intent, places, candidate, candidate.score > WORTH_ADDING)
+
+
+def _other_values(
+    ranker: Ranker, scene: Scene, candidate: Candidate, first: Suggestion
+) -> Iterator[Suggestion]:
+    """If the request left the value open, another is likelier to please than another keyword."""
+    is_open = scene.values.is_empty and "@" in candidate.label
+    if is_open and candidate.manner in ("set", "on", "more", "less"):
+        action = action_for(ranker, scene, candidate._replace(is_spare=True))
+        values = values_of(ranker, [action], _UNLIKELY, skip=1)
+        others = (value for value in values if value.changes != first.changes)
+        for value in islice(others, _OTHER_VALUES):
+            title = f"{first.title}: {value.title}"
+            yield replace(value, element=first.element, title=title, score=_UNLIKELY)
+
+
+def action_for(ranker: Ranker, scene: Scene, candidate: Candidate) -> Action:
+    label, manner = candidate.label, candidate.manner
+    return Action(scene, label, manner, ranker.manners_of(label), is_spare=candidate.is_spare)
+
+
+def _evidence(intent: Intent, candidate: Candidate) -> Evidence:
+    return Evidence(
+        candidate.score,
+        candidate.passed_over,
+        candidate.is_spare,
+        is_complaint=intent.stance == Stance.COMPLAIN,
+        words=intent.length,
+    )
+
+
+def realised(
+    ranker: Ranker,
+    query: Query,
+    intent: Intent,
+    scenes: Sequence[Scene],
+    candidate: Candidate,
+    may_add: bool,
+) -> Suggestion:
+    """In the first figure that it fits, preferring one that has the function already."""
+    function = function_of(candidate.label)
+    for scene in sorted(scenes, key=lambda s: not s.target.named and function not in s.functions):
+        action = action_for(ranker, scene, candidate)
+        try:
+            return described(ranker, action, edit_for(action), _evidence(intent, candidate))
+        except (AlreadySo, Declined):
+            raise
+        except Unfit:
+            continue
+    if may_add and candidate.manner != "off" and _can_add(scenes[0], candidate.label):
+        return _with_its_call(ranker, query, intent, scenes[0], candidate)
+    raise Unfit
+
+
+def _can_add(scene: Scene, label: str) -> bool:
+    function = function_of(label)
+    if function == label or function in scene.functions or function not in recipes():
+        return False
+    role = Action(scene, function).role
+    return function_habit(function).adds or role == "mark" or (role == "draw" and scene.is_empty)
+
+
+def _with_its_call(
+    ranker: Ranker, query: Query, intent: Intent, scene: Scene, candidate: Candidate
+) -> Suggestion:
+    """ "Label the colorbar" where there is none adds one first."""
+    function = function_of(candidate.label)
+    adding = Action(scene if is_new_plot(function) else scene.bare, function)
+    added = edit_for(adding)
+    edited = query.after(added.changes)
+    moved = after(intent, added.changes, edited)
+    try:
+        rest = realised(ranker, edited, moved, edited.scenes(moved), candidate, may_add=False)
+    except AlreadySo:
+        return described(ranker, adding, added, _evidence(intent, candidate))
+    return replace(
+        rest,
+        code=one_line(*added.draft.written, rest.code),
+        changes=composed(query.script.text, added.changes, rest.changes),
+        anchors=tuple(added.draft.anchors),
+    )

@@ -1,0 +1,90 @@
+"""What one part of a request means. Later rooms see this, and none of its words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from codemend_lsp.facts.figures import Call, Figure, Panel
+from codemend_lsp.ranking.labels import Reference, Stance
+from codemend_lsp.ranking.ranker import Ranking
+from codemend_lsp.understanding.thresholds import Threshold
+from codemend_lsp.understanding.values import Values
+from codemend_lsp.understanding.wish import Wish
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """Some of the series, categories or points that one call draws."""
+
+    names: tuple[object, ...] = ()  # as the script or its data spells them
+    ordinals: tuple[int, ...] = ()  # from 0; -1 is the last
+    threshold: Threshold | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.names or self.ordinals or self.threshold)
+
+    def __or__(self, other: Pick) -> Pick:
+        names, ordinals = self.names + other.names, self.ordinals + other.ordinals
+        return Pick(
+            *(tuple(dict.fromkeys(each)) for each in (names, ordinals)),
+            self.threshold or other.threshold,
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Target:
+    """The script's own objects that a wish is about, in one figure."""
+
+    figure: Figure | None = None
+    panels: tuple[Panel, ...] = ()
+    named: bool = False  # the panels were asked for, or the cursor is in one
+    calls: tuple[Call, ...] = ()
+    pick: Pick = Pick()
+    inverted: bool = False  # `calls` and `pick` are what is spared
+    focus: Call | None = None  # under the cursor, or changed by the wish before
+    guessed: bool = False  # the model marked no series, but the wish spells a name of one
+    sureness: float = 1.0  # that the words mean these
+    missing: tuple[str, ...] = ()  # series that the wish names and the figure lacks
+    missing_panels: tuple[str, ...] = ()
+    there: tuple[str, ...] = ()  # where one is missing, the series that it has
+
+    @property
+    def singles_out(self) -> bool:
+        return bool(self.calls or self.pick)
+
+    @property
+    def item(self) -> object | None:
+        """The one category or series named, of those that a call draws."""
+        return self.pick.names[0] if len(self.pick.names) == 1 and not self.inverted else None
+
+
+@dataclass(frozen=True, eq=False)
+class Intent:
+    stance: Stance
+    actions: Ranking
+    manners: Mapping[str, float]  # what it does to the action's value, best first
+    targets: tuple[Target, ...]  # one for each figure that may be meant, best first
+    values: Values
+    reference: Reference
+    sureness: float  # of the stance
+    wish: Wish  # for this room alone
+
+    @property
+    def target(self) -> Target:
+        return self.targets[0]
+
+    @property
+    def quotation(self) -> str:
+        """To show the user what was not done."""
+        return self.wish.text
+
+    @property
+    def length(self) -> int:
+        """In words."""
+        return len(self.wish.text.split())
+
+    @property
+    def is_bare(self) -> bool:
+        """Only a thing's name, such as "legend"."""
+        return self.length < 3 and not self.wish.parts
