@@ -60,14 +60,16 @@ class Requests:
         new = [pair for pair in self._phrases if known and answers(pair[0])[0].label not in known]
         found = [self._around(pair) for pair in [*self._phrases, *new * (_NEW_REPEATS - 1)]]
         found += [self._followed(*pair) for pair in self._follow_ups]
-        found += [self._several_targets() for _ in range(len(self._phrases) // 9)]
+        found += [self._several_targets() for _ in range(len(self._phrases) // 7)]
         for vary, share in (
             (self._negated, 0.07),
-            (self._elided, 0.1),
+            (self._elided, 0.25),
             (self._sharing_words, 0.1),
             (self._restated, 0.05),
         ):
             found += [vary(*pair) for pair in self._commands if random.random() < share]
+        removing = [pair for pair in self._commands if pair[1].manner == "off"]
+        found += [self._negated(*pair) for pair in removing if random.random() < 0.4]
         found = [wording.typed(self._with_subjects(parts), random) for parts in found if parts]
         elements = random.sample(sorted(descriptions), len(descriptions) // 6)
         found += [[self.mined.described(element, descriptions[element])] for element in elements]
@@ -107,7 +109,7 @@ class Requests:
         parts = self._phrased.parts(*pair)
         if "{b:" in pair[1].text:
             return parts
-        if chance < 0.17 and (_is_joinable(pair) or UNRELATED in pair[0].labels):
+        if (chance < 0.17 and _is_joinable(pair)) or (chance < 0.5 and _is_foreign(pair)):
             others = [self._other(pair) for _ in range(random.choice([1, 1, 1, 2, 2, 3]))]
             wishes = [parts, *(self._phrased.parts(*other) for other in others)]
             random.shuffle(wishes)
@@ -275,6 +277,11 @@ def _is_joinable(pair: Pair) -> bool:
     intent, phrase = pair
     is_wish = UNRELATED not in intent.labels and phrase.stance in (None, *WISHING)
     return is_wish and phrase.text.count(" ") < 11 and not re.search(r",|\{b:|[.?]$", phrase.text)
+
+
+def _is_foreign(pair: Pair) -> bool:
+    """A wish that no edit can meet."""
+    return UNRELATED in pair[0].labels and pair[1].stance is None and "{b:" not in pair[1].text
 
 
 def _function(pair: Pair) -> str:
