@@ -191,6 +191,7 @@ class Previewer:
             "notebook": bool(cells),
             "dpi": dpi,
             "look": look,
+            "unedited": original is None,
             "for_real": request.for_real,
             "limits": asdict(request.limits),
             "too_slow": request.too_slow,
@@ -331,6 +332,7 @@ def _rendering(run: Run, too_slow: Failure, in_time: bool) -> Rendering:
         saves=tuple(result["saves"]),
         held_back=held_back,
         warnings=tuple(note for note in notes if note not in held_back),
+        tables=tuple(result["tables"]),
         from_real_run=result["from_real_run"],
         lasting=not result["failure"] and result["stamps"] is not None,
     )

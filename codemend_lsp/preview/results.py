@@ -47,6 +47,7 @@ class Rendering:
     saves: tuple[str, ...] = ()  # the arguments of each `savefig`, which a picture may not show
     held_back: tuple[Failure, ...] = field(default=(), compare=False)
     warnings: tuple[Failure, ...] = field(default=(), compare=False)
+    tables: tuple[dict, ...] = field(default=(), compare=False)  # samples, if there was no edit
     from_real_run: bool = field(default=False, compare=False)
     lasting: bool = field(default=False, compare=False)  # true until a file that it read changes
 

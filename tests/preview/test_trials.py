@@ -34,3 +34,8 @@ def test_a_picture_drawn_ahead_is_kept_until_its_data_changes(trial, tmp_path):
     assert script.draw([ABOVE]) is ahead
     data.write_text("22")
     assert script.draw([ABOVE]).pictures != ahead.pictures
+
+
+def test_the_unedited_run_gives_samples_of_its_tables(trial):
+    (table,) = trial("import pandas as pd\ndf = pd.DataFrame({'a': [1, 2]})\n").draw().tables
+    assert (table["name"], table["columns"][0]["cells"]) == ("df", [1, 2])

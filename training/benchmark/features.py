@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count, product
 
-from training.benchmark.client import NoAnswer
+from training.benchmark.client import Json, NoAnswer
 from training.benchmark.opened import Opened
 
 Feature = Callable[[Opened], object]
@@ -80,11 +80,15 @@ def _gallery_insertion(opened: Opened) -> object:
     return opened.request("codemend/gallery/insert", id=example["id"], position=cursor)["edit"]
 
 
-def preview(opened: Opened) -> object:
-    """Of an edit that has not been drawn before."""
+def new_edit(opened: Opened) -> Json:
     at = opened.between('"sales", ', '"sales", ')
     edits = [{"range": at, "newText": f"width={0.3 + next(_turns) / 10_000:.4f}"}]
-    answer = opened.request("codemend/preview", edit={"changes": {opened.uri: edits}})
+    return {"changes": {opened.uri: edits}}
+
+
+def preview(opened: Opened, **params: object) -> object:
+    """By default, of an edit that has not been drawn before."""
+    answer = opened.request("codemend/preview", **{"edit": new_edit(opened), **params})
     if "error" in answer:
         raise NoAnswer(answer["error"]["message"])
     return answer["images"]

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -132,6 +133,7 @@ class Bench:
         with self._open(self._ours, Input("", [text])) as opened:
             first = once(partial(features.preview, opened))
             later = repeated(partial(features.preview, opened))
+            next_row = _next_rows(opened, pause=4 * later.median / 1000)
         command = [sys.executable, "-c", text.replace("plt.show()", "plt.savefig('sales.png')")]
         environment = os.environ | {"MPLBACKEND": "agg"}
         fresh = repeated(
@@ -142,6 +144,8 @@ class Bench:
             "later previews": later,
             "fresh interpreter": fresh,
             "times faster": fresh.median / later.median,
+            "next row, drawn ahead": next_row,
+            "times faster, next row": fresh.median / next_row.median,
         }
 
     @contextmanager
@@ -159,3 +163,14 @@ def _after_edits(opened: Opened, feature: Feature) -> Times:
 
     feature(opened)
     return repeated(after_edit)
+
+
+def _next_rows(opened: Opened, pause: float) -> Times:
+    """Steps down a list as an editor does, and stays `pause` seconds on each row."""
+    rows = [features.new_edit(opened) for _ in range(12)]
+    times = []
+    for row, following in pairwise(rows):
+        step = partial(features.preview, opened, edit=row, ahead=[following], compare=True)
+        times.append(once(step))
+        time.sleep(pause)
+    return Times(times[1:])  # nothing was ahead of the first

@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 
 import matplotlib
 
-from . import chance, confinement, console, forking, layers, network, origins, witness
+from . import chance, confinement, console, forking, frames, layers, network, origins, witness
 from .channel import Channel, end_process
 from .figures import Camera
 from .guards import Guards
@@ -48,6 +48,7 @@ class Runner:
         self._overlay, self._watch, self._forks = overlay, watch, forks
         self._channel, self._job = channel, job
         self._began_for_real = job["for_real"]
+        self._tables: list[Any] = []
         self._limits: dict[str, Any] = {}
         self._program = Program(job["file"], job["notebook"])
         self._ledger = Ledger(overlay, watch, self._program, self._distrust)
@@ -65,6 +66,9 @@ class Runner:
             self._camera.finish()
         except BaseException as error:
             failure = failure or self._explain(error)
+        if self._job["unedited"] and not any(note[2] == HELD for note in self._ledger.notes):
+            with contextlib.suppress(Exception), warnings.catch_warnings(record=True):
+                self._tables = frames.samples(self._program.namespace)
         if not self._overlay.confined:
             _end_as_python_does()
         self._report(failure)
@@ -191,8 +195,8 @@ class Runner:
 
     def _stop(self, message: str, kind: str = "", thread: int | None = None) -> NoReturn:
         """Ends the run from the inside, where no `except` of the script's can catch it."""
-        frames = stack(sys._current_frames()[thread or threading.get_ident()])
-        self._report((message, self._program.place(frames), kind))
+        frame = sys._current_frames()[thread or threading.get_ident()]
+        self._report((message, self._program.place(stack(frame)), kind))
 
     def _distrust(self, note: tuple[str, Place, str]) -> NoReturn:
         """What has been drawn may show data that the script has replaced."""
@@ -200,8 +204,8 @@ class Runner:
         self._report(note)
 
     def _explain(self, error: BaseException) -> tuple[str, Place, str] | None:
-        frames = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__)][::-1]
-        place, kind = self._program.place(frames), type(error).__name__
+        trace = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__)][::-1]
+        place, kind = self._program.place(trace), type(error).__name__
         if isinstance(error, MemoryError):
             traceback.clear_frames(error.__traceback__)
             self._program.namespace.clear()
@@ -210,7 +214,7 @@ class Runner:
             ordinary = not error.code and not self._job["notebook"]
             message = f"The script stopped itself with exit({error.code!r})."
             return None if ordinary else (message, place, "")
-        if cause := self._ledger.cause_of(error, frames):
+        if cause := self._ledger.cause_of(error, trace):
             return cause, place, HELD
         if isinstance(error, SyntaxError) and error.filename == self._program.file:
             first = self._program.steps[self._program.index].line
@@ -235,6 +239,7 @@ class Runner:
                 sights=self._camera.sights(
                     lambda at: self._program.line(self._program.place([at]))
                 ),
+                tables=self._tables,
                 stamps=self._watch.stamps if complete else None,
                 from_real_run=self._began_for_real and self._overlay.confined,
             )
