@@ -10,21 +10,25 @@ from codemend_lsp.gallery.insertion import insertion
 from codemend_lsp.gallery.search import search
 from codemend_lsp.suggesting.suggester import LONGEST_REQUEST
 
+NO_EXAMPLE = "No example matches that. Name a kind of plot, or leave the request empty for all."
+
 
 class Example(NamedTuple):
     id: str
     element: str
     title: str
     code: str
+    needs: list[str]  # the libraries that the script's Python lacks for it
 
 
 def examples(assistant: Assistant, request: str) -> list[Example]:
-    """Best first."""
+    """Best first. Empty for a request that matches nothing."""
     if len(request) > LONGEST_REQUEST:
         raise Refusal(f"A request may have at most {LONGEST_REQUEST:,} characters.")
     ranking = assistant.adviser.ranker.rank(request, frozenset())
     found = search(request, ranking.function_probability)
-    return [Example(each.id, each.function, each.title, each.code) for each in found]
+    versions = assistant.drawing.latest.versions
+    return [Example(e.id, e.function, e.title, e.code, e.missing(versions)) for e in found]
 
 
 def thumbnail(assistant: Assistant, name: str) -> bytes:

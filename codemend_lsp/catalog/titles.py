@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,6 +19,16 @@ _FIELD = re.compile(r"\{(\w+)(?:=([^}]+))?\}")
 _METHODS = {"remove": "Remove", "set": "Set properties of"}
 _ADDING = ("Add", "Annotate", "Draw", "Label", "Mark", "Plot", "Shade", "Show", "Title", "Write")
 _REMEMBERED = 1024
+
+
+def row_title(element: str, manner: str, captions: Sequence[str]) -> str:
+    """The phrasebook's captions read best, but those of a choice or a switch assume its value."""
+    parameter = catalog().parameter(element)
+    if captions and manner != "off" and not (parameter and parameter.type in ("choice", "switch")):
+        return captions[0]
+    if parameter and manner in parameter.choices:
+        return setting(element, "", manner, manner) or title(element)
+    return title(element, removes=manner == "off")
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -7,6 +7,7 @@ from codemend_lsp.assistant import gallery
 from codemend_lsp.assistant.asking import Assistant
 from codemend_lsp.assistant.files import SavedSource
 from codemend_lsp.assistant.loading import Model
+from codemend_lsp.cli.ask import NOTHING_FOUND
 from codemend_lsp.cli.terminal import picture_path, say, say_json, say_table
 
 _BEST_FEW = 10
@@ -19,6 +20,9 @@ def run(options: Namespace, model: Model) -> int:
         model, root=(options.insert.parent if options.insert else Path()).absolute()
     )
     found = gallery.examples(assistant, request)
+    if not found:
+        say_json([]) if options.json else say(gallery.NO_EXAMPLE)
+        return NOTHING_FOUND
     found.sort(key=lambda example: example.id != request)
     first, done = found[0], []
     if options.draw:
@@ -34,5 +38,10 @@ def run(options: Namespace, model: Model) -> int:
     elif options.show or done:
         say("\n".join([first.code.rstrip()] * options.show + done))
     else:
-        say_table([(each.id, f"{each.title} ({each.element})") for each in found[:limit]])
+        say_table([(each.id, _described(each)) for each in found[:limit]])
     return 0
+
+
+def _described(example: gallery.Example) -> str:
+    needs = f"; needs {' and '.join(example.needs)}" if example.needs else ""
+    return f"{example.title} ({example.element}{needs})"

@@ -17,6 +17,7 @@ from codemend_lsp.features.comments import CommentRequest, without_comment
 from codemend_lsp.features.completion import Completion, completions
 from codemend_lsp.features.highlights import Highlight, highlights
 from codemend_lsp.features.layers import open_layers
+from codemend_lsp.features.sentences import of_call, of_keyword
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.syntax.lines import Lines
@@ -138,8 +139,14 @@ class Adviser:
         return any(change.text.strip("'\"") in comment.request for change in best.changes)
 
     def _caption(self, script: Script, call: Call, mention: Mention) -> Caption:
-        context = script.context(script.figure_at(call.span.start))
-        return Caption(call, mention, self.ranker.caption(mention.element, context))
+        if mention.value:
+            return Caption(call, mention, of_keyword(mention.element, call.kind, mention.value))
+        figure = script.figure_at(call.span.start)
+        true = of_call(call, figure.calls if figure else ())
+        if len(true) > 1:  # code to words: after which is this call likeliest in this figure?
+            context = script.context(figure)
+            true.sort(key=lambda text: -self.ranker.rank(text, context).probability(call.function))
+        return Caption(call, mention, next(iter(true), None))
 
     def _ranking(self, query: Query) -> Ranking:
         return self._suggester.main_intent(query).actions

@@ -11,7 +11,7 @@ from codemend_lsp.catalog.documentation import documentation
 from codemend_lsp.catalog.environment import OWN, Environment
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.errors import Refusal
-from codemend_lsp.facts.figures import Argument, Call
+from codemend_lsp.facts.figures import Argument, Call, Value
 from codemend_lsp.syntax.basics import Span
 
 MOST_VALUES = 8
@@ -23,6 +23,7 @@ class Mention(NamedTuple):
     element: str
     span: Span  # of the name alone
     whole: Span  # of the call or argument
+    value: Value | None = None  # of a keyword
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ def _keywords(parent: str, arguments: Iterable[Argument]) -> Iterator[Mention]:
             end = min(
                 argument.span.start + len(argument.keyword) + 2, argument.value.span.start - 1
             )
-            yield Mention(element, Span(argument.span.start, end), argument.span)
+            yield Mention(element, Span(argument.span.start, end), argument.span, argument.value)
         if entries := argument.value.entries:
             named = argument.keyword or catalog().knows(f"{element}@{entries[0].name}")
             yield from _keywords(element if named else parent, entries)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.catalog.shorthand import fits_shorthand, split_shorthand
 from codemend_lsp.facts.figures import Argument, Value
+from codemend_lsp.facts.present import shorthand_of
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 
@@ -51,6 +54,9 @@ def _in_call(script: Script, offset: int) -> list[tuple[Span, Rgba]]:
     call = script.call_at(offset)
     values = list(_colour_values(call.function, call.kind, call.arguments)) if call else []
     found = [pair for value in values for pair in _in_value(value)]
+    if call and (shorthand := shorthand_of(call)) and not call.argument("color"):
+        values.append(value := shorthand[0].value)
+        found += _in_shorthand(value.origin or value)
     if call and all(_LITERAL.fullmatch(value.text) for value in values):
         known[offset - start] = [(a - start, b - start, colour) for (a, b), colour in found]
     return found
@@ -58,6 +64,8 @@ def _in_call(script: Script, offset: int) -> list[tuple[Span, Rgba]]:
 
 def spellings(colour: Rgba, written: str, quote: str) -> list[str]:
     """Ways to write a colour in place of `written`, the closest in style first."""
+    if (letter := _shorthand_colour(written[1:-1])) and not _rgba(written[1:-1]):
+        return [written.replace(letter, _nearest_letter(colour), 1)]  # 'r--' can hold no other
     channels = colour if colour.alpha < 1 else colour[:3]
     code = "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
     names = [
@@ -82,6 +90,8 @@ def _colour_values(parent: str, kind: str, arguments: Iterable[Argument]) -> Ite
         may_hold = argument.stars == 2 or (parameter and parameter.keys)
         if (parameter and "colour" in parameter.type) or (may_hold and value.entries is None):
             yield value
+        elif argument.name == "palette":  # as one string it is the name of a colormap
+            yield from () if isinstance(value.literal, str) else [value]
         yield from _colour_values(element, kind, entries or ())
 
 
@@ -90,14 +100,33 @@ def _in_value(value: Value) -> Iterator[tuple[Span, Rgba]]:
     if colour := _named(value) or _numeric(value):
         yield value.span, colour
     else:
-        for item in value.items:
+        for item in (*value.items, *(entry.value for entry in value.entries or ())):
             yield from _in_value(item)
+
+
+def _in_shorthand(value: Value) -> Iterator[tuple[Span, Rgba]]:
+    if value.text[1:-1] == value.literal and (colour := _rgba(_shorthand_colour(value.literal))):
+        yield value.span, colour
+
+
+def _shorthand_colour(text: str) -> str:
+    parts = split_shorthand(text)
+    return parts.get("color", "") if "".join(parts.values()) == text else ""
+
+
+def _nearest_letter(colour: Rgba) -> str:
+    letters = (name for name in catalog().colours if fits_shorthand("color", name))
+    return min(letters, key=lambda letter: math.dist((_rgba(letter) or colour)[:3], colour[:3]))
 
 
 def _named(value: Value) -> Rgba | None:
     if not isinstance(value.literal, str) or value.text[1:-1] != value.literal:
         return None
-    name, known = value.literal, catalog().colours
+    return _rgba(value.literal)
+
+
+def _rgba(name: str) -> Rgba | None:
+    known = catalog().colours
     code = (known.get(name) or known.get(name.lower()) or name).lower()
     if _GREY.fullmatch(code):
         return Rgba(float(code), float(code), float(code))

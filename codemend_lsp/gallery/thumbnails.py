@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from codemend_lsp.catalog.environment import Environment
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.errors import Refusal
 from codemend_lsp.gallery.examples import Example
 from codemend_lsp.preview.previewer import Previewer
@@ -18,8 +19,15 @@ MAX_CACHED = 300
 
 def thumbnail(example: Example, previewer: Previewer) -> bytes:
     """A PNG. Refuses if the previewer's Python lacks a library that the example needs."""
+    versions = Environment(previewer.interpreter).versions
+    if missing := example.missing(versions):
+        raise Refusal(
+            f"This example needs {' and '.join(missing)}. "
+            f"Run `{previewer.interpreter} -m pip install {' '.join(missing)}`."
+        )
+    cached = _cached(example, versions)
     with suppress(OSError):
-        return _cached(example, previewer).read_bytes()
+        return cached.read_bytes()
     # Away from the project, whose modules and matplotlibrc are not the example's business.
     nowhere = _cache_folder() / "absent" / "example.py"
     imports = example.code.partition("\n\n")[0]  # the only part worth a checkpoint
@@ -29,12 +37,12 @@ def thumbnail(example: Example, previewer: Previewer) -> bytes:
         raise Refusal(f"The example '{example.title}' was not drawn. {reason}")
     png = rendering.pictures[0].png
     with suppress(OSError):  # a cache that cannot be written costs only time
-        _store(_cached(example, previewer), png)
+        _store(cached, png)
     return png
 
 
-def _cached(example: Example, previewer: Previewer) -> Path:
-    key = repr((example.code, Environment(previewer.interpreter).versions, DPI))
+def _cached(example: Example, versions: Versions) -> Path:
+    key = repr((example.code, versions, DPI))
     return _cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.png"
 
 

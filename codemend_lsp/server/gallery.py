@@ -32,7 +32,10 @@ class InsertParams:
 @answers("codemend/gallery", GalleryParams)
 def search(server: Server, params: GalleryParams) -> Json:
     found = gallery.examples(server.assistant, params.query or "")
-    return {"examples": [example._asdict() for example in found[: params.limit]]}
+    return {
+        "examples": [example._asdict() for example in found[: params.limit]],
+        "message": None if found else gallery.NO_EXAMPLE,
+    }
 
 
 @answers("codemend/gallery/thumbnail", ThumbnailParams)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from codemend_lsp.catalog.cookbook import element_of, is_element
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.catalog.titles import row_title
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.fidelity import fidelity
 from codemend_lsp.planning.plans import Edit
@@ -29,7 +30,8 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     return Suggestion(
         element=element,
         kind=kind if is_element(action.label) else "recipe",
-        title=edit.way.title or _title(ranker, action.label, action.manner == "off"),
+        title=edit.way.title
+        or row_title(action.label, action.manner, ranker.captions_of(action.label)),
         code=one_line(*edit.draft.written),
         score=chance(evidence) * sureness,
         evidence=(evidence,),
@@ -58,15 +60,3 @@ def one_line(*written: str) -> str:
     line = "; ".join(line for line in lines if line and not line.startswith(("import ", "from ")))
     line = _NO_JOINT.sub("", line)
     return line if len(line) <= _LONGEST_CODE else line[: _LONGEST_CODE - 1] + "…"
-
-
-def _title(ranker: Ranker, label: str, removes: bool) -> str:
-    if not removes and (captions := ranker.captions_of(label)):
-        return captions[0]
-    function, _, keyword = label.partition("@")
-    name = function.replace(".gca.", ".").replace(".gcf.", ".").partition(".")[2]
-    name, keyword = (text.replace("set_", "").replace("_", " ") for text in (name, keyword))
-    subject = f"the {keyword.replace('@', ' ')} of {name}" if keyword else name.replace(".", " ")
-    if removes:
-        return f"Turn off {subject}" if keyword else f"Remove the {subject}"
-    return f"Set {subject}"

@@ -19,6 +19,12 @@ def swatches(code):
     ("code", "expected"),
     [
         ("plt.plot(x, c='red')", {"'red'": RED}),
+        ("plt.plot(x, y, 'r--')", {"'r--'": RED}),
+        ("plt.plot(x, y, 'o--')", {}),
+        ("plt.plot(x, y, 'k--', color='red')", {"'red'": RED}),
+        ("import seaborn as sns\nsns.barplot(x=x, palette=['red'])", {"'red'": RED}),
+        ("import seaborn as sns\nP = {'a': 'r'}\nsns.barplot(x=x, palette=P)", {"'r'": RED}),
+        ("import seaborn as sns\nsns.barplot(x=x, palette='gray')", {}),
         ("plt.plot(x, color='#F00')", {"'#F00'": RED}),
         ("plt.plot(x, color='#ff000000')", {"'#ff000000'": Rgba(1, 0, 0, 0)}),
         ("plt.plot(x, color=(1, 0, 0))", {"(1, 0, 0)": RED}),
@@ -65,3 +71,7 @@ def test_colours_follow_edits_above_their_line_and_to_their_variables():
 def test_a_file_of_comments_has_no_colours():
     text = "# plt.plot(x, color='red')\n"
     assert not any(colours_by_call(Reader().read(text), Span(0, len(text))))
+
+
+def test_a_format_string_keeps_its_style_and_takes_the_nearest_letter():
+    assert spellings(Rgba(0, 0, 0.9), "'ro--'", '"') == ["'bo--'"]

@@ -4,6 +4,7 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.gallery.examples import examples
 from codemend_lsp.gallery.search import search
 
@@ -49,3 +50,14 @@ def test_the_title_picks_among_one_functions_examples():
 
 def test_a_title_is_found_where_the_model_has_no_opinion():
     assert found("gantt", {}, 1) == ["broken-barh"]
+
+
+@pytest.mark.parametrize("request_", ["asdfgh", "map of europe", "network graph"])
+def test_a_request_that_matches_nothing_gets_nothing(request_):
+    assert found(request_, {"plt.plot": 0.3}, 5) == []
+
+
+def test_an_example_says_which_library_it_lacks():
+    heatmap = next(example for example in examples() if example.function == "sns.heatmap")
+    assert heatmap.missing(Versions((3, 9), (2, 2))) == ["seaborn"]
+    assert heatmap.missing(Versions((3, 9), (2, 2), (0, 13))) == heatmap.missing(Versions()) == []

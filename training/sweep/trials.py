@@ -10,8 +10,10 @@ from itertools import groupby, product
 import matplotlib as mpl
 
 from codemend_lsp.catalog.cookbook import Recipe, Way, function_of, is_new_plot
+from codemend_lsp.catalog.environment import OWN
 from codemend_lsp.catalog.habits import QUIET_FILE
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.gallery.examples import examples
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.plans import edit_for
@@ -38,6 +40,10 @@ class Trial:
     def fault(self) -> str | None:
         return "applies to no script" if self.after is None else _outcome(self.after).error
 
+    def is_void(self) -> bool:
+        """On older libraries a way may be withheld, and a script may raise before any edit."""
+        return self.after is None or bool(self.before and _outcome(self.before).error)
+
     def is_visible(self) -> bool:
         return self.after is not None and _outcome(self.after) != _outcome(self.before)
 
@@ -53,7 +59,7 @@ def scene_of(code: str, wish: Wish) -> Scene:
 
 def _scene(script: Script, wish: Wish) -> Scene:
     target, wish = link(script, script.figure_at(None), wish, tuple)
-    return Scene(script, target, Values(wish))
+    return Scene(script, target, Values(wish), versions=OWN.versions)
 
 
 @cache
@@ -132,6 +138,10 @@ def keyword_trials(elements: Iterable[str]) -> Iterator[Trial]:
         except Unfit:
             continue
         yield Trial(element, before, apply_changes(before, edit.changes), "@" in element)
+
+
+def example_trials() -> Iterator[Trial]:
+    return (Trial(f"example {example.id}", "", example.code) for example in examples())
 
 
 def record_quiet(elements: Iterable[str]) -> None:
