@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+OLDEST := .cache/oldest
+SAMPLE ?= 1
 EDITORS := editors/vscode editors/nvim editors/others
 
-.PHONY: demo test lint corpus model eval sweep soak bench vsix lint-editors test-editors screenshots
+.PHONY: demo test lint corpus model eval sweep sweep-oldest releases soak bench vsix lint-editors test-editors screenshots
 
 # One stamp for each set of extras, so that a target installs only what it needs.
 $(VENV)/.installed-%: pyproject.toml
@@ -43,6 +45,17 @@ eval: $(VENV)/.installed-train
 
 sweep: $(VENV)/.installed-test
 	$(BIN)/python -m training.sweep
+
+$(OLDEST)/.installed: pyproject.toml training/catalog/oldest.txt
+	test -x $(OLDEST)/bin/python || $(PYTHON) -m venv $(OLDEST)
+	$(OLDEST)/bin/pip install --quiet --editable . --requirement training/catalog/oldest.txt
+	touch $@
+
+sweep-oldest: $(OLDEST)/.installed
+	$(OLDEST)/bin/python -m training.sweep --sample $(SAMPLE)
+
+releases: $(VENV)/.installed-test
+	$(BIN)/python -m training.catalog.releases
 
 soak: $(VENV)/.installed-train
 	test -f .cache/corpus/examples.jsonl || $(MAKE) corpus

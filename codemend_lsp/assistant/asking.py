@@ -32,6 +32,7 @@ class Answer:
     highlights: list[Highlight]
     scope: tuple[str, ...]
     message: str | None  # why there are no rows
+    warning: str | None = None  # that the script's libraries are too old
 
 
 class CommentAnswer(NamedTuple):
@@ -81,6 +82,7 @@ class Assistant:
             [Highlight(source.range(span), round(score, 4)) for span, score in found.highlights],
             found.scope,
             found.message,
+            query.versions.warning(),
         )
 
     def grant(self, source: Source, selection: Range) -> Answer:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,8 +22,8 @@ _WORD = re.compile(r"\w+")
 class Lacking:
     """Entries such as `plt.pie_label`, `sns.catplot:box@fill` and `colormap='berlin'`."""
 
-    def __init__(self, entries: Iterable[str]) -> None:
-        self._entries = frozenset(map(_by_method, entries))
+    def __init__(self, releases: Mapping[str, str]) -> None:
+        self._entries = {_by_method(entry): release for entry, release in releases.items()}
         # The last word of each, with the names of the functions to which it matters.
         self._callees: dict[str, set[str]] = {}
         for entry in self._entries:
@@ -34,16 +34,17 @@ class Lacking:
     def __bool__(self) -> bool:
         return bool(self._entries)
 
-    def has(self, element: str, kind: str = "") -> bool:
+    def has(self, element: str, kind: str = "") -> str | None:
+        """The release that brought it, if the user's is older."""
         function, at, rest = element.partition("@")
         spellings = (function, f"{function}:{kind}", "." + function.rpartition(".")[2])
-        return any(spelling + at + rest in self._entries for spelling in spellings)
+        return next(filter(None, (self._entries.get(each + at + rest) for each in spellings)), None)
 
-    def has_value(self, element: str, kind: str, value: str) -> bool:
+    def has_value(self, element: str, kind: str, value: str) -> str | None:
         """`value` is as `repr` writes it."""
         parameter = catalog().parameter(element, kind)
         registry = _REGISTRIES.get(parameter.type, "") if parameter else ""
-        return self.has(f"{element}={value}", kind) or f"{registry}={value}" in self._entries
+        return self.has(f"{element}={value}", kind) or self._entries.get(f"{registry}={value}")
 
     def callees_for(self, code: str) -> set[str]:
         """The functions that may lack a word of this code. The empty name stands for any."""
@@ -58,10 +59,10 @@ def _by_method(entry: str) -> str:
 @lru_cache(maxsize=16)
 def lacking(versions: Versions) -> Lacking:
     if not any(versions):
-        return Lacking(())
+        return Lacking({})
     listed = ((release, entries.split()) for release, entries in older()["since"].items())
     releases = [*json.loads(SINCE_FILE.read_bytes()).items(), *listed]
-    return Lacking(e for release, own in releases if is_before(versions, release) for e in own)
+    return Lacking({e: name for name, own in releases if is_before(versions, name) for e in own})
 
 
 def is_before(versions: Versions, release: str) -> bool:

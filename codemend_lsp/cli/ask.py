@@ -31,6 +31,8 @@ def run(options: Namespace, model: Model) -> int:
     with assistant.drawing as drawing:
         answer = assistant.ask(file, options.request, at, limit, to_check=options.check)
         rows, part = answer.rows, drawing_part(file, at)
+        if answer.warning:
+            print(answer.warning, file=sys.stderr)
         if rows and options.check:
             rows = drawing.check(file, part, rows)
         rows = rows[:limit]

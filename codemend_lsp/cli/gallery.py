@@ -7,7 +7,7 @@ from codemend_lsp.assistant import gallery
 from codemend_lsp.assistant.asking import Assistant
 from codemend_lsp.assistant.files import SavedSource
 from codemend_lsp.assistant.loading import Model
-from codemend_lsp.cli.ask import NOTHING_FOUND
+from codemend_lsp.cli.ask import NOTHING_DONE
 from codemend_lsp.cli.terminal import picture_path, say, say_json, say_table
 
 _BEST_FEW = 10
@@ -22,7 +22,7 @@ def run(options: Namespace, model: Model) -> int:
     found = gallery.examples(assistant, request)
     if not found:
         say_json([]) if options.json else say(gallery.NO_EXAMPLE)
-        return NOTHING_FOUND
+        return NOTHING_DONE
     found.sort(key=lambda example: example.id != request)
     first, done = found[0], []
     if options.draw:

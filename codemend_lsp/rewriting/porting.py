@@ -25,6 +25,13 @@ _PERIOD_END = re.compile(r"""((?:resample\(|asfreq\(|freq=)["']\d*[MQY])E\b""")
 _LYING = re.compile(r"""(orientation|location)["']?\s*[=:]\s*["'](horizontal|top|bottom)""")
 
 
+class TooNew(Unfit):
+    """Its text is for the user."""
+
+    def __init__(self, release: str) -> None:
+        super().__init__(f"That needs {release} or later in the script's Python.")
+
+
 class Ported(NamedTuple):
     changes: tuple[Change, ...]
     respelt: tuple[tuple[str, str], ...] = ()  # each piece of code with what replaced it
@@ -37,7 +44,7 @@ class Ported(NamedTuple):
 
 
 def ported(script: Script, changes: Sequence[Change], versions: Versions) -> Ported:
-    """Raises `Unfit` where the libraries have no spelling for something that the edit writes."""
+    """Raises `TooNew` where the libraries have no spelling for something that the edit writes."""
     lacks = lacking(versions)
     respelt = dict(_phrases(script, changes, versions))
     changes = [c._replace(text=Ported((), (*respelt.items(),)).shown(c.text)) for c in changes]
@@ -98,8 +105,8 @@ class _Porter:
 
     def changes(self) -> tuple[Change, ...]:
         for call in self._calls():
-            if self._is_new(call.callee) and self._lacks.has(call.function):
-                self._replace_call(call)
+            if self._is_new(call.callee) and (release := self._lacks.has(call.function)):
+                self._replace_call(call, release)
             elif updates := self._updates(call):
                 CallEditor(self._draft, None, call).set(updates)
         return self._draft.finish() if self._draft.changes else ()
@@ -115,10 +122,10 @@ class _Porter:
     def _is_new(self, span: Span) -> bool:
         return any(new.start <= span.start < new.end for new in self._new)
 
-    def _replace_call(self, call: Call) -> None:
+    def _replace_call(self, call: Call, release: str) -> None:
         spelling = older()["functions"].get(self._draft.source(call.callee))
         if spelling is None:
-            raise Unfit
+            raise TooNew(release)
         span = Span(call.callee.start, call.span.end)
         self.respelt[self._draft.source(span)] = code = self._draft.dialect.value(spelling)
         self._draft.replace(span, code)
@@ -128,9 +135,9 @@ class _Porter:
         for argument in _spread(call.arguments):
             old: dict[str, New] = {}
             if not self._is_needless(call, argument):
-                if not self._is_lacking(call, call.function, argument):
+                if not (release := self._release(call, call.function, argument)):
                     continue
-                old = self._spelling(call, argument)
+                old = self._spelling(call, argument, release)
             updates |= {argument.name: None} | old
             written = ", ".join(f"{name}={spelt(new)}" for name, new in old.items())
             self.respelt[self._draft.source(argument.span)] = written
@@ -146,15 +153,17 @@ class _Porter:
         is_about_hue = argument.name == "hue" or self._draft.source(argument.span) == "legend=False"
         return is_about_hue and bool(repeats or not hue)
 
-    def _is_lacking(self, call: Call, parent: str, argument: Argument) -> bool:
+    def _release(self, call: Call, parent: str, argument: Argument) -> str | None:
+        """That which the new part of the argument needs, if the user lacks it."""
         element, value = f"{parent}@{argument.name}", argument.value.origin or argument.value
-        if self._is_new(argument.span) and self._lacks.has(element, call.kind):
-            return True
+        if self._is_new(argument.span) and (release := self._lacks.has(element, call.kind)):
+            return release
         if self._is_new(value.span) and isinstance(value.literal, str):
             return self._lacks.has_value(element, call.kind, repr(value.literal))
-        return any(self._is_lacking(call, element, entry) for entry in value.entries or ())
+        inner = (self._release(call, element, entry) for entry in value.entries or ())
+        return next(filter(None, inner), None)
 
-    def _spelling(self, call: Call, argument: Argument) -> dict[str, New]:
+    def _spelling(self, call: Call, argument: Argument, release: str) -> dict[str, New]:
         names = {call.function, f"{call.function}:{call.kind}"}
         tables = (own for on, own in older()["keywords"].items() if names & set(on.split()))
         table = {key: code for own in tables for key, code in own.items()}
@@ -163,7 +172,7 @@ class _Porter:
         for key, value in (parts or {argument.name: argument.value}).items():
             code = table.get(f"{key}={value.literal!r}", table.get(key))
             if code is None:
-                raise Unfit
+                raise TooNew(release)
             old |= self._arguments(ast.parse(f"dict({code})", mode="eval").body, value)
         return old
 

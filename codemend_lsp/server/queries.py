@@ -44,6 +44,7 @@ async def query(server: Server, params: QueryParams, document: Document) -> Json
         bool(params.keep_scope),
         to_check=bool(params.check),
     )
+    server.warn_once(answer.warning)
     rows = answer.rows
     if params.check and rows:
         rows = await server.threads.drawn(

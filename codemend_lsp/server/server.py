@@ -69,6 +69,7 @@ class Server(LanguageServer):
         self.feature(types.SHUTDOWN)(lambda _: self.assistant.drawing.close())
         self.feature(types.EXIT)(lambda _: self.exit(0 if self.protocol._shutdown else 1))
         self.end_with(editor_process)
+        self._warned: set[str] = set()
 
     def serve(self, source: BufferedReader, output: BinaryIO) -> NoReturn:
         logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
@@ -82,6 +83,11 @@ class Server(LanguageServer):
                 self.assistant.drawing.close()
         finally:
             os._exit(code)
+
+    def warn_once(self, message: str | None) -> None:
+        if message and message not in self._warned:
+            self._warned.add(message)
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """In the log, not in a window."""

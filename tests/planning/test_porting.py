@@ -2,8 +2,8 @@ import pytest
 
 from codemend_lsp.catalog.versions import OLDEST, Versions
 from codemend_lsp.rewriting.change import Change, apply_changes
-from codemend_lsp.rewriting.porting import ported
-from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.rewriting.porting import TooNew, ported
+from codemend_lsp.rewriting.unfit import AlreadySo
 from codemend_lsp.script.reader import Reader
 
 IMPORTS = "import matplotlib.pyplot as plt\nimport seaborn as sns\n"
@@ -63,6 +63,7 @@ def test_an_older_spelling_brings_its_import():
     [
         "fig, axs = plt.subplots(2)|\nfig.align_titles()|",
         "plt.streamplot(x, y, u, v|, num_arrows=2|)",
+        "sns.catplot(t, x='a', kind='violin'|, gap=0.2|)",
         "sns.countplot(x=a|, stat='percent'|)",
         "sns.boxplot(t, x='a', hue='b'|, legend=False|)",
         "plt.imshow(z|, cmap='berlin'|)",
@@ -74,7 +75,7 @@ def test_an_older_spelling_brings_its_import():
 )
 def test_what_has_no_older_spelling_is_not_offered(marked):
     assert port(marked, NEWEST) == marked.replace("|", "")
-    with pytest.raises(Unfit):
+    with pytest.raises(TooNew, match=r"needs (matplotlib 3|seaborn 0)\.\d+ or later"):
         port(marked)
 
 
