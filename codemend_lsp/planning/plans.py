@@ -20,7 +20,7 @@ from codemend_lsp.planning.template import parse
 from codemend_lsp.planning.writer import Writer
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.draft import Draft
-from codemend_lsp.rewriting.porting import finish_for
+from codemend_lsp.rewriting.porting import TooNew, finish_for
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 
 
@@ -35,15 +35,18 @@ class Edit(NamedTuple):
 
 def edit_for(action: Action) -> Edit:
     """Raises `Unfit` where no way applies, and `AlreadySo` where the first that does is done."""
+    reason = Unfit()
     for way, within in ways_for(action):
         try:
             return edit_by(action, way, within)
+        except TooNew as too_new:
+            reason = too_new
         except (AlreadySo, Declined):
             raise
         except Unfit:
             continue
     is_there = action.label in action.scene.functions and action.manner == "on"
-    raise AlreadySo if is_there else Unfit
+    raise AlreadySo if is_there else reason
 
 
 def edit_by(action: Action, way: Way, within: str = "") -> Edit:

@@ -15,7 +15,7 @@ from codemend_lsp.rewriting.arguments import CallEditor, New, spelt
 from codemend_lsp.rewriting.change import Change, apply_changes, composed, moved_offset
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
-from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 
@@ -25,8 +25,8 @@ _PERIOD_END = re.compile(r"""((?:resample\(|asfreq\(|freq=)["']\d*[MQY])E\b""")
 _LYING = re.compile(r"""(orientation|location)["']?\s*[=:]\s*["'](horizontal|top|bottom)""")
 
 
-class TooNew(Unfit):
-    """Its text is for the user."""
+class TooNew(Declined):
+    """Unlike other refusals, it leaves a recipe's further ways open."""
 
     def __init__(self, release: str) -> None:
         super().__init__(f"That needs {release} or later in the script's Python.")
