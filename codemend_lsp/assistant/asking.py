@@ -17,6 +17,7 @@ from codemend_lsp.catalog.versions import spelt
 from codemend_lsp.errors import Refusal
 from codemend_lsp.features.adviser import Adviser
 from codemend_lsp.features.comments import CommentRequest, apart_from, comment_request, past_comment
+from codemend_lsp.features.pointing import Aim
 from codemend_lsp.features.trials import CHECKED
 from codemend_lsp.suggesting.query import Query
 
@@ -73,10 +74,20 @@ class Assistant:
         scope: Sequence[str] = (),
         keep_scope: bool = False,
         to_check: bool = False,
+        pointed: str | None = None,
+        move_by: Sequence[float] | None = None,
     ) -> Answer:
-        """With `to_check`, there are enough rows for `Drawing.check` even past the limit."""
+        """With `to_check`, there are enough rows for `Drawing.check` even past the limit.
+
+        `pointed` is the target of a part of the picture, which `move_by` drags.
+        """
         query = self.query(source, request, at)
-        found = self.adviser.ask(query, max(limit, CHECKED * to_check), scope, keep_scope)
+        if aim := pointed and Aim.of(pointed, source.joined.text):
+            query = aim.aimed(query)
+        if aim and move_by:
+            found = self.adviser.move(query, aim, move_by)
+        else:
+            found = self.adviser.ask(query, max(limit, CHECKED * to_check), scope, keep_scope)
         return Answer(
             rows_of(source, found.suggestions),
             [Highlight(source.range(span), round(score, 4)) for span, score in found.highlights],

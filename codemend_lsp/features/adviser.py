@@ -17,7 +17,9 @@ from codemend_lsp.features.comments import CommentRequest, without_comment
 from codemend_lsp.features.completion import Completion, completions
 from codemend_lsp.features.highlights import Highlight, highlights
 from codemend_lsp.features.layers import open_layers
+from codemend_lsp.features.pointing import Aim
 from codemend_lsp.features.sentences import of_call, of_keyword
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.syntax.lines import Lines
@@ -77,6 +79,19 @@ class Adviser:
         ranking = self._ranking(query) if stated and not scope else None
         lit = highlights(figure.calls if figure else (), suggestions, ranking)
         return Answer(suggestions, lit, tuple(scope), None)
+
+    def move(self, query: Query, aim: Aim, by: Sequence[float]) -> Answer:
+        """Puts a legend or a note where it has been dragged to."""
+        from codemend_lsp.features.moving import moved
+
+        query = replace(query, request="")
+        try:
+            found = moved(query.scenes(self._suggester.main_intent(query))[0], aim, by)
+        except AlreadySo:
+            return Answer([], [], (), "That is where it is now.")
+        except Unfit:
+            return Answer([], [], (), "The code does not place that in a way that can be changed.")
+        return Answer([found], highlights((), [found], None), (), None)
 
     def grant(self, about: Query, comment: CommentRequest) -> list[Suggestion]:
         """The edits that a comment asks for; those for a `#?` comment also remove it."""

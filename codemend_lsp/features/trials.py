@@ -51,6 +51,7 @@ class Trial:
             cells=edited.cells,
             dpi=dpi,
             look=look,
+            supersede=not look,  # looking goes on beside the previews
             ahead=ahead,
             for_real=for_real,
         )

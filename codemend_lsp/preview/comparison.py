@@ -1,8 +1,10 @@
 """Pictures for places with no preview panel: one file to open, or cells of a terminal."""
 
 import io
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from codemend_lsp.errors import Refusal
 from codemend_lsp.preview.results import Rendering
 
 if TYPE_CHECKING:
@@ -59,6 +61,27 @@ def pixels(png: bytes, width: int, height: int) -> Pixels:
     data = small.quantize(MAX_COLOURS, Image.Quantize.MAXCOVERAGE).convert("RGB").tobytes()
     colours = ["#" + data[at : at + 3].hex() for at in range(0, len(data), 3)]
     return Pixels(width, height, [colours[at : at + width] for at in range(0, len(colours), width)])
+
+
+def outlined(png: bytes, outline: Sequence[Sequence[float]], closed: bool, colour: str) -> bytes:
+    """`outline` holds lines of x, y, x, y..., in fractions of the picture."""
+    from PIL import Image, ImageColor, ImageDraw
+
+    try:
+        image, ink = _opaque(png), ImageColor.getrgb(colour)[:3]
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise Refusal("An outline needs a preview's picture and a colour.") from error
+    pen, width = ImageDraw.Draw(image, "RGBA"), max(2, image.width // (120 if closed else 50))
+    for line in outline:
+        shares = (min(max(0, share), 1) for share in line)
+        corners = [
+            (x * image.width, y * image.height) for x, y in zip(shares, shares, strict=False)
+        ]
+        if len(corners) > 1:
+            pen.line(corners + corners[:closed], (*ink, 255 if closed else 130), width, "curve")
+    drawn = io.BytesIO()
+    image.save(drawn, "png", compress_level=1)
+    return drawn.getvalue()
 
 
 def _label(name: str, rendering: Rendering) -> str:

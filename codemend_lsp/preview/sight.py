@@ -107,6 +107,7 @@ class Mark(NamedTuple):
     outside: list[int]  # how many of them lie beyond the x limits, and beyond the y limits
     xs: list[float]  # of its data: the least, the quantiles 0.1, 0.5 and 0.8, the greatest
     ys: list[float]
+    outline: dict[str, Any]  # "strokes" and "fills" are lines of x, y, x, y...; "spots" is one
     hidden_by: int | None  # an index into `Sight.marks`
 
 
@@ -129,6 +130,7 @@ class File(NamedTuple):
 
 class Sight(NamedTuple):
     box: Box  # of the picture
+    page: list[float]  # the figure's box, which a cropped picture differs from
     inches: list[float]  # of the figure, which a cropped picture differs from
     dpi: float  # the figure's own
     files: list[File]  # that it is saved to

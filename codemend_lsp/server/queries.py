@@ -14,6 +14,12 @@ MOST_ROWS = 200
 
 
 @attrs.frozen
+class Shift:
+    x: float = attrs.field(validator=[attrs.validators.ge(-10), attrs.validators.le(10)])
+    y: float = attrs.field(validator=[attrs.validators.ge(-10), attrs.validators.le(10)])
+
+
+@attrs.frozen
 class QueryParams:
     text_document: types.TextDocumentIdentifier
     query: str
@@ -22,6 +28,8 @@ class QueryParams:
     keep_scope: bool | None = None
     limit: int | None = whole(1)
     check: bool | None = None
+    pointed: str | None = None
+    move_by: Shift | None = None
 
 
 @attrs.frozen
@@ -43,6 +51,8 @@ async def query(server: Server, params: QueryParams, document: Document) -> Json
         params.scope or (),
         bool(params.keep_scope),
         to_check=bool(params.check),
+        pointed=params.pointed,
+        move_by=params.move_by and attrs.astuple(params.move_by),
     )
     server.warn_once(answer.warning)
     rows = answer.rows

@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 _HANDLERS = [
     "queries",
     "previews",
+    "pointing",
     "gallery",
     "completion",
     "actions",

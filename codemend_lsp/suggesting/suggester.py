@@ -16,6 +16,7 @@ from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.declining import other_file, other_library
 from codemend_lsp.suggesting.layers import layer
+from codemend_lsp.suggesting.likely import likely_changes
 from codemend_lsp.suggesting.next_steps import next_steps
 from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.query import Query
@@ -92,7 +93,8 @@ class Suggester:
         intents = self.intents(query)
         wishes = [intent for intent in intents if intent.stance in WISHING]
         if not query.request.strip():
-            yield from next_steps(self._ranker, query, intents[0])
+            unasked = likely_changes if query.pointed else next_steps
+            yield from unasked(self._ranker, query, intents[0])
         elif len(wishes) > 1:
             yield from Combiner(self._ranker, query, wishes, _kept(intents)).suggestions()
         elif wishes:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
@@ -24,6 +25,7 @@ from codemend_lsp.understanding.wish import Wish, wish_of
 
 WISHING = (Stance.DO, Stance.COMPLAIN)
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
+_WHOLE = ("plt.figure", "plt.subplots")
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
 
 
@@ -35,6 +37,8 @@ class Pointer:
     name: object = None  # of the series or category, where that call draws several
     index: int | None = None  # else its place among them
     panel: int | None = None  # counted in reading order, where the call serves several
+    beside: bool = False  # no call made it, as for tick labels: `offset` only tells the figure
+    noun: str = ""  # what it is called: "title", "x tick labels"
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
     parts = ranker.read(request, names)
     intents: list[Intent] = []
     if pointed := setting.pointed:
-        call = setting.script.call_at(pointed.offset)
+        call = None if pointed.beside else setting.script.call_at(pointed.offset)
         subject = setting.subject or (call.function if call else "")
         setting = replace(setting, subject=subject)
     made: set[str] = set()  # what the wishes so far will have added to the script
@@ -79,10 +83,21 @@ def _intent(ranker: Ranker, part: Part, wish: Wish, setting: Setting, made: set[
     linked = _targets(wish, setting)
     targets, wish = tuple(target for target, _ in linked), linked[0][1]
     context = made.union(*(setting.script.context(target.figure) for target in targets))
-    actions = ranker.score(part.vector, context | {subject_marker(setting.subject)})
+    context |= {subject_marker(setting.subject)}
+    actions = ranker.score(part.vector, context)
+    noun = setting.pointed.noun if setting.pointed and wish.text else ""
+    if noun and not targets[0].singles_out and _is_unaimed(next(actions.labels())[0], setting):
+        actions = ranker.score(ranker.read(f"make the {noun} {wish.text}")[0].vector, context)
     sureness = wishing if stance in WISHING else 1 - wishing
     manners = part.manners if wish.text else {"set": 1.0}
     return Intent(stance, actions, manners, targets, Values(wish), part.reference, sureness, wish)
+
+
+def _is_unaimed(label: str, setting: Setting) -> bool:
+    """With nothing named, "red" is taken to mean the data and "bigger" the whole figure."""
+    function = catalog().function(function_of(element_of(label)))
+    is_default = function and (function.role in ("draw", "style") or function.name in _WHOLE)
+    return bool(function and is_default and function.name != setting.subject)
 
 
 def _targets(wish: Wish, setting: Setting) -> list[tuple[Target, Wish]]:
@@ -103,7 +118,7 @@ def _pointed_at(target: Target, pointer: Pointer, script: Script) -> Target:
         script.call_at(pointer.offset),
         () if pointer.index is None else (pointer.index,),
     )
-    target = focused(target, call)
+    target = focused(target, None if pointer.beside else call)
     if pointer.panel is not None and target.figure:
         panels = panels_of(target.figure)[pointer.panel :][:1]
         target = replace(target, panels=panels or target.panels, named=True)

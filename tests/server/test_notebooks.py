@@ -58,3 +58,19 @@ async def test_a_cell_has_only_its_own_colours(editor):
     editor.open_notebook(IMPORT, "p.plot([1], c='red')", "p.plot([1], c='blue')|")
     (swatch,) = await editor.ask("textDocument/documentColor")
     assert editor.covered(swatch["range"]) == "'blue'"
+
+
+async def test_a_part_of_the_picture_leads_to_its_cell(editor):
+    editor.open_notebook(IMPORT, 'p.plot([1, 2], label="a")', "|x = 1")
+    parts = {part["name"]: part for part in (await editor.ask("codemend/parts"))["parts"]}
+    line = parts["line “a”"]
+    assert editor.covered(line["range"], line["uri"]) == 'p.plot([1, 2], label="a")'
+    assert line["uri"] == editor.cells[1] and line["image"] == 0
+    rows = (await editor.query("", pointed=line["target"]))["suggestions"]
+    assert "color=" in editor.edited(rows[0]["edit"], editor.cells[1])
+    stuck = await editor.query("", pointed=line["target"], moveBy={"x": 0, "y": 0.1})
+    assert not stuck["suggestions"] and stuck["message"]
+
+    picture = (await editor.ask("codemend/preview"))["images"][0]
+    params = {"data": picture["data"], "outline": line["outline"]}
+    assert (await editor.request("codemend/outline", **params))["data"] != picture["data"]

@@ -19,6 +19,7 @@ from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
 from .origins import Origin, origins_of
+from .outlines import outline_of
 from .shapes import Shape, hider_of, is_shown, look_of, shapes_in
 
 Report = dict[str, Any]
@@ -118,6 +119,7 @@ class _Survey:
         texts = [row for row in texts if is_shown(row[2]) and row[2].get_text().strip()]
         return {
             "box": self._box(figure.bbox),
+            "page": self._box(Bbox.unit().transformed(figure.transFigure)),
             "background": _ground(figure.get_facecolor(), "#ffffff"),
             "lines": origins_of(figure),
             "defaults": _defaults(),
@@ -212,6 +214,7 @@ class _Survey:
             "panel": panel,
             "box": self._box(shape.box),
             "lines": origins_of(shape.artist),
+            "outline": outline_of(shape, self._unit),
             "hidden_by": hider and self._numbers[hider],
         }
 
