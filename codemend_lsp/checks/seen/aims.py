@@ -1,0 +1,18 @@
+"""What a request wants of the drawn figure."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from codemend_lsp.checks.seen.requirements import Requirement
+
+
+class Aims(NamedTuple):
+    # The belief that it complains of one of these faults; under `()`, of something else.
+    about: Mapping[tuple[str, ...], float] = {}
+    requirements: tuple[Requirement, ...] = ()
+    only_complains: bool = False  # so that a repair starts from the script as it is
+    spared: frozenset[str] = frozenset()  # the subjects of remedies that it forbids
+    complaints: tuple[str, ...] = ()  # in the user's words

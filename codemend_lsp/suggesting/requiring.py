@@ -1,0 +1,101 @@
+"""Exact requirements, met as far as reading the script allows. A check verifies them."""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from codemend_lsp.catalog.cookbook import element_of
+from codemend_lsp.checks.seen import requirements
+from codemend_lsp.checks.seen.editing import Editor
+from codemend_lsp.checks.seen.remedies.layout import tighten
+from codemend_lsp.checks.seen.requirements import Requirement, Size
+from codemend_lsp.checks.seen.source import Source
+from codemend_lsp.checks.seen.styling.canvas import PER_INCH, Length, Side
+from codemend_lsp.checks.seen.styling.measures import Rule
+from codemend_lsp.planning.action import Action
+from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.suggesting.describing import code_of
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.lengths import format_in, lengths_in
+
+_BY_READING = 0.9
+# What most journals use, for a request that names no width. The title of the row states it.
+_COLUMNS = {"single-column": Length(85, "mm"), "double-column": Length(175, "mm")}
+_NO_HAIRLINES = 0.5
+_LARGEST_INCHES = 200
+_PLAIN: dict[str, Callable[[], Requirement]] = {
+    "uniform-type": requirements.EvenType,
+    "one-palette": requirements.OnePalette,
+    "safe-in-grey": requirements.GreySafe,
+    "not-by-colour-alone": requirements.SecondCue,
+    "colourblind-style": requirements.ColourblindSafe,
+    "enough-contrast": requirements.Contrast,
+}
+
+
+def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
+    requirement = requirement_of(intent, action.label, action.manner)
+    if requirement and action.scene.figure:
+        yield written(action, requirement.title, partial(_meet, requirement), _BY_READING)
+
+
+def written(
+    action: Action, title: str, write: Callable[[Editor], None], score: float
+) -> Suggestion:
+    if action.scene.figure is None or not action.scene.figure.calls:
+        raise Unfit
+    editor = Editor(Source(action.scene.script, action.scene.figure))
+    write(editor)
+    changes = editor.changes()
+    anchors = tuple(dict.fromkeys(editor.draft.anchors))
+    code = code_of(editor.draft.written, changes)
+    return Suggestion(element_of(action.label), "recipe", title, code, score, changes, anchors)
+
+
+def _meet(requirement: Requirement, editor: Editor) -> None:
+    requirement.meet(editor)
+    elements = [element for call in editor.source.calls for element in call.elements]
+    is_laid_out = any("layout" in element or "adjust" in element for element in elements)
+    if isinstance(requirement, Size) and not is_laid_out and not editor.source.named("plt.colorbar"):
+        tighten(editor)  # the margins are shares of the size, and the labels are not
+
+
+def requirement_of(intent: Intent, label: str, manner: str) -> Requirement | None:
+    """None where the label states none, or the wish lacks its number."""
+    if label in _PLAIN:
+        return _PLAIN[label]()
+    if label == "editable-vector":
+        names = [ast.literal_eval(file.source) for file in intent.values.of("file")]
+        return requirements.EditableVector(format_in(intent), names[0] if names else "")
+    if label.startswith("required-") or label in _COLUMNS:
+        return _size(intent, label, manner)
+    points = [m.amount * 72 / PER_INCH[m.unit] if m.unit in ("mm", "cm") else m.amount for m in lengths_in(intent)]
+    points = [round(amount, 2) for amount in points] or [_NO_HAIRLINES] * (label == "thinnest-line")
+    kind = requirements.TypeSizes if "type" in label else requirements.LineWidths
+    if len(points) > 1 or (points and label == "all-line-widths"):
+        return kind(Rule(min(points), max(points)))
+    if points and label in ("smallest-type", "thinnest-line"):
+        return kind(Rule(points[0], math.inf))
+    return kind(Rule(0, points[0])) if points and label in ("largest-type", "thickest-line") else None
+
+
+def _size(intent: Intent, label: str, manner: str) -> Size | None:
+    lengths = [
+        Length(amount, unit or ("px" if amount > 400 else "mm" if amount > 30 else "in"))
+        for amount, unit in lengths_in(intent)
+    ]
+    lengths = lengths or ([_COLUMNS[label]] if label in _COLUMNS else [])
+    if any(length.inches(100) > _LARGEST_INCHES for length in lengths):
+        raise Declined(f"A figure may measure at most {_LARGEST_INCHES} inches a side.")
+    sides = [
+        Side(None if manner == "less" else length, None if manner == "more" else length)
+        for length in lengths[:2]
+    ]
+    if len(sides) == 1 and label == "required-height":
+        return Size(height=sides[0])
+    return Size(*sides) if sides else None

@@ -1,0 +1,146 @@
+"""Complaints about how a figure looks: what reading can offer, and what a check should look for."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from codemend_lsp.catalog.cookbook import element_of, recipes
+from codemend_lsp.checks.seen.aims import Aims
+from codemend_lsp.checks.seen.editing import Editor
+from codemend_lsp.checks.seen.faults import LEGIBILITY
+from codemend_lsp.checks.seen.styling.colours import in_family, make_distinct, series_calls
+from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.plans import edit_for
+from codemend_lsp.ranking.labels import Stance
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.suggesting.describing import described
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.requiring import requirement_of, written
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scoring import Evidence
+from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.reading import WISHING
+
+MUST_LOOK = "Only the drawn figure shows what is wrong here. Let the script run, as --check does."
+_BLIND, _AFTERTHOUGHT = 0.45, 0.8  # the score of a usual remedy; and beside other wishes
+_WEIGHED = 15
+_MISSING = ("series-hidden", "data-outside-limits", "too-faint", "colours-alike")
+# The faults that a complaint may be about, by the names of the labels that would answer it.
+_ABOUT = {
+    r"^tidy$|layout|subplots_adjust|^room-|figsize|bbox_inches": tuple(LEGIBILITY),
+    r"^separate-|slant|rotation|autofmt|wrap|suptitle|every-nth|_locator|horizontal-bars"
+    r"|^pie-(hide|merge)|of-slices|distance|label_outer|note-place|@(label)?pad|title@y": (
+        *("text-overlaps", "text-cut-off"),
+    ),
+    r"^legend-(clear|unclipped)|legend@(loc|ncols|bbox|framealpha)": (
+        *("legend-on-data", "text-cut-off", "text-overlaps"),
+    ),
+    r"(font|label|text-|labels-|tick-)size": ("type-too-small", "text-overlaps"),
+    r"^unsquash|[xy]scale|on-right-axis|@log$": ("data-squashed",),
+    r"^show-all|[xy]lim|margins$|autoscale": ("data-outside-limits", "data-squashed"),
+    r"^reveal-|^fill-empty|@alpha|@zorder|^group-bars|^enough-contrast": _MISSING,
+    r"^distinct-|@color$|@palette|colourblind": ("colours-alike", "colour-blind-unsafe", "too-faint"),
+}
+# These name an outcome, which only measuring can promise.
+_OUTCOMES = ("legend-clear", "legend-unclipped", "suptitle-room")
+_SPARED = {"legend": "legend", "title": "title", "xlabel": "xlabel", "ylabel": "ylabel"}
+_SPARED |= {"xticks": "xtick", "yticks": "ytick", "text-size": "type"}
+
+
+def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
+    """The usual remedies for this kind of chart, unseen."""
+    is_alone, found = len(intent.quotation) > 0.8 * len(query.request.strip()), 0
+    for remedy in _usual(intent, action):
+        found += 1
+        score = _BLIND if is_alone else _AFTERTHOUGHT
+        yield replace(remedy, score=score / found, evidence=(), unread=())
+    if not found and action.scene.figure:
+        raise Declined(MUST_LOOK) if is_alone else AlreadySo
+
+
+def _usual(intent: Intent, action: Action) -> Iterator[Suggestion]:
+    own = {
+        "show-all-data": ("Let the limits follow the data", _drop_limits),
+        "reveal-hidden-series": ("Make the series see-through", _see_through),
+        "distinct-colours": ("Give each series its own colour", make_distinct),
+    }
+    if action.label in own:
+        with suppress(Unfit):
+            yield written(action, *own[action.label], 1)
+    for label, manner in _labels(action):
+        with suppress(Unfit):
+            other = Action(action.scene.bare, label, manner, frozenset([manner]))
+            yield described(intent.actions.ranker, other, edit_for(other), Evidence(1))
+
+
+def _labels(action: Action) -> Iterator[tuple[str, str]]:
+    functions = action.scene.functions
+    if action.label == "unsquash-data":
+        is_level = "plt.barh" in functions
+        yield f"plt.{'x' if is_level else 'y'}scale", "'log'"
+    if action.label == "separate-texts":
+        yield from [("legend-of-slices", "on")] * ("plt.pie" in functions)
+        yield from [("sns.heatmap@annot_kws@size", "less")] * ("sns.heatmap" in functions)
+        notes = ("plt.bar_label", "plt.annotate", "plt.text")
+        yield from ((f"{note}@fontsize", "less") for note in notes if note in functions)
+        if any(in_family(call, kind) for call in action.scene.calls for kind in ("bars", "boxes")):
+            yield "slant-x-labels", "set"
+    if action.label in ("tidy", "separate-texts"):
+        yield "plt.tight_layout", "on"
+
+
+def _drop_limits(editor: Editor) -> None:
+    for call in editor.source.named("plt.xlim", "plt.ylim"):
+        editor.remove(call)
+    for call in editor.source.named("plt.gca.set", "df.plot"):
+        editor.set(call, xlim=None, ylim=None)
+
+
+def _see_through(editor: Editor) -> None:
+    for call in series_calls(editor.source):
+        editor.set(call, alpha=0.5)
+
+
+def aims_of(intents: Sequence[Intent]) -> Aims:
+    about: Counter[tuple[str, ...]] = Counter()
+    required, answered, spared, complaints = [], [], set(), 0
+    for intent in intents:
+        label, manner = next(intent.actions.labels())[0], next(iter(intent.manners), "set")
+        planner = recipes()[label].planner if label in recipes() else ""
+        if intent.stance == Stance.KEEP:
+            names = f"{label} {element_of(label)}"
+            spared |= {subject for word, subject in _SPARED.items() if word in names}
+        if intent.stance not in WISHING or intent.actions.unrelated:
+            continue
+        with suppress(Declined):
+            if planner == "require" and (requirement := requirement_of(intent, label, manner)):
+                required.append(requirement)
+                continue
+        if intent.stance == Stance.COMPLAIN or planner == "tidy" or label in _OUTCOMES:
+            complaints += 1
+            about.update(_beliefs(intent, manner))
+            answered.append(intent.quotation)
+    wishes = sum(intent.stance in WISHING for intent in intents)
+    return Aims(
+        {names: belief / complaints for names, belief in about.items()},
+        tuple(required),
+        complaints == wishes,
+        frozenset(spared),
+        tuple(answered),
+    )
+
+
+def _beliefs(intent: Intent, manner: str) -> dict[tuple[str, ...], float]:
+    """Under the key `()` is the belief in complaints that no measure shows."""
+    found: dict[tuple[str, ...], float] = {}
+    for label, belief in islice(intent.actions.labels(), _WEIGHED):
+        names = next((own for pattern, own in _ABOUT.items() if re.search(pattern, label)), ())
+        if "type-too-small" in names and len(names) == 2:  # too small, or too large to fit
+            names = ("type-too-small",) if manner == "more" else ("text-overlaps", "text-cut-off")
+        found[names] = found.get(names, 0) + belief
+    return found

@@ -1,0 +1,64 @@
+"""Lengths with the units that a wish states them in."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.intent import Intent
+
+_UNITS = {
+    "mm": r"mm|millimet(?:re|er)s?",
+    "cm": r"cm|centimet(?:re|er)s?",
+    "in": r"inch(?:es)?|in(?! [a-z]{3})|''?",
+    "px": r"px|pixels?",
+    "pt": r"pts?|points?",
+    "pc": r"pc|picas?",
+    "": r"dpi|ppi|%|-? ?col(?:umn)?s?",  # these numbers are no lengths
+}
+_LENGTH = re.compile(
+    r"(?<![\d.])(?:(?<![a-z])|(?<=\dx)|(?<=\dmmx))"
+    r"(?P<amount>[1-9]\d{0,2}(?:,\d{3})+|\d+[.,]\d+|\d+|\.\d+)"
+    rf"(?:[ -]?(?P<unit>{'|'.join(_UNITS.values())})(?![a-wyz]))?"
+)
+_NAMED = {
+    "a3": (297, 420, "mm"),
+    "a4": (210, 297, "mm"),
+    "a5": (148, 210, "mm"),
+    "us letter": (8.5, 11, "in"),
+    "full hd": (1920, 1080, "px"),
+    "1080p": (1920, 1080, "px"),
+    "4k": (3840, 2160, "px"),
+}
+_HEIGHT_FIRST = re.compile(r"\b(?:height|tall|high)\b.*\b(?:width|wide)\b")
+
+
+class Measure(NamedTuple):
+    amount: float
+    unit: str  # mm, cm, in, px, pt, pc, or "" where none is stated
+
+
+def lengths_in(intent: Intent) -> list[Measure]:
+    """In the order stated, but a width before a height. One unit serves those before it."""
+    text = intent.wish.without(tag for tag in Tag if tag not in (Tag.VALUE, Tag.CONDITION))
+    for name, (width, height, unit) in _NAMED.items():
+        if re.search(rf"\b{name}\b", text):
+            sides = (height, width) if "landscape" in text and width < height else (width, height)
+            return [Measure(side, unit) for side in sides]
+    found: list[Measure] = []
+    for match in reversed(list(_LENGTH.finditer(text))):
+        said = match["unit"] or ""
+        unit = next((name for name, spelt in _UNITS.items() if re.fullmatch(spelt, said)), "")
+        amount = float(re.sub(r",(?=\d{3})", "", match["amount"]).replace(",", "."))
+        if amount and (unit or not said):
+            is_joined = found and re.match(r" ?(?:x|by|to|and|or|-|\.\.)", text[match.end() :])
+            found.insert(0, Measure(amount, unit or (found[0].unit if is_joined else "")))
+    found = [measure for measure in found if measure.unit] or found
+    return found[::-1] if len(found) == 2 and _HEIGHT_FIRST.search(text) else found
+
+
+def format_in(intent: Intent) -> str:
+    """The first vector format that it names."""
+    found = re.search(r"\b(pdf|svg|eps)\b", intent.wish.plain)
+    return found[1] if found else ""
