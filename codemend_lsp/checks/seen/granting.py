@@ -113,7 +113,9 @@ def meeting(draft: Draft, aims: Aims, before: Sight) -> Draft:
         for write in _ways(requirement):
             if _misses(requirement, draft):
                 better = draft.written(write)
-                draft = better if _misses(requirement, better) < _misses(requirement, draft) else draft
+                draft = (
+                    better if _misses(requirement, better) < _misses(requirement, draft) else draft
+                )
     reflows = any(isinstance(each, Size | TypeSizes) for each in aims.requirements)
     fits = any(belief > _MEANT and set(names) & LEGIBILITY for names, belief in aims.about.items())
     if reflows or fits or illegibility(draft.sight) > illegibility(before):

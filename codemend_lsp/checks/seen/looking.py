@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from codemend_lsp.checks.finding import Finding, Repair
@@ -11,10 +12,11 @@ from codemend_lsp.checks.seen.mending import Draw, Goal, Mended, mend, sight_of
 from codemend_lsp.checks.seen.source import Source, figure_of, line_span
 from codemend_lsp.preview.results import Rendering
 from codemend_lsp.preview.sight import Sight
+from codemend_lsp.rewriting.change import Change
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 
-__all__ = ["NAMES", "Seen", "faults", "look"]
+__all__ = ["NAMES", "Seen", "all_at_once", "faults", "look"]
 
 
 class Seen(NamedTuple):
@@ -56,6 +58,19 @@ def look(
                 else "illegible",
             )
             yield Seen(finding, picture, _boxes(sight, fault))
+
+
+def all_at_once(findings: Sequence[Finding], draw: Draw) -> Repair | None:
+    """The evident repairs of all figures as one, as far as they go together."""
+    repairs = list(dict.fromkeys(finding.repairs[0] for finding in findings if finding.evident))
+    kept: list[Change] = []
+    for repair in repairs:
+        both = sorted({*kept, *repair.changes})
+        if all(one.end < later.start for one, later in pairwise(both)) or not kept:
+            kept = both
+    if len(repairs) < 2 or draw(kept).problem:
+        return repairs[0] if repairs else None
+    return Repair("Tidy the figures", tuple(kept))
 
 
 def _is_gone(fault: Fault, found: list[Fault], mended: Mended) -> bool:

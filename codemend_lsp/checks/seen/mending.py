@@ -39,6 +39,16 @@ _MOST_POLISHING = 2  # drawings spent on a figure that is legible, but cramped
 class Goal(NamedTuple):
     names: Collection[str] = LEGIBILITY  # of the faults to remove
     smallest: float = SMALLEST_TYPE
+    spared: Collection[str] = ()  # the kinds of subject that no remedy may have
+    stated: Collection[float] = ()  # type sizes that were asked for, and so stay
+    only_layout: bool = False
+
+    def allows(self, remedy: Remedy) -> bool:
+        kind = remedy.subject[0] if isinstance(remedy.subject, tuple) else remedy.subject
+        is_scaled = kind == TYPE and remedy.needs_room
+        if kind in self.spared or (self.stated and is_scaled):
+            return False
+        return kind == LAYOUT or not self.only_layout
 
 
 class Mended(NamedTuple):
@@ -109,7 +119,9 @@ class _Search:
         self._polishes = set(goal.names) >= LEGIBILITY
 
     def run(self) -> Mended | None:
-        case = Case(self._source, self._first, self._first, {}, self._goal.smallest)
+        case = Case(
+            self._source, self._first, self._first, {}, self._goal.smallest, self._goal.stated
+        )
         faults, blemishes = self._faults(self._first), []
         best, least, polishing = None, (weight(faults), 0), 0
         for _ in range(MOST_DRAWINGS if faults else 0):
@@ -145,7 +157,7 @@ class _Search:
             for remedy in remedies:
                 if remedy.subject in changed:
                     break
-                if remedy in self._tried:
+                if remedy in self._tried or not self._goal.allows(remedy):
                     continue
                 self._tried.add(remedy)
                 more = self._with(taken, remedy, case)

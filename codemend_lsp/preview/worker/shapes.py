@@ -80,7 +80,8 @@ class Shape:
         limits = np.sort([self.ax.get_xlim(), self.ax.get_ylim()])
         slack = 0.005 * (limits[:, 1] - limits[:, 0])
         beyond = (data < limits[:, 0] - slack) | (data > limits[:, 1] + slack)
-        xs, ys = np.quantile(data, _QUANTILES, axis=0).T.tolist() if len(data) else ([], [])
+        ranks = [int(share * (len(data) - 1)) for share in _QUANTILES if len(data)]
+        xs, ys = np.sort(data, axis=0)[ranks].T.tolist()
         is_mapped = hasattr(artist, "get_array") and np.ndim(artist.get_array()) in (1, 2)
         return {
             "kind": self.kind,

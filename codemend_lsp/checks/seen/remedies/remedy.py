@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ class Case:
     now: Sight  # with the remedies taken so far
     taken: Mapping[Hashable, Remedy]
     smallest: float  # no remedy sets type below this
+    stated: Collection[float] = ()  # nor changes one of these sizes
 
     def texts(self, role: str, panel: int | None, first: bool = False) -> list[Text]:
         texts = (self.first if first else self.now).texts
@@ -34,4 +35,5 @@ class Case:
     def sizes(self, size: float) -> Iterator[float]:
         """This type size, and then each whole one below it that is allowed."""
         yield size
-        yield from (float(s) for s in range(int(size - 0.5), 5, -1) if s >= self.smallest)
+        if size not in self.stated:
+            yield from (float(s) for s in range(int(size - 0.5), 5, -1) if s >= self.smallest)
