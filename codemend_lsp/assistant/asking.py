@@ -14,6 +14,7 @@ from codemend_lsp.assistant.loading import Model
 from codemend_lsp.assistant.rows import Row, rows_of
 from codemend_lsp.assistant.source import Place, Range, Source
 from codemend_lsp.catalog.versions import spelt
+from codemend_lsp.checks.seen.aims import Aims
 from codemend_lsp.errors import Refusal
 from codemend_lsp.features.adviser import Adviser
 from codemend_lsp.features.comments import CommentRequest, apart_from, comment_request, past_comment
@@ -34,6 +35,7 @@ class Answer:
     scope: tuple[str, ...]
     message: str | None  # why there are no rows
     warning: str | None = None  # that the script's libraries are too old
+    aims: Aims | None = None  # for `looking.check`
 
 
 class CommentAnswer(NamedTuple):
@@ -77,7 +79,7 @@ class Assistant:
         pointed: str | None = None,
         move_by: Sequence[float] | None = None,
     ) -> Answer:
-        """With `to_check`, there are enough rows for `Drawing.check` even past the limit.
+        """With `to_check`, there are enough rows for `looking.check` even past the limit.
 
         `pointed` is the target of a part of the picture, which `move_by` drags.
         """
@@ -94,6 +96,7 @@ class Assistant:
             found.scope,
             found.message,
             query.versions.warning(),
+            self.adviser.aims(query, found) if to_check else None,
         )
 
     def grant(self, source: Source, selection: Range) -> Answer:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from codemend_lsp.assistant.rows import Row
 from codemend_lsp.assistant.source import Edit, Place, Source
 from codemend_lsp.catalog.environment import Environment, environment_of
 from codemend_lsp.errors import Refusal
-from codemend_lsp.features.trials import CHECKED, Trial
+from codemend_lsp.features.trials import Trial
 from codemend_lsp.preview.comparison import pixels, side_by_side
 from codemend_lsp.preview.results import HELD, SKIPPED, TOO_SLOW, Failure, Rendering
 from codemend_lsp.rewriting.change import Change
@@ -130,13 +129,6 @@ class Drawing:
         unchanged = trial.draw().pictures if len(after.pictures) > 1 else ()
         changed = (each for each in after.pictures if each not in unchanged)
         return next(changed, after.pictures[-1]).png, notes
-
-    def check(self, source: Source, part: int, rows: Sequence[Row]) -> list[Row]:
-        """Draws the first few rows. Those that raise or change nothing move down."""
-        suggestions = [row.origin for row in rows]
-        changes = [change for each in suggestions[:CHECKED] for change in each.changes]
-        order = self.trial(source, part, changes).check(suggestions)
-        return [replace(rows[index], check=verdict) for index, verdict in order]
 
     def cancel(self, real_runs: bool = False, path: Path | None = None) -> None:
         """Stops previews or else real runs, of one file or of all, but not thumbnails."""

@@ -28,6 +28,7 @@ class Row:
     edits: tuple[Edit, ...]
     origin: Suggestion  # for the facade's own modules
     check: str | None = None  # the verdict, once it has been drawn
+    note: str | None = None  # what the verdict rests on, as a sentence
 
     @staticmethod
     def of(source: Source, suggestion: Suggestion) -> Row:

@@ -8,6 +8,7 @@ from codemend_lsp.assistant.asking import Assistant
 from codemend_lsp.assistant.drawing import drawing_part
 from codemend_lsp.assistant.files import SavedSource
 from codemend_lsp.assistant.loading import Model
+from codemend_lsp.assistant.looking import check
 from codemend_lsp.assistant.rows import Row
 from codemend_lsp.cli.listing import say_rows
 from codemend_lsp.cli.terminal import picture_path, say, say_json
@@ -30,12 +31,11 @@ def run(options: Namespace, model: Model) -> int:
     assistant = Assistant(model, options.python)
     with assistant.drawing as drawing:
         answer = assistant.ask(file, options.request, at, limit, to_check=options.check)
-        rows, part = answer.rows, drawing_part(file, at)
         if answer.warning:
             print(answer.warning, file=sys.stderr)
-        if rows and options.check:
-            rows = drawing.check(file, part, rows)
-        rows = rows[:limit]
+        part = drawing_part(file, at)
+        answer = check(drawing, file, at, part, answer) if options.check else answer
+        rows = answer.rows[:limit]
         if not options.json:
             if answer.message:
                 say(answer.message)
@@ -78,6 +78,7 @@ def run(options: Namespace, model: Model) -> int:
 def _data(file: SavedSource, row: Row) -> dict[str, Any]:
     return row.data() | {
         "check": row.check,
+        "note": row.note,
         "changes": [
             {"start": file.place_data(start), "end": file.place_data(end), "text": text}
             for (start, end), text in row.edits

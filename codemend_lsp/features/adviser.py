@@ -25,6 +25,7 @@ from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:
+    from codemend_lsp.checks.seen.aims import Aims
     from codemend_lsp.ranking.ranker import Ranker, Ranking
     from codemend_lsp.script.script import Script
 
@@ -92,6 +93,13 @@ class Adviser:
         except Unfit:
             return Answer([], [], (), "The code does not place that in a way that can be changed.")
         return Answer([found], highlights((), [found], None), (), None)
+
+    def aims(self, query: Query, answer: Answer) -> Aims:
+        """What a check should measure. Inside a layer, only whether each row draws well."""
+        from codemend_lsp.suggesting.tidying import aims_of
+
+        is_asked = query.request.strip() and not answer.scope
+        return aims_of(self._suggester.intents(query) if is_asked else ())
 
     def grant(self, about: Query, comment: CommentRequest) -> list[Suggestion]:
         """The edits that a comment asks for; those for a `#?` comment also remove it."""

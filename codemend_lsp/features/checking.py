@@ -69,7 +69,7 @@ class _Check:
             return list(map(Checked, suggestions))
         rows = [self._judged(each) for each in suggestions[:CHECKED]]
         if len(rows) > 1 and all(row.verdict == "unchanged" for row in rows):
-            # Nothing shows, whatever the edit: the script may draw in a function that it never calls.
+            # No edit shows: the script may draw in a function that it never calls.
             rows = [row._replace(suggestion=s) for row, s in zip(rows, suggestions, strict=False)]
         rows += map(Checked, suggestions[CHECKED:])
         measured = self._measured(suggestions[0] if suggestions else None) if self._sight else None
@@ -87,7 +87,7 @@ class _Check:
     def _verdict(self, after: Rendering) -> tuple[Verdict | None, str | None]:
         before = self._before
         if after.failure:
-            is_old = before.failure and before.failure.message == after.failure.message
+            is_old = after.failure.is_like(before.failure)
             return (None, None) if is_old else ("raises", after.failure.message)
         if after == before:
             return "unchanged", "The picture stays as it was."
@@ -170,5 +170,7 @@ def _element(draft: Draft) -> str:
     """That of the first call that the repair changes or adds."""
     script = draft.script
     old, new = (own.context(figure_of(own, draft.sight)) for own in (draft.user, script))
-    added = sorted((e for e in new - old if "." in e), key=lambda e: ("layout" in e, "@" not in e, e))
+    added = sorted(
+        (e for e in new - old if "." in e), key=lambda e: ("layout" in e, "@" not in e, e)
+    )
     return added[0] if added else "plt.tight_layout"

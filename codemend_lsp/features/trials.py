@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING
 from codemend_lsp.documents.joined import Joined
 from codemend_lsp.preview.results import TOO_SLOW, Failure, Rendering
 from codemend_lsp.rewriting.change import Change
-from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:  # the server loads these only once it is asked to draw
-    from codemend_lsp.preview.checking import Verdict
     from codemend_lsp.preview.previewer import Previewer
 
 CHECKED = 5
@@ -64,18 +62,16 @@ class Trial:
 
         failure = drawn.failure and in_buffer(drawn.failure)
         if failure and not (failure.before or failure.kind == TOO_SLOW or ahead or for_real):
-            failure = replace(failure, before=failure.is_like(self.draw((), dpi, look).failure))
+            failure = replace(
+                failure,
+                before=failure.is_like(self.draw((), dpi, look).failure),
+            )
         held_back, warnings = (tuple(map(in_buffer, n)) for n in (drawn.held_back, drawn.warnings))
         return replace(drawn, failure=failure, held_back=held_back, warnings=warnings)
 
-    def check(self, suggestions: Sequence[Suggestion]) -> list[tuple[int, Verdict | None]]:
-        """The suggestions' indexes in their new order, with the verdicts of those drawn."""
-        from codemend_lsp.preview.checking import check, reorder
-
-        texts = [self.joined.edited(each.changes).text for each in suggestions[:CHECKED]]
-        verdicts = check(self.previewer, self.joined.text, texts, self.path, self.joined.cells)
-        order = reorder(range(len(suggestions)), verdicts)
-        return [(index, verdicts[index] if index < len(verdicts) else None) for index in order]
+    def look(self, changes: Sequence[Change] = ()) -> Rendering:
+        """Each picture comes with a `Sight`."""
+        return self.draw(changes, look=True)
 
 
 def _unedited_line(text: str, edited: str, changes: Sequence[Change], line: int) -> int:

@@ -8,6 +8,7 @@ from lsprotocol import types
 from codemend_lsp.assistant.looking import Repair, look
 from codemend_lsp.server.documents import Document, lsp_range
 from codemend_lsp.server.handlers import Json, answers, per_document
+from codemend_lsp.server.previews import problem
 from codemend_lsp.server.server import Server
 
 _SIDES = ("x", "y", "width", "height")
@@ -42,7 +43,7 @@ async def faults(server: Server, _: LookParams, document: Document) -> Json:
             }
             for fault in found.faults
         ]
-        tidy = {"tidy": repair(found.tidy)} if found.tidy else {}
-        return {"faults": rows, **tidy, **({"error": {"message": found.error}} if found.error else {})}
+        result: Json = {"faults": rows, **({"tidy": repair(found.tidy)} if found.tidy else {})}
+        return result | {"error": problem(found.error, document)} if found.error else result
 
     return await server.threads.drawn(drawing, work)

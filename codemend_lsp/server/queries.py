@@ -1,8 +1,11 @@
 """`codemend/query`, `codemend/diff` and `codemend/status`."""
 
+from functools import partial
+
 import attrs
 from lsprotocol import types
 
+from codemend_lsp.assistant.looking import check
 from codemend_lsp.assistant.rows import Row
 from codemend_lsp.server.documents import Document, lsp_range
 from codemend_lsp.server.handlers import Json, answers, per_document
@@ -42,11 +45,12 @@ class DiffParams:
 @answers("codemend/query", QueryParams, newest=per_document)
 async def query(server: Server, params: QueryParams, document: Document) -> Json:
     source, drawing = document.source, server.assistant.drawing
+    at = document.cursor(params.position)
     limit = min(params.limit or USUAL_ROWS, MOST_ROWS)
     answer = server.assistant.ask(
         source,
         params.query,
-        document.cursor(params.position),
+        at,
         limit,
         params.scope or (),
         bool(params.keep_scope),
@@ -55,13 +59,11 @@ async def query(server: Server, params: QueryParams, document: Document) -> Json
         move_by=params.move_by and attrs.astuple(params.move_by),
     )
     server.warn_once(answer.warning)
-    rows = answer.rows
-    if params.check and rows:
-        rows = await server.threads.drawn(
-            drawing, lambda _: drawing.check(source, document.part, answer.rows), grace=False
-        )
+    if params.check:
+        work = partial(check, drawing, source, at, document.part, answer)
+        answer = await server.threads.drawn(drawing, work, grace=False)
     return {
-        "suggestions": [row_data(document, row) for row in rows[:limit]],
+        "suggestions": [row_data(document, row) for row in answer.rows[:limit]],
         "highlights": [
             {"uri": document.uri(range_.start), "range": lsp_range(range_), "score": score}
             for range_, score in answer.highlights
@@ -86,4 +88,4 @@ def status(server: Server, _: None) -> Json:
 
 def row_data(document: Document, row: Row) -> Json:
     data = row.data() | {"edit": document.workspace_edit(row.edits), "hasLayer": row.has_layer}
-    return data | {"check": row.check} if row.check else data
+    return data | {key: said for key, said in (("check", row.check), ("note", row.note)) if said}

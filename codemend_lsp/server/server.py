@@ -34,6 +34,7 @@ _HANDLERS = [
     "queries",
     "previews",
     "pointing",
+    "looking",
     "gallery",
     "completion",
     "actions",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from codemend_lsp.catalog.cookbook import element_of, is_element
@@ -12,6 +13,7 @@ from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.fidelity import fidelity
 from codemend_lsp.planning.plans import Edit
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import Change
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence, chance
 
@@ -53,6 +55,11 @@ def _sharpened(element: str, edit: Edit) -> str:
     if function and parameter and parameter.name not in function.positional:
         return f"{element}@{parameter.name}"
     return element
+
+
+def code_of(written: Sequence[str], changes: Sequence[Change]) -> str:
+    """Where nothing notes what was written, the new text stands for it."""
+    return one_line(*(written or [change.text.strip(", ") for change in changes]))
 
 
 def one_line(*written: str) -> str:

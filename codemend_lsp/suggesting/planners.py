@@ -16,7 +16,10 @@ from codemend_lsp.understanding.intent import Intent
 Planner = Callable[[Query, Intent, Action], Iterable[Suggestion]]
 
 # Each module has a function `plan`, and is loaded only when a request needs it.
-_MODULES: dict[str, str] = {}
+_MODULES: dict[str, str] = {
+    "require": "requiring",
+    "tidy": "tidying",
+}
 
 
 def planner_of(label: str) -> Planner | None:

@@ -14,7 +14,7 @@ from codemend_lsp.checks.seen.remedies.layout import tighten
 from codemend_lsp.checks.seen.requirements import Requirement, Size
 from codemend_lsp.checks.seen.source import Source
 from codemend_lsp.checks.seen.styling.canvas import PER_INCH, Length, Side
-from codemend_lsp.checks.seen.styling.measures import Rule
+from codemend_lsp.checks.seen.styling.measures import Rule, set_type
 from codemend_lsp.planning.action import Action
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.suggesting.describing import code_of
@@ -23,7 +23,7 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lengths import format_in, lengths_in
 
-_BY_READING = 0.9
+_BY_READING = 0.97
 # What most journals use, for a request that names no width. The title of the row states it.
 _COLUMNS = {"single-column": Length(85, "mm"), "double-column": Length(175, "mm")}
 _NO_HAIRLINES = 0.5
@@ -42,6 +42,12 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
     requirement = requirement_of(intent, action.label, action.manner)
     if requirement and action.scene.figure:
         yield written(action, requirement.title, partial(_meet, requirement), _BY_READING)
+    elif action.label == "all-text-size":
+        factors = (number.factor for number in intent.values.of("number") if number.factor)
+        factor = next(factors, 0.75 if action.manner == "less" else 1.4)
+        factor = 2 - factor if action.manner == "less" and 1 < factor < 2 else factor
+        title = f"Make all text {'larger' if factor > 1 else 'smaller'}"
+        yield written(action, title, partial(set_type, rule=Rule(factor=factor)), _BY_READING)
 
 
 def written(
@@ -61,7 +67,11 @@ def _meet(requirement: Requirement, editor: Editor) -> None:
     requirement.meet(editor)
     elements = [element for call in editor.source.calls for element in call.elements]
     is_laid_out = any("layout" in element or "adjust" in element for element in elements)
-    if isinstance(requirement, Size) and not is_laid_out and not editor.source.named("plt.colorbar"):
+    if (
+        isinstance(requirement, Size)
+        and not is_laid_out
+        and not editor.source.named("plt.colorbar")
+    ):
         tighten(editor)  # the margins are shares of the size, and the labels are not
 
 
@@ -72,16 +82,27 @@ def requirement_of(intent: Intent, label: str, manner: str) -> Requirement | Non
     if label == "editable-vector":
         names = [ast.literal_eval(file.source) for file in intent.values.of("file")]
         return requirements.EditableVector(format_in(intent), names[0] if names else "")
+    if label == "all-text-size" and any(one.factor for one in intent.values.of("number")):
+        return None
     if label.startswith("required-") or label in _COLUMNS:
         return _size(intent, label, manner)
-    points = [m.amount * 72 / PER_INCH[m.unit] if m.unit in ("mm", "cm") else m.amount for m in lengths_in(intent)]
+    points = [
+        m.amount * 72 / PER_INCH[m.unit] if m.unit in ("mm", "cm") else m.amount
+        for m in lengths_in(intent)
+    ]
     points = [round(amount, 2) for amount in points] or [_NO_HAIRLINES] * (label == "thinnest-line")
-    kind = requirements.TypeSizes if "type" in label else requirements.LineWidths
-    if len(points) > 1 or (points and label == "all-line-widths"):
+    kind = (
+        requirements.TypeSizes
+        if label.endswith(("type", "type-between", "size"))
+        else requirements.LineWidths
+    )
+    if len(points) > 1 or (points and label.startswith("all-")):
         return kind(Rule(min(points), max(points)))
     if points and label in ("smallest-type", "thinnest-line"):
         return kind(Rule(points[0], math.inf))
-    return kind(Rule(0, points[0])) if points and label in ("largest-type", "thickest-line") else None
+    return (
+        kind(Rule(0, points[0])) if points and label in ("largest-type", "thickest-line") else None
+    )
 
 
 def _size(intent: Intent, label: str, manner: str) -> Size | None:

@@ -44,7 +44,11 @@ _ABOUT = {
     r"^unsquash|[xy]scale|on-right-axis|@log$": ("data-squashed",),
     r"^show-all|[xy]lim|margins$|autoscale": ("data-outside-limits", "data-squashed"),
     r"^reveal-|^fill-empty|@alpha|@zorder|^group-bars|^enough-contrast": _MISSING,
-    r"^distinct-|@color$|@palette|colourblind": ("colours-alike", "colour-blind-unsafe", "too-faint"),
+    r"^distinct-|@color$|@palette|colourblind": (
+        "colours-alike",
+        "colour-blind-unsafe",
+        "too-faint",
+    ),
 }
 # These name an outcome, which only measuring can promise.
 _OUTCOMES = ("legend-clear", "legend-unclipped", "suptitle-room")
@@ -118,7 +122,10 @@ def aims_of(intents: Sequence[Intent]) -> Aims:
         if intent.stance not in WISHING or intent.actions.unrelated:
             continue
         with suppress(Declined):
-            if planner == "require" and (requirement := requirement_of(intent, label, manner)):
+            is_rule = planner == "require" and (
+                intent.stance == Stance.DO or label != "enough-contrast"
+            )
+            if is_rule and (requirement := requirement_of(intent, label, manner)):
                 required.append(requirement)
                 continue
         if intent.stance == Stance.COMPLAIN or planner == "tidy" or label in _OUTCOMES:
@@ -129,7 +136,7 @@ def aims_of(intents: Sequence[Intent]) -> Aims:
     return Aims(
         {names: belief / complaints for names, belief in about.items()},
         tuple(required),
-        complaints == wishes,
+        0 < complaints == wishes,
         frozenset(spared),
         tuple(answered),
     )

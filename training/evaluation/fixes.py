@@ -11,12 +11,15 @@ from statistics import mean
 
 from tqdm import tqdm
 
-from codemend_lsp.preview.checking import check, reorder
+from codemend_lsp.documents.joined import Joined
+from codemend_lsp.features.checking import checked
+from codemend_lsp.features.trials import Trial
 from codemend_lsp.preview.previewer import Previewer
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.tidying import aims_of
 from training.evaluation.cases import Case, batches
 
 
@@ -37,7 +40,8 @@ def report_fixes(
 def _figures(
     suggester: Suggester, case: Case, previewer: Previewer | None, misses: bool
 ) -> dict[str, bool]:
-    found = list(islice(suggester.suggest(Query(Reader().read(case.code), case.request)), 3))
+    query = Query(Reader().read(case.code), case.request)
+    found = list(islice(suggester.suggest(query), 3))
     edits = [apply_changes(case.code, suggestion.changes) for suggestion in found]
     verdicts = []
     for edited in edits:
@@ -50,7 +54,12 @@ def _figures(
         "Broken@1": verdicts[:1] == ["broken"],
     }
     if previewer:
-        first = reorder(edits, check(previewer, case.code, edits, None))[:1]
+        look, aims = (
+            Trial(previewer, Joined([case.code]), None).look,
+            aims_of(suggester.intents(query)),
+        )
+        rows = checked(query.script, look, found, aims, None)
+        first = [apply_changes(case.code, row.suggestion.changes) for row in rows[:1]]
         figures["checked Fix@1"] = any(case.verdict(edited) == "right" for edited in first)
     if misses and not figures["Fix@1"]:
         tqdm.write(f"{case.script}: {case.request!r}\n  wanted {_added(case.code, case.reference)}")

@@ -14,6 +14,8 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
 
+MAKERS = ("plt.subplots", "plt.figure", "plt.subplot_mosaic")
+
 
 def line_span(script: Script, line: int) -> Span:
     lines = Lines(script.text)

@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from codemend_lsp.checks.seen.editing import Editor, spell
 from codemend_lsp.checks.seen.geometry import centre
 from codemend_lsp.checks.seen.remedies.remedy import Case, Remedy
-from codemend_lsp.checks.seen.source import Source
+from codemend_lsp.checks.seen.source import MAKERS, Source
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.series import role_of
 from codemend_lsp.preview.sight import Box, Sight
 from codemend_lsp.rewriting.unfit import Unfit
 
 LAYOUT = "layout"
-MAKERS = ("plt.subplots", "plt.figure", "plt.subplot_mosaic")
 _TITLE = "fit the margins"
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 

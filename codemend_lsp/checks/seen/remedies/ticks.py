@@ -134,7 +134,7 @@ def _styles(case: Case, panel: int, name: str, axis: Axis, depth: float) -> list
                 None if type_size == size else type_size,
                 wrap,
                 step if step > 1 and not is_placed else None,
-                max(2, len(labels) // step) if step > 1 and is_placed else None,
+                max(2, math.ceil(len(labels) / step)) if step > 1 and is_placed else None,
             )
             options.append((cost, style))
             break

@@ -7,8 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from codemend_lsp.checks.seen.editing import Editor, defaults_in
-from codemend_lsp.checks.seen.remedies.layout import MAKERS
-from codemend_lsp.checks.seen.source import Source
+from codemend_lsp.checks.seen.source import MAKERS, Source
 from codemend_lsp.checks.seen.styling.colours import in_family
 from codemend_lsp.rewriting.unfit import Unfit
 

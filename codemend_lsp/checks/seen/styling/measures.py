@@ -99,11 +99,25 @@ def defaults_of(source: Source) -> Defaults:
 
 def _theme(call: Call) -> Defaults:
     given = {argument.name: argument.value.literal for argument in call.arguments}
-    if call.function in ("plt.style.use", "sns.set_style"):
+    if call.function == "plt.style.use":
+        return _sheet(str(call.arguments[0].value.literal)) if call.arguments else {}
+    if call.function == "sns.set_style":
         return {}
     context, scale = _CONTEXTS.get(str(given.get("context")), 1), given.get("font_scale")
     scale = scale if isinstance(scale, int | float) else 1
     return {k: float(v) * context * (scale if k in _TYPE else 1) for k, v in _SEABORN.items()}
+
+
+def _sheet(name: str) -> Defaults:
+    """The type sizes of the style sheets that come with matplotlib."""
+    larger: Defaults = {"axes.labelsize": "large", "axes.titlesize": "x-large"}
+    if name in ("ggplot", "bmh", "fivethirtyeight"):
+        return larger | ({"font.size": 14} if name == "fivethirtyeight" else {})
+    context = name.removeprefix("seaborn-v0_8").lstrip("-")
+    scale = {"": 1, "notebook": 1, "paper": 0.8, "talk": 1.3, "poster": 1.6}.get(context, 0)
+    sizes = {"axes.titlesize": 12, "axes.labelsize": 11, "legend.fontsize": 10}
+    sizes |= {"xtick.labelsize": 10, "ytick.labelsize": 10}
+    return {key: size * scale for key, size in sizes.items() if scale}
 
 
 def _points(size: object, base: float) -> float | None:
