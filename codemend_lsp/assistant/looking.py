@@ -67,7 +67,7 @@ def check(
     from codemend_lsp.features.checking import checked
 
     suggestions = [row.origin for row in answer.rows]
-    if answer.aims is None or not (suggestions or answer.aims.about):
+    if answer.aims is None or not (suggestions or answer.aims.about or answer.aims.is_vague):
         return answer
     changes = [change for each in suggestions[:CHECKED] for change in each.changes]
     script, draw = _looker(drawing.trial(source, part, changes), wanted)
@@ -82,10 +82,10 @@ def check(
         message, place, *_ = error_of(problem, source)
         where = f" at {source.place_name(place)}" if place else ""
         return replace(answer, rows=rows, message=f"The script stops{where}: {message}")
-    is_sound = not rows and answer.aims.only_complains
-    return replace(
-        answer, rows=rows, message=NOTHING_SEEN if is_sound else None if rows else answer.message
-    )
+    if not rows and answer.aims.only_complains:
+        return replace(answer, message=NOTHING_SEEN)
+    is_answered = rows and not rows[0].is_guess
+    return replace(answer, rows=rows, message=None if is_answered else answer.message)
 
 
 def look(drawing: Drawing, source: Source, part: int, wanted: Callable[[], bool]) -> Looked:

@@ -24,6 +24,7 @@ Verdict = Literal["verified", "changed", "worse", "unmet", "unchanged", "raises"
 
 _KEPT: dict[Verdict | None, float] = {"worse": 0.7, "unmet": 0.6, "unchanged": 0.1, "raises": 0}
 _MEASURED = 0.97  # the score of a repair that is sure to be for the fault that was meant
+_UNSURE = 0.29
 _PARTLY = 0.6
 _LEADS = 0.5  # a repair that is this likely to be meant comes first
 
@@ -76,7 +77,7 @@ class _Check:
         if measured is None:
             return rows
         others = [row for row in rows if row.suggestion.changes != measured.suggestion.changes]
-        if (top := measured.suggestion.score) >= _LEADS or not self._aims.only_complains:
+        if (top := measured.suggestion.score) >= _LEADS:
             others = [_scored(row, min(row.suggestion.score, top)) for row in others]
         return [measured, *others]
 
@@ -105,11 +106,16 @@ class _Check:
 
     def _measured(self, first: Suggestion | None) -> Checked | None:
         aims, complaint = self._aims, self._complaint
+        assert self._sight
+        if aims.is_vague and (first is None or first.score < _UNSURE):
+            is_likely = complaint and complaint.chance > _UNSURE
+            complaint = complaint if is_likely else granting.suspicion(self._sight)
+            if complaint:
+                return self._repair(complaint)
         if aims.only_complains:
             return complaint and self._repair(complaint)
         if first is None or not (sight := sight_of(self._draw(first.changes), self._picture)):
             return None
-        assert self._sight
         draft = self._draft(first.changes)
         if complaint and complaint.chance >= _LEADS and complaint.left_in(sight):
             draft = draft if aims.requirements else draft.mended(complaint.goal)

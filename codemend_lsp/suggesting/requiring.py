@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -21,13 +20,16 @@ from codemend_lsp.suggesting.describing import code_of
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.understanding.intent import Intent
-from codemend_lsp.understanding.lengths import format_in, lengths_in
+from codemend_lsp.understanding.lengths import bound_in, lengths_in, vector_file_in
 
 _BY_READING = 0.97
 # What most journals use, for a request that names no width. The title of the row states it.
 _COLUMNS = {"single-column": Length(85, "mm"), "double-column": Length(175, "mm")}
 _NO_HAIRLINES = 0.5
-_LARGEST_INCHES = 200
+_BOUNDS = {"smallest": "more", "thinnest": "more", "largest": "less", "thickest": "less"}
+# Outside these, a number was meant for something else.
+_TYPE_POINTS, _LINE_POINTS = (3, 200), (0.05, 5)
+_SMALLEST_INCHES, _LARGEST_INCHES = 0.6, 200
 _PLAIN: dict[str, Callable[[], Requirement]] = {
     "uniform-type": requirements.EvenType,
     "one-palette": requirements.OnePalette,
@@ -76,33 +78,30 @@ def _meet(requirement: Requirement, editor: Editor) -> None:
 
 
 def requirement_of(intent: Intent, label: str, manner: str) -> Requirement | None:
-    """None where the label states none, or the wish lacks its number."""
+    """None where the label states none, or the wish has no number that suits it."""
     if label in _PLAIN:
         return _PLAIN[label]()
     if label == "editable-vector":
-        names = [ast.literal_eval(file.source) for file in intent.values.of("file")]
-        return requirements.EditableVector(format_in(intent), names[0] if names else "")
+        return requirements.EditableVector(*vector_file_in(intent))
+    if label.startswith("required-") or label in _COLUMNS:
+        return _size(intent, label, bound_in(intent) or manner)
     if label == "all-text-size" and any(one.factor for one in intent.values.of("number")):
         return None
-    if label.startswith("required-") or label in _COLUMNS:
-        return _size(intent, label, manner)
-    points = [
-        m.amount * 72 / PER_INCH[m.unit] if m.unit in ("mm", "cm") else m.amount
-        for m in lengths_in(intent)
-    ]
-    points = [round(amount, 2) for amount in points] or [_NO_HAIRLINES] * (label == "thinnest-line")
-    kind = (
-        requirements.TypeSizes
-        if label.endswith(("type", "type-between", "size"))
-        else requirements.LineWidths
-    )
-    if len(points) > 1 or (points and label.startswith("all-")):
+    is_type = "line" not in label
+    least, most = _TYPE_POINTS if is_type else _LINE_POINTS
+    stated = (round(_points(*measure), 2) for measure in lengths_in(intent))
+    points = list(stated) or [_NO_HAIRLINES] * (label == "thinnest-line")
+    if not (points := [amount for amount in points if least <= amount <= most]):
+        return None
+    kind = requirements.TypeSizes if is_type else requirements.LineWidths
+    bound = bound_in(intent) or _BOUNDS.get(label.partition("-")[0])
+    if len(points) > 1 or bound is None:
         return kind(Rule(min(points), max(points)))
-    if points and label in ("smallest-type", "thinnest-line"):
-        return kind(Rule(points[0], math.inf))
-    return (
-        kind(Rule(0, points[0])) if points and label in ("largest-type", "thickest-line") else None
-    )
+    return kind(Rule(points[0], math.inf) if bound == "more" else Rule(0, points[0]))
+
+
+def _points(amount: float, unit: str) -> float:
+    return amount * 72 / PER_INCH[unit] if unit in ("mm", "cm") else amount
 
 
 def _size(intent: Intent, label: str, manner: str) -> Size | None:
@@ -110,6 +109,7 @@ def _size(intent: Intent, label: str, manner: str) -> Size | None:
         Length(amount, unit or ("px" if amount > 400 else "mm" if amount > 30 else "in"))
         for amount, unit in lengths_in(intent)
     ]
+    lengths = [length for length in lengths if length.inches(100) >= _SMALLEST_INCHES]
     lengths = lengths or ([_COLUMNS[label]] if label in _COLUMNS else [])
     if any(length.inches(100) > _LARGEST_INCHES for length in lengths):
         raise Declined(f"A figure may measure at most {_LARGEST_INCHES} inches a side.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,10 +13,11 @@ from codemend_lsp.catalog.cookbook import element_of, recipes
 from codemend_lsp.checks.seen.aims import Aims
 from codemend_lsp.checks.seen.editing import Editor
 from codemend_lsp.checks.seen.faults import LEGIBILITY
+from codemend_lsp.checks.seen.requirements import Requirement
 from codemend_lsp.checks.seen.styling.colours import in_family, make_distinct, series_calls
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
-from codemend_lsp.ranking.labels import Stance
+from codemend_lsp.ranking.labels import UNRELATED, Stance
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.query import Query
@@ -40,7 +41,7 @@ _ABOUT = {
     r"^legend-(clear|unclipped)|legend@(loc|ncols|bbox|framealpha)": (
         *("legend-on-data", "text-cut-off", "text-overlaps"),
     ),
-    r"(font|label|text-|labels-|tick-)size": ("type-too-small", "text-overlaps"),
+    r"(font|label|text-|labels-|tick-)size": ("type-too-small",),
     r"^unsquash|[xy]scale|on-right-axis|@log$": ("data-squashed",),
     r"^show-all|[xy]lim|margins$|autoscale": ("data-outside-limits", "data-squashed"),
     r"^reveal-|^fill-empty|@alpha|@zorder|^group-bars|^enough-contrast": _MISSING,
@@ -111,43 +112,56 @@ def _see_through(editor: Editor) -> None:
 
 
 def aims_of(intents: Sequence[Intent]) -> Aims:
-    about: Counter[tuple[str, ...]] = Counter()
-    required, answered, spared, complaints = [], [], set(), 0
-    for intent in intents:
-        label, manner = next(intent.actions.labels())[0], next(iter(intent.manners), "set")
-        planner = recipes()[label].planner if label in recipes() else ""
-        if intent.stance == Stance.KEEP:
-            names = f"{label} {element_of(label)}"
-            spared |= {subject for word, subject in _SPARED.items() if word in names}
-        if intent.stance not in WISHING or intent.actions.unrelated:
-            continue
-        with suppress(Declined):
-            is_rule = planner == "require" and (
-                intent.stance == Stance.DO or label != "enough-contrast"
-            )
-            if is_rule and (requirement := requirement_of(intent, label, manner)):
-                required.append(requirement)
-                continue
-        if intent.stance == Stance.COMPLAIN or planner == "tidy" or label in _OUTCOMES:
-            complaints += 1
-            about.update(_beliefs(intent, manner))
-            answered.append(intent.quotation)
-    wishes = sum(intent.stance in WISHING for intent in intents)
+    wishes = [intent for intent in intents if intent.stance in WISHING]
+    required = {intent: found for intent in wishes if (found := _requirement(intent))}
+    complaints = [intent for intent in wishes if intent not in required and _complains(intent)]
+    about: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    for intent in complaints:
+        for names, belief in _beliefs(intent):
+            about[names] += belief / len(complaints)
+    kept = (_label(intent) for intent in intents if intent.stance == Stance.KEEP)
+    words = " ".join(f"{label} {element_of(label)}" for label in kept)
     return Aims(
-        {names: belief / complaints for names, belief in about.items()},
-        tuple(required),
-        0 < complaints == wishes,
-        frozenset(spared),
-        tuple(answered),
+        dict(about),
+        tuple(required.values()),
+        only_complains=0 < len(complaints) == len(wishes),
+        spared=frozenset(subject for word, subject in _SPARED.items() if word in words),
+        complaints=tuple(intent.quotation for intent in complaints),
+        is_vague=len(wishes) == 1 and not required and not wishes[0].actions.unrelated,
     )
 
 
-def _beliefs(intent: Intent, manner: str) -> dict[tuple[str, ...], float]:
-    """Under the key `()` is the belief in complaints that no measure shows."""
-    found: dict[tuple[str, ...], float] = {}
+def _label(intent: Intent) -> str:
+    return next(intent.actions.labels())[0]
+
+
+def _planner(label: str) -> str:
+    return recipes()[label].planner if label in recipes() else ""
+
+
+def _requirement(intent: Intent) -> Requirement | None:
+    """That of the likeliest label which has one, as among the rows."""
+    manner = next(iter(intent.manners), "set")
+    for label, _ in islice(intent.actions.labels(), 0 if intent.actions.unrelated else 3):
+        is_symptom = label == "enough-contrast" and intent.stance == Stance.COMPLAIN
+        if _planner(label) != "require" or is_symptom:
+            break
+        with suppress(Declined):
+            if requirement := requirement_of(intent, label, manner):
+                return requirement
+    return None
+
+
+def _complains(intent: Intent) -> bool:
+    names_outcome = _planner(_label(intent)) == "tidy" or _label(intent) in _OUTCOMES
+    return intent.stance == Stance.COMPLAIN or (names_outcome and not intent.actions.unrelated)
+
+
+def _beliefs(intent: Intent) -> Iterator[tuple[tuple[str, ...], float]]:
+    """With no names, in a complaint that no measure shows."""
+    yield (), intent.actions.of_label(UNRELATED)
     for label, belief in islice(intent.actions.labels(), _WEIGHED):
         names = next((own for pattern, own in _ABOUT.items() if re.search(pattern, label)), ())
-        if "type-too-small" in names and len(names) == 2:  # too small, or too large to fit
-            names = ("type-too-small",) if manner == "more" else ("text-overlaps", "text-cut-off")
-        found[names] = found.get(names, 0) + belief
-    return found
+        if names == ("type-too-small",) and next(iter(intent.manners), "") == "less":
+            names = ("text-overlaps", "text-cut-off")
+        yield names, belief

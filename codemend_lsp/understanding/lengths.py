@@ -58,7 +58,13 @@ def lengths_in(intent: Intent) -> list[Measure]:
     return found[::-1] if len(found) == 2 and _HEIGHT_FIRST.search(text) else found
 
 
-def format_in(intent: Intent) -> str:
-    """The first vector format that it names."""
-    found = re.search(r"\b(pdf|svg|eps)\b", intent.wish.plain)
-    return found[1] if found else ""
+def bound_in(intent: Intent) -> str | None:
+    """The manner that a sign before a number stands for: `more` for "≥ 8", `less` for "≤ 8"."""
+    signs = re.findall(r"([<>≤≥])=? ?[\d.]", intent.wish.text)
+    return ("more" if signs[0] in ">≥" else "less") if len(signs) == 1 else None
+
+
+def vector_file_in(intent: Intent) -> tuple[str, str]:
+    """The first vector format that it names, and the file's name if it states one."""
+    found = re.search(r"([\w./-]+\.)?\b(pdf|svg|eps)\b", intent.wish.text, re.IGNORECASE)
+    return (found[2].lower(), found[0] if found[1] else "") if found else ("", "")

@@ -23,6 +23,7 @@ from codemend_lsp.script.script import Script
 
 _MEANT = 0.1  # the least belief for which a fault is taken to be the one complained of
 _EVIDENT = 0.05  # the belief that a fault gets for being there, whatever was said
+_GUESS = 0.3
 _UNSEEN = 0.3  # how much a belief counts that the picture cannot bear out
 
 
@@ -99,6 +100,12 @@ def complaint_about(sight: Sight, aims: Aims) -> Complaint | None:
     # What else is hard to read is mended too: it takes the same few lines.
     goal = Goal(names | LEGIBILITY if names & LEGIBILITY else names, smallest, aims.spared)
     return Complaint(goal, seen / (seen + _UNSEEN * aims.about.get((), 0)))
+
+
+def suspicion(sight: Sight) -> Complaint | None:
+    """For a request that nothing answers well: perhaps it is about what is plainly wrong."""
+    plain = {fault.name for fault in faults_in(sight) if fault.certain}
+    return Complaint(Goal(plain | LEGIBILITY), _GUESS) if plain else None
 
 
 def breaches(sight: Sight, aims: Aims) -> list[str]:
