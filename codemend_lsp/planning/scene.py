@@ -40,6 +40,12 @@ class Scene:
         """With nothing stated."""
         return replace(self, values=NOTHING)
 
+    @cached_property
+    def for_new_plot(self) -> Scene:
+        """Without its figure, if the cursor is in another cell: that is where a new plot goes."""
+        is_apart = self.figure and self.script.is_in_another_cell(self.figure, self.cursor)
+        return replace(self, target=Target()) if is_apart else self
+
     def of_others(self) -> Scene:
         """Aimed at every series but those meant."""
         target = self.target

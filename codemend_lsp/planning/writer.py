@@ -17,6 +17,7 @@ from codemend_lsp.planning.deleting import delete_calls
 from codemend_lsp.planning.insertions import Insertions, Site, with_any_values
 from codemend_lsp.planning.invoking import Invoker
 from codemend_lsp.planning.merging import is_on
+from codemend_lsp.planning.placement import open_place
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template
 from codemend_lsp.planning.updates import Updates
@@ -35,7 +36,11 @@ class Writer:
     def __init__(self, action: Action, way: Way, template: Template, calls: Sequence[Call]) -> None:
         self._scene = scene = action.scene
         self._action, self._way, self._template, self._calls = action, way, template, calls
-        offset = scene.figure.span.start if scene.figure else len(scene.script.text)
+        offset = (
+            scene.figure.span.start
+            if scene.figure
+            else open_place(scene.script, scene.cursor).offset
+        )
         self.draft = Draft(scene.script, Dialect(scene.script, offset))
         self._bindings = Bindings(scene, self.draft)
         self.usage = Usage()

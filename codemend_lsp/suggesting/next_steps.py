@@ -25,6 +25,8 @@ _NEAR_LINES = 5
 def next_steps(ranker: Ranker, query: Query, intent: Intent) -> Iterator[Suggestion]:
     """Plot types while nothing is drawn; then what the figure lacks."""
     scene = query.scenes(intent)[0]
+    cell = None if query.cursor is None else query.script.cell_at(query.cursor)
+    scene = scene.for_new_plot if cell and cell.filled == cell.body else scene
     ranking = ranker.rank("", _context_near(query.script, scene.figure, query.cursor))
     written = query.script.context(scene.figure)
     labels = (pair for pair in ranking.labels() if is_element(pair[0]) and pair[0] not in written)

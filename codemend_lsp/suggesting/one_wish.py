@@ -90,7 +90,17 @@ def _planned(
     # A stated colour suits any colour keyword, but a number only what it was meant for.
     takes_values = candidate.score > FAINT or candidate.label.endswith("color")
     places = scenes if takes_values else [scene.bare for scene in scenes]
+    if _is_a_plot_of_its_own(candidate.label):
+        places = [scene.for_new_plot for scene in places]
     yield realised(ranker, query, intent, places, candidate, candidate.score > WORTH_ADDING)
+
+
+def _is_a_plot_of_its_own(label: str) -> bool:
+    """Unlike a trend line, which builds on the calls of a figure."""
+    if "@" in label:
+        return False
+    ways = recipes()[label].ways if label in recipes() else ()
+    return is_new_plot(element_of(label)) and not any(way.on for way in ways)
 
 
 def _other_values(

@@ -75,12 +75,19 @@ def test_what_only_looks_like_a_mark_parts_nothing(mend, text):
     assert mended.index("plt.title") > mended.index("[2]")
 
 
-@pytest.mark.parametrize("earlier", [AGES, f"{AGES}§!ls"])
+@pytest.mark.parametrize("earlier", [AGES, f"{AGES}\nplt.plot(ages)", f"{AGES}§!ls"])
 @pytest.mark.parametrize("cell", ["", "!ls", "%%capture", "%%capture\n", "# Ages", "n = 1"])
 def test_a_new_plot_goes_into_the_cursors_cell(mend, earlier, cell):
     *before, own, after = mend(f"{earlier}§{cell}|§x = 1", HISTOGRAM).split("§")
     assert ("§".join(before), after) == (earlier, "x = 1")
     assert own.removeprefix(cell.strip()).startswith("\n" * bool(cell) + "plt.hist(ages")
+
+
+def test_an_empty_cell_is_offered_plot_types(assistant):
+    source, at = opened(f"{AGES}\nplt.plot(ages)§|")
+    rows = assistant.ask(source, "", at).rows
+    assert "plt.hist" in [row.element for row in rows]
+    assert {edit.range.start.part for edit in rows[0].edits} == {1}
 
 
 @pytest.mark.parametrize("cell", ["", "!ls", "%%capture", "%%capture\n", "# Ages", "n = 1"])
@@ -102,6 +109,7 @@ def test_an_example_goes_into_the_cursors_cell(assistant, cell):
             "# ---\n# %% [markdown]\n# Hi\n# %%\nages = [1]|\n",
             "# ---\n# %% [markdown]\n# Hi\n# %%\nimport",
         ),
+        (f"ages = [1]§|§{HEAD}", "import matplotlib"),
     ],
 )
 def test_an_import_goes_into_the_first_python_cell(mend, text, start):
@@ -169,6 +177,9 @@ def test_a_quarto_document_is_edited_in_its_python_chunks(mend, newline):
 
     assert mended(TITLE) == QUARTO.replace("[1])\n", '[1])\nplt.title("A")\n')
     assert mended(PERCENT).startswith(QUARTO[: QUARTO.index("ages =")] + "import matplotlib.ticker")
+    for cursor in ("label: empty", "The end."):
+        assert "#| label: empty\nplt.hist(ages" in mended(HISTOGRAM, cursor)
+        assert mended(HISTOGRAM, cursor).endswith(")\n```\nThe end.\n")
 
 
 MARIMO = """\
