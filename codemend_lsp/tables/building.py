@@ -12,7 +12,7 @@ from codemend_lsp.facts.tables import Column, DateText, NumberText, Sources, Tab
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.tables import steps
 from codemend_lsp.tables.files import READERS, read_file, seaborn_file, unread
-from codemend_lsp.tables.steps import Given, Series
+from codemend_lsp.tables.steps import Array, Given, Series, Vector
 
 _LONGEST_RANGE = 5000
 _NO_TABLE = Table("", ())
@@ -30,16 +30,15 @@ def constructed(name: str, given: Given) -> Any:
     args = given.args
     first = args[0] if args else None
     if name in ("range", "arange") and args and all(type(each) is int for each in args):
-        return list(range(*args)) if len(range(*args)) < _LONGEST_RANGE else UNKNOWN
+        made = Array if name == "arange" else list
+        return made(range(*args)) if len(range(*args)) < _LONGEST_RANGE else UNKNOWN
     if name == "dict" and not args:
         return dict(given.keywords)
     if name in ("Path", "join") and args and all(isinstance(a, str | PurePath) for a in args):
         return PurePath(*args)
     if name in ("dirname", "abspath", "realpath", "str") and isinstance(first, str | PurePath):
         return PurePath(first).parent if name == "dirname" else first
-    if name in ("list", "tuple", "array", "asarray", "Index", "Categorical") and isinstance(
-        first, Series
-    ):
+    if name in ("Index", "Categorical") and isinstance(first, Series | Vector):
         return first
     if name == "zip" and any(isinstance(each, list | tuple | dict) for each in args):
         known = [each if isinstance(each, list | tuple | dict) else None for each in args]
@@ -55,7 +54,9 @@ def constructed(name: str, given: Given) -> Any:
         return UNKNOWN if given.keywords else sorted(first)
     if name == "dict":
         return dict(first)  # type: ignore[arg-type]
-    return list(first) if name in ("list", "tuple", "array", "asarray", "Index") else UNKNOWN
+    if name in ("array", "asarray", "Index"):
+        return Array(first)
+    return list(first) if name in ("list", "tuple") else UNKNOWN
 
 
 def from_library(name: str, given: Given, sources: Sources) -> Any:
@@ -69,8 +70,12 @@ def from_library(name: str, given: Given, sources: Sources) -> Any:
     if name in ("melt", "pivot_table", "merge") and isinstance(first, Table):
         return steps.table_method(first, name, Given(given.args[1:], given.keywords))
     if name in _NUMERIC:
-        like = first if isinstance(first, Series) else Series(Column(""), _NO_TABLE)
-        return Series(steps.number(like.column.name), like.table)
+        if isinstance(first, Series):
+            return Series(steps.number(first.column.name), first.table)
+        return Vector(steps.number(""))
+    if name in ("array", "asarray", "take", "sort", "unique"):
+        column = steps.as_column("", first)
+        return first if name == "take" and isinstance(first, Series) else Vector(column)
     return _MAKERS[name](given) if name in _MAKERS else UNKNOWN
 
 
@@ -109,7 +114,9 @@ def _seaborn_table(name: str, home: Any, sources: Sources) -> Table:
 def _index(value: Any) -> tuple[Column, ...]:
     if value is None:
         return ()
-    return (steps.as_column(value.column.name if isinstance(value, Series) else "", value),)
+    return (
+        steps.as_column(value.column.name if isinstance(value, Series | Vector) else "", value),
+    )
 
 
 def _frame(given: Given) -> Any:
@@ -142,29 +149,28 @@ def _series(given: Given) -> Series:
     return Series(column, Table("", (), _index(index), rows, complete=True))
 
 
-def _converting(kind: Any, text: type) -> Callable[[Given], Series]:
-    def convert(given: Given) -> Series:
+def _converting(kind: Any, text: type) -> Callable[[Given], Series | Vector]:
+    def convert(given: Given) -> Series | Vector:
         value = given.get("arg", 0)
-        old = value if isinstance(value, Series) else Series(steps.as_column("", value), _NO_TABLE)
-        is_read = old.column.kind == kind and isinstance(old.column.text, text | None)  # type: ignore[arg-type]
-        return Series(
-            replace(old.column, text=None) if is_read else Column(old.column.name, kind), old.table
-        )
+        old = steps.as_column(value.column.name if isinstance(value, Series) else "", value)
+        is_read = old.kind == kind and (old.text is None or isinstance(old.text, text))
+        column = replace(old, text=None) if is_read else Column(old.name, kind)
+        return Series(column, value.table) if isinstance(value, Series) else Vector(column)
 
     return convert
 
 
-def _labelled(values: Any) -> Series:
+def _labelled(values: Any) -> Vector:
     column = steps.as_column("", values) if isinstance(values, list) else Column("", "category")
-    return Series(replace(column, unique=False, ascending=False), _NO_TABLE)
+    return Vector(replace(column, unique=False, ascending=False))
 
 
-def _dates(given: Given) -> Series:
+def _dates(given: Given) -> Vector:
     start, end = (
         steps.as_column("", given.get(key, at)) for at, key in enumerate(("start", "end"))
     )
     column = Column("", "date", low=start.low, high=end.high, unique=True, ascending=True)
-    return Series(column, _NO_TABLE)
+    return Vector(column)
 
 
 _MAKERS: dict[str, Callable[[Given], Any]] = {
@@ -176,7 +182,7 @@ _MAKERS: dict[str, Callable[[Given], Any]] = {
     "to_numeric": _converting("number", NumberText),
     "date_range": _dates,
     "bdate_range": _dates,
-    "Grouper": lambda given: Series(Column(given.get("key", None, ""), "date"), _NO_TABLE),
+    "Grouper": lambda given: Vector(Column(given.get("key", None, ""), "date")),
     "concat": lambda given: steps.joined(given.get("objs", 0)),
     "crosstab": lambda given: steps.crosstab(given.get("index", 0), given.get("columns", 1)),
     "cut": lambda given: _labelled(given.get("labels")),

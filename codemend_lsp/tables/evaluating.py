@@ -17,7 +17,7 @@ from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import called, dotted
 from codemend_lsp.tables import steps
 from codemend_lsp.tables.building import constructed, from_library
-from codemend_lsp.tables.steps import Given, Groups, Series
+from codemend_lsp.tables.steps import Array, Given, Groups, Series, Vector
 
 MOST_ITEMS = 5000  # of a list that is worked out
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -122,12 +122,20 @@ class Evaluator:
             return _keyed(value, name)
         if isinstance(value, list) and name == "str":
             return value
+        if isinstance(value, Vector):
+            return (
+                Vector(steps.date_part(value.column, name))
+                if value.column.kind == "date"
+                else value
+            )
         table = value.table if isinstance(value, Series) else value
         if not isinstance(table, Table):
             return UNKNOWN
         if name == "index":
-            return Series(table.index[0] if len(table.index) == 1 else Column(""), table)
-        if name in ("loc", "iloc", "values", "dt", "str"):
+            return Vector(table.index[0] if len(table.index) == 1 else Column(""))
+        if name == "values":
+            return Vector(value.column if isinstance(value, Series) else Column(""))
+        if name in ("loc", "iloc", "dt", "str"):
             return value
         if isinstance(value, Series):
             is_date = value.column.kind == "date" or getattr(owner, "attr", "") == "dt"
@@ -152,6 +160,14 @@ class Evaluator:
                 return value
             return _keyed(value, self._key(columns[0]))
         wanted = self._key(key)
+        if isinstance(value, Vector):
+            return UNKNOWN if isinstance(wanted, int) else value
+        if isinstance(value, Array) and not isinstance(wanted, int | Each):
+            return (
+                Array(value[wanted])
+                if isinstance(wanted, slice)
+                else Vector(steps.as_column("", value))
+            )
         if isinstance(value, Table) and not isinstance(wanted, str | list | Each):
             is_name = isinstance(key, ast.Name) and wanted is UNKNOWN and "mask" not in key.id
             return UNKNOWN if is_name else self._rows(value, key)
@@ -201,12 +217,21 @@ class Evaluator:
         given = Given(tuple(map(self.value, node.args)), keywords)
         receiver = node.func.value if isinstance(node.func, ast.Attribute) else None
         owner = self.value(receiver)
+        if isinstance(owner, Series) and name == "items":
+            keys = owner.table.index[0].values if len(owner.table.index) == 1 else ()
+            return [(key, UNKNOWN) for key in keys]
         if isinstance(owner, Table):
             return steps.table_method(owner, name, given)
         if isinstance(owner, Groups):
             return steps.groups_method(owner, name, given)
         if isinstance(owner, Series):
             return _series_call(owner, getattr(receiver, "attr", ""), name, given)
+        if isinstance(owner, Vector | Array) and name != "tolist":
+            if name in steps.SUMMARIES:
+                return Vector(steps.number("")) if given.args or keywords else UNKNOWN
+            if isinstance(owner, Vector) and owner.column.kind == "date":
+                return Vector(steps.date_part(owner.column, name))
+            return Vector(steps.as_column("", owner) if name == "astype" else Column(""))
         if owner is not UNKNOWN:
             return _plain_method(owner, name, given)
         for source in (self.own_call, constructed):
@@ -243,6 +268,12 @@ def _operation(sign: type, left: Any, right: Any) -> Any:
             return Series(
                 Column(value.column.name, "number" if is_number else "unknown"), value.table
             )
+    for value in (left, right):
+        if all(
+            isinstance(each, Vector | Array)
+            for each in (value.values or [0] if isinstance(value, Each) else [value])
+        ):
+            return Vector(steps.number(""))
     # Only what stays small: `"a" * 10**9` is not worked out.
     small = all(isinstance(value, int | float) and abs(value) < 1e18 for value in (left, right))
     joins = sign is ast.Add and isinstance(left, str | list) and len(left) + len(right) < MOST_ITEMS
@@ -277,4 +308,4 @@ def _plain_method(owner: Any, name: str, given: Given) -> Any:
         if isinstance(owner, list):  # `df.columns.str.lower()`
             return [getattr(each, name)(*given.args) for each in owner]
         return getattr(owner, name)(*given.args) if len(owner) < MOST_ITEMS else UNKNOWN
-    return owner if name in ("tolist", "copy") else UNKNOWN
+    return list(owner) if name in ("tolist", "copy") and isinstance(owner, list) else UNKNOWN

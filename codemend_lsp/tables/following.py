@@ -15,7 +15,7 @@ from codemend_lsp.syntax.tree import argument, called, dotted, literal
 from codemend_lsp.tables import steps
 from codemend_lsp.tables.evaluating import Each, Evaluator, iterated
 from codemend_lsp.tables.live import shown_table
-from codemend_lsp.tables.steps import Given, Groups, Series
+from codemend_lsp.tables.steps import Given, Groups, Series, Vector
 
 _DEEPEST_CALLS = 3
 _MOST_CALLS = 200
@@ -143,7 +143,7 @@ class Follower(Evaluator):
         if isinstance(value, Groups):
             key = Each(value.keys[0].values) if len(value.keys) == 1 else UNKNOWN
             return key, replace(value.of, rows=None) if isinstance(value.of, Table) else value.of
-        if isinstance(value, Series):
+        if isinstance(value, Series | Vector):
             return Each(value.column.values)
         items = iterated(value)
         return UNKNOWN if items is UNKNOWN else Each(tuple(items))
@@ -203,7 +203,7 @@ def _part(value: Any, place: int, count: int) -> Any:
 def _with_axis(table: Table, name: str, value: Any) -> Table:
     """After `table.index = value` or `table.columns = value`."""
     if name == "index":
-        named = value.column.name if isinstance(value, Series) else ""
+        named = value.column.name if isinstance(value, Series | Vector) else ""
         return replace(table, index=(steps.as_column(named, value),))
     if name != "columns":
         return (

@@ -23,6 +23,17 @@ class Series:
 
 
 @dataclass(frozen=True, slots=True)
+class Vector:
+    """An array or an index, whose items are not known one by one."""
+
+    column: Column
+
+
+class Array(list):  # type: ignore[type-arg]
+    """An array whose items are known."""
+
+
+@dataclass(frozen=True, slots=True)
 class Groups:
     """`df.groupby(keys)[...]`, before it is summarised."""
 
@@ -96,7 +107,7 @@ def narrowed(table: Table, name: str, keeps: Callable[[Any], bool]) -> Table:
 
 
 def as_column(name: str, value: Any) -> Column:
-    if isinstance(value, Series):
+    if isinstance(value, Series | Vector):
         return replace(value.column, name=name)
     if isinstance(value, list | tuple | range):
         return Column(name) if UNKNOWN in value else profile(name, list(value))
@@ -180,7 +191,8 @@ def series_method(series: Series, name: str, given: Given) -> Any:
         return Series(number(counts), replace(table, index=index, rows=None, summary=True))
     if name in ("unique", "tolist", "to_list") and column.values and table.complete:
         is_exact = column.distinct == len(column.values) and (name == "unique" or column.unique)
-        return list(column.values) if is_exact and table.rows is not None else series
+        if is_exact and table.rows is not None:
+            return (Array if name == "unique" else list)(column.values)
     if name in ("to_frame", "reset_index", "unstack"):
         named = replace(
             column, name=given.get("name", 0 if name == "to_frame" else None, column.name)
@@ -196,8 +208,12 @@ def series_method(series: Series, name: str, given: Given) -> Any:
         return Series(replace(mapped, unique=False, ascending=False), table)
     if name in SUMMARIES:
         return UNKNOWN
-    if name in ("to_numpy", "rename", "rename_axis", "unique", "tolist", "to_list"):
+    if name in ("to_numpy", "unique"):
+        return Vector(column)
+    if name in ("rename", "rename_axis"):
         return series
+    if name in ("tolist", "to_list"):
+        return UNKNOWN
     result = table_method(replace(table, columns=(column,)), name, given)
     if isinstance(result, Table) and result.columns:
         return Series(result.columns[0], result)
@@ -208,7 +224,7 @@ def _grouped(of: Table | Series, table: Table, name: str, given: Given) -> Group
     wanted = given.get("on") if name == "resample" else given.get("by", 0, given.get("level"))
     keys = [
         key.column
-        if isinstance(key, Series)
+        if isinstance(key, Series | Vector)
         else level(table, key) or Column(str(key) * isinstance(key, str))
         for key in listed(wanted)
     ]
@@ -259,7 +275,9 @@ def _reset_index(table: Table, given: Given) -> Table:
 
 def _set_index(table: Table, given: Given) -> Table:
     keys = listed(given.get("keys", 0))
-    index = (k.column if isinstance(k, Series) else table.column(k) or Column("") for k in keys)
+    index = (
+        k.column if isinstance(k, Series | Vector) else table.column(k) or Column("") for k in keys
+    )
     columns = tuple(column for column in table.columns if column.name not in keys)
     return replace(table, columns=columns, index=tuple(index))
 

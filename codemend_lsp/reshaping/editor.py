@@ -1,0 +1,338 @@
+"""Gathers the changes of one reshaping, on the nodes of the script's tree."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Argument, Call, Value
+from codemend_lsp.reshaping.lineage import is_plain
+from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.plot import Plot
+from codemend_lsp.rewriting import statements
+from codemend_lsp.rewriting.brackets import rewrite_items
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.imports import Dialect
+from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.syntax.lines import Lines
+
+_LONGEST_INLINE = 28  # characters added to a call; more get a line and a name of their own
+
+
+class Editor:
+    """Code is given as `np.`, `pd.`, `plt.` and single quotes, and written in the script's way."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.plot, self._tree = plot, plot.tree
+        self.draft = Draft(plot.script, Dialect(plot.script, plot.figure.span.start))
+        self.sureness = 1.0
+        self.unread: list[str] = []
+        self.remarks: list[str] = []  # for the row's title
+        self.rival: Callable[[Editor], str] | None = None  # another reading, for the next row
+        self.then: Callable[[Editor], str] | None = None  # a second step, on the edited script
+        self._items: dict[ast.AST, tuple[list[ast.AST], list[str]]] = {}
+        self._doomed: list[ast.stmt] = []
+        self._names: dict[ast.AST, str] = {}
+        self.masks: dict[object, str] = {}  # the name of each
+        self._taken: set[str] = set()
+        self.done: set[object] = set()  # what several marks share, and so must change only once
+
+    def once(self, *key: object) -> bool:
+        is_new = key not in self.done
+        self.done.add(key)
+        return is_new
+
+    def fresh(self, *wishes: str) -> str:
+        """The first of these names that is free, as an identifier."""
+        names = [re.sub(r"\W+", "_", wish.lower()).strip("_")[:30] for wish in wishes]
+        names = [
+            n for n in names if n.isidentifier() and not keyword.iskeyword(n) and n not in _BUILT_IN
+        ] or ["values"]
+        names += [f"{names[0]}_{number}" for number in range(2, 200)]
+        name = next(n for n in names if n not in self._taken and not self.plot.script.binds(n))
+        self._taken.add(name)
+        return name
+
+    def replace(self, node: ast.AST | Span, code: str) -> None:
+        span = node if isinstance(node, Span) else self._tree.span(node)
+        self.draft.replace(span, self.draft.dialect.value(code))
+        self.draft.anchors.append(span)
+        self.draft.written.append(code)
+        self.done.add((node,))
+
+    def is_changed(self, node: ast.AST) -> bool:
+        return any((each,) in self.done for each in (node, *self._tree.ancestors(node)))
+
+    def wrap(self, node: ast.expr, template: str) -> None:
+        """Puts code around a node, which is `{}` in the template and may still be edited."""
+        before, after = map(self.draft.dialect.value, template.split("{}"))
+        if not (
+            before.endswith(("(", "[", ", ")) and after.startswith((")", "]", ","))
+        ) and self.plot.atom(node) != self.plot.text(node):
+            before, after = before + "(", ")" + after
+        span = self._tree.span(node)
+        self.draft.insert(span.start, before)
+        self.draft.insert(span.end, after)
+        self.draft.anchors.append(span)
+        self.draft.written.append(before + self.plot.text(node) + after)
+
+    def rename(self, node: ast.Call | ast.Attribute | ast.keyword, name: str) -> None:
+        """A call's function, an attribute or a keyword."""
+        if isinstance(node, ast.keyword):
+            start = self._tree.span(node).start
+            self.replace(Span(start, start + len(node.arg or "")), name)
+            return
+        owner = node.func if isinstance(node, ast.Call) else node
+        end = self._tree.span(owner).end
+        self.replace(
+            Span(end - len(getattr(owner, "attr", None) or getattr(owner, "id", "")), end), name
+        )
+
+    def keywords(self, node: ast.Call, **new: str | None) -> None:
+        """Sets them, or with None removes them."""
+        for name, code in new.items():
+            old = next((each for each in node.keywords if each.arg == name), None)
+            if old and code is not None:
+                self.replace(old.value, code)
+            elif old:
+                self.drop(old)
+            elif code is not None:
+                self.append(node, f"{name}={code}")
+
+    def drop(self, node: ast.AST | None) -> None:
+        """An argument of a call, or an item of a list."""
+        if node is not None:
+            if isinstance(self._tree.parents[node], ast.keyword):
+                node = self._tree.parents[node]
+            self._items.setdefault(self._tree.parents[node], ([], []))[0].append(node)
+            self.done.add((node,))
+
+    def append(self, node: ast.Call | ast.List | ast.Tuple, code: str) -> None:
+        self._items.setdefault(node, ([], []))[1].append(self.draft.dialect.value(code))
+        self.draft.written.append(code)
+
+    def _indent(self, statement: ast.stmt) -> tuple[Span, str]:
+        start = self._tree.span(statement).start
+        line = Lines(self._tree.text).line_span(start)
+        indent = self._tree.text[line.start : start].removeprefix("\ufeff")
+        if indent.strip():
+            raise Unfit
+        return Span(start - len(indent), line.end), indent
+
+    def before(self, node: ast.AST, code: str) -> None:
+        line, indent = self._indent(self._tree.statement(node))
+        place = statements.Place(line.start, indent, "above")
+        statements.insert(self.draft, place, self.draft.dialect.value(code))
+
+    def after(self, node: ast.AST, code: str) -> None:
+        statement = self._tree.statement(node)
+        end = Lines(self._tree.text).line_span(self._tree.span(statement).end).end
+        place = statements.Place(end, self._indent(statement)[1])
+        statements.insert(self.draft, place, self.draft.dialect.value(code))
+
+    def replace_statement(self, statement: ast.stmt, code: str) -> None:
+        layout, indent = self.plot.script.layout, self._indent(statement)[1]
+        block = statements.indented(code, indent, layout.indent, layout.newline)
+        self.replace(statement, block.lstrip())
+
+    def remove(self, node: ast.AST) -> None:
+        statement = self._tree.statement(node)
+        if self.once(statement):
+            self._doomed.append(statement)
+
+    def outermost(self, node: ast.AST, mark: Mark | None = None) -> ast.stmt:
+        """Its statement, or the loops around that which do not go from panel to panel."""
+        statement, panel = self._tree.statement(node), mark and mark.call.panel
+        for loop in self.plot.lineage.loops(node):
+            if (
+                panel
+                and panel.many
+                and any(block.span.start == self._tree.span(loop).start for block in panel.scope)
+            ):
+                break
+            statement = loop
+        return statement
+
+    def on_panel(self, mark: Mark, function: str, arguments: str = "") -> str:
+        """A pyplot call, such as `ylabel`, in the style in which the mark's panel is addressed."""
+        known = catalog().function(f"plt.{function}")
+        panel = mark.call.panel.expression if mark.call.panel else None
+        if known and ((mark.call.pyplot and mark.library == "plt") or not panel):
+            return f"plt.{function}({arguments})"
+        return f"{panel or 'plt.gca()'}.{known.method if known else function}({arguments})"
+
+    def add_setting(self, marks: list[Mark], function: str, arguments: str = "") -> None:
+        last = max(marks, key=lambda mark: mark.call.span)
+        self.after(self.outermost(last.node, last), self.on_panel(last, function, arguments))
+
+    def named(self, node: ast.expr, *wishes: str, above: ast.AST | None = None) -> str:
+        """Text for the node's value that may be written again."""
+        if is_plain(node):
+            return self.plot.text(node)
+        if node not in self._names:
+            self._names[node] = self.fresh(*wishes)
+            source = self.plot.text(node)
+            self.before(
+                above or node,
+                f"{self._names[node]} = {f'({source})' if _is_chain(source) else source}",
+            )
+        return self._names[node]
+
+    def name_given(self, node: ast.expr) -> str:
+        return self._names.get(node) or self.plot.text(node)
+
+    def derive(
+        self, holder: ast.expr, change: Callable[[str], str], *wishes: str, whole: bool = False
+    ) -> str:
+        """Lets the panels read a changed table in place of `holder`, and gives its name.
+
+        Unless `whole` asks for a name, a short change is made where the table is used or made.
+        """
+        lineage, sign = self.plot.lineage, "\0"
+        template = change(sign)
+        is_suffix = template.count(sign) == 1 and template.startswith(sign) and not whole
+        if not isinstance(holder, ast.Name):
+            if is_suffix and len(template) + len(self.plot.text(holder)) < 3 * _LONGEST_INLINE:
+                self.wrap(holder, template.replace(sign, "{}"))
+                return ""
+            old = (
+                self.named(holder, self.name_for(holder), "table")
+                if template.count(sign) > 1
+                else self.plot.atom(holder)
+            )
+            name = self.fresh(*wishes)
+            self.before(holder, f"{name} = {change(old)}")
+            self.replace(holder, name)
+            return name
+        nodes = lineage.upstream(self.plot.roots, stop=holder)
+        changers = set(lineage.changers(holder))
+        readers = [
+            n
+            for n in lineage.readers(holder)
+            if n in nodes and self._tree.statement(n) not in changers
+        ]
+        assigned = lineage.assigned(holder)
+        value = self.plot.value(holder)
+        is_summary = getattr(getattr(value, "table", value), "summary", False)
+        if is_suffix and is_summary and assigned and len(readers) == len(lineage.readers(holder)):
+            self.wrap(assigned, template.replace(sign, "{}"))
+            return holder.id
+        self.check_unshared(nodes, holder)
+        if is_suffix and len(readers) == 1 and len(template) < 2 * _LONGEST_INLINE:
+            self.wrap(readers[0], template.replace(sign, "{}"))
+            return ""
+        first = min(readers, key=self._tree.span)
+        loops = [loop for loop in lineage.loops(first) if not lineage.varies_in(first, loop)]
+        top = loops[-1] if loops else self._tree.statement(first)
+        last = max(reader.lineno for reader in readers)
+        if (
+            any(top.lineno < each.lineno < last for each in changers)
+            or len({lineage.scope(r) for r in readers}) > 1
+        ):
+            raise Unfit
+        name = self.fresh(*wishes)
+        self.before(top, f"{name} = {change(holder.id)}")
+        for reader in readers:
+            if not self.is_changed(reader):
+                self.replace(reader, name)
+        return name
+
+    def name_for(self, node: ast.expr) -> str:
+        value = self.plot.value(node)
+        return getattr(getattr(value, "column", None), "name", "") or "values"
+
+    def check_unshared(self, nodes: Iterable[ast.AST], changed: ast.AST) -> None:
+        """Declines where a variable computed from `changed` is drawn elsewhere too."""
+        lineage, nodes = self.plot.lineage, list(nodes)
+        own = {call.span for call in self.plot.calls}
+        others = [call.span for call in self.plot.script.calls if call.span not in own]
+        for name in nodes if others else ():
+            if (
+                isinstance(name, ast.Name)
+                and isinstance(name.ctx, ast.Load)
+                and not lineage.is_same(name, changed)
+            ):
+                starts = [self._tree.span(reader).start for reader in lineage.readers(name)]
+                is_drawn = any(span.holds(start) for span in others for start in starts)
+                if is_drawn and any(lineage.is_same(n, changed) for n in lineage.upstream([name])):
+                    raise Declined(f"Another plot draws {name.id} too, and would change with it.")
+
+    def rewritten(self, node: ast.AST, new: Mapping[ast.AST, str]) -> str:
+        """A node's text with some of its parts replaced, as it would stand without an indent."""
+        start = self._tree.span(node).start
+        spans = sorted((self._tree.span(part), code) for part, code in new.items())
+        text = apply_changes(
+            self.plot.text(node),
+            [Change(s.start - start, s.end - start, code) for s, code in spans],
+        )
+        indent = self._indent(self._tree.statement(node))[1]
+        lines = [line.removeprefix(indent) for line in text.splitlines()]
+        return "\n".join(
+            line.replace(self.plot.script.layout.indent, "    ") if line[:1].isspace() else line
+            for line in lines
+        )
+
+    def finish(self) -> tuple[Change, ...]:
+        for named, name in self._names.items():
+            if not self.is_changed(named):
+                self.replace(named, name)
+        for node, (removed, added) in self._items.items():
+            if not self.is_changed(node):
+                self._rewrite_items(node, removed, added)
+        simple = []
+        for statement in self._doomed:
+            found = self.plot.script.last_statement(self._tree.span(statement).end)
+            if found and found.span == self._tree.span(statement):
+                simple.append(found)
+            else:
+                span = self._tree.span(statement)
+                end = Lines(self._tree.text).line_span(span.end).end + len(
+                    self.plot.script.layout.newline
+                )
+                self.draft.replace(
+                    Span(self._indent(statement)[0].start, min(end, len(self._tree.text))), ""
+                )
+        statements.remove(self.draft, simple)
+        return self.draft.finish()
+
+    def _rewrite_items(self, node: ast.AST, removed: list[ast.AST], added: list[str]) -> None:
+        span = self._tree.span(node)
+        if isinstance(node, ast.Call):
+            parts = sorted([*node.args, *node.keywords], key=self._tree.span)
+            span = Span(self._tree.text.index("(", self._tree.span(node.func).end), span.end)
+        else:
+            parts = list(node.elts)  # type: ignore[attr-defined]
+        items = {
+            part: Argument("", getattr(part, "arg", None), at, Value(at, ""))
+            for part in parts
+            for at in [self._tree.span(part)]
+        }
+        rewrite_items(
+            self.draft, span, list(items.values()), [items[each] for each in removed], added
+        )
+        if isinstance(node, ast.Tuple) and len(parts) - len(set(removed)) + len(added) == 1:
+            self.draft.insert(span.end - 1, ",")
+        self.draft.anchors.append(span)
+
+
+_BUILT_IN = frozenset(
+    "sum min max id type list range len input filter map round abs np pd plt".split()
+)
+
+
+def _is_chain(source: str) -> bool:
+    """Whether it needs brackets to span several lines."""
+    try:
+        ast.parse(source)
+    except SyntaxError:
+        return True
+    return False
+
+
+def function_of(call: Call) -> str:
+    return call.function.rpartition(".")[2]

@@ -1,0 +1,157 @@
+"""Which of a plot's series, columns and variables a wish names."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from codemend_lsp.facts.tables import Column
+from codemend_lsp.reshaping.captions import axis_label
+from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.plot import Holder, Plot
+from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.tables.evaluating import Each
+from codemend_lsp.understanding.charts.linking import columns_for
+from codemend_lsp.understanding.reshapes import LINKED, Asked, Mention
+
+_MOST_LISTED = 8
+
+
+class Field(NamedTuple):
+    """A column of a table that a plot is computed from."""
+
+    holder: Holder
+    column: Column
+
+    @property
+    def is_index(self) -> bool:
+        return self.column in self.holder.table.index
+
+    def code(self, table: str) -> str:
+        if not self.is_index:
+            return f"{table}[{self.column.name!r}]"
+        return f"{table}.index" + f".get_level_values({self.column.name!r})" * (
+            len(self.holder.table.index) > 1
+        )
+
+
+def unlinked(edit: Editor, words: str) -> None:
+    edit.unread.append(words)
+    edit.sureness *= 0.45
+
+
+def missing(
+    mention: Mention, what: str, names: Iterable[Any], holders: Sequence[Holder] = ()
+) -> NoReturn:
+    known = list(dict.fromkeys(str(name) for name in names if name != ""))
+    listed = ", ".join(known[:_MOST_LISTED]) + ", …" * (len(known) > _MOST_LISTED)
+    problem = next((holder.table.problem for holder in holders if holder.table.problem), "")
+    raise Declined(
+        f'There is no {what} "{mention.quotation}".'
+        + f" There is: {listed}." * bool(known)
+        + f" {problem}" * bool(problem)
+    )
+
+
+def pieces(mentions: Iterable[Mention], names: Iterable[Any]) -> list[Mention]:
+    """ "A and B" is two names, unless the script has it as one."""
+    names = list(names)
+    return [
+        part
+        for m in mentions
+        for part in ([m] if any(m.likeness(n) > 0.95 for n in names) else m.parts())
+    ]
+
+
+def meant_marks(edit: Editor, asked: Asked, *forms: str) -> list[Mark]:
+    """The series that the wish names; all, if it names none or only their quantity."""
+    plot, marks = edit.plot, edit.plot.marks_of(*forms)
+    names = {mark: plot.series_name(mark) for mark in marks if not plot.loop_of(mark)}
+    chosen: list[Mark] = []
+    for mention in pieces(asked.named, names.values()):
+        found = mention.among(names.values())
+        chosen += [mark for mark, name in names.items() if name in found]
+        inner = [
+            v
+            for mark in marks
+            for v in (
+                *plot.drawn_columns(mark),
+                *_turns(plot, mark),
+                *plot.column(mark, mark["hue"]).values * bool(mark["hue"]),
+            )
+        ]
+        is_quantity = any(
+            mention.likeness(axis_label(plot, m, m.value_axis)) >= LINKED for m in marks
+        )
+        if not found and not is_quantity and len(inner) > 1 and mention.among(inner):
+            raise Declined(
+                f"One call draws {mention.quotation} with other series, so it cannot change alone."
+            )
+    return list(dict.fromkeys(chosen)) or marks
+
+
+def _turns(plot: Plot, mark: Mark) -> tuple[Any, ...]:
+    value = plot.value(mark["label"])
+    return value.values if isinstance(value, Each) else ()
+
+
+def fields(plot: Plot, marks: Iterable[Mark]) -> list[Field]:
+    """Nearest first. A loop's share of a table comes after the whole."""
+    holders = plot.holders(marks)
+    holders.sort(
+        key=lambda h: (
+            isinstance(h.node, ast.Name) and isinstance(plot.lineage.binding(h.node), ast.For)
+        )
+    )
+    return [Field(holder, column) for holder in holders for column in holder.columns]
+
+
+def field_named(
+    mention: Mention, among: Sequence[Field], edit: Editor | None = None
+) -> Field | None:
+    """By its spelling, or failing that by its meaning or one of its values."""
+    if names := mention.among(field.column.name for field in among if field.column.name):
+        if edit and len(names) > 1:
+            edit.sureness *= 0.6
+        return next(field for field in among if field.column.name == names[0])
+    for holder in dict.fromkeys(field.holder for field in among) if not mention.axis else ():
+        for link in columns_for(mention.quotation, holder.table)[:1]:
+            found = [f for f in among if f.holder is holder and f.column.name == link.column.name]
+            if found and link.score >= LINKED:
+                if edit:
+                    edit.sureness *= min(1, link.score + 0.15)
+                return found[0]
+    return None
+
+
+def group_field(edit: Editor, asked: Asked, among: Sequence[Field]) -> Field:
+    """The column that a wish splits, sizes or groups by."""
+    mentions = asked.named or asked.spelled(field.column.name for field in among)
+    for mention in reversed(mentions):
+        if found := field_named(mention, among, edit):
+            return found
+    # "greenhouse vs field" names a column by its values.
+    said = [part for mention in mentions for part in mention.parts()] or asked.spelled(
+        v for f in among for v in f.column.values if isinstance(v, str)
+    )
+    for field in among:
+        if field.column.kind == "category" and any(
+            mention.among(field.column.values) for mention in said
+        ):
+            return field
+    if mentions and among:
+        missing(mentions[-1], "column", (f.column.name for f in among), [f.holder for f in among])
+    raise Unfit
+
+
+def variable_named(plot: Plot, mention: Mention, mark: Mark) -> str | None:
+    """One that holds a row of data when the mark is drawn."""
+    variables = plot.script.variables(mark.call.span.start)
+    names = (
+        v.name
+        for v in variables
+        if v.kind in ("vector", "unknown") and v.statement.span.end <= mark.call.span.start
+    )
+    return next(iter(mention.among(names)), None)

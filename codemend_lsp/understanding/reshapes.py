@@ -1,0 +1,156 @@
+"""What a wish to change a plot's data states, as typed parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import Any, TypeVar
+
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.charts.spelling import joined, name_words, stem, telling
+from codemend_lsp.understanding.lexicon import find, spellings, words
+from codemend_lsp.understanding.row_tests import RowTest, numbers_said, read_row_test, span_said
+from codemend_lsp.understanding.units import Unit, unit_said
+from codemend_lsp.understanding.values import Values
+from codemend_lsp.understanding.wish import QUOTES, Wish
+
+Name = TypeVar("Name")
+
+LINKED = 0.55  # the least likeness at which words are taken for a name
+_LIST_SIGN = re.compile(r"\s*(?:,\s*(?:and |or |then )?|\band\b|\bor\b|&)\s*")
+_LOOKS = (("color", "colour"), ("linestyle", "linestyle"))
+_NAMING = (Tag.SERIES, Tag.X, Tag.Y, Tag.GROUP, Tag.SPARED_SERIES)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Words that name a series, a category, a column or a variable."""
+
+    quotation: str  # for messages
+    tag: Tag = Tag.SERIES
+
+    @cached_property
+    def _words(self) -> tuple[str, ...]:
+        return name_words(self.quotation)
+
+    @property
+    def axis(self) -> str:
+        """ "x" or "y", if that is all that it says."""
+        said = [word for word in self._words if word not in ("the", "axis", "values")]
+        return said[0] if said in (["x"], ["y"]) else ""
+
+    @property
+    def ordinal(self) -> int | None:
+        known = words()["ordinals"] | {"last": -1}
+        return known.get(self._words[0]) if len(self._words) == 1 else None
+
+    @property
+    def test(self) -> RowTest | None:
+        """ "2023" may name a series, or the rows of a year."""
+        return read_row_test(self.quotation)
+
+    def likeness(self, name: object) -> float:
+        """From 0 to 1."""
+        said, own = self._words, name_words(str(name))
+        if not said or not own:
+            return 0.0
+        if joined(said) == joined(own):
+            return 1.0 if self.quotation == str(name) else 0.98
+        said, own = tuple(telling(said)), tuple(telling(own))
+        heard, named = _covered(said, own), _covered(own, said)
+        whole, part = "".join(own), "".join(said)
+        is_short = part.isalpha() and len(part) > 1 and part == "".join(word[0] for word in own)
+        is_inside = (
+            len(part) > 2 and part.isalpha() and (whole.startswith(part) or whole.endswith(part))
+        )
+        differs = {w for w in said if len(w) < 2 or w.isdigit()} - set(own)
+        return max(
+            0.0 if differs else heard * (0.72 + 0.2 * named),
+            (0.55 + 0.3 * heard) * named if named > 0.8 else 0.0,
+            0.7 * (is_short or is_inside),
+        )
+
+    def among(self, names: Iterable[Name]) -> list[Name]:
+        """Those that it is most like, if it is like any."""
+        scores = {name: self.likeness(name) for name in names}
+        best = max(scores.values(), default=0)
+        return [name for name, score in scores.items() if score == best >= LINKED]
+
+    def parts(self) -> list[Mention]:
+        pieces = (piece.strip(QUOTES + " ") for piece in _LIST_SIGN.split(self.quotation))
+        return [Mention(piece, self.tag) for piece in pieces if piece]
+
+
+def _covered(these: Sequence[str], those: Sequence[str]) -> float:
+    return sum(max(_alike(word, other) for other in those) for word in these) / len(these)
+
+
+def _alike(word: str, other: str) -> float:
+    if stem(word) == stem(other):
+        return 1.0
+    short, long = sorted((word, other), key=len)
+    if len(short) < 3 or not (short + long).isalpha():
+        return 0.0
+    if long.startswith(short):
+        return 0.9
+    is_near = len(short) > 3 and short[0] == long[0] and len(long) - len(short) < 3
+    return 0.85 * (is_near and SequenceMatcher(None, short, long).ratio() >= 0.8)
+
+
+@dataclass(frozen=True)
+class Asked:
+    mentions: tuple[Mention, ...] = ()  # in the order said
+    tests: tuple[RowTest, ...] = ()
+    numbers: tuple[float, ...] = ()
+    span: str = ""  # the days of a "7 day" window
+    units: tuple[Unit, ...] = ()
+    statistic: str = ""
+    texts: tuple[str, ...] = ()
+    looks: dict[str, str] = field(default_factory=dict)  # keywords for a new series, as source
+    _text: str = ""
+
+    def tagged(self, *tags: Tag) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.tag in tags]
+
+    @property
+    def named(self) -> list[Mention]:
+        """Those that are not set aside, as the old column is in "this instead of that"."""
+        return [each for each in self.mentions if each.tag != Tag.SPARED_SERIES]
+
+    def spelled(self, names: Iterable[Any]) -> list[Mention]:
+        """The names that the wish spells in full, for where the model marked none."""
+        said = f" {' '.join(map(stem, name_words(self._text)))} "
+        places = {
+            str(name): said.find(f" {' '.join(map(stem, name_words(str(name))))} ")
+            for name in names
+            if len(str(name)) > 1 and telling(name_words(str(name)))
+        }
+        found = [name for name in sorted(places, key=places.__getitem__) if places[name] >= 0]
+        return [Mention(n) for n in found if not any(n != o and n in o for o in found)]
+
+
+def asked_in(wish: Wish) -> Asked:
+    mentions, tests, values = [], [], []
+    for tag, span in wish.parts:
+        said = wish.said(span)
+        if tag == Tag.CONDITION and (test := read_row_test(said)):
+            tests.append(test)
+        elif tag in (*_NAMING, Tag.CONDITION):
+            mentions.append(Mention(said, Tag.SERIES if tag == Tag.CONDITION else tag))
+        elif tag == Tag.VALUE:
+            values.append(said)
+    stated = " ; ".join(values).lower()
+    return Asked(
+        tuple(mentions),
+        tuple(tests),
+        numbers_said(stated) or numbers_said(wish.open),
+        span_said(stated) or span_said(wish.plain),
+        tuple(filter(None, map(unit_said, values))),
+        next((name for name, _ in find(spellings("statistics"), stated)), ""),
+        tuple(map(wish.said, wish.spans(Tag.TEXT))),
+        {name: found[0].source for name, kind in _LOOKS if (found := Values(wish).marked(kind))},
+        wish.text,
+    )
