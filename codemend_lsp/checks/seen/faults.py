@@ -184,18 +184,18 @@ def _scales(sight: Sight) -> Iterator[Fault]:
         marks = [m for m in sight.marks if m.panel == number and m.parts and m.kind in DATA_KINDS]
         if marks and panel.kind in ("plain", "twin"):
             for name, axis in (("x", panel.x), ("y", panel.y)):
-                yield from _outside(marks, name)
+                yield from _outside(marks, name, is_alone=len(sight.panels) == 1)
                 yield from _squashed(marks, name, axis)
 
 
-def _outside(marks: list[Mark], name: str) -> Iterator[Fault]:
+def _outside(marks: list[Mark], name: str, is_alone: bool) -> Iterator[Fault]:
     """Limits that cut into a series are as often a close-up as a mistake."""
     cut = [mark for mark in marks if mark.outside[name == "y"]]
     if cut:
         lost = [mark for mark in cut if mark.outside[name == "y"] == mark.parts]
         mark = (lost or cut)[0]
         why = f"{'All' if lost else 'Part'} of {named(mark)} lies beyond the {name} limits."
-        certain = len(lost) == len(marks) or any(mark.label for mark in lost)
+        certain = len(lost) == len(marks) or (is_alone and any(mark.label for mark in lost))
         yield Fault("data-outside-limits", why, tuple(cut), name, certain)
 
 

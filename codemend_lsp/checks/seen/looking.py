@@ -35,6 +35,8 @@ def look(
     script: Script, draw: Draw, drawn: Rendering, ignored: Collection[str] = ()
 ) -> Iterator[Seen]:
     """A figure's faults of legibility share one repair. Each other kind has its own."""
+    if "Animation(" in script.text:  # only its first frame is drawn
+        ignored = {*ignored, "empty-figure", "data-squashed", "data-outside-limits"}
     for picture in range(len(drawn.pictures)):
         if (sight := sight_of(drawn, picture)) is None:
             continue

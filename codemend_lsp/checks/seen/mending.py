@@ -33,6 +33,7 @@ Taken = dict[Hashable, Remedy]
 
 MOST_DRAWINGS = 12
 _MOST_OFFERS = 40  # looked at for one fault in one round
+_MOST_IDLE = 6  # drawings in a row that bring no progress
 _MOST_POLISHING = 2  # drawings spent on a figure that is legible, but cramped
 
 
@@ -89,8 +90,7 @@ def _has_names(sight: Sight, panel: int | None, role: str) -> bool:
 def keeps_content(before: Sight, after: Sight) -> bool:
     def data(sight: Sight) -> list[object]:
         return sorted(
-            (mark.parts, str(mark.xs), str(mark.ys)) for mark in sight.marks if mark.parts
-        )
+            (mark.parts, str(mark.xs), str(mark.ys)) for mark in sight.marks if mark.parts and sight.panels[mark.panel].kind != "3d")
 
     return words_of(before) <= words_of(after) and data(before) == data(after)
 
@@ -123,7 +123,7 @@ class _Search:
             self._source, self._first, self._first, {}, self._goal.smallest, self._goal.stated
         )
         faults, blemishes = self._faults(self._first), []
-        best, least, polishing = None, (weight(faults), 0), 0
+        best, least, polishing, idle = None, (weight(faults), 0), 0, 0
         for _ in range(MOST_DRAWINGS if faults else 0):
             taken, changes = self._next(case, faults, blemishes)
             if not changes or (rendering := self._draw(changes)).cancelled:
@@ -135,9 +135,10 @@ class _Search:
             case = replace(case, now=sight, taken=taken)
             faults, blemishes = self._faults(sight), blemishes_in(sight) if self._polishes else []
             if (cost := (weight(faults), len(blemishes))) < least:
-                best, least = Mended(changes, _title(taken), sight, faults), cost
+                best, least, idle = Mended(changes, _title(taken), sight, faults), cost, 0
+            idle += 1
             polishing += not least[0]
-            if not (faults or blemishes) or polishing > _MOST_POLISHING:
+            if not (faults or blemishes) or polishing > _MOST_POLISHING or idle > _MOST_IDLE:
                 break
         return best
 

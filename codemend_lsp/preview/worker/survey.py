@@ -264,7 +264,8 @@ def _figure_texts(figure: Any) -> Iterator[tuple[str, Any, Any]]:
 
 def _panel_texts(ax: Any) -> Iterator[tuple[str, Any, Any]]:
     yield from (("title", text, text) for text in (ax.title, ax._left_title, ax._right_title))
-    yield from (("note", text, text) for text in ax.texts)
+    # A text in three dimensions knows its place only while it is drawn.
+    yield from (("note", text, text) for text in ax.texts if not hasattr(text, "get_position_3d"))
     for axis in _axis_list(ax):
         name = "z" if axis is getattr(ax, "zaxis", None) else "x" if axis is ax.xaxis else "y"
         yield f"{name}label", axis.label, axis.label

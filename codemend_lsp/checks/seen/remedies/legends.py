@@ -171,6 +171,20 @@ def _write(
         editor.on_figure(f"sns.move_legend({grid}, {spell(**keywords)})")
     elif "seaborn" in editor.source.script.modules:  # which keeps its entries and its title
         editor.on_panel(panel, f"sns.move_legend({{ax}}, {spell(**keywords)})")
+    elif not _is_plain(editor, panel):
+        old, text = editor.name("legend"), editor.name("text")
+        entries = f"{old}.legend_handles, [{text}.get_text() for {text} in {old}.texts]"
+        arguments = spell(title=title, **keywords)
+        editor.on_panel(panel, f"{old} = {{ax}}.get_legend()\n{{ax}}.legend({entries},\n    {arguments})")
     else:
         arguments = spell(title=title, **keywords)
         editor.on_panel(panel, f"{{ax}}.legend({arguments})", f"plt.legend({arguments})")
+
+
+def _is_plain(editor: Editor, panel: int) -> bool:
+    """Whether a new legend would find the same entries by itself."""
+    sight = editor.source.sight
+    assert sight
+    labels = {mark.label for mark in sight.marks if mark.panel == panel}
+    keys = (legend for legend in sight.legends if legend.panel == panel)
+    return all(label in labels for legend in keys for label, _ in legend.entries)

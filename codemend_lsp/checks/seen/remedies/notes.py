@@ -32,6 +32,7 @@ def note_remedies(case: Case, note: Text) -> Iterator[Remedy]:
     calls = tuple(dict.fromkeys(map(source.maker, kin)))
     others = [text for text in free_texts(case.now) if not any(text is own for own in kin)]
     others += [as_text(legend.box, note) for legend in case.now.legends]
+    loose = [text for text in others if text.role == "note" or len(kin) < 3]
     kinds = {mark.kind for mark in case.now.marks if mark.panel == panel}
     is_value = len(kin) > 2 and ("bars" in kinds or _function(maker) == "sns.heatmap")
     is_value = is_value or ("image" in kinds and len(kin) > 8)
@@ -45,7 +46,9 @@ def note_remedies(case: Case, note: Text) -> Iterator[Remedy]:
         for angle in (None, 90) if is_value and not note.angle else (None,):
             texts = [redrawn(text, min(smaller, text.size), angle) for text in kin]
             turned = angle or (90 if subject in case.taken and note.angle == 90 else None)
-            for gap, dearer in ((0, 0), (slack, 3)):
+            strays = any(not case.now.box.holds(text.box) for text in texts)
+            strays = strays or any(collide(t, o, slack) for t in texts[:9] for o in loose)
+            for gap, dearer in ((0, 6 * strays), (slack, 3 + 6 * strays)):
                 if (smaller < size or angle) and not any(collisions(texts, gap)):
                     title = f"{'turn' if angle else 'shrink'} the labels"
                     room = _headroom(case, texts, panel)
