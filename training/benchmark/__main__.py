@@ -9,6 +9,7 @@ from tqdm import tqdm
 from training.benchmark.inputs import inputs
 from training.benchmark.measuring import PATIENCE_S, Bench
 from training.benchmark.peer import installed_peer
+from training.benchmark.tidying import tidying
 from training.benchmark.timing import BUDGET_S, LEAST_TURNS, MOST_TURNS, table
 
 parser = argparse.ArgumentParser(prog="python -m training.benchmark", description=__doc__)
@@ -32,4 +33,5 @@ with tempfile.TemporaryDirectory() as folder:
     print(table(f"Our query against the peer's completion, median of {LEAST_TURNS} starts", starts))
     print(table("Idle", idle))
     print(table("Previews, ms", bench.previews()))
+    print(table("Tidying, ms", {"crowded figures": tidying()}))
     print(table("Gallery, ms", {"thumbnail": bench.thumbnails()}))

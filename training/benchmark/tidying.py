@@ -20,7 +20,9 @@ _turns = count()
 def tidying() -> dict[str, object]:
     """Over one crowded figure of each everyday kind. The tidy includes its first look."""
     with Previewer() as previewer:
-        rows = [_times(previewer, case.code) for case in filter(None, map(shrunk, everyday(Random(0))))]
+        rows = [
+            _times(previewer, case.code) for case in filter(None, map(shrunk, everyday(Random(0))))
+        ]
     reruns, looks, tidies = zip(*rows, strict=True)
     return {
         "one rerun": Times(list(reruns)),
@@ -33,7 +35,9 @@ def tidying() -> dict[str, object]:
 def _times(previewer: Previewer, code: str) -> tuple[float, float, float]:
     def trial() -> Trial:
         """Of a text that has not been drawn before, so that no picture is remembered."""
-        return Trial(previewer, Joined([code.replace("n, k =", f"_ = {next(_turns)}; n, k =")]), None)
+        return Trial(
+            previewer, Joined([code.replace("n, k =", f"_ = {next(_turns)}; n, k =")]), None
+        )
 
     def tidy() -> bool:
         own = trial()

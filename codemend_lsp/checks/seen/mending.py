@@ -90,7 +90,10 @@ def _has_names(sight: Sight, panel: int | None, role: str) -> bool:
 def keeps_content(before: Sight, after: Sight) -> bool:
     def data(sight: Sight) -> list[object]:
         return sorted(
-            (mark.parts, str(mark.xs), str(mark.ys)) for mark in sight.marks if mark.parts and sight.panels[mark.panel].kind != "3d")
+            (mark.parts, str(mark.xs), str(mark.ys))
+            for mark in sight.marks
+            if mark.parts and sight.panels[mark.panel].kind != "3d"
+        )
 
     return words_of(before) <= words_of(after) and data(before) == data(after)
 

@@ -225,7 +225,9 @@ def hider_of(shape: Shape, painted: Sequence[Shape]) -> Shape | None:
         if shape.kind == "bars" and later.kind in ("bars", "area"):
             corners = shape.rectangles[:: len(shape.rectangles) // _SAMPLE + 1]
             is_sliver = (corners[:, 2:] - corners[:, :2]).min(axis=1) < 1.5  # beside its neighbour
-            if (later.covers(corners[:, :2]) & later.covers(corners[:, 2:]) & ~is_sliver).mean() >= 0.3:
+            if (
+                later.covers(corners[:, :2]) & later.covers(corners[:, 2:]) & ~is_sliver
+            ).mean() >= 0.3:
                 return later
         elif later.kind in ("bars", "area"):
             if later.covers(sample).mean() >= 0.9:

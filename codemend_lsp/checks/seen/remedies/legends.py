@@ -175,7 +175,9 @@ def _write(
         old, text = editor.name("legend"), editor.name("text")
         entries = f"{old}.legend_handles, [{text}.get_text() for {text} in {old}.texts]"
         arguments = spell(title=title, **keywords)
-        editor.on_panel(panel, f"{old} = {{ax}}.get_legend()\n{{ax}}.legend({entries},\n    {arguments})")
+        editor.on_panel(
+            panel, f"{old} = {{ax}}.get_legend()\n{{ax}}.legend({entries},\n    {arguments})"
+        )
     else:
         arguments = spell(title=title, **keywords)
         editor.on_panel(panel, f"{{ax}}.legend({arguments})", f"plt.legend({arguments})")
