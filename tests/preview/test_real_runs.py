@@ -1,3 +1,5 @@
+import gzip
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,10 +7,11 @@ import pytest
 
 from codemend_lsp.preview.previewer import Previewer
 
-EFFECTS = """import atexit, sqlite3, subprocess, sys
+EFFECTS = """import atexit, gzip, sqlite3, subprocess, sys
 from concurrent.futures import ProcessPoolExecutor
 log = open('log.txt', 'a'); log.write('ran')
 atexit.register(log.write, ' and ended')
+packed = gzip.open('a.gz', 'wb'); packed.write(b'left open')
 subprocess.run([sys.executable, '-S', '-c', 'open("made", "w")'], check=True)
 with ProcessPoolExecutor(1) as pool: values = list(pool.map(abs, [-1, -2]))
 with sqlite3.connect('new.db') as db: db.execute('create table t(n)')
@@ -25,9 +28,22 @@ def test_effects_happen_once_and_only_for_real(draw, tmp_path, forks):
         real = draw(EFFECTS, using=previewer, for_real=True)
         assert (real.problem, len(real.pictures)) == (None, 1)
         draw(EFFECTS + "plt.grid()", EFFECTS, using=previewer)
-    assert {path.name for path in tmp_path.iterdir()} == {"log.txt", "made", "new.db", "out.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "a.gz",
+        "log.txt",
+        "made",
+        "new.db",
+        "out.png",
+    }
     assert (tmp_path / "log.txt").read_text() == "ran and ended"
+    assert gzip.decompress((tmp_path / "a.gz").read_bytes()) == b"left open"
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_programs_that_it_starts_inherit_no_filter(says):
+    lines = "[line for line in open('/proc/self/status') if line.startswith(('NoNew', 'Seccomp'))]"
+    assert says("", lines, for_real=True) == str(eval(lines))
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 
 from . import witness
 
@@ -53,7 +54,10 @@ def main(interpreter: str, control: str) -> None:
 def _kill(worker: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
         worker.kill()
+        worker.wait()
     else:
         with contextlib.suppress(OSError):
-            os.killpg(worker.pid, signal.SIGKILL)
-    worker.wait()
+            for _ in range(500):  # until all have gone, so that none writes to the scratch folder
+                os.killpg(worker.pid, signal.SIGKILL)
+                worker.poll()
+                time.sleep(0.002)

@@ -41,11 +41,11 @@ class Ledger:
         self._read = 0
         self._lock = threading.RLock()
 
-    def begin(self, for_real: bool) -> None:
+    def begin(self) -> None:
         self._read = 0
         self.listed.clear()
         if self._watch.witnessed:
-            witness.open_journal(for_real)
+            witness.open_journal()
 
     def note(self, message: str, kind: str, frames: list[Frame] | None = None) -> None:
         note = (message, self._program.place(stack() if frames is None else frames), kind)
@@ -88,9 +88,12 @@ class Ledger:
                         self._stop(self.notes[-1])
 
     def is_complete(self) -> bool:
-        """Whether all that the run has read is known, and can be looked at again."""
+        """Whether all that the run has read is known, and can be looked at again.
+
+        A real run's data is kept whatever its source, and is labelled so.
+        """
         self.settle()
-        return not (self._watch.downloaded or self._is_blind())
+        return not (self._overlay.confined and (self._watch.downloaded or self._is_blind()))
 
     def doubt_unseen_reads(self) -> None:
         with self._overlay.lifted():

@@ -26,6 +26,7 @@ _ENCRYPTED = re.compile(rb"[\x14-\x17]\x03[\x00-\x04]")  # checked on its way in
 _METHOD = re.compile(rb"([A-Z]+) \S+ HTTP/1")
 _SENDERS = {
     "socket": [f"socket.{name}" for name in ("send", "sendall", "sendto", "sendmsg", "sendfile")],
+    "asyncio.windows_events": [f"IocpProactor.{name}" for name in ("send", "sendto", "sendfile")],
     "ssl": ["SSLSocket.send", "SSLSocket.write", "SSLObject.write"],
     "OpenSSL.SSL": ["Connection.send", "Connection.sendall", "Connection.write"],
 }
@@ -49,18 +50,25 @@ def adapters(
         witness.vouch_for(connection)
         return real(connection, address)
 
-    def send(real: Any, connection: Any, data: Any, *args: Any, **kwargs: Any) -> Any:
-        if real.__name__ == "sendmsg":
-            data = [b"".join(data)]
-        whole = data[0] if real.__name__ == "sendmsg" else data
-        sent = b"a file" if real.__name__ == "sendfile" else bytes(whole)
+    def check(connection: Any, sent: bytes) -> None:
+        if connection in private:
+            return
         encrypted = type(connection) is socket.socket and _ENCRYPTED.match(sent)
-        if not (connection in private or encrypted or _DOWNLOADS.fullmatch(sent)):
-            method = _METHOD.match(sent)
-            ledger.refuse(
-                f"send {f'this {method[1].decode()} request' if method else 'data'} to a server"
+        if not (encrypted or _DOWNLOADS.fullmatch(sent)):
+            what = (
+                f"this {method[1].decode()} request" if (method := _METHOD.match(sent)) else "data"
             )
-        return real(connection, data, *args, **kwargs)
+            ledger.refuse(f"send {what} to a server")
+        watch.downloaded = True
+
+    def send(real: Any, *args: Any, **kwargs: Any) -> Any:
+        given = [*args, *kwargs.values()]
+        connection, data = given[1:3] if "Proactor" in real.__qualname__ else given[:2]
+        if real.__name__ == "sendmsg":  # its buffers can be gone through only once
+            data = b"".join(data)
+            args = (connection, [data], *args[2:])
+        check(connection, b"a file" if real.__name__ == "sendfile" else bytes(data))
+        return real(*args, **kwargs)
 
     def guard_senders(names: list[str], module: ModuleType) -> None:
         for name in names:

@@ -77,7 +77,7 @@ class Overlay:
         # Shortcuts that work on descriptors or in native code would go round the shadows.
         shutil.__dict__.update(_use_fd_functions=False, _rmtree_impl=vars(shutil)["_rmtree_unsafe"])
         if sys.platform == "win32":
-            vars(sys.modules["_winapi"]).pop("CopyFile2", None)
+            vars(__import__("_winapi")).pop("CopyFile2", None)
             for name in ("exists", "lexists", "isfile", "isdir", "islink"):
                 setattr(os.path, name, _Redirected(self, getattr(os.path, name), self._inspect))
 

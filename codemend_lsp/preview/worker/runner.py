@@ -43,10 +43,17 @@ class Watchdog(threading.Thread):
 
 class Runner:
     def __init__(
-        self, overlay: Overlay, watch: Watch, channel: Channel, job: dict[str, Any], *, forks: bool
+        self,
+        overlay: Overlay,
+        watch: Watch,
+        channel: Channel,
+        job: dict[str, Any],
+        guardian: socket.socket | None,
+        *,
+        forks: bool,
     ) -> None:
         self._overlay, self._watch, self._forks = overlay, watch, forks
-        self._channel, self._job = channel, job
+        self._channel, self._job, self._guardian = channel, job, guardian
         self._began_for_real = job["for_real"]
         self._tables: list[Any] = []
         self._limits: dict[str, Any] = {}
@@ -70,7 +77,7 @@ class Runner:
             with contextlib.suppress(Exception), warnings.catch_warnings(record=True):
                 self._tables = frames.samples(self._program.namespace)
         if not self._overlay.confined:
-            _end_as_python_does()
+            _end_as_python_does(self._program.namespace)
         self._report(failure)
 
     def _accept(self, files: list[layers.OpenFile]) -> None:
@@ -82,15 +89,22 @@ class Runner:
         self._program.load(job["text"], job["steps"])
         self._camera.dpi, self._camera.most = job["dpi"], self._limits["figures"]
         self._camera.looks, self._camera.for_real = job["look"], job["for_real"]
-        self._ledger.begin(job["for_real"])
         if not job["for_real"]:
+            self._ledger.begin()
             layers.begin(self._overlay, files)
             if not self._overlay.confined:
-                confinement.forbid_writes_outside(self._overlay.scratch)
-                confinement.limit_resources(self._limits["memory_mb"] << 20)
-                chance.fix()
-                self._overlay.confined = True
+                self._confine()
         Watchdog(target=self._enforce_limits, args=[threading.get_ident()], daemon=True).start()
+
+    def _confine(self) -> None:
+        """For good: this process and its forks can never have effects again."""
+        confinement.forbid_writes_outside(self._overlay.scratch)
+        confinement.limit_resources(self._limits["memory_mb"] << 20)
+        if self._guardian:
+            with self._guardian, self._overlay.lifted():
+                self._watch.witnessed = witness.summon(self._guardian)
+        chance.fix()
+        self._overlay.confined = True
 
     def _prepare(self) -> None:
         overlay, watch, ledger = self._overlay, self._watch, self._ledger
@@ -149,7 +163,10 @@ class Runner:
     def _checkpoint(self) -> None:
         if not (forking.can_fork() and self._ledger.is_complete()):
             return
-        files = layers.open_files(self._overlay, {self._channel.descriptor, witness.JOURNAL})
+        guardian = self._guardian.fileno() if self._guardian else -1
+        files = layers.open_files(
+            self._overlay, {self._channel.descriptor, guardian, witness.JOURNAL}
+        )
         if files is None:
             return
         ours, theirs = socket.socketpair()
@@ -247,11 +264,13 @@ class Runner:
             end_process()
 
 
-def _end_as_python_does() -> None:
-    """Waits for the script's threads, calls its exit handlers and flushes its files."""
+def _end_as_python_does(namespace: dict[str, Any]) -> None:
+    """Waits for the script's threads, calls its exit handlers and closes its files."""
     vars(threading)["_shutdown"]()
     atexit._run_exitfuncs()
     for each in gc.get_objects():
         if issubclass(type(each), io.IOBase):
             with contextlib.suppress(Exception):
                 each.flush()
+    namespace.clear()
+    gc.collect()

@@ -6,7 +6,6 @@ import gc
 import os
 import socket
 
-from . import witness
 from .channel import Channel
 from .overlay import Overlay
 from .watch import Watch, is_stale
@@ -14,6 +13,7 @@ from .watch import Watch, is_stale
 
 def main(control: str, guardian: str) -> None:
     """The arguments are the descriptors of sockets, or empty."""
+    witness = socket.socket(fileno=int(guardian)) if guardian else None
     pipes = os.dup(0), os.dup(1)
     channel = Channel(*pipes)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -32,9 +32,6 @@ def main(control: str, guardian: str) -> None:
         channel.send(unusable=f"{type(error).__name__}: {error}")
         return
     watch.note("file", matplotlib.matplotlib_fname())
-    if guardian:
-        with socket.socket(fileno=int(guardian)) as line:
-            watch.witnessed = witness.summon(line)
     gc.freeze()  # the collector would touch, and so copy, every page in each fork
     channel.send(ready=True)
     if control:
@@ -43,4 +40,4 @@ def main(control: str, guardian: str) -> None:
         channel = forking.serve(socket.socket(fileno=int(control)), watch, None)
     job = channel.receive()
     if control or not is_stale(watch.stamps):
-        runner.Runner(overlay, watch, channel, job, forks=bool(control)).run()
+        runner.Runner(overlay, watch, channel, job, witness, forks=bool(control)).run()

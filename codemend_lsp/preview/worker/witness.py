@@ -18,6 +18,7 @@ import signal
 import socket
 import struct
 import sys
+import threading
 from typing import Any
 
 from .shadows import WRITING, is_within
@@ -27,7 +28,8 @@ if sys.platform != "win32":
     import fcntl
 
 JOURNAL = 250  # a fixed descriptor, so that the guardian finds it in any process
-_ARCHITECTURES = {"x86_64": (0, 0xC000003E, 317), "aarch64": (1, 0xC00000B7, 277)}
+# Its column below, its name for the filter, and the numbers of seccomp and memfd_create.
+_ARCHITECTURES = {"x86_64": (0, 0xC000003E, 317, 319), "aarch64": (1, 0xC00000B7, 277, 279)}
 # Its number on each architecture, what it does, and which arguments are the folder and the path.
 _CALLS = [
     ((2, None), "open", None, 0),
@@ -58,10 +60,10 @@ _NAME_SERVICES = (
 
 
 def summon(guardian: socket.socket) -> bool:
-    """In the worker, for itself and all its forks. False where the kernel does not allow it."""
+    """In a preview, for itself and all its forks. False where the kernel does not allow it."""
     if os.uname().machine not in _ARCHITECTURES:
         return False
-    column, architecture, seccomp = _ARCHITECTURES[os.uname().machine]
+    column, architecture, seccomp, _ = _ARCHITECTURES[os.uname().machine]
     numbers = [call[0][column] for call in _CALLS if call[0][column]]
     rules = [
         (_LOAD, 0, 0, 4),
@@ -76,10 +78,10 @@ def summon(guardian: socket.socket) -> bool:
         return False
     socket.send_fds(guardian, [bytes([column])], [listener])
     os.close(listener)
-    open_journal(for_real=True)
+    open_journal()
     os.listdir("/")  # the guardian may be forbidden to look into this process
     works = os.fstat(JOURNAL).st_size > 0
-    os.close(JOURNAL)
+    os.ftruncate(JOURNAL, 0)
     return works
 
 
@@ -89,9 +91,9 @@ def system_call(*arguments: int | bytes) -> int:
     return libc.syscall(*(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
 
 
-def open_journal(for_real: bool) -> None:
+def open_journal() -> None:
     """Each denial in it is followed by Python's stack at that moment."""
-    journal = os.memfd_create("real" if for_real else "preview")
+    journal = system_call(_ARCHITECTURES[os.uname().machine][3], b"journal", 0)
     fcntl.fcntl(journal, fcntl.F_SETFL, os.O_APPEND)
     os.dup2(journal, JOURNAL)
     os.close(journal)
@@ -105,29 +107,33 @@ def vouch_for(connection: socket.socket) -> None:
 
 
 def attend(worker: socket.socket, scratch: str) -> None:
-    """In the guardian, until the worker and its forks have ended."""
-    column, listeners, _, _ = socket.recv_fds(worker, 1, 1)
-    if not listeners:
-        return
-    calls = {numbers[column[0]]: rest for numbers, *rest in _CALLS}
+    """In the guardian: a thread for each preview that starts afresh, until its forks have ended."""
+    while (received := socket.recv_fds(worker, 1, 1))[1]:
+        calls = {numbers[received[0][0]]: rest for numbers, *rest in _CALLS}
+        threading.Thread(target=_answer, args=(received[1][0], calls, scratch), daemon=True).start()
+
+
+def _answer(listener: int, calls: dict[Any, Any], scratch: str) -> None:
     waiting = select.poll()
-    waiting.register(listeners[0], select.POLLIN)
+    waiting.register(listener, select.POLLIN)
     while not waiting.poll()[0][1] & select.POLLHUP:
         with contextlib.suppress(OSError):  # the caller was killed meanwhile
             notice = bytearray(80)
-            fcntl.ioctl(listeners[0], _RECEIVE, notice)
+            fcntl.ioctl(listener, _RECEIVE, notice)
             key, thread, _, number, _, _, *arguments = struct.unpack("QIIiIQ6Q", notice)
             denied = False
-            with contextlib.suppress(Exception):  # it keeps no journal, or gave a bad argument
+            with contextlib.suppress(Exception):  # a checkpoint has no journal
                 denied = _judge(thread, calls[number], arguments, scratch)
             answer = struct.pack("QqiI", key, 0, -errno.EACCES * denied, not denied)
-            fcntl.ioctl(listeners[0], _SEND, bytearray(answer))
+            fcntl.ioctl(listener, _SEND, bytearray(answer))
+    os.close(listener)
 
 
 def _judge(thread: int, call: list[Any], arguments: list[int], scratch: str) -> bool:
     kind, holder, pointer = call
     process, journal = f"/proc/{thread}", f"/proc/{thread}/fd/{JOURNAL}"
-    previewing = os.readlink(journal).startswith("/memfd:preview")
+    if not os.readlink(journal).startswith("/memfd:journal"):
+        return False
     descriptor = -1 if holder is None else ctypes.c_int(arguments[holder]).value
     memory = os.open(f"{process}/mem", os.O_RDONLY)
     try:
@@ -146,12 +152,12 @@ def _judge(thread: int, call: list[Any], arguments: list[int], scratch: str) -> 
             path = os.path.join(os.readlink(folder), path)
         entry = _file(kind, path, arguments[pointer + 1], scratch)
     denied = bool(entry) and entry[0] == "held"
-    if entry and (previewing or not denied):
+    if entry:
         with open(journal, "ab", buffering=0) as file:
             file.write(json.dumps(entry).encode() + b"\n")
-    if denied and previewing:
+    if denied:
         os.kill(thread, signal.SIGURG)
-    return denied and previewing
+    return denied
 
 
 def _file(kind: str, path: str, flags: int, scratch: str) -> Any:
@@ -159,7 +165,8 @@ def _file(kind: str, path: str, flags: int, scratch: str) -> Any:
         return None
     if kind == "open" and not flags & WRITING:
         measure = "names" if flags & os.O_DIRECTORY else "file"
-        return [measure, path, stamp(measure, path)]
+        installed = "/site-packages/" in path  # most of all calls, and watched as a whole
+        return not installed and [measure, path, stamp(measure, path)]
     if kind == "open":
         kind = "write" if flags & os.O_CREAT else "change"
     has_effect = kind == "write" or os.path.lexists(path) == (kind == "change")
