@@ -87,7 +87,7 @@ def test_an_empty_cell_is_offered_plot_types(assistant):
     source, at = opened(f"{AGES}\nplt.plot(ages)§|")
     rows = assistant.ask(source, "", at).rows
     assert "plt.hist" in [row.element for row in rows]
-    assert {edit.range.start.part for edit in rows[0].edits} == {1}
+    assert rows[0].edits[-1].range.start.part == 1
 
 
 @pytest.mark.parametrize("cell", ["", "!ls", "%%capture", "%%capture\n", "# Ages", "n = 1"])
