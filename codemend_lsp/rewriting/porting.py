@@ -134,24 +134,42 @@ class _Porter:
         updates: dict[str, New] = {}
         for argument in _spread(call.arguments):
             old: dict[str, New] = {}
-            if not self._is_needless(call, argument):
-                if not (release := self._release(call, call.function, argument)):
-                    continue
+            source, instead = self._draft.source(argument.span), ""
+            release = self._release(call, call.function, argument)
+            if argument.name == "hue" and self._repeats_an_axis(call):
+                pass
+            elif not release:
+                continue
+            elif source == "legend=False" and call.whole and not call.statement.inline:
+                instead = self._remove_legend(call)
+            else:
                 old = self._spelling(call, argument, release)
             updates |= {argument.name: None} | old
-            written = ", ".join(f"{name}={spelt(new)}" for name, new in old.items())
-            self.respelt[self._draft.source(argument.span)] = written
+            self.respelt[source] = instead or ", ".join(f"{k}={spelt(v)}" for k, v in old.items())
         return updates
 
-    def _is_needless(self, call: Call, argument: Argument) -> bool:
-        if not (self._colours_itself and self._is_new(argument.span)):
+    def _repeats_an_axis(self, call: Call) -> bool:
+        """Whether the edit adds a `hue` only to colour each category."""
+        hue = call.argument("hue")
+        if not (self._colours_itself and hue and self._is_new(hue.span)):
             return False
-        if not _COLOUR_BY_CATEGORY.fullmatch(f"{call.function}:{call.kind}"):
-            return False
-        hue, axes = call.argument("hue"), filter(None, map(call.argument, "xy"))
-        repeats = hue and self._is_new(hue.span) and hue.value.text in (a.value.text for a in axes)
-        is_about_hue = argument.name == "hue" or self._draft.source(argument.span) == "legend=False"
-        return is_about_hue and bool(repeats or not hue)
+        data, axes = call.argument("data"), [a.value.text for a in map(call.argument, "xy") if a]
+        axes += [f"{data.value.text}[{axis}]" for axis in axes] if data else []
+        is_same = _unquoted(hue.value.text) in map(_unquoted, axes)
+        return is_same and bool(_COLOUR_BY_CATEGORY.fullmatch(f"{call.function}:{call.kind}"))
+
+    def _remove_legend(self, call: Call) -> str:
+        """In a statement of its own, if the call makes one."""
+        if not call.argument("hue") or self._repeats_an_axis(call):
+            return ""
+        panel = call.argument("ax")
+        named = call.result or (panel and panel.value.text)
+        code = f"{named or self._draft.dialect.value('plt.gca()')}.get_legend().remove()"
+        statement = call.statement
+        self._draft.insert(
+            statement.line.end, self._script.layout.newline + statement.indent + code
+        )
+        return code
 
     def _release(self, call: Call, parent: str, argument: Argument) -> str | None:
         """That which the new part of the argument needs, if the user lacks it."""
@@ -191,3 +209,7 @@ class _Porter:
 def _spread(arguments: Iterable[Argument]) -> Iterator[Argument]:
     for argument in arguments:
         yield from (entries_of(argument.value) or ()) if argument.stars == 2 else [argument]
+
+
+def _unquoted(code: str) -> str:
+    return code.replace("'", '"')

@@ -44,6 +44,14 @@ def port(marked, versions=OLDEST):
             "b = plt.colorbar(i, location='top')|\nb.long_axis.labelpad = 9|",
             "b = plt.colorbar(i, location='top')\nb.ax.xaxis.labelpad = 9",
         ),
+        (
+            "sns.boxplot(t, x='a'|, hue=t['a'], palette='Set2', legend=False|)",
+            "sns.boxplot(t, x='a', palette='Set2')",
+        ),
+        (
+            "sns.barplot(t, x='a', hue='b', ax=left|, legend=False|)  # both",
+            "sns.barplot(t, x='a', hue='b', ax=left)  # both\nleft.get_legend().remove()",
+        ),
         ("t = s|.resample('3ME').sum()|", "t = s.resample('3M').sum()"),
     ],
 )
@@ -65,7 +73,6 @@ def test_an_older_spelling_brings_its_import():
         "plt.streamplot(x, y, u, v|, num_arrows=2|)",
         "sns.catplot(t, x='a', kind='violin'|, gap=0.2|)",
         "sns.countplot(x=a|, stat='percent'|)",
-        "sns.boxplot(t, x='a', hue='b'|, legend=False|)",
         "plt.imshow(z|, cmap='berlin'|)",
         "SHADES = |'berlin'|\nplt.imshow(z, cmap=SHADES)",
         "|plt.style.use('petroff10')\n|plt.plot(x)",
