@@ -11,6 +11,7 @@ EDITORS := editors/vscode editors/nvim editors/others
 $(VENV)/.installed-%: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m compileall -q codemend_lsp  # as installing a wheel does
 	touch $@
 .PRECIOUS: $(VENV)/.installed-%
 
