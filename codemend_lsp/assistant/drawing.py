@@ -100,10 +100,10 @@ class Drawing:
             after.lasting,
         )
 
-    def draw_ahead(self, source: Source, part: int, edits: Sequence[Edit], dpi: int | None) -> None:
-        """So that a `preview` of the same is answered at once. It gives way to any other."""
+    def draw_ahead(self, source: Source, part: int, edits: Sequence[Edit], dpi: int | None) -> bool:
+        """So that a `preview` of the same is answered at once. False if it gave way to another."""
         changes = source.changes(edits)
-        self.trial(source, part, changes).draw(changes, dpi, ahead=True)
+        return not self.trial(source, part, changes).draw(changes, dpi, ahead=True).cancelled
 
     def picture(
         self, source: Source, part: int, edits: Sequence[Edit], compare: bool, for_real: bool

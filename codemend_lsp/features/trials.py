@@ -45,7 +45,7 @@ class Trial:
         drawn = self.previewer.render(
             edited.text,
             self.path,
-            original=self.joined.text if changes else None,
+            original=self.joined if changes else None,
             cells=edited.cells,
             dpi=dpi,
             look=look,
@@ -62,10 +62,7 @@ class Trial:
 
         failure = drawn.failure and in_buffer(drawn.failure)
         if failure and not (failure.before or failure.kind == TOO_SLOW or ahead or for_real):
-            failure = replace(
-                failure,
-                before=failure.is_like(self.draw((), dpi, look).failure),
-            )
+            failure = replace(failure, before=failure.is_like(self.draw((), dpi, look).failure))
         held_back, warnings = (tuple(map(in_buffer, n)) for n in (drawn.held_back, drawn.warnings))
         return replace(drawn, failure=failure, held_back=held_back, warnings=warnings)
 

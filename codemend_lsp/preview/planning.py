@@ -1,7 +1,6 @@
 """Cuts a script into the steps that the worker runs, and finds those that an edit leaves alone."""
 
 import ast
-import difflib
 import hashlib
 import io
 import itertools
@@ -10,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from codemend_lsp.documents.joined import Joined
 from codemend_lsp.preview.postponing import (
     Step,
     plain_function,
@@ -35,12 +35,11 @@ class Plan:
     plots: list[int]  # where each stretch of plotting starts
 
 
-def plan(text: str, original: str | None, cells: Sequence[int], setting: str) -> Plan:
+def plan(text: str, cells: Sequence[int], original: Joined | None, setting: str) -> Plan:
     """`setting` is all else that the run depends on."""
-    steps = _steps(text, cells)
-    before = steps
-    if original is not None and original != text:
-        before = _steps(original, carry_cells(cells, text, original))
+    steps = before = _steps(text, cells)
+    if original and original.text != text:
+        before = _steps(original.text, original.cells)
         steps = postpone_new_imports(steps, before)
     keys = _keys(steps, setting)
     shared = len(set(keys) & set(_keys(before, setting))) - 1
@@ -50,33 +49,12 @@ def plan(text: str, original: str | None, cells: Sequence[int], setting: str) ->
     return Plan(steps, keys, shared, stops, plots)
 
 
-def carry_cells(cells: Sequence[int], source: str, target: str) -> list[int]:
-    """Where the cells that start at these offsets of `source` start in its edited copy."""
-    if not cells:
-        return []
-    old, new = _lines(source), _lines(target)
-    blocks = difflib.SequenceMatcher(None, old, new).get_opcodes()
-    new_starts = _starts(new)
-
-    def carried(line: int) -> int:
-        for _, start, end, new_start, new_end in blocks:
-            if start <= line < end:
-                return new_starts[min(new_start + line - start, new_end)]
-        return len(target)
-
-    return [carried(line) if line else 0 for line in _line_numbers(cells, old)]
-
-
 def _lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def _starts(lines: list[str]) -> list[int]:
-    return [0, *itertools.accumulate(map(len, lines))]
-
-
 def _line_numbers(offsets: Sequence[int], lines: list[str]) -> list[int]:
-    starts = _starts(lines)
+    starts = [0, *itertools.accumulate(map(len, lines))]
     return [bisect_right(starts, offset) - 1 for offset in offsets]
 
 

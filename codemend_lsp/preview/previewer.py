@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from codemend_lsp.catalog.environment import environment_of
+from codemend_lsp.documents.joined import Joined
 from codemend_lsp.errors import Refusal
 from codemend_lsp.preview.planning import Plan, plan
 from codemend_lsp.preview.processes import Message, Run, Worker, run_in_fork
@@ -108,7 +109,7 @@ class Previewer:
         text: str,
         path: Path | None,
         *,
-        original: str | None = None,
+        original: Joined | str | None = None,
         cells: Sequence[int] = (),
         dpi: int | None = None,
         look: bool = False,
@@ -128,14 +129,20 @@ class Previewer:
         subject = _Subject(text, path, tuple(cells), (dpi, look))
         limits = REAL_LIMITS if for_real else self._limits
         request = _Request(subject, supersede and not (ahead or for_real), ahead, for_real, limits)
+        original = Joined([original]) if isinstance(original, str) else original
+        recalled = self._recall(request)
         with self._changed:
             for older in self._queue:
-                unwanted = older.ahead and older.subject != subject
-                older.cancelled |= unwanted or (request.supersede and older.supersede)
-            self._queue.append(request)
+                in_the_way = older.ahead and not recalled and older.subject != subject
+                older.cancelled |= in_the_way or (request.supersede and older.supersede)
             self._changed.notify_all()
+            if recalled:
+                return recalled
+            self._queue.append(request)
         try:
             self._wait(request, lambda: self._queue[0] is request)
+            if for_real:  # it starts afresh, and so does what follows it
+                self._forget_all()
             return self._recall(request) or self._draw(request, original)
         except _Cancelled:
             return Rendering(cancelled=True)
@@ -144,7 +151,7 @@ class Previewer:
         finally:
             with self._changed:
                 # Otherwise the next in line decides if the run is of use to it.
-                if self._queue[0] is request and (for_real or len(self._queue) == 1):
+                if self._queue == [request] or (for_real and self._queue[0] is request):
                     self._end_job()
                 self._queue.remove(request)
                 self._changed.notify_all()
@@ -167,18 +174,16 @@ class Previewer:
             self._end_worker()
 
     def _recall(self, request: _Request) -> Rendering | None:
-        if request.for_real:  # it starts afresh, and so does what follows it
-            self._forget_all()
-        for subject, until, result, rendering in reversed(self._drawn):
+        for subject, until, result, rendering in [] if request.for_real else [*self._drawn][::-1]:
             if subject == request.subject and time.monotonic() < until:
                 return None if is_stale(result["stamps"]) else rendering
         return None
 
-    def _draw(self, request: _Request, original: str | None) -> Rendering:
+    def _draw(self, request: _Request, original: Joined | None) -> Rendering:
         text, path, cells, (dpi, look) = request.subject
         folder = (path.parent if path else self._root or Path()).absolute()
         file = str(folder / (path.name if path else "untitled.py"))
-        steps = plan(text, original, cells, f"{file} {bool(cells)}")
+        steps = plan(text, cells, original, f"{file} {bool(cells)}")
         if stuck := self._take_over(request, steps):
             return stuck
         message = {

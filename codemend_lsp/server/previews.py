@@ -81,10 +81,11 @@ def _end_its_runs(
 async def _draw_ahead(
     server: Server, document: Document, rows: list[list[Edit]], dpi: int | None
 ) -> None:
-    draw = partial(server.assistant.drawing.draw_ahead, document.source, document.part, dpi=dpi)
-    for edits in rows:
-        if _is_open(server, document):
-            await server.threads.in_turn("ahead", partial(draw, edits))
+    drawing = server.assistant.drawing
+    while rows and _is_open(server, document) and drawing is server.assistant.drawing:
+        draw = partial(drawing.draw_ahead, document.source, document.part, rows[0], dpi)
+        if await server.threads.in_turn("ahead", draw):
+            del rows[0]
 
 
 def _stop_drawing_ahead() -> None:

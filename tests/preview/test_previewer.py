@@ -142,7 +142,7 @@ def test_no_process_outlives_a_killed_server(running, forks):
 
 
 def test_the_caller_does_not_import_matplotlib():
-    code = "import sys, codemend_lsp.features.checking, codemend_lsp.preview.comparison\n"
+    code = "import sys, codemend_lsp.preview.previewer, codemend_lsp.preview.comparison\n"
     code += "assert not {'matplotlib', 'PIL', 'numpy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 

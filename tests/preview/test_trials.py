@@ -39,3 +39,10 @@ def test_a_picture_drawn_ahead_is_kept_until_its_data_changes(trial, tmp_path):
 def test_the_unedited_run_gives_samples_of_its_tables(trial):
     (table,) = trial("import pandas as pd\ndf = pd.DataFrame({'a': [1, 2]})\n").draw().tables
     assert (table["name"], table["columns"][0]["cells"]) == ("df", [1, 2])
+
+
+def test_a_notebooks_loading_is_reused_though_the_edit_moves_its_cells(previewer, tmp_path):
+    cells = [HEAD + "import time", "loaded = time.time_ns()", "plt.grid()\nraise Exception(loaded)"]
+    book = Trial(previewer, Joined(cells, notebook=True), tmp_path / "book.ipynb")
+    end = len(book.joined.text)
+    assert book.draw().failure == book.draw([ABOVE, Change(end, end, "; os")]).failure

@@ -47,6 +47,7 @@ _NATIVE: dict[str, list[tuple[str, int, str, str | None]]] = {
     ],
     "xarray.backends.netCDF4_": [("NetCDF4DataStore.open", 0, "filename", None)],
 }
+_LARGEST_COPY = 1 << 30
 _SQL_CREATES, _SQL_CHANGES, _SQL_ATTACH = (1, 2, 8), (9, 11, 18, 23, 26), 24
 
 
@@ -61,6 +62,7 @@ class Guards:
         return {
             **dict.fromkeys(_NATIVE, self._redirect_native),
             **dict.fromkeys(("dbm.gnu", "dbm.ndbm"), lambda m: wrap(m, "open", self._open_dbm)),
+            "duckdb": lambda m: wrap(m, "connect", self._connect_duckdb),
             "sqlite3.dbapi2": self._guard_sqlite,
             "_posixsubprocess": lambda m: wrap(m, "fork_exec", self._spawn),
         }
@@ -118,6 +120,19 @@ class Guards:
         if not flag.startswith("r"):
             self._ledger.refuse(_DATABASE)
         return real(self._overlay.locate(path), flag, *args)
+
+    def _connect_duckdb(
+        self, real: Any, database: Any = ":memory:", *args: Any, **kwargs: Any
+    ) -> Any:
+        """It opens its file for writing even to query it."""
+        name = os.path.expanduser(database)
+        is_file = (
+            name and ":" not in os.path.splitdrive(name)[1] and not os.path.exists(name + ".wal")
+        )
+        if is_file and not (os.path.exists(name) and os.path.getsize(name) > _LARGEST_COPY):
+            reads = kwargs.get("read_only", args and args[0])
+            database = self._overlay.locate(name, _MODES["r" if reads else "a"])
+        return real(database, *args, **kwargs)
 
     def _guard_sqlite(self, module: ModuleType) -> None:
         guard(self._overlay, module, "connect", self._connect_sqlite)

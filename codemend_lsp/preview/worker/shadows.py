@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import shutil
+import tempfile
 from collections.abc import Callable
 
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -25,7 +26,6 @@ class Shadows:
         self.layer = ""
         self.entries: dict[str, str | None] = {}  # path -> where its content is; None if deleted
         self.before_change: Callable[[], None] = lambda: None
-        self._count = 0
 
     def owns(self, path: str) -> bool:
         return is_within(path, self.layer)
@@ -160,5 +160,4 @@ class Shadows:
             raise failure(errno.ENOENT)
 
     def _fresh(self, path: str) -> str:
-        self._count += 1
-        return os.path.join(self.layer, f"{self._count}{os.path.splitext(path)[1]}")
+        return os.path.join(tempfile.mkdtemp(dir=self.layer), os.path.basename(path))
