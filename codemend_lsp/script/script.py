@@ -100,8 +100,8 @@ class Script:
     def is_in_another_cell(self, figure: Figure, cursor: int | None) -> bool:
         """If so, a request may still change that figure, but a new plot does not belong in it."""
         cell = None if cursor is None else self.cell_at(cursor)
-        statements = (each.statement for each in (*figure.calls, *figure.uses))
-        spans = [figure.span, *(statement.span for statement in statements)]
+        spans = [figure.span, *(call.statement.span for call in figure.calls)]
+        spans += [use.statement.span for use in figure.uses]
         return bool(cell and not any(cell.start < span.end <= cell.end for span in spans))
 
     def _draft_at(self, offset: int) -> FigureDraft | None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from lsprotocol import types
 from pygls.capabilities import get_capability
@@ -20,7 +22,7 @@ class Editor:
 
     @staticmethod
     def of(capabilities: types.ClientCapabilities) -> Editor:
-        has = partial(get_capability, capabilities)
+        has: Callable[[str], Any] = partial(get_capability, capabilities)
         return Editor(
             versioned_edits=bool(has("workspace.workspace_edit.document_changes")),
             # JupyterLab, known by its lack of code actions, types a completion's label instead.

@@ -103,7 +103,7 @@ class Protocol(LanguageServerProtocol):
 
     def _typed(self, method: str, fields: Any) -> Any:
         standard = types.METHOD_TO_TYPES.get(method)
-        kind = standard[2] if standard else method in REQUESTS and REQUESTS[method].params
+        kind: Any = standard[2] if standard else method in REQUESTS and REQUESTS[method].params
         if not kind:
             return None
         if not isinstance(fields := fields or {}, dict):  # Lua sends {} as []

@@ -74,6 +74,14 @@ class Documents(Workspace):
         except Refusal as refusal:
             return refusal
 
+    def update_notebook_document(self, params: types.DidChangeNotebookDocumentParams) -> None:
+        """pygls closes cells last, which loses one that is moved by closing and opening it."""
+        if structure := params.change.cells and params.change.cells.structure:
+            for cell in structure.did_close or ():
+                self.remove_text_document(cell.uri)
+            structure.did_close = None
+        super().update_notebook_document(params)
+
     def remove_text_document(self, doc_uri: str) -> None:
         super().remove_text_document(doc_uri)
         self._sources.pop(doc_uri, None)

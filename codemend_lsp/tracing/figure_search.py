@@ -157,6 +157,11 @@ class FigureSearch:
         return found
 
     def figure_at(self, here: Place) -> FigureDraft | None:
+        while (
+            0 <= here.line < len(self.outline.lines) - 1
+            and self.outline.lines[here.line].head == "@"
+        ):
+            here = Place(here.line + 1)  # a decorator belongs to the function below it
         unit = self.unit(here.line)
         figures = _figures(self._traces_of(unit, max(here.line, 0)))
         if unit != MODULE:

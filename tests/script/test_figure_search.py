@@ -16,6 +16,7 @@ def title(figure):
         ("plt.title('a')\nplt.show()\nplt.title('b'|)", "b"),
         ("plt.title('a')\ndef f():\n    # |\n    plt.title('b')", "b"),
         ("def f():\n    plt.title('a')\ndef g():\n    pass|\nplt.title('b')", "a"),
+        ("plt.title('a')\n@cell|\ndef f():\n    plt.title('b')", "b"),
         ("# |\ndef f():\n    plt.title('a')", "a"),
     ],
 )

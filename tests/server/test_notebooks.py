@@ -27,7 +27,8 @@ async def test_cells_can_be_moved_deleted_and_changed(editor):
     cells = {
         "structure": {
             "array": {"start": 0, "deleteCount": 3, "cells": order},
-            "didClose": [{"uri": spoiler}],
+            "didClose": [{"uri": spoiler}, {"uri": imports}],
+            "didOpen": [{"uri": imports, "languageId": "python", "version": 1, "text": IMPORT}],
         },
         "textContent": [
             {"document": {"uri": plot, "version": 2}, "changes": [{"text": editor.texts[plot]}]}
