@@ -23,7 +23,7 @@ class Lacking:
     """Entries such as `plt.pie_label`, `sns.catplot:box@fill` and `colormap='berlin'`."""
 
     def __init__(self, releases: Mapping[str, str]) -> None:
-        self._entries = {_by_method(entry): release for entry, release in releases.items()}
+        self._entries = releases
         # The last word of each, with the names of the functions to which it matters.
         self._callees: dict[str, set[str]] = {}
         for entry in self._entries:
@@ -37,7 +37,7 @@ class Lacking:
     def has(self, element: str, kind: str = "") -> str | None:
         """The release that brought it, if the user's is older."""
         function, at, rest = element.partition("@")
-        spellings = (function, f"{function}:{kind}", "." + function.rpartition(".")[2])
+        spellings = (function, f"{function}:{kind}", _on_its_class(function))
         return next(filter(None, (self._entries.get(each + at + rest) for each in spellings)), None)
 
     def has_value(self, element: str, kind: str, value: str) -> str | None:
@@ -51,9 +51,11 @@ class Lacking:
         return set().union(*(self._callees.get(word, ()) for word in _WORD.findall(code)))
 
 
-def _by_method(entry: str) -> str:
-    """`Legend.set_loc` is `.set_loc`, whichever call returned the legend."""
-    return entry[entry.index(".") :] if entry[0].isupper() else entry
+def _on_its_class(function: str) -> str:
+    """`plt.legend.set_loc` is `Legend.set_loc`."""
+    parent, _, method = function.rpartition(".")
+    source = catalog().function(parent) if "." in parent else None
+    return f"{source.returns}.{method}" if source else function
 
 
 @lru_cache(maxsize=16)

@@ -87,6 +87,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
     "correlated": lambda scene: bool(scene.table and _CORRELATES.search(scene.table.value.text)),
     "late": _saves_late,
+    "seaborn-0.13": lambda scene: not scene.versions.before("seaborn", (0, 13)),
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
     "across": lambda scene: _spreads(scene, 1),

@@ -90,6 +90,7 @@ def test_what_has_no_older_spelling_is_not_offered(marked):
     "marked",
     [
         "plt.plot(x|, linewidth=2|)\nplt.legend()",
+        "plt.plot(x)|\nplt.minorticks_on()|",
         "plt.plot(x|, label='berlin'|)",
         "plt.bar(x, y, hatchcolor='red'|, linewidth=2|)",
         "sns.boxplot(t, x='a'|, hue='b'|)",
