@@ -17,6 +17,7 @@ from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.source import Source
 from codemend_lsp.checks.rule import RULES, Mistake, Rule
 from codemend_lsp.facts.tables import Sources
+from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 
 MOST_FINDINGS = 200  # in one script
@@ -47,13 +48,13 @@ def plots(text: str) -> bool:
     return bool(_PLOTS.search(text))
 
 
-def read(text: str, cells: Sequence[int], setting: Setting) -> Program:
-    return Program(Source(text, cells), setting.versions, setting.sources, setting.pause)
+def read(script: Script, setting: Setting) -> Program:
+    return Program(Source(script), setting.versions, setting.sources, setting.pause)
 
 
-def check(text: str, cells: Sequence[int] = (), setting: Setting = Setting()) -> list[Finding]:  # noqa: B008
+def check(script: Script, setting: Setting) -> list[Finding]:
     """In text order."""
-    return findings(read(text, cells, setting), setting) if plots(text) else []
+    return findings(read(script, setting), setting) if plots(script.text) else []
 
 
 def findings(program: Program, setting: Setting, doubtful: bool = False) -> list[Finding]:
@@ -62,7 +63,7 @@ def findings(program: Program, setting: Setting, doubtful: bool = False) -> list
     for rule in all_rules().values():
         setting.pause()
         for mistake in () if rule.name in setting.ignored else rule.find(program):
-            if (mistake.certainty == "doubtful") == doubtful and len(found) < MOST_FINDINGS:
+            if mistake.doubtful == doubtful and len(found) < MOST_FINDINGS:
                 for finding in reported(program.source, rule, mistake):
                     found.setdefault((rule.name, finding.span), finding)
     return sorted(found.values(), key=lambda finding: finding.span)
@@ -78,7 +79,7 @@ def reported(source: Source, rule: Rule, mistake: Mistake) -> Iterator[Finding]:
         return
     written = (edit.written(source, span.start) for edit in mistake.edits)
     repairs = tuple(filter(None, written))
-    evident = mistake.certainty == "evident" and bool(repairs)
+    evident = mistake.evident and bool(repairs)
     yield Finding(rule.name, span, mistake.why, repairs, evident, effect)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 from codemend_lsp.checks.finding import Repair
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.source import Source
 from codemend_lsp.facts.figures import Statement
 from codemend_lsp.rewriting import statements

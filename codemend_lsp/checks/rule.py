@@ -10,9 +10,10 @@ from codemend_lsp.checks.editing import Edit, Where
 from codemend_lsp.checks.finding import Effect
 from codemend_lsp.checks.reading.program import Program
 
-# A mistake with one reading; a mistake whose repair the user must choose; code that may well be
-# meant, and is reported only where a complaint or an error points at it.
-Certainty = Literal["evident", "choice", "doubtful"]
+# "evident" is surely a mistake, with one reading; of a "choice" the user must pick the repair.
+# "doubtful" and "remote" are the same for code that may well be meant: they are reported only
+# where a complaint or an error points at them.
+Certainty = Literal["evident", "choice", "doubtful", "remote"]
 
 
 class Mistake:
@@ -27,7 +28,8 @@ class Mistake:
         """Several edits are a choice. `effect` overrides the rule's."""
         self.where, self.why, self.effect = where, why, effect
         self.edits = [edit for edit in edits if edit]
-        self.certainty = "choice" if certainty == "evident" and len(self.edits) != 1 else certainty
+        self.doubtful = certainty in ("doubtful", "remote")
+        self.evident = certainty in ("evident", "doubtful") and len(self.edits) == 1
 
 
 Finder = Callable[[Program], Iterable[Mistake]]

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable
 
 from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Figure, Panel
 

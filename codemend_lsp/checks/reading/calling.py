@@ -12,52 +12,49 @@ from typing import TYPE_CHECKING, Any
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.reading import frames
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.containers import flattened, item_of, mapping
+from codemend_lsp.checks.reading.knowledge import Knowledge, library
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Data, Table, known
 from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Library, Local, Panel, Thing
+from codemend_lsp.checks.reading.scopes import CHANGING_METHODS
 from codemend_lsp.checks.surface import members
 from codemend_lsp.tracing.callees import library_function
 
-if TYPE_CHECKING:
-    from codemend_lsp.checks.reading.walking import Walker
 
 _NEVER_PLOT = frozenset({"numpy", "pandas", "builtins", "tqdm", "cv2", *sys.stdlib_module_names})
 _MAY_PLOT = re.compile(
     r"plot|draw|show|hist|fig|vis|display|render|chart|graph|map|gram|view|from_|exec|eval", re.I
 )
 _QUIET_METHODS = frozenset("append extend add write update fit seed sort info debug".split())
-CHANGING_METHODS = frozenset(
-    """append extend insert remove pop clear sort reverse update add setdefault fill resize
-    popitem""".split()
-)
 _FILE_SAMPLE = 20_000  # characters
 
 
-def call(walker: Walker, node: ast.Call) -> Thing:
-    callee = walker.evaluate(node.func)
-    given = [walker.evaluate(argument) for argument in node.args]
-    named = {keyword.arg or "**": walker.evaluate(keyword.value) for keyword in node.keywords}
-    owner = walker.things.get(node.func.value) if isinstance(node.func, ast.Attribute) else None
-    name, function, kind, owner = _recognise(walker, node, callee, owner, named)
+def call(state: Knowledge, node: ast.Call) -> Thing:
+    callee = state.evaluate(node.func)
+    given = [state.evaluate(argument) for argument in node.args]
+    named = {keyword.arg or "**": state.evaluate(keyword.value) for keyword in node.keywords}
+    owner = state.things.get(node.func.value) if isinstance(node.func, ast.Attribute) else None
+    name, function, kind, owner = _recognise(state, node, callee, owner, named)
     made = Call(
-        node, name, owner, walker.things, walker.statement, walker.blocks, walker.unit,
-        len(walker.calls), function, kind,
+        node, name, owner, state.things, state.statement, state.blocks, state.unit,
+        len(state.calls), function, kind,
     )  # fmt: skip
-    walker.calls.append(made)
+    state.calls.append(made)
     if function and not function.name.endswith("or_ticks"):
-        made.result = walker.canvas.apply(made)
+        made.result = state.canvas.apply(made)
     elif isinstance(callee, Local):
-        walker.note_call(callee, made)
-        _unread(walker, [*given, *named.values()], walker.may_plot(callee))
+        state.note_call(callee, made)
+        _unread(state, [*given, *named.values()], state.may_plot(callee))
     elif isinstance(callee, Library):
-        made.result = _of_library(walker, made, given, named)
+        made.result = _of_library(state, made, given, named)
     else:
-        made.result = _of_object(walker, made, given, named)
+        made.result = _of_object(state, made, given, named)
     return made.result
 
 
 def _recognise(
-    walker: Walker, node: ast.Call, callee: Thing, owner: Thing, named: dict[str, Thing]
+    state: Knowledge, node: ast.Call, callee: Thing, owner: Thing, named: dict[str, Thing]
 ) -> tuple[str, Function | None, str, Thing]:
     method = node.func.attr if isinstance(node.func, ast.Attribute) else ""
     name, function, kind = f".{method}", None, ""
@@ -70,13 +67,13 @@ def _recognise(
         function = catalog().member("axes", owner.path + method)
     elif isinstance(owner, Artist) and owner.call and owner.kind != "BarContainer":
         function = catalog().function(f"{owner.call.name}.{method}")
-    elif isinstance(node.func, ast.Attribute) and not walker.other_backend:
+    elif isinstance(node.func, ast.Attribute) and not state.other_backend:
         source = node.func.value
         if isinstance(source, ast.Attribute) and source.attr == "plot":
-            owner, method, kind = walker.things.get(source.value), "plot", method
+            owner, method, kind = state.things.get(source.value), "plot", method
         pandas = isinstance(owner, Table) or getattr(owner, "form", "") == "series"
         telling = owner is None and method == "plot" and (kind or "kind" in named)
-        if method in ("plot", "hist", "boxplot") and (pandas or (telling and walker.only_pandas)):
+        if method in ("plot", "hist", "boxplot") and (pandas or (telling and state.only_pandas)):
             function = catalog().function(f"df.{method}")
     if function and (kinds := catalog().kinds(function.name)):
         kind = kind or (frames.literal(named["kind"]) if "kind" in named else kinds[0])
@@ -85,65 +82,65 @@ def _recognise(
     return function.name if function else name, function, kind, owner
 
 
-def _unread(walker: Walker, handed: list[Thing], may_plot: bool) -> None:
+def _unread(state: Knowledge, handed: list[Thing], may_plot: bool) -> None:
     """Code that is not followed may change what it is handed, and may use pyplot."""
-    walker.escape(handed)
+    state.escape(handed)
     for thing in handed:
         if isinstance(thing, Table) or getattr(thing, "form", "") in ("list", "dict", "array"):
-            walker.change(thing, Table() if isinstance(thing, Table) else Data(thing.form))  # type: ignore[union-attr]
+            state.change(thing, Table() if isinstance(thing, Table) else Data(thing.form))  # type: ignore[union-attr]
     if may_plot:
-        walker.canvas.lose_track()
+        state.canvas.lose_track()
 
 
-def _of_library(walker: Walker, made: Call, given: list[Any], named: dict[str, Any]) -> Thing:
+def _of_library(state: Knowledge, made: Call, given: list[Any], named: dict[str, Any]) -> Thing:
     path, first = made.name, given[0] if given else None
     package, last = path.partition(".")[0], path.rpartition(".")[2]
     handed = [*given, *named.values()]
     if path.endswith("random.shuffle") and isinstance(first, Data):
-        walker.change(first, replace(first.blurred(), count=first.length, order="unsorted"))
+        state.change(first, replace(first.blurred(), count=first.length, order="unsorted"))
     if made.starred:
         given, named = [None], {"**": None}
     if package == "pandas" and not _MAY_PLOT.search(path):
-        return walker.table_read_by(made) or frames.call(path, given, named)
+        return state.table_read_by(made) or frames.call(path, given, named)
     if path == "seaborn.load_dataset":
-        return walker.table_read_by(made) or Table()
+        return state.table_read_by(made) or Table()
     if package in _NEVER_PLOT and not re.search("plot|exec|eval|runpy|threading", path):
-        found = walker.folder.call(path, given, named) or _plumbing(walker, path, given, named)
+        found = state.folder.call(path, given, named) or _plumbing(state, path, given, named)
         if not found and last not in ("print", "len", "isinstance"):
-            walker.escape(handed)
+            state.escape(handed)
         return found
     if package in ("matplotlib", "mpl_toolkits") and last[:1].isupper():
-        walker.escape(handed)
+        state.escape(handed)
         if last == "Axes3D" and isinstance(first, Figure):
             return Panel(first, made, "3d")
         return None if last in ("Figure", "Axes", "Subplot") else Artist(last, made)
     if package == "matplotlib" and not path.startswith("matplotlib.pyplot."):
-        walker.escape(handed)
+        state.escape(handed)
     else:
-        _unread(walker, handed, made.alone or bool(_MAY_PLOT.search(path)))
+        _unread(state, handed, made.alone or bool(_MAY_PLOT.search(path)))
     return None
 
 
-def _plumbing(walker: Walker, path: str, given: list[Any], named: dict[str, Any]) -> Thing:
+def _plumbing(state: Knowledge, path: str, given: list[Any], named: dict[str, Any]) -> Thing:
     first, name = given[0] if given else None, path.removeprefix("builtins.")
     if name in ("zip", "enumerate"):
-        parts = [walker.item_of(part) for part in (given if name == "zip" else given[:1])]
+        parts = [item_of(part) for part in (given if name == "zip" else given[:1])]
         if name == "enumerate":
             length = getattr(first, "length", None)
             start = given[1] if len(given) > 1 else named.get("start", known(0))
             begin = frames.literal(start)
             counted = known(range(begin, begin + length)) if length and type(begin) is int else None
-            parts.insert(0, walker.item_of(counted) or Data("number", exact=False, spelling=begin))
+            parts.insert(0, item_of(counted) or Data("number", exact=False, spelling=begin))
         return Data("iterator", item=Data("tuple", items=tuple(parts)))
     if name == "dict" and not given and "**" not in named:
-        return walker.mapping(list(named), list(named.values()))
+        return mapping(list(named), list(named.values()))
     if name in ("map", "filter", "reversed", "set"):
-        walker.escape(given)
+        state.escape(given)
         return Data("set" if name == "set" else "iterator")
     if name == "io.StringIO" and isinstance(frames.literal(first), str):
         return Data("file", first.value)  # type: ignore[union-attr]
     if name == "open" and len(given) == 1 and "mode" not in named:
-        return walker.opened(frames.literal(first), _FILE_SAMPLE)
+        return state.opened(frames.literal(first), _FILE_SAMPLE)
     if name in ("csv.reader", "csv.DictReader"):
         return Data("iterator", item=_last_row(first, name, named))
     if name in ("datetime.datetime", "datetime.date", "datetime.datetime.strptime"):
@@ -165,42 +162,42 @@ def _last_row(file: Thing, reader: str, named: dict[str, Any]) -> Data:
     return Data(form, item=None if "quoting" in named else Data("text"))
 
 
-def _of_object(walker: Walker, made: Call, given: list[Any], named: dict[str, Any]) -> Thing:
+def _of_object(state: Knowledge, made: Call, given: list[Any], named: dict[str, Any]) -> Thing:
     owner, method = made.owner, made.method
     handed = [*given, *named.values()]
     if isinstance(owner, Grid):
         if method in ("flatten", "ravel") or (
             method == "reshape" and len(given) == 1 and frames.literal(given[0]) == -1
         ):
-            return walker.flattened(owner)
-        walker.escape([owner])
+            return flattened(owner)
+        state.escape([owner])
         return None
     if isinstance(owner, Table) or getattr(owner, "form", "") in ("series", "index", "groups"):
-        return _of_pandas(walker, made, given, named)
+        return _of_pandas(state, made, given, named)
     if isinstance(owner, Data):
         if method not in CHANGING_METHODS:
-            return None if made.starred else walker.folder.method(owner, method, given, named)
-        walker.escape(handed)
-        walker.change(owner, _grown(owner, method, given), made.receiver)
+            return None if made.starred else state.folder.method(owner, method, given, named)
+        state.escape(handed)
+        state.change(owner, _grown(owner, method, given), made.receiver)
         return None
     if isinstance(owner, Artist | Panel | Figure):
         made.panel = owner.panel if isinstance(owner, Artist) else None
         reads = method.startswith("get_") and method in members("Axes")
         if method in ("get_major_ticks", "get_minor_ticks"):
             return Data("list", item=Artist("Tick"))
-        walker.escape(handed if reads else [owner, *handed])
+        state.escape(handed if reads else [owner, *handed])
         return None
     if isinstance(made.receiver, ast.Name) and made.receiver.id == "self":
-        walker.escape([held.thing for name, held in walker.names.items() if "." in name])
+        state.escape([held.thing for name, held in state.names.items() if "." in name])
     quiet = method in _QUIET_METHODS
-    _unread(walker, handed, not quiet and (made.alone or bool(_MAY_PLOT.search(method))))
+    _unread(state, handed, not quiet and (made.alone or bool(_MAY_PLOT.search(method))))
     return None
 
 
-def _of_pandas(walker: Walker, made: Call, given: list[Any], named: dict[str, Any]) -> Thing:
+def _of_pandas(state: Knowledge, made: Call, given: list[Any], named: dict[str, Any]) -> Thing:
     owner: Any = made.owner
     if _MAY_PLOT.search(made.method) and made.method != "map":
-        _unread(walker, [*given, *named.values()], True)
+        _unread(state, [*given, *named.values()], True)
     if made.starred:
         named = {"**": None, "axis": None}
     result = frames.method(owner, made.method, given, named)
@@ -208,7 +205,7 @@ def _of_pandas(walker: Walker, made: Call, given: list[Any], named: dict[str, An
     if in_place or made.method in (*CHANGING_METHODS, "pipe", "eval"):
         same = in_place and type(result) is type(owner)
         blank = Table() if isinstance(owner, Table) else Data(owner.form)
-        walker.change(owner, result if same else blank, made.receiver)
+        state.change(owner, result if same else blank, made.receiver)
     return None if in_place else result
 
 

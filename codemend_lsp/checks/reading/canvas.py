@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data, Table, known
 from codemend_lsp.checks.reading.folding import histogram_of
 from codemend_lsp.checks.reading.frames import literal

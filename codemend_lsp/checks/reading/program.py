@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from codemend_lsp.catalog.versions import Versions
-from codemend_lsp.checks.reading.calls import NOTHING, Call
+from codemend_lsp.checks.reading.things import NOTHING, Call
 from codemend_lsp.checks.reading.data import Data
 from codemend_lsp.checks.reading.files import Files
 from codemend_lsp.checks.reading.frames import literal
@@ -54,6 +54,10 @@ class Program:
 
     def thing(self, node: ast.AST | None) -> Thing:
         return self._walker.things.get(node) if node else None
+
+    def assume(self, node: ast.AST, thing: Thing) -> None:
+        """Takes in what a run has shown an expression to be."""
+        self._walker.things[node] = thing
 
     def data(self, node: ast.AST | None) -> Data:
         thing = self.thing(node)

@@ -9,12 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from codemend_lsp.checks.reading.calling import CHANGING_METHODS
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.source import Source
 from codemend_lsp.checks.reading.things import Figure, Grid, Library, Local, Panel, Thing
 
+CHANGING_METHODS = frozenset(
+    """append extend insert remove pop clear sort reverse update add setdefault fill resize
+    popitem""".split()
+)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _PLOTS = re.compile(r"plt|pylab|sns|plot|draw|show|hist|fig|\bax")
 

@@ -1,15 +1,24 @@
-"""What an expression is known to be. None stands for anything."""
+"""What an expression is known to be, and what was known at each call. None is anything."""
 
 from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from codemend_lsp.catalog.entries import Function
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.checks.reading.frames import literal
 
 from codemend_lsp.checks.reading.data import Data, Table
 
-if TYPE_CHECKING:
-    from codemend_lsp.checks.reading.calls import Call
+# A compound statement, and which of its suites.
+Block = tuple[ast.AST, int]
+LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.comprehension)
+CURVES = ("plt.plot", "plt.step", "plt.semilogx", "plt.semilogy", "plt.loglog", "plt.polar")
+NOTHING = Data("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,3 +130,127 @@ def class_of(thing: Thing) -> str:
     return (
         "DataFrame" if isinstance(thing, Table) else "Figure" if isinstance(thing, Figure) else ""
     )
+
+
+@dataclass(eq=False)
+class Call:
+    node: ast.Call
+    name: str  # its element (`plt.title`), a library's path (`numpy.sin`), or `.method`
+    owner: Thing
+    things: dict[ast.AST, Thing]  # of the whole script
+    statement: ast.stmt
+    blocks: tuple[Block, ...]  # the branches and loops around it, in its function
+    unit: ast.AST  # that function, or the module
+    order: int
+    function: Function | None = None
+    kind: str = ""
+    pyplot: bool = False  # it acts on pyplot's current figure or axes
+    figure: Figure | None = None
+    panel: Panel | None = None
+    result: Thing = None
+    named: dict[str, ast.keyword] = field(init=False)  # by canonical name
+
+    def __post_init__(self) -> None:
+        self.named = {}
+        for keyword in self.node.keywords:
+            parameter = self.function and self.function.parameter(keyword.arg or "")
+            self.named[parameter.name if parameter else keyword.arg or "**"] = keyword
+
+    @property
+    def method(self) -> str:
+        """The function's own name, as written."""
+        callee = self.node.func
+        return callee.attr if isinstance(callee, ast.Attribute) else getattr(callee, "id", "")
+
+    @property
+    def receiver(self) -> ast.expr | None:
+        return self.node.func.value if isinstance(self.node.func, ast.Attribute) else None
+
+    @property
+    def role(self) -> str:
+        return self.function.role if self.function else ""
+
+    @property
+    def draws(self) -> bool:
+        return self.role in ("draw", "mark")
+
+    @property
+    def starred(self) -> bool:
+        """Whether it has arguments that cannot be read."""
+        return "**" in self.named or any(isinstance(a, ast.Starred) for a in self.node.args)
+
+    @property
+    def flat(self) -> bool:
+        """Whether it is surely not on 3D axes, whose methods take other arguments."""
+        return self.panel is None or self.panel.projection in ("", "polar")
+
+    @property
+    def alone(self) -> bool:
+        """Whether it is a statement of its own."""
+        return isinstance(self.statement, ast.Expr) and self.statement.value is self.node
+
+    @cached_property
+    def loops(self) -> tuple[ast.AST, ...]:
+        return tuple(node for node, _ in self.blocks if isinstance(node, LOOPS))
+
+    @cached_property
+    def positional(self) -> dict[str, ast.expr]:
+        given = self.node.args
+        if not self.function or any(isinstance(argument, ast.Starred) for argument in given):
+            return {}
+        names = self.function.positional
+        if self.name in CURVES and given:
+            formats = len(given) == 2 and getattr(self.things.get(given[1]), "form", "") == "text"
+            names = ("y", "fmt") if len(given) == 1 or formats else ("x", "y", "fmt")
+        elif self.name == "plt.legend" and len(given) == 1:
+            names = ("labels",)
+        return dict(zip(names, given, strict=False))
+
+    def argument(self, name: str) -> ast.expr | None:
+        return self.named[name].value if name in self.named else self.positional.get(name)
+
+    def has(self, *names: str) -> bool:
+        return any(self.argument(name) for name in names)
+
+    def thing(self, name: str) -> Thing:
+        argument = self.argument(name)
+        return self.things.get(argument) if argument else None
+
+    def data(self, name: str) -> Data:
+        """Where the argument names a column of the call's table, that column."""
+        thing, table = self.thing(name), self.table
+        if table and isinstance(column := literal(thing), str) and column in table.columns:
+            return table.column(column)
+        return thing if isinstance(thing, Data) else NOTHING
+
+    def literal(self, name: str) -> Any:
+        return literal(self.thing(name))
+
+    @property
+    def table(self) -> Table | None:
+        found = self.owner if self.name.startswith("df.") else self.thing("data")
+        return found if isinstance(found, Table) else None
+
+    def is_a(self, family: str) -> bool:
+        return bool(self.function) and catalog().in_family(family, self.name, self.kind)
+
+    def surely_before(self, other: Call) -> bool:
+        """Whether it has run whenever the other does."""
+        inside = other.blocks[: len(self.blocks)] == self.blocks
+        return self.unit is other.unit and self.order < other.order and inside
+
+    def earlier(self, calls: Iterable[Call]) -> list[Call]:
+        """Those of the calls that may have run before this one."""
+        return [c for c in calls if c.order < self.order and not self.excludes(c)]
+
+    def later(self, calls: Iterable[Call]) -> list[Call]:
+        return [c for c in calls if c.order > self.order and not self.excludes(c)]
+
+    def beside(self, other: Call) -> bool:
+        """Whether both are in the same suite."""
+        return self.unit is other.unit and self.blocks == other.blocks
+
+    def excludes(self, other: Call) -> bool:
+        """Whether they are in different branches of one statement."""
+        suites = dict(self.blocks)
+        return any(suites.get(node, suite) != suite for node, suite in other.blocks)

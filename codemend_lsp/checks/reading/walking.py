@@ -11,8 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from codemend_lsp.checks.reading import evaluating, frames
-from codemend_lsp.checks.reading.calls import Block, Call
+from codemend_lsp.checks.reading import frames
+from codemend_lsp.checks.reading.containers import item_of, unpacked
+from codemend_lsp.checks.reading.evaluating import evaluate
+from codemend_lsp.checks.reading.knowledge import Binding, Knowledge, library
+from codemend_lsp.checks.reading.things import Block, Call
 from codemend_lsp.checks.reading.canvas import Canvas
 from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.files import Files
@@ -25,59 +28,34 @@ from codemend_lsp.rewriting.imports import MODULES
 
 _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _QUIET_MAGIC = re.compile(r"!|%+(?:matplotlib|config|load_ext|pip|conda|autoreload|cd|time\s*$)")
-_CELL_MARK = re.compile(r"^[ \t]*# ?(?:%%|In ?\[|#{20})", re.M)
-_OTHER_TABLES = re.compile(r"\b(?:geopandas|xarray|polars|hvplot|pyspark|cudf|dask|modin|mne)\b")
 _LIVE_FIGURES = re.compile(r"%matplotlib +(?!inline)\w")
 
 
-class Binding(NamedTuple):
-    thing: Thing
-    where: ast.AST | None = None  # the statement or clause that gave it
-
-
-class Walker:
-    evaluate = evaluating.evaluate
-    item_of = staticmethod(evaluating.item_of)
-    mapping = staticmethod(evaluating.mapping)
-    flattened = staticmethod(evaluating.flattened)
-
-    def __init__(self, source: Source, files: Files, pause: Callable[[], None]) -> None:
-        self.source, self._pause = source, pause
-        self.table_read_by, self.opened = files.table_read_by, files.opened
-        self.canvas, self.folder = Canvas(), Folder()
-        self.calls: list[Call] = []
-        self.things: dict[ast.AST, Thing] = {}
-        self.nodes: dict[type, list[Any]] = {}
-        self.bindings: dict[ast.AST, Binding] = {}  # of each name that is read
-        self.undefined: list[ast.Name] = []
-        self.starred: list[str] = []  # modules whose names are all imported; "" for unknown code
-        self.names: dict[str, Binding] = {}
-        self.blocks: tuple[Block, ...] = ()
-        self.unit: ast.AST = source.tree
-        self.statement: ast.stmt = ast.Pass()
-        self.other_backend = "plotting.backend" in source.text or "backend=" in source.text
-        self.only_pandas = "pandas" in source.text and not _OTHER_TABLES.search(source.text)
-        self._stores: Counter[str] = stored_in(source.tree, deep=True)
-        self._functions = Functions(source)
-        self.note_call, self.may_plot = self._functions.note_call, self._functions.may_plot
-        self._postponed: list[Any] = []
-        marks = [mark.start() for mark in _CELL_MARK.finditer(source.text)]
-        self._cells = sorted([*source.cells[1:], *marks], reverse=True)
+class Walker(Knowledge):
+    def evaluate(self, node: ast.AST) -> Thing:
+        return evaluate(self, node)
 
     def walk(self) -> None:
         self.canvas.interactive = bool(_LIVE_FIGURES.search(self.source.text))
-        for statement in self.source.tree.body:
-            self._end_cells_before(statement)
+        source, cell = self.source, None
+        broken = list(source.broken)
+        for statement in source.tree.body:
+            start = source.span(statement).start
+            while broken and broken[0].start < start:
+                self._skip(source.text[slice(*broken.pop(0))])
+            if source.has_cells and cell != (cell := source.script.cell_at(start)):
+                self._end_cell()
             self._suite([statement])
+        for span in broken:
+            self._skip(source.text[span.start : span.end])
         self._read_functions()
 
-    def _end_cells_before(self, statement: ast.stmt) -> None:
-        while self._cells and self._cells[-1] <= self.source.span(statement).start:
-            real = self._cells.pop() in self.source.cells
-            if real and not self.canvas.interactive:
-                self.canvas.end_all(None)
-            elif self.canvas.figure:
-                self.canvas.lose_track()
+    def _end_cell(self) -> None:
+        """A notebook closes its figures there. A script with `# %%` may be run whole."""
+        if self.source.cells and not self.canvas.interactive:
+            self.canvas.end_all(None)
+        elif self.canvas.figure:
+            self.canvas.lose_track()
 
     def _read_functions(self) -> None:
         outer, changed = self.names, changed_in(self.source.tree)
@@ -112,40 +90,6 @@ class Walker:
                 used = {node.id for node in ast.walk(other) if isinstance(node, ast.Name)}
                 self.escape([self.names[name].thing for name in used if name in self.names])
 
-    def postpone(self, function: ast.AST) -> None:
-        self._postponed.append(function)
-
-    def is_bound(self, name: str) -> bool:
-        return name in self._stores
-
-    def unbound(self, node: ast.Name) -> Thing:
-        """What a name that the script never binds must be."""
-        for module in self.starred[-1:]:
-            if node.id in members("matplotlib.pyplot" if module == "pylab" else module):
-                return evaluating.library(f"{module}.{node.id}")
-        if not self.starred:
-            self.undefined.append(node)
-        usual = node.id in ("plt", "np", "pd", "sns", "mpl", "mdates", "mticker")
-        return Library(MODULES[node.id]) if usual else None
-
-    def escape(self, things: Iterable[Thing]) -> None:
-        for thing in things:
-            for figure in figures_in(thing):
-                figure.whole = False
-
-    def change(self, old: Thing, new: Thing, holder: ast.AST | None = None) -> None:
-        """Every name for the thing now has the new one. What holds it is no longer known."""
-        for name, binding in self.names.items():
-            if binding.thing is old:
-                self.names[name] = Binding(new, self.statement)
-        if isinstance(holder, ast.Subscript | ast.Attribute):
-            self._spoil(holder.value)
-
-    def _spoil(self, node: ast.AST) -> None:
-        thing = self.things.get(node)
-        if isinstance(thing, Table | Data):
-            self.change(thing, Table() if isinstance(thing, Table) else Data(thing.form), node)
-
     def bind(self, target: ast.AST, thing: Thing, where: ast.AST) -> None:
         self.things[target] = thing
         if isinstance(target, ast.Name):
@@ -157,7 +101,7 @@ class Walker:
             for name in [name for name in self.names if name.startswith(f"{target.id}.")]:
                 del self.names[name]
         elif isinstance(target, ast.Tuple | ast.List):
-            parts = _unpacked(thing, target.elts)
+            parts = unpacked(thing, target.elts)
             if not any(parts):
                 self.escape([thing])
             for element, part in zip(target.elts, parts, strict=True):
@@ -187,17 +131,14 @@ class Walker:
             self._pause()
             self.statement = statement
             self.nodes.setdefault(type(statement), []).append(statement)
-            blanked = self.source.blanked and self.source.blanked.get(
-                self.source.span(statement).start
-            )
-            if blanked:
-                self._skip(self.source.text[blanked.span.start : blanked.span.end])
+            if magic := self.source.magic(statement):
+                self._skip(magic)
             self._run(statement)
 
     def _skip(self, text: str) -> None:
         if not _QUIET_MAGIC.match(text):
             words = set(re.findall(r"\w+", text))
-            self._stores.update(words - set(MODULES))
+            self._stores.update(words if "import" in text else words - set(MODULES))
             self._forget(w for w in words if not isinstance(self._held(w), Library))
             self.canvas.lose_track()
             self.starred += [""] * text.startswith(("%run", "%pylab", "%load ", "%store"))
@@ -266,7 +207,7 @@ class Walker:
             if name == "*":
                 self.starred.append(path.removesuffix(".*"))
             else:
-                self.names[name] = Binding(evaluating.library(path), node)
+                self.names[name] = Binding(library(path), node)
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
         source = None if isinstance(node, ast.While) else self.evaluate(node.iter)
@@ -282,7 +223,7 @@ class Walker:
         if isinstance(node, ast.While):
             self.evaluate(node.test)
         else:
-            self.bind(node.target, self.item_of(source), node)
+            self.bind(node.target, item_of(source), node)
         self._suite(node.body)
         self.blocks = blocks
         self._suite(node.orelse)
@@ -317,20 +258,3 @@ def _name_cells(grid: Grid, name: str) -> None:
             panel.name = f"{name}[{', '.join(map(str, place))}]"
 
 
-def _unpacked(thing: Thing, targets: Sequence[ast.expr]) -> Sequence[Thing]:
-    count, nothing = len(targets), [None] * len(targets)
-    if any(isinstance(target, ast.Starred) for target in targets):
-        return nothing
-    if isinstance(thing, Grid):
-        if thing.cells is None or len(thing.cells) != count:
-            return nothing
-        if thing.dimensions == 1:
-            return list(thing.cells)
-        return [replace(thing, dimensions=1, cells=row) for row in thing.cells]
-    if not isinstance(thing, Data) or thing.form in ("dict", "text"):
-        return nothing
-    if thing.items:
-        return thing.items if len(thing.items) == count else nothing
-    if thing.known and thing.form in ("list", "tuple", "array") and len(thing.value) == count:
-        return [frames.known(value, thing) for value in thing.value]
-    return [thing.item] * count

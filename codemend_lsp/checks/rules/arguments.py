@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part, listed
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist, Figure, class_of

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part, listed
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist, Figure, Panel

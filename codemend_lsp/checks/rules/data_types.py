@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import DATE, GAPS, Data, Table
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.rule import Mistake, rule

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part, Raw
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Figure, Panel
 from codemend_lsp.checks.rule import Mistake, rule

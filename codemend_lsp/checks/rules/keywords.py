@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, listed
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist
 from codemend_lsp.checks.rule import Mistake, rule
@@ -53,7 +53,7 @@ def unknown_keyword(program: Program) -> Iterator[Mistake]:
                 yield Mistake(keyword, why, *edits)
             else:
                 yield Mistake(
-                    keyword, why, Edit("Remove it").drop(call, keyword), certainty="doubtful"
+                    keyword, why, Edit("Remove it").drop(call, keyword), certainty="remote"
                 )
 
 

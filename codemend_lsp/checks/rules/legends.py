@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Panel
 from codemend_lsp.checks.rule import Mistake, rule

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist, Figure, Library, Panel, Thing, class_of
 from codemend_lsp.checks.rule import Mistake, rule

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from codemend_lsp.checks.editing import Edit
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Figure, Library
 from codemend_lsp.checks.rule import Mistake, rule

@@ -9,7 +9,7 @@ from typing import Any
 
 from codemend_lsp.catalog.versions import spelt as spelt_version
 from codemend_lsp.checks.editing import Edit, Part, Raw, Where, listed
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Figure, Panel, class_of
 from codemend_lsp.checks.rule import Mistake, rule

@@ -12,6 +12,7 @@ from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.syntax.basics import Span
 
 _CURLY = str.maketrans("“”‘’−", "\"\"''-")
+_PLOTTING_LINE = re.compile(r"\b(?:plt|sns|ax\w*|fig)[.\[][^\r\n]*")
 _LATE_FORMAT = re.compile(r"""(, *\w+=.*?)(, *(['"])[^'"]{1,4}\3)(?=[,)])""")
 
 
@@ -19,23 +20,21 @@ _LATE_FORMAT = re.compile(r"""(, *\w+=.*?)(, *(['"])[^'"]{1,4}\3)(?=[,)])""")
 def not_python(program: Program) -> Iterator[Mistake]:
     """`%matplotlib inline` in a script, curly quotes, or a format after the keywords."""
     source = program.source
-    has_cells = source.cells or re.search(r"(?m)^# ?%%|^```", source.text)
-    for span, magic in source.blanked.values():
-        line = source.text[span.start : span.end]
-        if magic and line.startswith("%matplotlib") and not has_cells:
-            number = source.line_of(span.start)
-            edit = Edit("Remove it").replace(Span(*source.lines(number, number)))
-            yield Mistake(span, "`%matplotlib` works in a notebook, not in a script.", edit)
-        elif not magic and re.match(r"[\w, =]*\b(?:plt|sns|ax\w*|fig)[.\[]", line):
+    for statement in source.tree.body if not source.has_cells else ():
+        if source.magic(statement).startswith("%matplotlib"):
+            line = source.lines(statement.lineno, statement.lineno)
+            why = "`%matplotlib` works in a notebook, not in a script."
+            yield Mistake(Span(line.start, line.start + 11), why, Edit("Remove it").replace(line))
+    for broken in source.broken:
+        for found in _PLOTTING_LINE.finditer(source.text, *broken):
+            span, line = Span(*found.span()), found[0]
             repairs = {
                 "Python's quotes and minus signs are plain ones.": line.translate(_CURLY),
                 "The format comes before the keywords.": _LATE_FORMAT.sub(r"\2\1", line),
             }
             for why, better in repairs.items():
-                if better != line and _parses(better):
-                    yield Mistake(
-                        span, why, Edit("Write it as Python does").replace(span, Raw(better))
-                    )
+                if better != line and _parses(better) and not _parses(line):
+                    yield Mistake(span, why, Edit("Write it as Python does").replace(span, Raw(better)))
                     break
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Fresh, Part, Raw, listed
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Panel, class_of

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, listed
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Table
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.rule import Mistake, rule

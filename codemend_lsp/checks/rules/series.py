@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.frames import date_order
 from codemend_lsp.checks.reading.program import Program

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.rule import Mistake, rule

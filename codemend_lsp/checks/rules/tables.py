@@ -7,7 +7,7 @@ import calendar
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, listed
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import TEXTS, Table
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import class_of
@@ -171,7 +171,7 @@ def pandas_plot_needs_columns(program: Program) -> Iterator[Mistake]:
 @rule("misdraws", "mend-no-effect", "sort-line", "mend-dates", "mend-text-numbers")
 def result_discarded(program: Program) -> Iterator[Mistake]:
     """pandas returns a changed copy that is thrown away, or `inplace=True` returns None."""
-    is_notebook = bool(program.source.cells) or "# %%" in program.source.text
+    is_notebook = program.source.has_cells
     for call in program.calls:
         changed = (
             call.receiver if class_of(call.owner) in _PANDAS and call.method in _COPYING else None

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.calls import Call
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import TEXTS
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist, Library, Local, Panel

@@ -10,7 +10,7 @@ from itertools import permutations
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.calls import CURVES, Call
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Library
 from codemend_lsp.checks.rule import Mistake, rule
