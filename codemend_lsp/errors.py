@@ -3,3 +3,7 @@
 
 class Refusal(Exception):
     """CodeMend cannot do this; the message names the cause and, where there is one, the fix."""
+
+
+class NotPython(Refusal):
+    """The file holds no Python at all."""

@@ -70,7 +70,9 @@ def mend(
     """All the repairs that have one evident reading, as one edit."""
     if not (setting := _setting(drawing, source, ignored, lambda: None)):
         return Mending((), [], source, [])
-    joined, repaired, left = mending.mend(source.joined, setting, _runner(drawing, source) if run else None)
+    joined, repaired, left = mending.mend(
+        source.joined, setting, _runner(drawing, source) if run else None
+    )
     edits = source.edits(mending.changes_between(source.joined, joined))
     after = Source(list(map(Part, source.texts_after(edits))), source.path, source.cell_numbers)
     done = [

@@ -40,7 +40,7 @@ class Model:
 
     def _load(self) -> None:
         try:
-            _import_numpy()
+            import_numpy()
             from codemend_lsp.ranking.ranker import Ranker
 
             self._loaded.set_result(Ranker(self._folder))
@@ -61,7 +61,7 @@ def _call_glibc(name: str, *arguments: int) -> None:
         function(*arguments)
 
 
-def _import_numpy() -> None:
+def import_numpy() -> None:
     """Without a pool of spinning threads. The setting must not reach the user's scripts."""
     ours = _BLAS_THREADS not in os.environ
     os.environ.setdefault(_BLAS_THREADS, "1")

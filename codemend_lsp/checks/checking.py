@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import importlib
+import logging
 import pkgutil
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -19,6 +20,8 @@ from codemend_lsp.checks.rule import RULES, Mistake, Rule
 from codemend_lsp.facts.tables import Sources
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
+
+log = logging.getLogger(__name__)
 
 MOST_FINDINGS = 200  # in one script
 _PLOTS = re.compile(r"matplotlib|pylab|seaborn|pyplot|\b(?:plt|sns)\.|\.(?:plot|hist|boxplot)\b")
@@ -62,11 +65,19 @@ def findings(program: Program, setting: Setting, doubtful: bool = False) -> list
     found: dict[tuple[str, Span], Finding] = {}
     for rule in all_rules().values():
         setting.pause()
-        for mistake in () if rule.name in setting.ignored else rule.find(program):
+        for mistake in () if rule.name in setting.ignored else _mistakes(rule, program):
             if mistake.doubtful == doubtful and len(found) < MOST_FINDINGS:
                 for finding in reported(program.source, rule, mistake):
                     found.setdefault((rule.name, finding.span), finding)
     return sorted(found.values(), key=lambda finding: finding.span)
+
+
+def _mistakes(rule: Rule, program: Program) -> list[Mistake]:
+    try:
+        return list(rule.find(program))
+    except Exception:  # a fault in one check must not cost the findings of the others
+        log.exception("The check %s failed.", rule.name)
+        return []
 
 
 def reported(source: Source, rule: Rule, mistake: Mistake) -> Iterator[Finding]:

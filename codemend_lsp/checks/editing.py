@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
 
 from codemend_lsp.checks.finding import Repair
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.source import Source
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.facts.figures import Statement
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.change import Change
@@ -39,11 +40,11 @@ _LOOSE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Lambda
 _OPEN, _CLOSE = re.compile(r"(?:^|[(\[=]|[,:=] | in )$"), re.compile(r"$|[)\],]| for ")
 
 
-def listed(items: Sequence[Part | Sequence[Part]]) -> list[Part]:
-    """With commas between."""
+def listed(items: Sequence[Any]) -> list[Part]:
+    """With commas between. An item is a part, or a list of them."""
     parts: list[Part] = []
     for item in items:
-        parts += [", ", *(item if isinstance(item, list) else [item])]  # type: ignore[list-item]
+        parts += [", ", *(item if isinstance(item, list) else [item])]
     return parts[1:]
 
 
@@ -248,8 +249,6 @@ class _Writer:
     def finish(self) -> tuple[Change, ...]:
         drafted = self._draft.finish() if self._draft.changes or not self._moves else ()
         changes = sorted([*drafted, *self._moves], key=lambda change: change[:2])
-        if any(
-            later.start < earlier.end for earlier, later in zip(changes, changes[1:], strict=False)
-        ):
+        if any(later.start < earlier.end for earlier, later in pairwise(changes)):
             raise Unfit
         return tuple(changes)

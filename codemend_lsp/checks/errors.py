@@ -70,7 +70,7 @@ def remedies(site: Site, message: str) -> Iterator[Edit]:
 
 
 def learn(site: Site, message: str) -> None:
-    """Tells the reading what the message says that an expression is, so that the checks see more."""
+    """Tells the reading what the message says an expression is, so that the checks see more."""
     found = re.search(r"'(?:\w+\.)*(\w+)' object has no attribute '(\w+)'", message)
     for node in site.nodes(ast.Attribute) if found else ():
         if found and node.attr == found[2] and site.program.thing(node.value) is None:
@@ -129,7 +129,12 @@ def _misspelt_name(site: Site, found: re.Match[str]) -> Iterator[Edit]:
                 yield Edit(f"Use `{near[0]}`").rename(node, near[0])
         if node := next((n for n in site.nodes(ast.Name) if n.id == found[2]), None):  # type: ignore[assignment]
             keyword = site.program.source.parent(node)
-            if isinstance(keyword, ast.keyword) and keyword.arg in ("color", "kind", "cmap", "marker"):
+            if isinstance(keyword, ast.keyword) and keyword.arg in (
+                "color",
+                "kind",
+                "cmap",
+                "marker",
+            ):
                 yield Edit("Put it in quotes").replace(node, repr(found[2]))
     for use in site.nodes(ast.Attribute):
         if use.attr == found[1]:
@@ -143,11 +148,22 @@ def _misspelt_name(site: Site, found: re.Match[str]) -> Iterator[Edit]:
 def _misspelt_keyword(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     word = found[1] or found[2] or found[3]
     old = (key.partition("@")[2] for key in table("outdated")["keywords"])
-    renamed = [e.get("now") for e, key in zip(table("outdated")["keywords"].values(), old, strict=True) if key == word]
-    properties = [name[4:] for kind in ("Line2D", "Text", "Rectangle") for name in members(kind) if name[:4] == "set_"]
+    renamed = [
+        e.get("now")
+        for e, key in zip(table("outdated")["keywords"].values(), old, strict=True)
+        if key == word
+    ]
+    properties = [
+        name[4:]
+        for kind in ("Line2D", "Text", "Rectangle")
+        for name in members(kind)
+        if name[:4] == "set_"
+    ]
     names = [*filter(None, renamed), *table("synonyms")["keywords"].get(word, "").split()]
     for keyword in site.nodes(ast.keyword):
-        for name in dict.fromkeys([*names, *nearest(word, properties)]) if keyword.arg == word else ():
+        for name in (
+            dict.fromkeys([*names, *nearest(word, properties)]) if keyword.arg == word else ()
+        ):
             yield Edit(f"Use `{name}`").rename(keyword, name)
     for key in site.texts(word):
         for name in [*names, *nearest(word, properties)]:
@@ -166,7 +182,9 @@ def _misspelt_suffix(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.Constant):
         if isinstance(node.value, str) and node.value.endswith(found[1]):
             for suffix in nearest(found[1], found[2].split(", "))[:1]:
-                yield Edit(f"Save as {suffix}").replace(node, repr(node.value.removesuffix(found[1]) + suffix))
+                yield Edit(f"Save as {suffix}").replace(
+                    node, repr(node.value.removesuffix(found[1]) + suffix)
+                )
             yield Edit("Save as PNG").replace(node, repr(f"{node.value}.png"))
 
 
@@ -229,7 +247,10 @@ def _text_as_data(site: Site, _: re.Match[str]) -> Iterator[Edit]:
                 yield Edit("Count the values").append(node, ".value_counts()")
 
 
-@_on(r"could not convert string to float|agg function failed|does not support operation 'me|Cannot perform reduction")
+@_on(
+    r"could not convert string to float|agg function failed"
+    r"|does not support operation 'me|Cannot perform reduction"
+)
 def _text_columns(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         if call.method in ("corr", "cov", "mean", "median", "std"):
@@ -252,9 +273,18 @@ def _dates_index(site: Site, _: re.Match[str]) -> Iterator[Edit]:
         for name, column in table.columns.items() if isinstance(table, Table) else ():
             if column.holds in ("date", "date text"):
                 dates: list[Part] = ["pd.to_datetime(", holder, f"[{name!r}])"]
-                yield Edit("Index it by date").append(holder, f".drop(columns={name!r}).set_index(", *dates, ")")
-        if isinstance(holder, ast.Name) and isinstance(table, Table) and table.index and table.index.holds != "number":
-            yield Edit("Convert the index").before(site.statement, holder, ".index = pd.to_datetime(", holder, ".index)")
+                yield Edit("Index it by date").append(
+                    holder, f".drop(columns={name!r}).set_index(", *dates, ")"
+                )
+        if (
+            isinstance(holder, ast.Name)
+            and isinstance(table, Table)
+            and table.index
+            and table.index.holds != "number"
+        ):
+            yield Edit("Convert the index").before(
+                site.statement, holder, ".index = pd.to_datetime(", holder, ".index)"
+            )
 
 
 @_on(r"doesn't match format|does not match format")
@@ -266,10 +296,17 @@ def _day_first(site: Site, _: re.Match[str]) -> Iterator[Edit]:
 
 @_on(r"Failed to convert value\(s\) to axis units|not supported between instances of|ufunc '\w+' ")
 def _date_literals(site: Site, _: re.Match[str]) -> Iterator[Edit]:
-    dates = [n for n in site.nodes(ast.Constant) if isinstance(n.value, str) and DATE.fullmatch(n.value)]
+    dates = [
+        n for n in site.nodes(ast.Constant) if isinstance(n.value, str) and DATE.fullmatch(n.value)
+    ]
     edit = Edit("Convert to dates")
     for node in dates:
-        edit.replace(node, "pd.Timestamp(" if "pandas" in site.program.source.text else "np.datetime64(", node, ")")
+        edit.replace(
+            node,
+            "pd.Timestamp(" if "pandas" in site.program.source.text else "np.datetime64(",
+            node,
+            ")",
+        )
     yield from [edit] * bool(dates)
 
 
@@ -280,7 +317,10 @@ def _duplicates(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Take the mean of repeated entries").rename(call.node.func, "pivot_table")
 
 
-@_on(r"unsupported operand type.*'(?:list|range)'|concatenate list|multiply sequence|instances of 'list'")
+@_on(
+    r"unsupported operand type.*'(?:list|range)'|concatenate list"
+    r"|multiply sequence|instances of 'list'"
+)
 def _list_operand(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     sides = [side for node in site.nodes(ast.BinOp) for side in (node.left, node.right)]
     sides += [node.left for node in site.nodes(ast.Compare)]
@@ -294,7 +334,10 @@ def _number_in_text(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     yield from _wrapped("Make it text", sides, "str(", ")")
 
 
-@_on(r"only (?:length-1|size-1|0-dimensional) arrays can be|must be real number, not|convert the series")
+@_on(
+    r"only (?:length-1|size-1|0-dimensional) arrays can be"
+    r"|must be real number, not|convert the series"
+)
 def _math_on_array(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         if call.name.startswith("math."):
@@ -347,8 +390,14 @@ def _missing_folder(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         name, node = call.literal("fname"), call.argument("fname")
         if call.name == "plt.savefig" and node:
-            folder: list[Part] = [repr(str(PurePosixPath(name).parent))] if isinstance(name, str) else ["os.path.dirname(", node, ")"]
-            edit = Edit("Make the folder").before(site.statement, "os.makedirs(", *folder, ", exist_ok=True)")
+            folder: list[Part] = (
+                [repr(str(PurePosixPath(name).parent))]
+                if isinstance(name, str)
+                else ["os.path.dirname(", node, ")"]
+            )
+            edit = Edit("Make the folder").before(
+                site.statement, "os.makedirs(", *folder, ", exist_ok=True)"
+            )
             yield edit if site.program.is_bound("os") else edit.add_import("import os")
 
 
@@ -359,13 +408,18 @@ def _maths(site: Site, _: re.Match[str]) -> Iterator[Edit]:
         if isinstance(node.value, str) and "$" in source:
             slash = "\\" if source[0] in "rR" else "\\\\"
             pieces = source.split("$")
-            pieces[1::2] = [re.sub(r"(?<!\\)[%#]", lambda sign: slash + sign[0], piece) for piece in pieces[1::2]]  # noqa: B023
+            pieces[1::2] = [re.sub(r"(?<!\\)(?=[%#])", slash * 2, piece) for piece in pieces[1::2]]
             yield Edit("Escape the sign").replace(node, Raw("$".join(pieces)))
             if "\\" not in source:
-                yield Edit("Escape the dollars").replace(node, Raw(source.replace("$", f"{slash}$")))
+                yield Edit("Escape the dollars").replace(
+                    node, Raw(source.replace("$", f"{slash}$"))
+                )
 
 
-@_on(r"['`](\w+)['`] (?:parameter|argument|keyword)\b.{0,60}?(?:renamed(?: to)?|[Uu]se|favor of) ['`](\w+)['`]")
+@_on(
+    r"['`](\w+)['`] (?:parameter|argument|keyword)\b.{0,60}?"
+    r"(?:renamed(?: to)?|[Uu]se|favor of) ['`](\w+)['`]"
+)
 def _renamed(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     for keyword in site.nodes(ast.keyword):
         if keyword.arg == found[1]:
@@ -387,4 +441,8 @@ def _said_twice(site: Site, found: re.Match[str]) -> Iterator[Edit]:
         if (node := call.argument("fmt")) and isinstance(text := call.literal("fmt"), str):
             rest = re.sub(letters.get(found[1], "$"), "", text)
             edit = Edit("Say it once")
-            yield edit.replace(node, repr(rest)) if rest else edit.drop(call, call.named.get("fmt", node))
+            yield (
+                edit.replace(node, repr(rest))
+                if rest
+                else edit.drop(call, call.named.get("fmt", node))
+            )

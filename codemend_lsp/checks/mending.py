@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from codemend_lsp.checks import running
@@ -46,7 +45,9 @@ def examine(joined: Joined, setting: Setting, runner: Runner | None = None) -> l
     if not plots(joined.text):
         return []
     script = script_of(joined)
-    found = check(script, setting) + (_by_running(script, setting, runner(joined)) if runner else [])
+    found = check(script, setting) + (
+        _by_running(script, setting, runner(joined)) if runner else []
+    )
     return sorted(found, key=lambda finding: finding.span)
 
 
@@ -106,7 +107,9 @@ def _batch(found: Sequence[Finding]) -> list[Finding]:
         assert first
         changes = finding.repairs[0].changes
         apart = all(a.end < b.start or b.end < a.start for a in changes for b in taken)
-        if finding.name == first.name and apart or changes == first.repairs[0].changes and taken >= set(changes):
+        if (finding.name == first.name and apart) or (
+            changes == first.repairs[0].changes and taken >= set(changes)
+        ):
             batch.append(finding)
             taken.update(changes)
     return batch
@@ -127,7 +130,14 @@ def changes_between(old: Joined, new: Joined) -> tuple[Change, ...]:
         for tag, first, last, low, high in SequenceMatcher(None, rows, others).get_opcodes():
             if tag != "equal":
                 was, now = "".join(rows[first:last]), "".join(others[low:high])
-                head = len(commonprefix([was, now]).rstrip("\r"))
-                tail = len(commonprefix([was[head:][::-1], now[head:][::-1]]))
-                changes.append(Change(starts[first] + head, starts[last] - tail, now[head : len(now) - tail]))
+                head = len(was[: _shared(was, now)].rstrip("\r"))
+                tail = _shared(was[head:][::-1], now[head:][::-1])
+                changes.append(
+                    Change(starts[first] + head, starts[last] - tail, now[head : len(now) - tail])
+                )
     return tuple(changes)
+
+
+def _shared(one: str, other: str) -> int:
+    """How many characters both start with."""
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))

@@ -71,7 +71,11 @@ def _span(program: Program, problem: Failure, site: Site | None) -> Span:
         return program.source.span(site.statement)
     start, end = program.source.lines(problem.line or 1, problem.line or 1)
     line = program.source.text[start:end]
-    return Span(end - len(line.lstrip()), start + len(line.rstrip())) if line.strip() else Span(start, start)
+    return (
+        Span(end - len(line.lstrip()), start + len(line.rstrip()))
+        if line.strip()
+        else Span(start, start)
+    )
 
 
 def candidates(site: Site, message: str, plain: Finding, setting: Setting) -> Iterator[Finding]:
@@ -88,9 +92,15 @@ def candidates(site: Site, message: str, plain: Finding, setting: Setting) -> It
     yield from (finding for finding in fitting if not finding.evident)
 
 
-def _candidates(site: Site, problem: Failure, plain: Finding, setting: Setting) -> Iterator[Finding]:
+def _candidates(
+    site: Site, problem: Failure, plain: Finding, setting: Setting
+) -> Iterator[Finding]:
     """A refusal or a time limit is no mistake of the script's."""
-    return candidates(site, problem.message, plain, setting) if problem.kind[:1].isupper() else iter(())
+    return (
+        candidates(site, problem.message, plain, setting)
+        if problem.kind[:1].isupper()
+        else iter(())
+    )
 
 
 def _helps(script: Script, draw: Draw, drawn: Rendering, problem: Failure, repair: Repair) -> bool:

@@ -1,7 +1,8 @@
 """The checks that a project switches off."""
 
-import tomllib
 from pathlib import Path
+
+import rtoml
 
 from codemend_lsp.errors import Refusal
 
@@ -13,7 +14,12 @@ def ignored_in(folder: Path | None) -> list[str]:
     if path is None or b"codemend" not in (contents := path.read_bytes()):
         return []
     try:
-        names = tomllib.loads(contents.decode("utf-8-sig")).get("tool", {}).get("codemend", {}).get("ignore", [])
+        names = (
+            rtoml.loads(contents.decode("utf-8-sig"))
+            .get("tool", {})
+            .get("codemend", {})
+            .get("ignore", [])
+        )
     except (ValueError, AttributeError) as error:
         raise Refusal(f"Cannot read {path}: {error}.") from error
     if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):

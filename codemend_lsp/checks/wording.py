@@ -6,9 +6,8 @@ import ast
 from collections.abc import Iterable
 
 from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Figure, Panel
+from codemend_lsp.checks.reading.things import CURVES, Call, Figure, Panel
 
 
 def shown(program: Program, node: ast.AST) -> str:

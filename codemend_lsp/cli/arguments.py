@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from codemend_lsp.assistant.loading import Model, tune_process
+from codemend_lsp.assistant.loading import Model, import_numpy, tune_process
 from codemend_lsp.errors import Refusal
 
 REFUSED = 2
@@ -20,7 +20,7 @@ def run(arguments: list[str] | None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         tune_process()
-        model = Model(options.model)
+        model = Model(options.model) if "model" in options else import_numpy()
         return import_module(f"codemend_lsp.cli.{options.module}").run(options, model)
     except BrokenPipeError:  # as after `| head`; the last flush must not fail too
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -43,7 +43,9 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str, module: str | None = None) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
         added.set_defaults(module=module or name)
-        added.add_argument("--model", type=Path, metavar="DIR", help="use another trained model")
+        if name != "check":
+            text = "use another trained model"
+            added.add_argument("--model", type=Path, metavar="DIR", help=text)
         if name != "server":
             added.add_argument("--json", action="store_true", help="print data instead of text")
         return added
@@ -80,6 +82,18 @@ def _parser() -> argparse.ArgumentParser:
     ask.add_argument("--python", metavar="EXE", help="the interpreter that runs FILE")
     place(ask)
     limit(ask, 3)
+
+    check = command("check", "find and repair mistakes in plots")
+    check.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="scripts, notebooks or folders"
+    )
+    check.add_argument("--run", action="store_true", help="run them, and look at the figures too")
+    check.add_argument("--fix", action="store_true", help="write the repairs that leave no doubt")
+    check.add_argument(
+        "--ignore", action="append", default=[], metavar="NAMES", help="switch these checks off"
+    )
+    check.add_argument("--list", action="store_true", help="name all the checks")
+    check.add_argument("--python", metavar="EXE", help="the interpreter that the files run on")
 
     explain = command("explain", "caption each plotting line")
     explain.add_argument("file", type=Path, metavar="FILE", help="a script or an .ipynb notebook")

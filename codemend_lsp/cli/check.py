@@ -12,10 +12,10 @@ from typing import Any
 from codemend_lsp.assistant import checking
 from codemend_lsp.assistant.checking import Problem
 from codemend_lsp.assistant.drawing import Drawing
-from codemend_lsp.assistant.files import NotPython, SavedSource
+from codemend_lsp.assistant.files import SavedSource
 from codemend_lsp.assistant.source import Range, Source
 from codemend_lsp.cli.terminal import FAINT, GREEN, say, say_json, say_table
-from codemend_lsp.errors import Refusal
+from codemend_lsp.errors import NotPython, Refusal
 
 _SUFFIXES = (".py", ".pyw", ".ipynb", ".qmd")
 _NOT_OURS = ("node_modules", "site-packages", "__pycache__", "build", "dist")
@@ -94,7 +94,12 @@ def _found(given: Path) -> Iterator[Path]:
 
 
 def _check(
-    drawing: Drawing, path: Path, options: argparse.Namespace, ignored: Sequence[str], report: _Report, progress: _Progress
+    drawing: Drawing,
+    path: Path,
+    options: argparse.Namespace,
+    ignored: Sequence[str],
+    report: _Report,
+    progress: _Progress,
 ) -> None:
     saved = SavedSource(path)
     source: Source = saved
@@ -110,11 +115,15 @@ def _check(
     report.findings += [_data(path, source, problem) for problem in left]
     for where in checking.unparsed(source):
         if not any(where.start <= problem.range.start <= where.end for problem in left):
-            _warn(progress, f"{_place(path, source, where)}: Python cannot parse this, so it was not checked.")
+            _warn(
+                progress,
+                f"{_place(path, source, where)}: Python cannot parse this, so it was not checked.",
+            )
     if (repaired or left) and not report.as_json:
         progress.clear()
         for problem in repaired:
-            say(f"{_place(path, saved, problem.range)}: fixed {problem.name}: {problem.fixes[0].title}", GREEN)
+            place = _place(path, saved, problem.range)
+            say(f"{place}: fixed {problem.name}: {problem.fixes[0].title}", GREEN)
         for problem in left:
             say(f"{_place(path, source, problem.range)}: {problem.name}: {problem.message}")
             for fix in problem.fixes:
@@ -160,6 +169,8 @@ def _conclude(report: _Report, options: argparse.Namespace) -> None:
     left, files = len(report.findings), _count(report.files, "file")
     fixable = sum(finding["evident"] for finding in report.findings)
     if report.fixed:
-        return say(f"Fixed {_count(len(report.fixed), 'problem')} in {files}; {left or 'none'} left.")
+        return say(
+            f"Fixed {_count(len(report.fixed), 'problem')} in {files}; {left or 'none'} left."
+        )
     hint = f" --fix repairs {fixable}." if fixable and not options.fix else ""
     return say(f"Found {_count(left, 'problem') if left else 'no problem'} in {files}.{hint}")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from codemend_lsp.documents import quarto
-from codemend_lsp.errors import Refusal
+from codemend_lsp.errors import NotPython
 
 _SUFFIXES = (".py", ".pyw", ".ipy", ".ipynb")
 _SHEBANG = re.compile(r"\ufeff?#![^\r\n]*\b(?:i?python|uv run)")
@@ -17,9 +17,9 @@ def refuse_unless_python(path: Path, text: str) -> None:
     if suffix in _SUFFIXES or _SHEBANG.match(text) or quarto.chunks(path, text):
         return
     if suffix in quarto.SUFFIXES:
-        raise Refusal(f"{path.name} has no {{python}} chunk. Add one, even an empty one.")
+        raise NotPython(f"{path.name} has no {{python}} chunk. Add one, even an empty one.")
     if suffix or not (_IMPORT.search(text) or not text.strip()):
-        raise Refusal(
+        raise NotPython(
             f"{path.name} is not a Python file. CodeMend edits scripts (.py), notebooks (.ipynb) "
             "and the Python chunks of .qmd and .Rmd documents."
         )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from codemend_lsp.errors import Refusal
+from codemend_lsp.errors import NotPython, Refusal
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.syntax.basics import Span
 
@@ -31,13 +31,13 @@ def python_cells(text: str) -> list[Cell]:
             if _is_python(cell)
         ]
         if not language.lower().startswith("python"):
-            raise Refusal(f"This notebook is written in {language}; CodeMend reads Python.")
+            raise NotPython(f"This notebook is written in {language}; CodeMend reads Python.")
     except json.JSONDecodeError as error:
         raise Refusal(f"This notebook is not valid JSON: {error}.") from error
     except (AttributeError, KeyError, TypeError, RecursionError) as error:
         raise Refusal("This is not a notebook of format 4. Save it again in Jupyter.") from error
     if not cells:
-        raise Refusal("This notebook has no Python cell. Add one, even an empty one.")
+        raise NotPython("This notebook has no Python cell. Add one, even an empty one.")
     return cells
 
 

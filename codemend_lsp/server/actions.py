@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from codemend_lsp.assistant.rows import Row
 from codemend_lsp.assistant.source import Range
+from codemend_lsp.server.diagnostics import quick_fixes
 from codemend_lsp.server.documents import Document
 from codemend_lsp.server.handlers import answers, follows
 from codemend_lsp.server.server import Server
@@ -33,6 +34,7 @@ def _next_steps(server: Server, document: Document, selection: Range) -> list[ty
 
 _PROVIDERS: list[tuple[str, Provider]] = [
     (FIX.value, _requested),
+    (FIX.value, quick_fixes),
     (REWRITE.value, _next_steps),
 ]
 _OPTIONS = types.CodeActionOptions(code_action_kinds=sorted({kind for kind, _ in _PROVIDERS}))

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 _TYPING_S = 0.4  # of silence before a check starts
 _ANSWER_S = 0.1  # of silence before it goes on after a message
 _LONGEST = 200_000  # characters: parsing cannot be interrupted, and more would hold up a query
-_SEVERITIES = {"raises": types.DiagnosticSeverity.Error, "illegible": types.DiagnosticSeverity.Information}
+_SEVERITIES = {
+    "raises": types.DiagnosticSeverity.Error,
+    "illegible": types.DiagnosticSeverity.Information,
+}
 
 
 class _Checked(NamedTuple):

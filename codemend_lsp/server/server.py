@@ -7,6 +7,7 @@ import inspect
 import logging
 import os
 import threading
+import time
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from io import BufferedReader
@@ -39,6 +40,7 @@ _HANDLERS = [
     "completion",
     "actions",
     "reading",
+    "diagnostics",
 ]
 _PYTHON_CELLS = types.NotebookDocumentFilterWithCells(
     notebook="*", cells=[types.NotebookCellLanguage(language="python")]
@@ -62,6 +64,7 @@ class Server(LanguageServer):
         )
         self.model = model
         self.threads = Threads()
+        self.heard = 0.0  # when the editor last sent anything
         for module in _HANDLERS:
             import_module(f"codemend_lsp.server.{module}")
         for method, request in REQUESTS.items():
@@ -103,6 +106,7 @@ class Server(LanguageServer):
 
         def read() -> None:
             while chunk := source.read1():
+                self.heard = time.monotonic()
                 loop.call_soon_threadsafe(reader.feed_data, chunk)
             loop.call_soon_threadsafe(reader.feed_eof)
 

@@ -7,20 +7,27 @@ import csv
 import re
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.reading import frames
 from codemend_lsp.checks.reading.containers import flattened, item_of, mapping
-from codemend_lsp.checks.reading.knowledge import Knowledge, library
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Data, Table, known
-from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Library, Local, Panel, Thing
+from codemend_lsp.checks.reading.knowledge import Knowledge
 from codemend_lsp.checks.reading.scopes import CHANGING_METHODS
+from codemend_lsp.checks.reading.things import (
+    Artist,
+    Call,
+    Figure,
+    Grid,
+    Library,
+    Local,
+    Panel,
+    Thing,
+)
 from codemend_lsp.checks.surface import members
 from codemend_lsp.tracing.callees import library_function
-
 
 _NEVER_PLOT = frozenset({"numpy", "pandas", "builtins", "tqdm", "cv2", *sys.stdlib_module_names})
 _MAY_PLOT = re.compile(

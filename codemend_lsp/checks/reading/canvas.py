@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data, Table, known
 from codemend_lsp.checks.reading.folding import histogram_of
 from codemend_lsp.checks.reading.frames import literal
-from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Panel, Thing
+from codemend_lsp.checks.reading.things import CURVES, Artist, Call, Figure, Grid, Panel, Thing
 from codemend_lsp.syntax.limits import MOST_PANELS
 
 _GRIDS = {"sns.pairplot": "PairGrid", "sns.jointplot": "JointGrid", "sns.clustermap": "ClusterGrid"}
@@ -37,7 +36,7 @@ class Canvas:
 
     @property
     def state(self) -> State:
-        return State(self.figure, self.figure and self.figure.current, self.ended)
+        return State(self.figure, self.figure.current if self.figure else None, self.ended)
 
     def restore(self, state: State) -> None:
         self.figure, self.ended = state.figure, state.ended
@@ -103,16 +102,25 @@ class Canvas:
                 else:
                     call.figure = self._new_figure(call)
             elif name in ("plt.show", "plt.close", "plt.ion", "plt.pause", "plt.sca"):
-                return self._control(call)
-            elif call.function.owner != "library" or name in ("plt.gcf", "plt.subplot2grid"):
+                self._control(call)
+                return None
+            elif call.function.owner != "library" or name in (
+                "plt.gcf",
+                "plt.subplot2grid",
+                "plt.polar",
+            ):
                 call.figure = self._gcf(call)
-            if call.figure and (call.function.owner == "axes" or name == "plt.gca"):
+            if call.figure and (
+                call.function.owner == "axes" or name in ("plt.gca", "plt.polar", "plt.matshow")
+            ):
+                call.pyplot = True
                 call.panel = self._gca(call.figure, call)
         figure = call.panel.figure if call.panel else call.figure
         if figure is None or isinstance(call.owner, Artist):
             return None
         if name == "plt.clf":
-            return self._clear(figure, call, through_pyplot)
+            self._clear(figure, call, through_pyplot)
+            return None
         if name in ("plt.figure", "plt.gcf", "plt.gca.get_figure"):
             return figure
         if name == "plt.gca":
@@ -125,8 +133,7 @@ class Canvas:
             return call.panel
         if name in ("plt.twinx", "plt.twiny"):
             host = call.panel or self._gca(figure, call)
-            twin = self._new_panel(figure, call, twin_of=host)
-            return twin
+            return self._new_panel(figure, call, twin_of=host)
         if call.role == "create":
             figure.whole, figure.current = False, None
             if name == "plt.subplot_mosaic" and through_pyplot:
@@ -231,7 +238,8 @@ class Canvas:
 
 def _projection(call: Call) -> str | None:
     """Of the axes that the call makes."""
-    if call.starred:
+    given = [call.things.get(node) for node in call.node.args]
+    if call.starred or (call.method == "add_axes" and not any(isinstance(g, Data) for g in given)):
         return None
     if call.has("subplot_kw"):
         options = call.literal("subplot_kw")
@@ -260,7 +268,7 @@ def _returned(call: Call) -> Thing:
         return Data("tuple", items=(*histogram_of(bins if single else None).items, None))
     if call.name == "plt.hist2d":
         return Data("tuple", items=(None, None, None, Artist("QuadMesh", call, call.panel)))
-    if kind in (None, "Axes", "Figure"):
+    if kind in (None, "Axes", "Figure") or (call.panel and call.panel.projection == "3d"):
         return None
     artist = Artist(kind, call, call.panel)
     if call.name in ("plt.bar", "plt.barh"):

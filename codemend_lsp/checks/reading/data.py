@@ -20,7 +20,14 @@ DATE = re.compile(
     r"(?:(?P<iso>\d{4}[-/]\d\d?[-/]\d\d?)|(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]\d{4})"
     r"(?:[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)?"
 )
-_FORMS = {list: "list", tuple: "tuple", range: "range", dict: "dict", set: "set", str: "text"}
+_FORMS: dict[type, str] = {
+    list: "list",
+    tuple: "tuple",
+    range: "range",
+    dict: "dict",
+    set: "set",
+    str: "text",
+}
 _SAMPLED = 300
 
 

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import ast
 import builtins
-import math
 import operator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from codemend_lsp.checks.reading import frames
-from codemend_lsp.checks.reading.containers import flattened, item_of, mapping
-from codemend_lsp.checks.reading.knowledge import Knowledge, library
 from codemend_lsp.checks.reading.calling import call
-from codemend_lsp.checks.reading.data import SEQUENCES, Data, Table, known
+from codemend_lsp.checks.reading.containers import flattened, item_of, mapping
+from codemend_lsp.checks.reading.data import Data, Table, known
 from codemend_lsp.checks.reading.folding import MOST_VALUES, weight
+from codemend_lsp.checks.reading.knowledge import Knowledge, library
 from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Library, Local, Panel, Thing
-
 
 _PARTS = {"xaxis": "XAxis", "yaxis": "YAxis", "title": "Text", "spines": "Spines"}
 _PART_LISTS = {"lines": "Line2D", "patches": "Patch", "containers": "Container", "texts": "Text"}

@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 
 from codemend_lsp.checks.reading import frames
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.source import Source
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.facts.tables import Sources
 from codemend_lsp.tables.scope import tables_at
 

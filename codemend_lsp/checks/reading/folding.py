@@ -161,7 +161,7 @@ class Folder:
         if name not in (*_ELEMENTWISE, *_RESHAPING):
             return None
         if "dtype" in named or (len(given) > 1 and name in ("array", "asarray")):
-            return Data("array", count=first and first.length)
+            return Data("array", count=first.length if first else None)
         if first and first.form in ("view", "set"):
             return None
         done = self.apply(getattr(np, name), given, named)
@@ -180,7 +180,8 @@ class Folder:
         if name not in _RANDOM:
             return None
         self._draws += 1
-        draw = getattr(np.random.default_rng(self._draws), name.replace("randint", "integers"), 0)
+        method = {"randint": "integers", "random_sample": "random"}.get(name, name)
+        draw = getattr(np.random.default_rng(self._draws), method)
         drawn = self.apply(draw, given, named, _size(given, named, _RANDOM[name], 1))
         return drawn and replace(drawn, random=True, exact=drawn.exact and not drawn.single)
 

@@ -20,9 +20,9 @@ cumsum diff pct_change reindex replace filter rename_axis div add sub mul abs co
 
 
 def literal(thing: Any) -> Any:
-    """Its value, or None."""
+    """Its value where that is plain Python, or None."""
     sure = isinstance(thing, Data) and thing.known and thing.exact and not thing.random
-    return thing.value if sure else None
+    return thing.value if sure and not isinstance(thing.value, np.ndarray) else None
 
 
 def names_in(thing: Any) -> list[str] | None:
@@ -112,7 +112,7 @@ def _table(data: Any, index: Any, names: Any, by_position: bool) -> Table:
     if by_position or not isinstance(data, Data):
         return Table(dict.fromkeys(listed or (), Data("series")), bool(listed), rows)
     if data.form == "dict" and names is None and (keys := names_in(data.index)) is not None:
-        cells = data.items if len(data.items) == len(keys) else [None] * len(keys)
+        cells: Sequence[Any] = data.items if len(data.items) == len(keys) else [None] * len(keys)
         columns = dict(zip(keys, map(as_series, cells), strict=True))
         aligned = any(getattr(cell, "form", "series") in ("series", "dict") for cell in cells)
         lengths = [] if aligned else [c.length for c in columns.values() if c.length is not None]

@@ -97,4 +97,3 @@ class Knowledge(ABC):
         thing = self.things.get(node)
         if isinstance(thing, Table | Data):
             self.change(thing, Table() if isinstance(thing, Table) else Data(thing.form), node)
-

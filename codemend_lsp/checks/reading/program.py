@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from codemend_lsp.catalog.versions import Versions
-from codemend_lsp.checks.reading.things import NOTHING, Call
 from codemend_lsp.checks.reading.data import Data
 from codemend_lsp.checks.reading.files import Files
 from codemend_lsp.checks.reading.frames import literal
 from codemend_lsp.checks.reading.source import Source
-from codemend_lsp.checks.reading.things import Panel, Thing
+from codemend_lsp.checks.reading.things import NOTHING, Call, Panel, Thing
 from codemend_lsp.checks.reading.walking import Walker
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.tables import Sources
@@ -96,5 +95,5 @@ class Program:
         )
 
     def has(self, library: str, version: tuple[int, int]) -> bool:
-        """Whether the user's library is that new. One of unknown version is taken for the latest."""
+        """Whether the user's library is that new. An unknown version counts as the latest."""
         return not self.versions.before(library, version)

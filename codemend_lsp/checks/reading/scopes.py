@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.source import Source
-from codemend_lsp.checks.reading.things import Figure, Grid, Library, Local, Panel, Thing
+from codemend_lsp.checks.reading.things import Call, Figure, Grid, Library, Local, Panel, Thing
 
 CHANGING_METHODS = frozenset(
     """append extend insert remove pop clear sort reverse update add setdefault fill resize

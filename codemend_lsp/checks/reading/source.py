@@ -16,7 +16,9 @@ MOST_CHARACTERS = 1_000_000
 class Source:
     def __init__(self, script: Script) -> None:
         if (size := len(script.text)) > MOST_CHARACTERS:
-            raise Refusal(f"It has {size:,} characters; the limit for checks is {MOST_CHARACTERS:,}.")
+            raise Refusal(
+                f"It has {size:,} characters; the limit for checks is {MOST_CHARACTERS:,}."
+            )
         self.script, self.text, self.cells = script, script.text, script.cells
         tree = script.tree
         self.tree, self.broken = tree.module, sorted(tree.broken)

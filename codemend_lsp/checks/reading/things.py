@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.checks.reading.frames import literal
-
 from codemend_lsp.checks.reading.data import Data, Table
+from codemend_lsp.checks.reading.frames import literal
 
 # A compound statement, and which of its suites.
 Block = tuple[ast.AST, int]
@@ -230,6 +229,14 @@ class Call:
     def table(self) -> Table | None:
         found = self.owner if self.name.startswith("df.") else self.thing("data")
         return found if isinstance(found, Table) else None
+
+    @property
+    def table_node(self) -> ast.expr | None:
+        """The expression that one of pandas' plots is called on."""
+        holder = self.receiver if self.name.startswith("df.") else None
+        return (
+            holder.value if isinstance(holder, ast.Attribute) and holder.attr == "plot" else holder
+        )
 
     def is_a(self, family: str) -> bool:
         return bool(self.function) and catalog().in_family(family, self.name, self.kind)

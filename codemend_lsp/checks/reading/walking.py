@@ -4,26 +4,24 @@ from __future__ import annotations
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from codemend_lsp.checks.reading import frames
 from codemend_lsp.checks.reading.containers import item_of, unpacked
+from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.evaluating import evaluate
 from codemend_lsp.checks.reading.knowledge import Binding, Knowledge, library
-from codemend_lsp.checks.reading.things import Block, Call
-from codemend_lsp.checks.reading.canvas import Canvas
-from codemend_lsp.checks.reading.data import Data, Table
-from codemend_lsp.checks.reading.files import Files
-from codemend_lsp.checks.reading.folding import Folder
-from codemend_lsp.checks.reading.scopes import Functions, changed_in, joined, parameters, stored_in
-from codemend_lsp.checks.reading.source import Source
-from codemend_lsp.checks.reading.things import Grid, Library, Local, Panel, Thing, figures_in
-from codemend_lsp.checks.surface import members
+from codemend_lsp.checks.reading.scopes import changed_in, joined, parameters, stored_in
+from codemend_lsp.checks.reading.things import (
+    Grid,
+    Library,
+    Local,
+    Panel,
+    Thing,
+)
 from codemend_lsp.rewriting.imports import MODULES
 
 _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break)
@@ -256,5 +254,3 @@ def _name_cells(grid: Grid, name: str) -> None:
     for place, panel in np.ndenumerate(grid.cells):
         if not panel.many and (not panel.name or "[" in panel.name):
             panel.name = f"{name}[{', '.join(map(str, place))}]"
-
-

@@ -6,10 +6,9 @@ import ast
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part, listed
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Artist, Figure, class_of
+from codemend_lsp.checks.reading.things import CURVES, Artist, Call, Figure, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.values import is_colour
 from codemend_lsp.checks.wording import axes_of, spelt
@@ -76,7 +75,7 @@ def loose_numbers(program: Program) -> Iterator[Mistake]:
 
 @rule("raises")
 def misplaced_argument(program: Program) -> Iterator[Mistake]:
-    """An argument is in the place of another, as in `plt.pie(sizes, labels)` or `text("a", 1, 2)`."""
+    """An argument is in the place of another, as in `plt.pie(sizes, labels)`."""
 
     def name_it(node: ast.expr, keyword: str, instead: str) -> Mistake:
         edit = Edit(f"Pass it as `{keyword}`").replace(node, f"{keyword}=", node)
@@ -178,10 +177,8 @@ def missing_argument(program: Program) -> Iterator[Mistake]:
                 given[0], "*np.transpose(", given[0], ")"
             )
         else:
-            edit.prepend(
-                call,
-                *([given[0], ".index"] if forms == ["series"] else ["range(len(", given[0], "))"]),
-            )
+            head, tail = ("", ".index") if forms == ["series"] else ("range(len(", "))")
+            edit.prepend(call, head, given[0], tail)
         yield Mistake(
             call.node,
             f"{spelt(program, call)} needs both the places and the values.",
@@ -321,11 +318,10 @@ def many_for_one(program: Program) -> Iterator[Mistake]:
     for call in program.named(*CURVES):
         colours, values = call.data("color"), call.data("y")
         if (node := call.argument("color")) and colours.holds == "text" and not colours.single:
-            edit = None
-            if len(values.shape or ()) == 2 and call.alone:
-                edit = Edit("Set the colours in turn").drop(call, call.named["color"])
-                edit.before(call.statement, axes_of(call), ".set_prop_cycle(color=", node, ")")
-            yield Mistake(node, "A line has one colour.", edit)
+            edit = Edit("Set the colours in turn").drop(call, call.named["color"])
+            edit.before(call.statement, axes_of(call), ".set_prop_cycle(color=", node, ")")
+            several = len(values.shape or ()) == 2 or len(call.node.args) > 3
+            yield Mistake(node, "A line has one colour.", edit if several else None)
 
 
 def _for_each(

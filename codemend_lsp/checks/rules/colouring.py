@@ -6,11 +6,12 @@ import ast
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from codemend_lsp.checks.editing import Edit, Fresh, Part, listed
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Artist, Figure, Panel
+from codemend_lsp.checks.reading.things import Artist, Call, Figure, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.values import is_colour
 from codemend_lsp.checks.wording import having, held_in, named_axes, names_in, shown
@@ -87,7 +88,7 @@ def colorbar_without_image(program: Program) -> Iterator[Mistake]:
 def colour_values(program: Program) -> Iterator[Mistake]:
     """The values that colour a scatter are not given as `c=`, or are names."""
     for call in program.named("plt.scatter"):
-        colours, count = call.data("color"), call.data("x").length
+        colours = call.data("color")
         keyword, values = call.named.get("color"), call.data("c")
         if (
             keyword
@@ -125,12 +126,7 @@ def colour_values(program: Program) -> Iterator[Mistake]:
             and not re.search(r"set_array|\bset\(", program.source.text)
         ):
             sizes = call.named.get("s")
-            unused = [
-                target for statement in program.nodes(ast.Assign)
-                if isinstance(target := statement.targets[0], ast.Name) and not program.uses(target.id)
-                and count and program.data(target).length == count and program.data(target).holds == "number"
-                and statement.lineno < call.node.lineno
-            ]  # fmt: skip
+            unused = _unused_values(program, call)
             edits = [
                 Edit(f"Colour by `{name.id}`").set(call, "c", name)
                 for name in unused
@@ -145,6 +141,14 @@ def colour_values(program: Program) -> Iterator[Mistake]:
                 *edits,
                 certainty="evident" if unused else "choice",
             )
+
+
+def _unused_values(program: Program, call: Call) -> list[ast.Name]:
+    """The variables that have a number for each of the call's points, and that nothing reads."""
+    targets = (s.targets[0] for s in program.nodes(ast.Assign) if s.lineno < call.node.lineno)
+    names = (t for t in targets if isinstance(t, ast.Name) and not program.uses(t.id))
+    wanted = ("number", call.data("x").length or -1)
+    return [n for n in names if (program.data(n).holds, program.data(n).length) == wanted]
 
 
 @rule("misdraws", "mend-colours")
@@ -163,18 +167,17 @@ def image_colours(program: Program) -> Iterator[Mistake]:
             and len(image.shape or ()) == 3
             and image.form == "array"
             and image.value.shape[2] > 2
+        ) and (
+            image.value.dtype.kind == "f"
+            and image.numbers is not None
+            and 10 < image.numbers.max() <= 255
         ):
-            if (
-                image.value.dtype.kind == "f"
-                and image.numbers is not None
-                and 10 < image.numbers.max() <= 255
-            ):
-                edit = Edit("Scale it to 1").replace(node, node, " / 255")
-                yield Mistake(
-                    node,
-                    "Colours that are floats run from 0 to 1, so these are clipped to white.",
-                    edit,
-                )
+            edit = Edit("Scale it to 1").replace(node, node, " / 255")
+            yield Mistake(
+                node,
+                "Colours that are floats run from 0 to 1, so these are clipped to white.",
+                edit,
+            )
 
 
 @rule("misdraws")
@@ -230,6 +233,10 @@ def colorbar_fits_one_panel(program: Program) -> Iterator[Mistake]:
         if not shared or any(
             call.has("vmin", "vmax", "norm", "**") or not call.node.args for call in images
         ):
+            continue
+        values = [program.data(call.node.args[-1]).numbers for call in images]
+        ranges = np.array([(v.min(), v.max()) for v in values if v is not None])
+        if len(ranges) == len(images) > 1 and np.ptp(ranges, axis=0).max() <= 0.1 * np.ptp(ranges):
             continue
         arrays: list[Part] = ["(", *listed([call.node.args[-1] for call in images]), ")"]
         start: ast.stmt = images[0].statement

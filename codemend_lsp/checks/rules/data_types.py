@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import DATE, GAPS, Data, Table
 from codemend_lsp.checks.reading.program import Program
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.ticks import tickers
 from codemend_lsp.checks.wording import along, axes_of, shown
@@ -39,23 +39,15 @@ def _drawn(program: Program) -> Iterator[tuple[Call, ast.expr, Data, bool]]:
         for name, is_value in names if call.role == "draw" else ():
             if node := call.argument(name):
                 yield call, node, call.data(name), is_value
-        if call.name.startswith("df.") and isinstance(call.owner, Data) and call.receiver:
-            accessor = (
-                call.receiver
-                if call.method in ("plot", "hist") and getattr(call.receiver, "attr", "") != "plot"
-                else getattr(call.receiver, "value", call.receiver)
-            )
-            yield call, accessor, call.owner, True
+        if isinstance(call.owner, Data) and call.table_node:
+            yield call, call.table_node, call.owner, True
 
 
 def _column_of(program: Program, call: Call, node: ast.expr) -> tuple[ast.Name, str] | None:
     """The table and the column that an argument is."""
     name = program.literal(node)
     if isinstance(name, str):
-        holder = call.argument("data") or call.receiver
-        holder = (
-            holder.value if isinstance(holder, ast.Attribute) and holder.attr == "plot" else holder
-        )
+        holder = call.argument("data") or call.table_node
     else:
         holder, name = getattr(node, "value", None), program.data(node).column
     is_table = isinstance(holder, ast.Name) and isinstance(program.thing(holder), Table)
@@ -82,7 +74,9 @@ def _convert(
 
 def _samples(data: Data) -> list[str]:
     item = data.item.value if isinstance(data.item, Data) and data.item.known else None
-    return data.texts or (data.spelling if isinstance(data.spelling, list) else [item] * bool(item))
+    return data.texts or (
+        data.spelling if isinstance(data.spelling, list) else [str(item)] * bool(item)
+    )
 
 
 def _number_text(data: Data) -> NumberText:
@@ -103,7 +97,7 @@ def _is_even(numbers: Sequence[float]) -> bool:
 
 @rule("misdraws", "mend-text-numbers", "mend-empty-plot")
 def numbers_as_text(program: Program) -> Iterator[Mistake]:
-    """Numbers are held as text, so they are drawn as names, evenly spaced in order of appearance."""
+    """Numbers are held as text, so they are drawn as names, in order of appearance."""
     for call, node, data, is_value in _drawn(program):
         unread = (
             data.holds == "text"
@@ -220,14 +214,14 @@ def numbers_as_dates(program: Program) -> Iterator[Mistake]:
     for call, node, data, is_value in _drawn(program):
         numbers = (data.among or data).numbers if data.holds == "number" and not is_value else None
         if numbers is not None and 1e9 < numbers.min() <= numbers.max() < 2.2e9:
-            edit = _convert(
+            fix = _convert(
                 program, call, node, "Convert to dates", "pd.to_datetime(", ", unit='s')"
             )
             dated = any(user.panel is call.panel for user, _, _ in tickers(program, r"\w*Date\w+"))
             yield Mistake(
                 node,
                 f"{shown(program, node)} looks like seconds since 1970.",
-                edit,
+                fix,
                 certainty="evident" if dated else "doubtful",
             )
 
@@ -338,7 +332,7 @@ def list_arithmetic(program: Program) -> Iterator[Mistake]:
                 edit = Edit("Make it an array").replace(side, "np.array(", side, ")")
                 yield Mistake(
                     side,
-                    f"{shown(program, side)} is a {data.form}, which has no arithmetic item by item.",
+                    f"{shown(program, side)} is a {data.form}, not an array of numbers.",
                     edit,
                 )
                 break

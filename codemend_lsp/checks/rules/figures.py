@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part, Raw
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Figure, Panel
+from codemend_lsp.checks.reading.things import Call, Figure, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import (
     can_move_up,
@@ -75,7 +75,11 @@ def own_figure(program: Program) -> Iterator[Mistake]:
         if prepared.made.unit is not maker.unit or not prepared.made.surely_before(maker):
             continue
         free = [p for p in prepared.panels if not p.drawn and p not in taken and not p.twin_of]
-        if prepared.drawn and not (free and maker.draws) or maker.loops and prepared.panels[1:]:
+        if (prepared.drawn and not (free and maker.draws)) or (maker.loops and prepared.panels[1:]):
+            continue
+        if maker.role == "create" and not (
+            prepared.implicit or prepared.made.has("figsize") or prepared.made.alone
+        ):
             continue
         why = f"{spelt(program, maker)} makes a figure of its own, so the one above stays empty."
         if maker.draws and free:
@@ -105,11 +109,8 @@ def _use_prepared(
                     edit.set(maker, keyword.arg or "", keyword.value)
         if not others or maker.name != "df.plot":
             return edit
-    if (
-        maker.name in ("df.plot", "df.boxplot")
-        or maker.name in _AXES_LEVEL
-        and free
-        and not prepared.implicit
+    if maker.name in ("df.plot", "df.boxplot") or (
+        maker.name in _AXES_LEVEL and free and not prepared.implicit
     ):
         current = prepared.current if prepared.current in free else None
         panel = free[0] if free and free[0].name else current
@@ -202,8 +203,7 @@ def split_figure(program: Program) -> Iterator[Mistake]:
         if (
             maker.has("title", "figsize", "subplots")
             or maker.kind == "pie"
-            or held_in(maker)
-            and first.panels[0].name == getattr(held_in(maker), "id", "")
+            or (held_in(maker) and first.panels[0].name == getattr(held_in(maker), "id", ""))
         ):
             continue
         bare = len(maker.earlier(first.calls)) == len(first.drawn) + (first.made.role == "create")
@@ -250,21 +250,24 @@ def figure_not_cleared(program: Program) -> Iterator[Mistake]:
             anew = having(inside, "plt.title") or made in inside
             if program.literal(save.argument("fname")) is None:
                 yield Mistake(save.node, why, edit, certainty="evident" if anew else "doubtful")
-        for earlier, later in zip(saves, saves[1:], strict=False):
+        for earlier, later in itertools.pairwise(saves):
             between = later.earlier(earlier.later(figure.calls))
             if (
-                between
-                and all(c.pyplot and c.beside(earlier) for c in between)
-                and not having(between, *_CLEARING)
+                (
+                    between
+                    and all(c.pyplot and c.beside(earlier) for c in between)
+                    and not having(between, *_CLEARING)
+                )
+                and any(call.role == "draw" for call in between)
+                and not earlier.loops
             ):
-                if any(call.role == "draw" for call in between) and not earlier.loops:
-                    retitled = having(between, "plt.title") and having(
-                        earlier.earlier(figure.calls), "plt.title"
-                    )
-                    edit = Edit("Start a new figure").before(between[0].statement, "plt.figure()")
-                    yield Mistake(
-                        later.node, why, edit, certainty="evident" if retitled else "doubtful"
-                    )
+                retitled = having(between, "plt.title") and having(
+                    earlier.earlier(figure.calls), "plt.title"
+                )
+                edit = Edit("Start a new figure").before(between[0].statement, "plt.figure()")
+                yield Mistake(
+                    later.node, why, edit, certainty="evident" if retitled else "doubtful"
+                )
 
 
 @rule("misdraws", "mend-piled-up", "save-before-show")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Raw
@@ -42,7 +43,10 @@ def missing_import(program: Program) -> Iterator[Mistake]:
                 node, f"`{name}` is never imported.", Edit(f"Add `{line}`").add_import(line)
             )
     imports = [*program.nodes(ast.Import), *program.nodes(ast.ImportFrom)]
-    if not any(w in program.text(line) for line in imports for w in ("pyplot", "seaborn", "pylab")):
+    plain = (
+        r"(?:import|from) (?:matplotlib|numpy|pandas|math|os|sys|csv|random|datetime)\b(?!.*pyplot)"
+    )
+    if all(re.match(plain, program.text(line)) for line in imports):
         for use in program.nodes(ast.Attribute):
             if program.thing(use) == Library(_PYPLOT):
                 edit = Edit("Import it").add_import(f"import {_PYPLOT}")
@@ -109,7 +113,7 @@ def _meant(program: Program, alias: ast.alias) -> str | None:
         return _respelt(alias.name)
     for call in program.calls:
         through = isinstance(call.receiver, ast.Name) and call.receiver.id == alias.asname
-        if through and class_of(program.thing(call.receiver)) == "matplotlib":
-            if members(_PYPLOT).get(call.method) and not members("matplotlib").get(call.method):
-                return _PYPLOT
+        theirs = members(_PYPLOT).get(call.method) and not members("matplotlib").get(call.method)
+        if through and theirs and class_of(program.thing(call.receiver)) == "matplotlib":
+            return _PYPLOT
     return None

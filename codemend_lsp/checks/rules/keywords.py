@@ -3,24 +3,44 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from codemend_lsp.checks.editing import Edit, Part, listed
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Artist
+from codemend_lsp.checks.reading.things import CURVES, Artist, Call
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import nearest, table
 from codemend_lsp.checks.wording import axes_of, held_in, on_same_axes, spelt, style_tick_labels
 
 # They take any keyword, or more than the catalogue lists.
-_OPEN = ("plt.setp", "plt.rc", "plt.rcParams.update", "plt.axis", "sns.distplot", "pd.", "plt.getp")
+_OPEN = (
+    "plt.setp",
+    "plt.rc",
+    "plt.rcParams.update",
+    "plt.axis",
+    "sns.distplot",
+    "pd.",
+    "plt.getp",
+    "plt.gca.set_prop_cycle",
+)
 _SETTINGS = ("title", "xlabel", "ylabel", "xlim", "ylim")
+_EVERYWHERE = {
+    "color",
+    "label",
+    "alpha",
+    "linewidth",
+    "linestyle",
+    "fontsize",
+    "marker",
+    "cmap",
+    "s",
+}
 _FONT = ("fontsize", "fontweight", "color", "rotation", "horizontalalignment", "ha", "fontname")
 _LARGEST_DIAMETER = 15  # points; a larger marker size is an area already
 
 
-def outdated_entry(call: Call, keyword: str) -> dict | None:
+def outdated_entry(call: Call, keyword: str) -> Mapping[str, Any] | None:
     entries = table("outdated")["keywords"]
     return entries.get(f"{call.name}@{keyword}") or entries.get(f"{call.name[:3]}.*@{keyword}")
 
@@ -29,7 +49,16 @@ def _unknown(call: Call) -> list[ast.keyword]:
     function = call.function
     if not function or not function.parameters or call.name.startswith(_OPEN) or call.kind == "?":
         return []
-    if isinstance(call.owner, Artist) and call.owner.kind.endswith("Grid"):
+    is_map = (
+        call.name in ("sns.histplot", "sns.kdeplot", "sns.displot")
+        and call.has("x")
+        and call.has("y")
+    )
+    if (
+        is_map
+        or call.has("by")
+        or (isinstance(call.owner, Artist) and call.owner.kind.endswith("Grid"))
+    ):
         return []
     return [
         keyword
@@ -49,7 +78,7 @@ def unknown_keyword(program: Program) -> Iterator[Mistake]:
             why = f"{spelt(program, call)} takes no `{keyword.arg}`."
             edits = _renamed(program, call, keyword, _meant(call, keyword.arg or ""))
             edits = list(filter(None, [_rehoused(call, keyword, unknown)])) or edits
-            if edits and (call.flat or _is_slip(call, keyword)):
+            if edits and (call.flat or _is_slip(call, keyword.arg or "")):
                 yield Mistake(keyword, why, *edits)
             else:
                 yield Mistake(
@@ -57,9 +86,11 @@ def unknown_keyword(program: Program) -> Iterator[Mistake]:
                 )
 
 
-def _is_slip(call: Call, keyword: ast.keyword) -> bool:
+def _is_slip(call: Call, word: str) -> bool:
     """Whether it is wrong on any sort of Axes."""
-    return len(keyword.arg or "") > 4 and call.name != "plt.gca.set"
+    return word in (*_SETTINGS, "figsize") or (
+        not word.endswith("s") and set(_meant(call, word)) <= _EVERYWHERE
+    )
 
 
 def _meant(call: Call, word: str) -> list[str]:
@@ -186,7 +217,12 @@ def repeated_keyword(program: Program) -> Iterator[Mistake]:
             parameter = call.function.parameter(keyword.arg or "")
             name = parameter.name if parameter else keyword.arg
             name = "c" if (call.name, name) == ("plt.scatter", "color") else name
-            if name and name in seen and (call.role != "setting" or seen[name].arg == keyword.arg):
+            if (
+                name
+                and name in seen
+                and name not in ("linewidths", "edgecolors")
+                and (call.role != "setting" or seen[name].arg == keyword.arg)
+            ):
                 first = seen[name]
                 doomed = first if name == "c" and keyword.arg == "c" else keyword
                 doomed = doomed if name == "c" else first
@@ -230,7 +266,7 @@ def ticks_without_places(program: Program) -> Iterator[Mistake]:
         for call in program.named(f"plt.{axis}ticks", f"plt.gca.set_{axis}ticklabels"):
             styles = [k for k in call.node.keywords if k.arg not in ("ticks", "labels", "minor")]
             receiver, is_ticks = call.receiver, call.name.endswith("ticks")
-            if call.starred or not receiver:
+            if call.starred or not receiver or call.has("crs"):
                 continue
             if call.pyplot:
                 if (labels := call.argument("labels")) and not call.has("ticks"):

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Panel
+from codemend_lsp.checks.reading.things import CURVES, Call, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.values import meant
 from codemend_lsp.checks.wording import (
@@ -50,7 +49,7 @@ def _labelled(calls: list[Call]) -> list[Call]:
     return [
         c
         for c in calls
-        if c.draws and c.has("label") and not str(c.literal("label")).startswith("_")
+        if c.draws and "label" in c.named and str(c.literal("label"))[:1] not in "_"
     ]
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.things import Call
+from codemend_lsp.checks.editing import Edit, Fresh, Part, Raw, listed
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Artist, Figure, Library, Panel, Thing, class_of
+from codemend_lsp.checks.reading.things import Artist, Call, Figure, Library, Panel, Thing, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import members, nearest, table
 from codemend_lsp.checks.wording import figure_name, named_axes, shown, style_tick_labels
@@ -16,6 +15,7 @@ from codemend_lsp.checks.wording import figure_name, named_axes, shown, style_ti
 PYPLOT = "matplotlib.pyplot"
 _AXES = ("Axes", "Axes3D", "PolarAxes")
 _NOUNS = {PYPLOT: "pyplot", "PlotAccessor": "pandas' `plot`"} | dict.fromkeys(_AXES, "An Axes")
+_USUAL = {"plt": PYPLOT, "sns": "seaborn"}
 _PANDAS = ("DataFrame", "Series")
 _OF_ARRAYS = ("flat", "flatten", "ravel")
 _SILENT = (
@@ -56,15 +56,25 @@ def lacking(program: Program) -> Iterator[tuple[ast.Attribute, Thing, str]]:
 
 @rule("raises")
 def unknown_member(program: Program) -> Iterator[Mistake]:
-    """A method or function that this object does not have, such as `ax.xlabel` or `plt.set_xlim`."""
+    """A method that this object does not have, such as `ax.xlabel` or `plt.set_xlim`."""
     for node, owner, kind in lacking(program):
         elsewhere = kind == "Axes" and any(node.attr in members(other) for other in _AXES)
-        if kind in _SILENT or elsewhere or (kind in _AXES and node.attr in _OF_ARRAYS):
+        if (
+            kind in _SILENT
+            or elsewhere
+            or _shadowing(program, node.value)
+            or (kind in _AXES and node.attr in _OF_ARRAYS)
+        ):
             continue
         call = program.call_of(program.source.parent(node))
         call = call if call and call.node.func is node else None
         edits = _moved(program, node, owner, kind, call) or _respelt(node, kind)
-        if isinstance(owner, Panel) and owner.projection is None and not edits:
+        unsure = isinstance(owner, Panel) and owner.projection is None
+        if (
+            unsure
+            and f"set_{node.attr}" not in members(kind)
+            and node.attr not in members("Figure")
+        ):
             continue  # other libraries' Axes have more
         noun = _NOUNS.get(kind, f"`{kind}`" if isinstance(owner, Library) else f"A `{kind}`")
         why = f"{noun} has no `{node.attr}`."
@@ -205,7 +215,11 @@ def not_a_function(program: Program) -> Iterator[Mistake]:
             )
     for node in program.nodes(ast.Subscript):
         callee = node.value
-        if isinstance(callee, ast.Attribute) and _is_function(program, callee):
+        if (
+            isinstance(callee, ast.Attribute)
+            and callee.attr != "axis"
+            and _is_function(program, callee)
+        ):
             given = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             edit = Edit("Use round brackets").replace(node, callee, "(", *listed(given), ")")
             yield Mistake(node, f"{shown(program, callee)} is a function, and takes `(...)`.", edit)
@@ -271,3 +285,33 @@ def assigned_function(program: Program) -> Iterator[Mistake]:
             edit = Edit("Call it instead").replace(statement, *callee, "(", *given, ")")
             why = f"Assigning to {shown(program, node)} sets nothing in the plot; it takes a call."
             yield Mistake(node, why, edit)
+
+
+def _shadowing(program: Program, node: ast.expr) -> ast.Assign | None:
+    """The statement that has given a library's usual name to something else."""
+    where = program.binder(node) if getattr(node, "id", "") in _USUAL else None
+    imports = (alias for line in program.nodes(ast.Import) for alias in line.names)
+    if isinstance(where, ast.Assign) and not isinstance(program.thing(node), Library):
+        same = program.source.parent(where) is program.source.tree
+        return where if same and any(a.asname == getattr(node, "id", "") for a in imports) else None
+    return None
+
+
+@rule("raises")
+def shadowed_library(program: Program) -> Iterator[Mistake]:
+    """`plt` is assigned a plot, and is then used as the library again."""
+    for node in program.nodes(ast.Attribute):
+        statement, name = _shadowing(program, node.value), getattr(node.value, "id", "")
+        call = program.call_of(statement.value) if statement else None
+        if statement and call and call.function and members(_USUAL[name]).get(node.attr):
+            if node.attr in members(class_of(call.result)):
+                continue
+            target, edit = statement.targets[0], Edit("Leave the name to the library")
+            if isinstance(target, ast.Tuple):
+                for element in target.elts:
+                    edit.replace(
+                        element, Fresh("ax") if getattr(element, "id", "") == name else element
+                    )
+            else:
+                edit.replace(statement, statement.value)
+            yield Mistake(target, f"After this, `{name}` is no longer the library.", edit)

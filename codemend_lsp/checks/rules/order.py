@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
 from codemend_lsp.checks.editing import Edit
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Figure, Library
+from codemend_lsp.checks.reading.things import Call, Figure, Library
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import can_move_up, having, outermost, spelt
 
 TEXTS = ("plt.title", "plt.xlabel", "plt.ylabel", "plt.suptitle")
-_VISIBLE = (*TEXTS, "plt.legend", "plt.grid", "plt.xlim", "plt.ylim", "plt.xticks", "plt.yticks",
-            "plt.tight_layout", "plt.colorbar", "plt.xscale", "plt.yscale", "plt.gca.set")  # fmt: skip
+_VISIBLE = (
+    *TEXTS,
+    "plt.legend",
+    "plt.grid",
+    "plt.xlim",
+    "plt.ylim",
+    "plt.xticks",
+    "plt.yticks",
+    "plt.tight_layout",
+    "plt.colorbar",
+    "plt.xscale",
+    "plt.yscale",
+    "plt.gca.set",
+)
 _THEMES = ("plt.style.use", "sns.set", "sns.set_theme", "sns.set_style", "sns.set_context")
 _ENDS = {"plt.show": "shown", "plt.close": "closed", "plt.clf": "cleared"}
 
@@ -56,7 +68,7 @@ def save_after_show(program: Program) -> Iterator[Mistake]:
         if not saves or saves[-1].earlier(figure.drawn):
             continue
         if endings := _endings(figure):
-            why = f"The figure is gone once it is {_ENDS[endings[0].name]}, so this saves a blank one."
+            why = f"The figure is gone once {_ENDS[endings[0].name]}, so this saves a blank one."
             sure = not endings[0].loops or endings[0].loops == saves[0].loops
             edit = _end_later(endings, saves[-1], figure)
             if not sure and saves[0].alone:
@@ -79,7 +91,7 @@ def change_after_show(program: Program) -> Iterator[Mistake]:
         late = [call for call in strays if call.draws or call.role in ("setting", "layout")]
         data = [call for call in figure.drawn if call.role == "draw"]
         if late and endings and not data and not having(strays, "plt.savefig"):
-            why = f"The figure is gone once it is {_ENDS[endings[0].name]}, so this goes to a new, empty one."
+            why = f"The figure is gone once {_ENDS[endings[0].name]}, so this goes to a new one."
             yield Mistake(late[0].node, why, _end_later(endings, late[-1], figure))
         shows = [call for call in having(figure.calls, "plt.show") if call.method == "show"]
         if not (shows and figure.whole) or program.interactive or program.source.cells:
@@ -116,10 +128,10 @@ def _shown_too_soon(program: Program) -> Iterator[Mistake]:
     ended = (
         before[-1] if before and before[-1].name in ("plt.close", "plt.clf", "plt.cla") else None
     )
-    if ended and ended.alone and ended.beside(show) and ended.figure and ended.figure.drawn:
-        if len(program.figures) == 1:
-            edit = Edit(f"Move `{ended.method}` down").move([ended.statement], show.statement, True)
-            yield Mistake(show.node, f"`{ended.method}` has left nothing to show.", edit)
+    only = program.figures[0] if len(program.figures) == 1 else None
+    if ended and ended.alone and ended.beside(show) and only and only.drawn:
+        edit = Edit(f"Move `{ended.method}` down").move([ended.statement], show.statement, True)
+        yield Mistake(show.node, f"`{ended.method}` has left nothing to show.", edit)
 
 
 @rule("misdraws", "save-before-show", "mend-no-effect")
@@ -130,8 +142,7 @@ def change_after_save(program: Program) -> Iterator[Mistake]:
         if (
             not (saves and figure.whole and saves[-1].alone)
             or saves[-1].loops
-            or _endings(figure)
-            and _strays(figure)
+            or (_endings(figure) and _strays(figure))
         ):
             continue
         save = saves[-1]
@@ -165,7 +176,12 @@ def _styling(program: Program) -> Iterator[tuple[ast.stmt, list[str]]]:
         if isinstance(node, ast.Subscript) and program.thing(node.value) == Library(
             "matplotlib.rcParams"
         ):
-            yield program.source.statement(node), [program.literal(node.slice)]
+            statement = program.source.statement(node)
+            restores = (
+                program.literal(getattr(statement, "value", None)) is None
+                and program.text(node) in program.source.text[: program.source.span(node).start]
+            )
+            yield statement, [program.literal(node.slice)] * (not restores)
 
 
 def _reads(figure: Figure, key: object) -> Call | None:
@@ -173,9 +189,16 @@ def _reads(figure: Figure, key: object) -> Call | None:
     group = str(key).partition(".")[0]
     if group == "figure":
         return figure.made
-    if group == "axes" and "unicode" not in str(key):
+    if re.match(
+        r"axes\.(?:$|facecolor|edgecolor|grid|linewidth|prop_cycle|spines|labelsize)", str(key)
+    ):
         return figure.panels[-1].made if figure.panels else None
-    uses = group in ("lines", "image", "patch") or key in ("font.size", "font.")
+    uses = group in ("lines", "patch") or key in (
+        "font.size",
+        "font.",
+        "image.cmap",
+        "axes.titlesize",
+    )
     return figure.drawn[-1] if uses and figure.drawn else None
 
 
@@ -258,7 +281,8 @@ def _undoes(later: Call, setting: Call) -> bool:
                 for bound in bounds
                 for n in getattr(getattr(bound, "numbers", None), "tolist", list)()
             ]
-            return len(numbers) == 2 and numbers[0] < numbers[1]
+            images = any(call.is_a("images") for call in (later.panel.drawn if later.panel else ()))
+            return len(numbers) == 2 and numbers[0] < numbers[1] and not images
     if later.name == "sns.heatmap":
         return setting.name in TEXTS[1:3]
     if later.name != "df.plot" or later.kind not in ("line", "bar", "area", "scatter"):

@@ -9,9 +9,8 @@ from typing import Any
 
 from codemend_lsp.catalog.versions import spelt as spelt_version
 from codemend_lsp.checks.editing import Edit, Part, Raw, Where, listed
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Figure, Panel, class_of
+from codemend_lsp.checks.reading.things import Call, Figure, Panel, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.keywords import outdated_entry
 from codemend_lsp.checks.surface import table
@@ -101,7 +100,7 @@ def outdated_keyword(program: Program) -> Iterator[Mistake]:
 
 @rule("deprecated", "mend-empty-plot", "mend-no-effect")
 def outdated_matplotlib(program: Program) -> Iterator[Mistake]:
-    """An old way of using matplotlib, such as `gca(projection=...)`, `Axes3D(fig)` or `plot_date`."""
+    """An old way of using matplotlib, such as `gca(projection=...)` or `plot_date`."""
     for call in program.calls:
         for where, what, entry, edit in _old_ways(program, call):
             yield from outdated(program, where, what, "matplotlib", entry, edit)
@@ -118,15 +117,14 @@ def outdated_matplotlib(program: Program) -> Iterator[Mistake]:
             is_list
             and isinstance(program.thing(node.value), Panel)
             and isinstance(statement, ast.Assign)
-        ):
-            if program.literal(statement.value) == []:
-                edit = Edit("Remove each").before(
-                    statement, "for artist in list(", node, "):\n    artist.remove()"
-                )
-                entry = {"gone": (3, 5)}
-                yield from outdated(
-                    program, node, "Assigning to it", "matplotlib", entry, edit.remove(statement)
-                )
+        ) and program.literal(statement.value) == []:
+            edit = Edit("Remove each").before(
+                statement, "for artist in list(", node, "):\n    artist.remove()"
+            )
+            entry = {"gone": (3, 5)}
+            yield from outdated(
+                program, node, "Assigning to it", "matplotlib", entry, edit.remove(statement)
+            )
 
 
 _Way = tuple[Where, str, Mapping[str, Any], Edit | None]
@@ -185,10 +183,10 @@ def _old_ways(program: Program, call: Call) -> Iterator[_Way]:
             edit.replace(given[0], "color=", given[0]),
         )
     elif last == "register_cmap" and call.name.startswith("matplotlib"):
-        name, cmap = (
+        label, cmap = (
             call.argument(k) or next(iter(given[n:]), None) for n, k in enumerate(("name", "cmap"))
         )
-        parts = listed([cmap, *([["name=", name]] if name else [])]) if cmap else []
+        parts = listed([cmap, *([["name=", label]] if label else [])]) if cmap else []
         edit = Edit("Use `colormaps.register`").replace(
             node, "plt.colormaps.register(", *parts, ")"
         )
@@ -230,7 +228,7 @@ def _old_ways(program: Program, call: Call) -> Iterator[_Way]:
             artist: list[Part] = (
                 [given[0]]
                 if method == "remove" and given
-                else [receiver, "[", *(given or ["-1"]), "]"]
+                else [receiver, "[", given[0] if given else "-1", "]"]
             )
             edit = Edit("Let the artist remove itself").replace(node, *artist, ".remove()")
             yield node, f"Changing `{receiver.attr}`", {"since": (3, 5), "gone": (3, 7)}, edit
@@ -247,16 +245,17 @@ def _old_ways(program: Program, call: Call) -> Iterator[_Way]:
             for limit in limits:
                 edit.set(norm, limit.arg or "", limit.value)
             yield limits[0], "`vmin` or `vmax` beside a norm", {"gone": (3, 5)}, edit
-    elif call.name in ("plt.scatter", "plt.bar") and (
-        edge := call.named.get("edgecolors") or call.named.get("edgecolor")
+    elif (
+        call.name in ("plt.scatter", "plt.bar")
+        and (edge := call.named.get("edgecolors") or call.named.get("edgecolor"))
+        and program.literal(edge.value) == ""
     ):
-        if program.literal(edge.value) == "":
-            yield (
-                edge,
-                "An empty colour",
-                {"gone": (3, 4)},
-                Edit("Write 'none'").replace(edge.value, "'none'"),
-            )
+        yield (
+            edge,
+            "An empty colour",
+            {"gone": (3, 4)},
+            Edit("Write 'none'").replace(edge.value, "'none'"),
+        )
 
 
 @rule("deprecated")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 
 from codemend_lsp.checks.editing import Edit, Part, Raw, listed
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Figure, Panel
+from codemend_lsp.checks.reading.things import Call, Figure, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import figure_name, having, named_axes, spelt, to_axes
 
@@ -42,7 +42,13 @@ def _axes_in_loop(program: Program, call: Call) -> ast.expr | None:
 def current_axes(program: Program) -> Iterator[Mistake]:
     """A call goes to pyplot's current axes, the last that were made, and not to those at hand."""
     for call in program.plotting:
-        opens = call.name == "df.plot" and call.figure and call.figure.made is call
+        opens = (
+            call.name == "df.plot"
+            and call.figure
+            and call.figure.made is call
+            and call.alone
+            and not call.has("subplots")
+        )
         if not (_follows_pyplot(call) or (opens and call.loops)) or not (
             call.panel and call.figure
         ):
@@ -80,7 +86,7 @@ def _panel_meant(program: Program, call: Call) -> Panel | None:
 
 
 def _next_in_turn(call: Call, figure: Figure) -> Panel | None:
-    """Where there are as many plots as panels and all but the last stay empty, each takes its own."""
+    """With as many plots as panels, and all but the last empty, each takes its own."""
     data = [other for other in figure.drawn if other.role == "draw"]
     grid = figure.made and figure.made.name == "plt.subplots"
     if not grid or len(data) != len(figure.panels) or any(other.loops for other in data):
@@ -96,7 +102,7 @@ def panel_used_twice(program: Program) -> Iterator[Mistake]:
         cells = [
             call for call in having(figure.calls, "plt.subplot") if call.panel and not call.loops
         ]
-        for first, second in zip(cells, cells[1:], strict=False):
+        for first, second in pairwise(cells):
             assert second.panel
             cell, used = second.panel.cell, {panel.cell for panel in figure.panels}
             if (

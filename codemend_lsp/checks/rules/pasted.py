@@ -22,9 +22,11 @@ def not_python(program: Program) -> Iterator[Mistake]:
     source = program.source
     for statement in source.tree.body if not source.has_cells else ():
         if source.magic(statement).startswith("%matplotlib"):
-            line = source.lines(statement.lineno, statement.lineno)
+            whole = source.lines(statement.lineno, statement.lineno)
             why = "`%matplotlib` works in a notebook, not in a script."
-            yield Mistake(Span(line.start, line.start + 11), why, Edit("Remove it").replace(line))
+            yield Mistake(
+                Span(whole.start, whole.start + 11), why, Edit("Remove it").replace(whole)
+            )
     for broken in source.broken:
         for found in _PLOTTING_LINE.finditer(source.text, *broken):
             span, line = Span(*found.span()), found[0]
@@ -34,7 +36,9 @@ def not_python(program: Program) -> Iterator[Mistake]:
             }
             for why, better in repairs.items():
                 if better != line and _parses(better) and not _parses(line):
-                    yield Mistake(span, why, Edit("Write it as Python does").replace(span, Raw(better)))
+                    yield Mistake(
+                        span, why, Edit("Write it as Python does").replace(span, Raw(better))
+                    )
                     break
 
 

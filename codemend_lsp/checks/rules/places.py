@@ -10,10 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Panel
+from codemend_lsp.checks.reading.things import CURVES, Call, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.ticks import is_logarithmic
 from codemend_lsp.checks.wording import (
@@ -133,7 +132,7 @@ def inverted_twice(program: Program) -> Iterator[Mistake]:
                 )
                 turns = [*limits.later(turns), *[limits] * falling]
             if len(turns) == 1 and not having(call.later(panel.figure.calls), call.name):
-                why = f"Line {turns[0].node.lineno} has inverted this axis already, so this turns it back."
+                why = f"Line {turns[0].node.lineno} has inverted this axis already."
                 yield Mistake(call.node, why, Edit("Remove it").remove(call.statement))
 
 
@@ -171,8 +170,7 @@ def _looks_like_degrees(data: Data) -> bool:
         45 <= numbers.max() <= 720
         and numbers.min() >= -360
         and not math.isclose(turns, round(turns), abs_tol=0.02)
-        or numbers.max() in (180, 360)
-    )
+    ) or numbers.max() in (180, 360)
 
 
 @rule("misdraws", "sort-line")
@@ -365,9 +363,8 @@ def invisible_line(program: Program) -> Iterator[Mistake]:
         ):
             continue
         style = call.literal("fmt") if call.has("fmt") else ""
-        if (
-            not isinstance(style, str)
-            or re.search(r"[.,ov^<>1-48spP*hH+xXDd|_]", re.sub(r"-\.|C\d", "", style))
+        if not isinstance(style, str) or (
+            re.search(r"[.,ov^<>1-48spP*hH+xXDd|_]", re.sub(r"-\.|C\d", "", style))
             and len(style) < 5
         ):
             continue

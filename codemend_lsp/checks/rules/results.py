@@ -7,10 +7,9 @@ from collections.abc import Iterator
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Fresh, Part, Raw, listed
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Panel, class_of
+from codemend_lsp.checks.reading.things import CURVES, Artist, Call, Figure, Grid, Panel, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import members
 from codemend_lsp.checks.wording import held_in, shown, spelt
@@ -34,7 +33,7 @@ def _used_as(program: Program, name: ast.expr, statement: ast.stmt) -> set[str]:
 
 @rule("raises")
 def figure_and_axes(program: Program) -> Iterator[Mistake]:
-    """`subplots` returns a figure and its Axes, in that order; `figure` and `subplot` return one."""
+    """`subplots` returns a figure, then its Axes; `figure` and `subplot` return one thing."""
     for call in program.named("plt.figure", "plt.subplot", "plt.axes"):
         target = _target(call)
         pair = isinstance(target, ast.Tuple) and len(target.elts) == 2
@@ -124,12 +123,12 @@ def array_as_axes(program: Program) -> Iterator[Mistake]:
         if node.attr not in _OF_ARRAYS
         and (node.attr in members("Axes") or f"set_{node.attr}" in members("Axes"))
     ]
-    for call in program.plotting:
-        single = call.name.startswith("sns.") or (
-            call.name == "df.plot" and not call.has("subplots", "by")
+    for plot in program.plotting:
+        single = plot.name.startswith("sns.") or (
+            plot.name == "df.plot" and not plot.has("subplots", "by")
         )
-        if single and (axes := call.argument("ax")):
-            uses.append((axes, call))
+        if single and (axes := plot.argument("ax")):
+            uses.append((axes, plot))
     drawn: dict[Grid, int] = {}
     for node, call in uses:
         grid = program.thing(node)
@@ -194,11 +193,11 @@ def _pick_panel(
 
 @rule("raises")
 def panel_index(program: Program) -> Iterator[Mistake]:
-    """An index that the Axes do not have: two for one row, any for a single Axes, or one too high."""
+    """An index that the Axes do not have: two for one row, any for one Axes, or too high."""
     for node in program.nodes(ast.Subscript):
         axes, index = program.thing(node.value), node.slice
         if isinstance(axes, Panel) and axes.made and not axes.many:
-            edit = Edit("Drop the index").replace(node, node.value)
+            edit: Edit | None = Edit("Drop the index").replace(node, node.value)
             one = axes.made.name == "plt.subplots"
             first = program.literal(index) in (0, (0, 0))
             if one and not first and program.literal(index) is None:
@@ -222,6 +221,10 @@ def panel_index(program: Program) -> Iterator[Mistake]:
                 shift = steps.form == "range" and steps.value == range(1, len(axes.cells) + 1)
                 edit = Edit("Count from 0").append(index, " - 1") if shift else None
                 yield Mistake(node, f"The loop goes past the {len(axes.cells)} Axes.", edit)
+    yield from _single_as_array(program)
+
+
+def _single_as_array(program: Program) -> Iterator[Mistake]:
     for node in program.nodes(ast.Attribute):
         axes = program.thing(node.value)
         if node.attr in ("flat", "flatten", "ravel") and isinstance(axes, Panel) and axes.made:

@@ -6,9 +6,9 @@ import ast
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, listed
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import Table
 from codemend_lsp.checks.reading.program import Program
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.outdated import outdated
 from codemend_lsp.checks.wording import spelt
@@ -93,7 +93,9 @@ def palette_without_hue(program: Program) -> Iterator[Mistake]:
         assert categories
         edit: Edit | None = Edit("Colour by the categories")
         if edit and (
-            call.has("x") and call.has("y") or call.name == "sns.countplot" or call.kind == "count"
+            (call.has("x") and call.has("y"))
+            or call.name == "sns.countplot"
+            or call.kind == "count"
         ):
             edit.set(call, "hue", categories)
             if order := call.argument("order"):

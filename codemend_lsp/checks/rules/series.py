@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import Data, Table
 from codemend_lsp.checks.reading.frames import date_order
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Panel
+from codemend_lsp.checks.reading.things import CURVES, Call, Panel
 from codemend_lsp.checks.rule import Certainty, Mistake, rule
 from codemend_lsp.checks.wording import having, on_same_axes, shown
 
@@ -21,13 +21,12 @@ _SMOOTH = 0.5  # the correlation of neighbours above which values follow a path
 
 
 def _joins_points(call: Call) -> bool:
-    style = call.literal("fmt" if call.name != "df.plot" else "style") or ""
+    style = call.literal("fmt" if call.name != "df.plot" else "style")
+    style = style if isinstance(style, str) else ""
     line = call.literal("linestyle") if call.has("linestyle") else "-"
     marked = (
-        re.search(r"[.,ov^<>1-48spP*hH+xXDd|_]", re.sub(r"-\.|C\d", "", style))
-        and len(style) < 5
-        or style == "none"
-    )
+        re.search(r"[.,ov^<>1-48spP*hH+xXDd|_]", re.sub(r"-\.|C\d", "", style)) and len(style) < 5
+    ) or style == "none"
     unknown = call.starred or (call.has("fmt") and not style) or line is None
     return (
         not unknown
@@ -79,10 +78,7 @@ def unsorted_line(program: Program) -> Iterator[Mistake]:
 def _sorted(program: Program, call: Call, x: ast.expr, y: ast.expr | None) -> Edit | None:
     edit, column = Edit("Sort the points by x"), call.data("x").column
     if call.name == "df.plot" or call.has("data"):
-        holder = call.argument("data") or call.receiver
-        holder = (
-            holder.value if isinstance(holder, ast.Attribute) and holder.attr == "plot" else holder
-        )
+        holder = call.argument("data") or call.table_node
         return edit.append(holder, ".sort_values(", x, ")") if holder else None
     others = [
         node
@@ -133,7 +129,8 @@ def bars_cover_bars(program: Program) -> Iterator[Mistake]:
         for name, base, side in (("plt.bar", "bottom", "width"), ("plt.barh", "left", "height")):
             bars = _bars(panel, name)
             if not bars or any(
-                call.has(base, "alpha", "align", "zorder", "fill", "facecolor") for call in bars
+                call.has(base, "alpha", "align", "zorder", "fill", "facecolor", "hatch")
+                for call in bars
             ):
                 continue
             if len({ast.dump(call.argument(side) or ast.Pass()) for call in bars}) > 1:
@@ -145,7 +142,7 @@ def bars_cover_bars(program: Program) -> Iterator[Mistake]:
                 if size is not None and len(size) == len(sizes[0] if sizes[0] is not None else ())
             ]
             hides = len(known) == len(bars) and any(
-                ((b >= a) & (a > 0)).any() for a, b in zip(known, known[1:], strict=False)
+                len(a) > 1 and ((b >= a) & (a > 0)).any() for a, b in itertools.pairwise(known)
             )
             stacked = Edit("Stack them")
             for count, call in enumerate(bars[1:], 1):
@@ -169,11 +166,9 @@ def _side_by_side(program: Program, bars: list[Call], side: str) -> Edit:
             edit.set(call, side, f"{sign}{width}").set(call, "align", "'edge'")
         return edit
     numbers = data.holds == "number"
-    spots: list[Part] = (
-        ([places] if data.form == "array" else ["np.array(", places, ")"])
-        if numbers
-        else ["np.arange(len(", places, "))"]
-    )
+    spots: list[Part] = ["np.array(", places, ")"] if numbers else ["np.arange(len(", places, "))"]
+    if numbers and data.form == "array":
+        spots = [places]
     for index, call in enumerate(bars):
         shift = (index - (len(bars) - 1) / 2) * width
         edit.replace(
@@ -257,14 +252,14 @@ def histogram_covers_histogram(program: Program) -> Iterator[Mistake]:
 
 @rule("misdraws", "mend-empty-plot")
 def gaps_in_boxes(program: Program) -> Iterator[Mistake]:
-    """One missing value leaves a box plot or a violin empty."""
-    for call in program.named("plt.boxplot", "plt.violinplot"):
-        given = next(iter(call.node.args), None)
+    """One missing value leaves a box plot empty."""
+    for call in program.named("plt.boxplot"):
+        given = call.argument("x")
         for node in (
-            getattr(given, "elts", None)
-            if given and program.data(given).items and hasattr(given, "elts")
+            given.elts
+            if isinstance(given, ast.List | ast.Tuple) and program.data(given).items
             else [given]
-        ):  # type: ignore[union-attr]
+        ):
             data = program.data(node)
             values = (
                 data.value

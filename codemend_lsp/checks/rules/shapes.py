@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
+from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import along, shown
 
@@ -48,7 +48,7 @@ def lengths_differ(program: Program) -> Iterator[Mistake]:
             continue
         if isinstance(program.origin(pair[1]), ast.BinOp) and y.form == "list":
             continue
-        why = f"{shown(program, pair[0])} has {counts[0]} values, and {shown(program, pair[1])} {counts[1]}."
+        why = f"{shown(program, pair[1])} has {counts[1]} values for {counts[0]} places."
         yield mismatch(program, call, pair, (counts[0], counts[1]), why, y.shape or ())
 
 
@@ -73,8 +73,7 @@ def mismatch(
         return Mistake(y, why, Edit("Take each row as a series").replace(y, *turned))
     if extra == 1 and (
         program.data(x).column == "edges"
-        or "histogram" in program.source.text
-        and "edge" in program.text(x)
+        or ("histogram" in program.source.text and "edge" in program.text(x))
     ):
         edit = Edit("Use the middles of the bins").replace(x, "(", x, "[:-1] + ", x, "[1:]) / 2")
         if call.name == "plt.bar":
@@ -117,15 +116,16 @@ def mismatch(
         ]
         return Mistake(x, why, Edit("Take as many places as values").replace(x, *ends))
     longer, shorter = (x, y) if extra > 0 else (y, x)
-    if isinstance(shorter, ast.Subscript) and isinstance(
-        shorter.slice, ast.Slice | ast.Compare | ast.Name
+    if (
+        isinstance(shorter, ast.Subscript)
+        and isinstance(shorter.slice, ast.Slice | ast.Compare | ast.Name)
+        and program.data(shorter.value).length in (None, max(counts))
     ):
-        if program.data(shorter.value).length in (None, max(counts)):
-            return Mistake(
-                longer,
-                why,
-                Edit("Take the same part of both").append(longer, "[", shorter.slice, "]"),
-            )
+        return Mistake(
+            longer,
+            why,
+            Edit("Take the same part of both").append(longer, "[", shorter.slice, "]"),
+        )
     cut = Edit("Cut the longer one short").append(longer, "[: len(", shorter, ")]")
     return Mistake(longer, why, cut, certainty="choice")
 
@@ -157,7 +157,7 @@ def parallel_list_length(program: Program) -> Iterator[Mistake]:
     for call in program.named("plt.errorbar", "plt.bar", "plt.barh"):
         for name in ("xerr", "yerr"):
             node, errors = call.argument(name), call.data(name)
-            if not node:
+            if not (node and call.flat):
                 continue
             if errors.shape and len(errors.shape) == 2 and errors.shape[0] != 2 == errors.shape[1]:
                 edit = Edit("Turn it").replace(node, "np.transpose(", node, ")")

@@ -7,10 +7,9 @@ import calendar
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, listed
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import TEXTS, Table
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import class_of
+from codemend_lsp.checks.reading.things import Call, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import members, nearest
 from codemend_lsp.checks.wording import along, one_of, shown
@@ -42,12 +41,7 @@ def _mentions(program: Program) -> Iterator[tuple[ast.expr, Table, ast.expr | No
             yield node.slice, Table(whole, groups.table.closed), None
     for call in program.calls:
         if call.draws and call.table and not call.name.startswith("plt."):
-            holder = call.argument("data") or call.receiver
-            holder = (
-                holder.value
-                if isinstance(holder, ast.Attribute) and holder.attr == "plot"
-                else holder
-            )
+            holder = call.argument("data") or call.table_node
             names = [n for n in _NAMING_COLUMNS if n != "style" or call.name.startswith("sns.")]
             yield from ((node, call.table, holder) for node in map(call.argument, names) if node)
         elif isinstance(call.owner, Table) and call.method in _BY_COLUMN and not call.has("axis"):
@@ -56,7 +50,11 @@ def _mentions(program: Program) -> Iterator[tuple[ast.expr, Table, ast.expr | No
                 **call.owner.columns,
                 **({call.owner.index.column: call.owner.index} if call.owner.index else {}),
             }
-            yield from ((node, Table(whole, call.owner.closed), None) for node in given if node)
+            yield from (
+                (node, Table(whole, call.owner.closed and "" not in whole), None)
+                for node in given
+                if node
+            )
 
 
 def columns_meant(name: str, columns: list[str]) -> list[str]:
@@ -97,16 +95,16 @@ def unknown_column(program: Program) -> Iterator[Mistake]:
                     f"The table has no {name!r}, only {one_of(list(table.columns)[:10])}.",
                     *edits,
                 )
-    for node in program.nodes(ast.Attribute):
-        table = program.thing(node.value)
+    for use in program.nodes(ast.Attribute):
+        owner = program.thing(use.value)
         if (
-            isinstance(table, Table)
-            and table.closed
-            and node.attr not in (*table.columns, *members("DataFrame"))
+            isinstance(owner, Table)
+            and owner.closed
+            and use.attr not in (*owner.columns, *members("DataFrame"))
         ):
-            for column in nearest(node.attr, table.columns)[:1]:
-                edit = Edit(f"Use {column!r}").replace(node, node.value, f"[{column!r}]")
-                yield Mistake(node, f"The table has no column `{node.attr}`.", edit)
+            for column in nearest(use.attr, owner.columns)[:1]:
+                edit = Edit(f"Use {column!r}").replace(use, use.value, f"[{column!r}]")
+                yield Mistake(use, f"The table has no column `{use.attr}`.", edit)
 
 
 @rule("raises")
@@ -133,10 +131,10 @@ def column_brackets(program: Program) -> Iterator[Mistake]:
             yield Mistake(node.slice, "Several columns are picked with a list.", edit)
     for call in program.named("df.plot"):
         for name in ("x", "y") if call.table else ():
-            node, data = call.argument(name), program.data(call.argument(name))
-            if node and data.form == "series" and data.column:
-                edit = Edit("Give its name").replace(node, repr(data.column))
-                yield Mistake(node, f"`{name}` takes the name of a column.", edit)
+            given, data = call.argument(name), program.data(call.argument(name))
+            if given and data.form == "series" and data.column:
+                edit = Edit("Give its name").replace(given, repr(data.column))
+                yield Mistake(given, f"`{name}` takes the name of a column.", edit)
             elif name == "x" and data.form == "index" and name in call.named:
                 yield Mistake(
                     call.named[name],
@@ -208,7 +206,7 @@ def result_discarded(program: Program) -> Iterator[Mistake]:
                 edit = Edit("Keep the result").replace(statement, changed, " = ", call.node)
                 yield Mistake(
                     call.node,
-                    f"`{call.method}` returns a copy, and leaves {shown(program, changed)} as it was.",
+                    f"`{call.method}` only copies {shown(program, changed)}.",
                     edit,
                 )
 
@@ -329,7 +327,7 @@ def names_out_of_step(program: Program) -> Iterator[Mistake]:
                     ", ",
                     labels,
                     ")",
-                    *([", ", second.named["reverse"]] if "reverse" in second.named else []),
+                    *listed(["", *second.node.keywords]),
                     ")]",
                 ]
                 order = (
@@ -368,14 +366,15 @@ def alphabetical_months(program: Program) -> Iterator[Mistake]:
                 and set(seen) <= set(names)
                 and (wanted := sorted(seen, key=names.index)) != sorted(seen)
             ):
-                edit = Edit("Keep them in the calendar's order").set(call, "sort", "False")
+                title = "Keep them in the calendar's order"
+                edit: Edit | None = Edit(title).set(call, "sort", "False")
                 reduction = _reduction(program, call)
                 if seen != wanted:
                     edit = (
-                        Edit(edit.title).append(reduction, f".reindex({wanted!r})")
+                        Edit(title).append(reduction, f".reindex({wanted!r})")
                         if reduction
                         else None
-                    )  # type: ignore[assignment]
+                    )
                 yield Mistake(call.node, "`groupby` sorts these names by the alphabet.", edit)
 
 
@@ -388,7 +387,7 @@ def _reduction(program: Program, grouping: Call) -> ast.AST | None:
 
 @rule("raises")
 def and_between_masks(program: Program) -> Iterator[Mistake]:
-    """Conditions on arrays are joined with `and` or `or`, or chained, where `&` or `|` is needed."""
+    """Conditions on arrays are joined with `and` or `or`, where `&` or `|` is needed."""
     why = "Conditions on whole arrays are joined with `&` and `|`, each in brackets."
     for node in program.nodes(ast.BoolOp):
         if all(program.data(value).form == "mask" for value in node.values):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Raw
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.program import Program
+from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import shown
 
@@ -16,7 +17,10 @@ _SHOWN = ("label", "s", "t", "text", "title", "xlabel", "ylabel")
 _SWALLOWED = re.compile(
     r"(?<!\\)\\(?:alpha|approx|angle|beta|bar|bf|frac|nu\b|nabla|neq|rho|rm|right\w*|tau|theta|times|text\w*|tilde|to\b|var\w+|vec)"
 )
-_GREEK = r"\\(?:alpha|beta|gamma|[Dd]elta|epsilon|theta|lambda|mu|pi|rho|[Ss]igma|tau|phi|[Oo]mega)(?![a-zA-Z])"
+_GREEK = (
+    r"\\(?:alpha|beta|gamma|[Dd]elta|epsilon|theta|lambda"
+    r"|mu|pi|rho|[Ss]igma|tau|phi|[Oo]mega)(?![a-zA-Z])"
+)
 _FIELD = re.compile(
     r"(?<![{\\^_\w])\{([A-Za-z_]\w*)(?:[.\[][^{}:!]*| ?[-+*] ?\d+)?(?:[:!][^{}]*)?\}"
 )
@@ -99,7 +103,7 @@ def dollars_as_maths(program: Program) -> Iterator[Mistake]:
         )
         units = all(
             re.search(r"[( ]$", before) and re.match(r"[kKMB]?\)", piece)
-            for before, piece in zip(pieces, pieces[1:], strict=False)
+            for before, piece in itertools.pairwise(pieces)
         )
         if (amounts or units) and "\\" not in pieces[1]:
             escaped = ("\\$" if _is_raw(source) else "\\\\$").join(pieces)
@@ -130,14 +134,13 @@ def missing_f_prefix(program: Program) -> Iterator[Mistake]:
             and fields
             and source.count("{") == len(fields)
             and all(map(program.is_bound, fields))
-        ):
-            if any(node is argument for argument in ast.walk(call.node)):
-                edit = Edit("Make it an f-string").replace(node, Raw(f"f{source}"))
-                yield Mistake(
-                    node,
-                    f"Without an `f` in front, `{{{fields[0]}}}` is written as it stands.",
-                    edit,
-                )
+        ) and any(node is argument for argument in ast.walk(call.node)):
+            edit = Edit("Make it an f-string").replace(node, Raw(f"f{source}"))
+            yield Mistake(
+                node,
+                f"Without an `f` in front, `{{{fields[0]}}}` is written as it stands.",
+                edit,
+            )
 
 
 @rule("raises")

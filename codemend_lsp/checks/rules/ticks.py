@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.reading.data import TEXTS
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Artist, Library, Local, Panel
+from codemend_lsp.checks.reading.things import Artist, Call, Library, Local, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import along, axes_of, having, on_same_axes, style_tick_labels
 
@@ -68,8 +67,10 @@ def _has_ticks(panel: Panel, axis: str) -> bool:
     calls = (
         panel.figure.calls
         if panel.twin_of
-        or len(panel.figure.panels) > 1
-        and "share" in ast.dump(panel.figure.made.node if panel.figure.made else ast.Pass())
+        or (
+            len(panel.figure.panels) > 1
+            and "share" in ast.dump(panel.figure.made.node if panel.figure.made else ast.Pass())
+        )
         else panel.calls
     )
     return any(
@@ -109,11 +110,7 @@ def labels_without_ticks(program: Program) -> Iterator[Mistake]:
                     *(places or [axes, f".get_{axis}ticks()"]),
                     ")",
                 )
-                why = (
-                    "Without `set_{0}ticks`, the labels go to ticks that matplotlib chose.".format(
-                        axis
-                    )
-                )  # noqa: UP032
+                why = f"Without `set_{axis}ticks`, the labels go to ticks that matplotlib chose."
                 yield Mistake(call.node, why, edit, certainty="evident" if places else "doubtful")
 
 

@@ -10,9 +10,8 @@ from itertools import permutations
 from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Part
-from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Library
+from codemend_lsp.checks.reading.things import CURVES, Call, Library
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import nearest, settings, table
 from codemend_lsp.checks.wording import one_of, spelt
@@ -111,9 +110,11 @@ def unknown_value(program: Program) -> Iterator[Mistake]:
             number = parameter.type == "fontsize" and re.match(r"\d", word)
             if word in options or word.startswith(("$", "outside ")) or number:
                 continue
-            if parameter.name in ("value", "arg", "which", "style") and word.lower() in options:
-                if call.name.startswith("plt."):
-                    continue
+            any_case = (
+                parameter.name in ("value", "arg", "which", "style") and call.name[:3] == "plt"
+            )
+            if any_case and word.lower() in options:
+                continue
             if call.name == "df.plot" and parameter.name == "kind" and not call.owner:
                 continue
             why = f"{spelt(program, call)} takes no {word!r} for `{parameter.name}`."
@@ -175,7 +176,9 @@ def unknown_colour(program: Program) -> Iterator[Mistake]:
         if parameter.type not in ("colour", "colours") and parameter.name not in ("c", "palette"):
             continue
         is_list = isinstance(program.origin(argument), ast.List | ast.Tuple | ast.Dict)
-        if parameter.name == "palette" and not is_list:
+        if (parameter.name == "palette" and not is_list) or (
+            call.name == "plt.fill" and argument in call.node.args
+        ):
             continue
         texts = list(_texts(program, argument, listed=True))
         for node, word in texts:
@@ -208,7 +211,11 @@ def unknown_colour(program: Program) -> Iterator[Mistake]:
                 type(v) is int and 0 <= v <= 255 for v in value
             )
             is_rgb = whole and len(value) == 3 and max(value) > 1 and hasattr(node, "elts")
-            if is_rgb and (isinstance(value, tuple) or call.name != "plt.scatter"):
+            if (
+                is_rgb
+                and "husl" not in program.source.text
+                and (isinstance(value, tuple) or call.name != "plt.scatter")
+            ):
                 code = repr("#" + "".join(f"{part:02x}" for part in value))
                 why = "Red, green and blue run from 0 to 1, not to 255."
                 yield Mistake(node, why, Edit("Write it in hex").replace(node, code))
@@ -323,7 +330,7 @@ def bad_format(program: Program) -> Iterator[Mistake]:
         words = [program.literal(other) for other in more]
         if not all(isinstance(other, str) for other in words):
             continue
-        if not words and (is_colour(word) or _is_format(word)):
+        if not words and (word.isspace() or is_colour(word) or _is_format(word)):
             continue
         options = _spelt_out(" ".join([word, *words]), call)
         if not options and not words and re.search(r"\w{3}", word) and not call.has("label"):
