@@ -38,8 +38,9 @@ class Ported(NamedTuple):
 
     def shown(self, code: str) -> str:
         """A summary of what the edit writes, in the older spelling."""
-        for new, old in self.respelt:
-            code = code.replace(new, old) if old else code.replace(f", {new}", "").replace(new, "")
+        for written, old in self.respelt:
+            for new in (written, written.replace('"', "'")):
+                code = (code if old else code.replace(f", {new}", "")).replace(new, old)
         return code
 
 
@@ -47,7 +48,8 @@ def ported(script: Script, changes: Sequence[Change], versions: Versions) -> Por
     """Raises `TooNew` where the libraries have no spelling for something that the edit writes."""
     lacks = lacking(versions)
     respelt = dict(_phrases(script, changes, versions))
-    changes = [c._replace(text=Ported((), (*respelt.items(),)).shown(c.text)) for c in changes]
+    for new, old in respelt.items():
+        changes = [change._replace(text=change.text.replace(new, old)) for change in changes]
     if lacks and any(_is_suspect(script, change, lacks) for change in changes):
         porter = _Porter(script, changes, lacks, is_before(versions, "seaborn 0.13"))
         changes = composed(script.text, changes, porter.changes())
