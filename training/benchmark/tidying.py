@@ -29,6 +29,7 @@ def tidying() -> dict[str, object]:
         "a rerun that looks": Times(list(looks)),
         "a tidy": Times(list(tidies)),
         "times one rerun": Times([tidy / rerun for rerun, _, tidy in rows]),
+        "the same, once looked at": Times([(tidy - look) / rerun for rerun, look, tidy in rows]),
     }
 
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
+import textwrap
 from collections.abc import Iterator, Mapping
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.seen.source import Source
 from codemend_lsp.facts.figures import Argument, Call, Value
 from codemend_lsp.facts.present import entries_of
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.arguments import CallEditor, New
+from codemend_lsp.rewriting.brackets import rewrite_items
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
@@ -19,7 +23,6 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 
 THEMES = ("sns.set_theme", "sns.set", "sns.set_context", "sns.set_style", "plt.style.use")
-_WIDTH = 88
 
 
 def spell(**keywords: object) -> str:
@@ -97,10 +100,6 @@ class Editor:
         """After everything else."""
         self._layout.append(code)
 
-    @property
-    def adds_statements(self) -> bool:
-        return bool(self._on_panels or self._on_figure)
-
     def before(self, call: Call, code: str, depth: int | None = None) -> None:
         """Above the call's statement, or above its blocks beyond the first `depth`."""
         place = statements.before(self._script.text, call.statement, depth)
@@ -155,17 +154,41 @@ class Editor:
         entries = [f"{key!r}: {code}" for key, code in self._defaults.items()]
         if not entries:
             return
-        code = f"plt.rcParams.update({{{', '.join(entries)}}})"
+        if table := self._table_of_defaults():
+            line = self._script.layout.newline + table.statement.indent + self._script.layout.indent
+            added = [self.draft.dialect.value(entry).replace("\n", line) for entry in entries]
+            display = table.arguments[0].value
+            rewrite_items(self.draft, display.span, display.entries or (), (), added)
+            self.draft.written += added
+            return
         if len(entries) == 1:
             code = "plt.rcParams[{!r}] = {}".format(*next(iter(self._defaults.items())))
-        elif len(code) > _WIDTH:
-            code = "plt.rcParams.update({\n" + "".join(f"    {e},\n" for e in entries) + "})"
+        else:  # one to a line, where later edits add theirs
+            lines = "".join(f"{entry},\n" for entry in entries)
+            code = "plt.rcParams.update({\n" + textwrap.indent(lines, "    ") + "})"
         place = self.source.placer.start()
-        drawn = min(call.span.start for call in self.source.calls if call.function not in THEMES)
+        drawn = self._first_drawing
         for call in self._script.style_calls:
             if call.function in THEMES and place.offset <= call.span.start < drawn:
                 place = statements.after(self._script.text, call.statement)
         statements.insert(self.draft, place, self.draft.dialect.value(code))
+
+    @property
+    def _first_drawing(self) -> int:
+        starts = (call.span.start for call in self.source.calls if role_of(call) != "style")
+        return min(starts, default=self.source.figure.span.end)
+
+    def _table_of_defaults(self) -> Call | None:
+        """The script's own `rcParams.update({...})`, if it is in force for this figure."""
+        drawn = self._first_drawing
+        for call in reversed(self._script.style_calls):
+            if call.span.start < drawn and call.function in THEMES:
+                break
+            is_table = call.function == "plt.rcParams.update" and call.parens and call.arguments
+            is_plain = is_table and call.arguments[0].value.text.startswith("{")
+            if is_plain and call.span.start < drawn and call.arguments[0].value.entries:
+                return call
+        return None
 
     def _write_on_panels(self, code: str, pyplot: str, numbers: list[int]) -> None:
         source, figure = self.source, self.source.figure
@@ -215,7 +238,7 @@ class Editor:
         code = code.replace("{ax}", panel or "").replace(
             "{fig}", figure.expression or self._owner()
         )
-        code = code.replace("plt.gcf().tight_layout", "plt.tight_layout")
+        code = re.sub(r"plt\.gcf\(\)(?=\.(tight_layout|savefig)\()", "plt", code)
         statements.insert(self.draft, place, self.draft.dialect.value(code))
 
     def _owner(self) -> str:

@@ -101,11 +101,15 @@ class LineWidths(NamedTuple):
         measures.set_strokes(editor, self.rule)
 
     def breaches(self, sight: Sight) -> Iterator[str]:
-        widths = [(named(mark), mark.stroke) for mark in sight.marks if mark.kind != "points"]
+        widths = [
+            (named(mark), mark.stroke)
+            for mark in sight.marks
+            if mark.kind != "points" and sight.panels[mark.panel].kind != "colorbar"
+        ]
         for panel in sight.panels:
             widths += [(f"the {part}", w) for part, own in panel.strokes.items() for w in own]
         wrong = ((name, w) for name, w in widths if w and abs(self.rule(w) - w) > 0.01)
-        return (f"a line of {name} is {width:.3g} pt" for name, width in wrong)
+        return (f"{name} is drawn with a line of {width:.3g} pt" for name, width in wrong)
 
 
 def _series(sight: Sight) -> list[list[tuple[str, Look]]]:

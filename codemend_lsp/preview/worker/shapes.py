@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import Collection, LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_hex, to_rgba, to_rgba_array
-from matplotlib.container import BarContainer
+from matplotlib.container import BarContainer, ErrorbarContainer
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle, Wedge
@@ -101,6 +101,7 @@ def shapes_in(ax: Any, renderer: Any) -> list[Shape]:
     """In the order in which they are painted."""
     groups = {c[0]: c for c in ax.containers if isinstance(c, BarContainer) and len(c)}
     grouped = {bar for bars in groups.values() for bar in bars}
+    with_errors = {c[0]: c.get_label() for c in ax.containers if isinstance(c, ErrorbarContainer)}
     furniture = {ax.patch, *ax.spines.values()}
     shapes = []
     for artist in sorted(ax.get_children(), key=lambda each: each.get_zorder()):
@@ -110,6 +111,7 @@ def shapes_in(ax: Any, renderer: Any) -> list[Shape]:
             shapes.append(_bars(groups[artist]))
         elif isinstance(artist, Line2D):
             shapes.append(_line(artist))
+            shapes[-1].label = with_errors.get(artist) or shapes[-1].label
         elif isinstance(artist, Collection):
             shapes.append(_collection(artist))
         elif isinstance(artist, AxesImage):

@@ -12,6 +12,7 @@ import matplotlib
 import numpy as np
 from matplotlib import dates, ticker
 from matplotlib.category import StrCategoryLocator
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_hex, to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
@@ -239,12 +240,17 @@ class _Survey:
             "size": float(legend._fontsize),
             "columns": getattr(legend, "_ncols", None) or legend._ncol,
             "entries": [
-                (text.get_text(), look_of(handle))
+                (text.get_text(), self._look(text.get_text(), handle))
                 for text, handle in zip(legend.get_texts(), handles)
             ],
             "covers": covers,
             "clear": clear,
         }
+
+    def _look(self, label: str, handle: Any) -> Report:
+        """The handle of a series with error bars is only the bar."""
+        own = (shape.look for shape in self._numbers if shape.label == label)
+        return next(own, look_of(handle)) if isinstance(handle, LineCollection) else look_of(handle)
 
     def _under(self, box: Bbox) -> Iterator[Shape]:
         for ax, shapes in zip(self._axes, self._shapes):

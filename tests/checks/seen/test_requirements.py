@@ -68,7 +68,7 @@ def test_only_the_sizes_below_a_floor_change_where_they_are_set(plot):
 
 def test_a_ceiling_reaches_the_title_that_follows_the_base_size(plot):
     assert met(plot('plt.plot([1])\nplt.title("T")'), requirements.TypeSizes(Rule(0, 8))) == [
-        'plt.rcParams.update({"font.size": 8, "axes.titlesize": 8})'
+        *("plt.rcParams.update({", '"font.size": 8,', '"axes.titlesize": 8,', "})")
     ]
 
 

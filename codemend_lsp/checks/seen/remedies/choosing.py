@@ -135,7 +135,11 @@ def _for_legend(legend: Thing, case: Case) -> Iterator[Remedy]:
 
 def _for_small_type(fault: Fault, case: Case) -> Iterator[Remedy]:
     largest = max(text.size for text in fault.things if isinstance(text, Text))
-    rule = Rule(max(case.smallest, largest + 0.1), raised=max(COMFORTABLE_TYPE, case.smallest))
+    others = sorted(text.size for text in case.now.texts if text.size > largest) or [10]
+    # Who complains of small type wants it like the rest; a crowded figure has no room for that.
+    like = min(others[len(others) // 2], 10) if case.smallest == COMFORTABLE_TYPE else 0
+    raised = max(COMFORTABLE_TYPE, case.smallest, like)
+    rule = Rule(max(case.smallest, largest + 0.1), raised=raised)
     yield Remedy(TYPE, "enlarge the small text", measures.set_type, (rule,))
     yield Remedy("override", "enlarge the small text", measures.override_type, (Rule(rule.raised),))
 

@@ -29,7 +29,7 @@ def scale_remedies(case: Case, fault: Fault) -> Iterator[Remedy]:
             (name, number), f"fit the {name} axis to the data", _free, (number, name, ends)
         )
         yield Remedy((name, number), f"fit the {name} axis to the data", _autoscale, (number, name))
-    if fault.name == "data-squashed":
+    if fault.name == "data-squashed" and axis.ticks == "numbers":
         scale = "log" if least > 0 else "symlog"
         title = f"use a logarithmic {name} axis"
         yield Remedy((name, number), title, _rescale, (number, name, scale, axis.limited))

@@ -15,6 +15,7 @@ FORMS: dict[str, Sequence[Any]] = {
     "marker": list("os^DvPX*"),
     "hatch": ["//", "..", "xx", "\\\\", "oo", "--", "++", "||"],
 }
+_NAMED_DASHES = 4
 _STYLED = ("sns.lineplot", "sns.scatterplot", "sns.relplot")
 
 
@@ -34,7 +35,7 @@ def add_cues(editor: Editor) -> None:
         if not is_band:
             _cue_calls(editor, labelled or own, cue, count)
     if not calls:  # another module draws them
-        set_cycle(editor, linestyle=FORMS["linestyle"][:4])
+        set_cycle(editor, linestyle=FORMS["linestyle"])
 
 
 def _cue(figure: Figure, call: Call) -> str | None:
@@ -56,7 +57,10 @@ def _cue_groups(editor: Editor, call: Call, cue: str, count: int | None) -> bool
     elif hue and call.function == "sns.pointplot":
         editor.write(call, {"markers": str(FORMS["marker"]), "linestyles": str(FORMS[cue])})
     elif is_table and cue == "linestyle":
-        editor.write(call, {"style": str((forms[:4] * 3)[:count])})
+        if count and count <= _NAMED_DASHES:
+            editor.write(call, {"style": str(forms)})
+        else:
+            set_cycle(editor, linestyle=FORMS[cue])
     elif call.function in ("plt.pie", "plt.stackplot"):
         editor.write(call, {"hatch": str(forms)})
     elif cue == "hatch" and (hue or is_table):
@@ -68,7 +72,7 @@ def _cue_groups(editor: Editor, call: Call, cue: str, count: int | None) -> bool
 
 def _hatch_afterwards(editor: Editor, call: Call, forms: list[str]) -> None:
     """Neither pandas nor seaborn takes a hatch for each series."""
-    hatches, series, hatch = map(editor.name, ("hatches", "series", "hatch"))
+    hatches, series, hatch = map(editor.name, ("hatches", "part", "hatch"))
     parts = {"area": "collections", "pie": "patches"}.get(call.kind, "containers")
     drawn = f"{{ax}}.{parts}" + "[::-1]" * (call.function == "sns.histplot")
     each = f"{series}.boxes" if in_family(call, "boxes") else series
@@ -104,8 +108,9 @@ def _cue_calls(editor: Editor, calls: list[Call], cue: str, count: int | None) -
         )
         editor.before(call, f"{name} = itertools.cycle({left})", _repeats(editor, call))
         editor.write(call, {cue: f"next({name})"})
-    if len(calls) == 1 and not repeated and cue == "linestyle":  # its data may have several columns
-        set_cycle(editor, linestyle=forms[:4])
+    is_lone = len(calls) == 1 and not repeated and not calls[0].argument("label")
+    if is_lone and cue == "linestyle":  # its data may have several columns
+        set_cycle(editor, linestyle=forms)
 
 
 def _repeats(editor: Editor, call: Call) -> int | None:

@@ -247,10 +247,13 @@ def _has_stroke(source: Source, key: str) -> bool:
     elements = " ".join(element for call in source.calls for element in call.elements)
     if key in _BOX_PARTS:
         return any(catalog().in_family("boxes", call.function, call.kind) for call in source.calls)
+    drawn = [panel.strokes for panel in source.sight.panels] if source.sight else []
     if "minor" in key:
-        return any(word in elements for word in ("minor", "scale", "log"))
+        is_likely = any(word in elements for word in ("minor", "scale", "log"))
+        return is_likely or any(strokes["minor ticks"] for strokes in drawn)
     if key == "grid.linewidth":
-        return "grid" in elements or any(c.function in THEMES for c in source.script.style_calls)
+        is_themed = any(call.function in THEMES for call in source.script.style_calls)
+        return "grid" in elements or is_themed or any(strokes["grid"] for strokes in drawn)
     return True
 
 
