@@ -163,11 +163,11 @@ def _squeezed(sight: Sight) -> Iterator[Fault]:
 
 
 def _overflows(sight: Sight) -> Iterator[Fault]:
-    for number in {mark.panel for mark in sight.marks if mark.kind == "bars"}:
+    for number in {mark.panel for mark in sight.marks if mark.kind in ("bars", "points")}:
         box = sight.panels[number].box
         notes = (text for text in sight.texts if (text.role, text.panel) == ("note", number))
         if across := tuple(t for t in notes if t.box.meets(box) and not box.holds(t.box)):
-            yield Fault(OVERFLOWING, "The values cross the frame.", across)
+            yield Fault(OVERFLOWING, "The labels cross the frame.", across)
 
 
 def _empty(sight: Sight) -> Iterator[Fault]:

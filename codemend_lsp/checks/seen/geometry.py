@@ -32,7 +32,7 @@ def _sides(text: Text, slack: float) -> list[tuple[float, float, float]]:
     """Half the length and the direction of each."""
     cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
     lengthwise = min(slack, 0) if text.role.endswith("tick") else slack
-    lengthwise -= 0.5 * (slack <= 0)
+    lengthwise -= (1.5 if text.role.endswith(("label", "title")) else 0.5) * (slack <= 0)
     return [
         (max(text.width / 2 - lengthwise, 0.1), cos, sin),
         (max(text.height / 2 - slack, 0.1), -sin, cos),
@@ -42,7 +42,7 @@ def _sides(text: Text, slack: float) -> list[tuple[float, float, float]]:
 def collisions(texts: Sequence[Text], slack: float) -> Iterator[tuple[Text, Text]]:
     ordered = sorted(texts, key=lambda text: text.box.left)
     for index, one in enumerate(ordered):
-        reach = one.box.padded(max(0, 1 - 2 * slack))
+        reach = one.box.padded(3 * (slack <= 0))
         for later in range(index + 1, len(ordered)):
             other = ordered[later]
             if other.box.left >= reach.right:

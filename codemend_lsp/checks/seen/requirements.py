@@ -109,7 +109,7 @@ class LineWidths(NamedTuple):
         for panel in sight.panels:
             widths += [(f"the {part}", w) for part, own in panel.strokes.items() for w in own]
         wrong = ((name, w) for name, w in widths if w and abs(self.rule(w) - w) > 0.01)
-        return (f"{name} is drawn with a line of {width:.3g} pt" for name, width in wrong)
+        return (f"the line width of {name} is {width:.3g} pt" for name, width in wrong)
 
 
 def _series(sight: Sight) -> list[list[tuple[str, Look]]]:

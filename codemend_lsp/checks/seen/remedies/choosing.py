@@ -53,7 +53,8 @@ def touch_ups(blemish: Fault, case: Case) -> Iterator[Remedy]:
     if blemish.name == SQUEEZED:
         yield from _for_squeeze(case)
     elif isinstance(note := blemish.things[0], Text) and blemish.name == OVERFLOWING:
-        yield from notes.headroom_remedies(case, note)
+        has_bars = any((m.kind, m.panel) == ("bars", note.panel) for m in case.now.marks)
+        yield from notes.headroom_remedies(case, note) if has_bars else notes.moves(case, note)
     else:
         remedies = islice(remedies_for(blemish, case), 2)
         yield from (remedy for remedy in remedies if remedy.subject != TYPE)
@@ -150,6 +151,9 @@ def _for_squeeze(case: Case) -> Iterator[Remedy]:
     for text in sorted(case.now.texts, key=lambda text: -text.box.width)[:8]:
         if text.role == "ytick" and text.box.width > 0.3 * case.now.box.width:
             yield from islice(tick_remedies(case, text.panel or 0, "y", depth=0.3), 1)
+    for text in sorted(case.now.texts, key=lambda text: -text.box.height)[:8]:
+        if text.role == "xtick" and text.box.height > 0.25 * case.now.box.height:
+            yield from islice(tick_remedies(case, text.panel or 0, "x", depth=0.24), 1)
     for legend in case.now.legends:
         if not any(panel.box.holds(legend.box) for panel in case.now.panels):
             yield from islice(legend_remedies(case, legend), 1)

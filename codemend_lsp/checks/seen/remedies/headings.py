@@ -50,7 +50,12 @@ def room_for(case: Case, text: Text) -> float:
     cells = panel.cell[2 if is_upright else 3] if panel.cell else 1
     if cells > 1:
         return min(room, max(side + 12, 0.8 * length / cells))
-    return room if case.now is not case.first else min(room, side * 1.1)  # a layout may move it
+    is_settled = (
+        case.now is not case.first
+        or not panel.framed
+        or "xtick" not in {t.role for t in case.now.texts}
+    )
+    return room if is_settled else min(room, side * 1.1)  # a layout may move it
 
 
 def is_too_long(case: Case, text: Text) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from codemend_lsp.checks.seen.editing import Editor, literal
 from codemend_lsp.checks.seen.faults import free_texts
@@ -82,6 +83,10 @@ def note_remedies(case: Case, note: Text) -> Iterator[Remedy]:
     yield from (remedy for _, remedy in sorted(options, key=lambda option: option[0]))
 
 
+def moves(case: Case, note: Text) -> Iterator[Remedy]:
+    return islice((each for each in note_remedies(case, note) if each.write is _move), 1)
+
+
 def headroom_remedies(case: Case, note: Text) -> Iterator[Remedy]:
     """For values that stand on top of their bars, and reach out of the panel."""
     if note.panel is not None and (
@@ -143,14 +148,15 @@ def _spread(texts: list[Text], others: list[Text], panel: Box, page: Box) -> lis
     """Each text that is in trouble takes the nearest free place around its anchor."""
     dots = [as_text(Box(*t.anchor, *t.anchor).padded(2), t) for t in texts]
     troubled = {id(t) for pair in collisions([*texts, *others], 0.5) for t in pair}
-    troubled |= {id(text) for text in texts if not page.holds(text.box)}
+    troubled |= {id(text) for text in texts if not page.holds(text.box) or _crosses(text, panel)}
     placed = [text for text in texts if id(text) not in troubled]
     result = {id(text): text for text in placed}
     for text in texts:
         if id(text) in troubled:
             near = [t for t in (*placed, *others) if t.box.padded(80 + text.width).meets(text.box)]
             for spot in _spots(text):
-                room = page.padded(-2) if spot is text else panel.padded(2)
+                is_astray = spot is text and not _crosses(text, panel)
+                room = page.padded(-2) if is_astray else panel
                 blocking = near if spot is text else near + dots
                 if room.holds(spot.box) and not any(
                     spot.box.meets(other.box) and collide(spot, other, 0.2) for other in blocking
@@ -161,6 +167,11 @@ def _spread(texts: list[Text], others: list[Text], panel: Box, page: Box) -> lis
             placed.append(result.setdefault(id(text), spot))
     moved = [result[id(text)] for text in texts]
     return moved if any(id(text) in troubled for text in texts) else None
+
+
+def _crosses(text: Text, panel: Box) -> bool:
+    """Whether it names something inside the panel, and runs through the frame."""
+    return panel.padded(-2).holds(Box(*text.anchor, *text.anchor)) and not panel.holds(text.box)
 
 
 def _spots(text: Text) -> Iterator[Text]:

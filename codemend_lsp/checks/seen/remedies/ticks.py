@@ -15,6 +15,7 @@ from codemend_lsp.facts.figures import Call
 from codemend_lsp.preview.sight import Axis, Text
 
 MOST_NAMES = 40  # more names than this cannot all be read at any size, and may be thinned
+_FEW = 14  # so many bars should each keep their year
 _LEADING = 1.2
 _STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50, 100, 200)
 _TURNS = {0: 0.0, 45: 2.0, 90: 3.5}  # how much each angle hinders reading
@@ -36,7 +37,7 @@ class _Label(NamedTuple):
     letter: float  # the width of a letter at 1 point
 
 
-def tick_remedies(case: Case, panel: int, name: str, depth: float = 0.36) -> Iterator[Remedy]:
+def tick_remedies(case: Case, panel: int, name: str, depth: float = 0.34) -> Iterator[Remedy]:
     """`depth` is the share of the panel's cell that the labels may take."""
     drawn = case.now.panels[panel]
     axis: Axis = drawn.y if name == "y" else drawn.x
@@ -103,7 +104,7 @@ def _styles(case: Case, panel: int, name: str, axis: Axis, depth: float) -> list
     may_thin = not 0 < has_names <= MOST_NAMES
     is_scale = axis.ticks != "names"
     # Dates and numbers can be read between the ticks that are left; "Site 12" cannot.
-    thinning = 0.8 if is_scale else 1.6 if _count_up(labels) else 9
+    thinning = 0.8 if is_scale else 1.6 if _count_up(labels) and len(labels) > _FEW else 9
     angles = {angle, *_TURNS} if is_x else {angle, 0}
     options = []
     for turn, type_size, wrap in product(angles, case.sizes(size), _wraps(labels, is_scale)):
@@ -123,10 +124,11 @@ def _styles(case: Case, panel: int, name: str, axis: Axis, depth: float) -> list
                 + max(0, 8 - type_size) * (type_size < size)
                 + (0.8 + 0.6 * max(h for _, h in shapes) / type_size / _LEADING)
                 * bool(wrap)
-                * (1 + bool(turn and is_x))
+                * (1 + 0.3 * bool(turn and is_x))
                 + thinning * math.log2(step) ** 0.7
                 + 2.5 * (len(labels[::step]) < 3 < len(labels))
                 + 25 * max(0, deep / room - 1)
+                + 4 * max(0, deep / room - 0.6)
             )
             is_placed = not axis.listed and axis.ticks == "numbers" and axis.scale == "linear"
             style = Style(
