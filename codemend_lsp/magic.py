@@ -11,10 +11,17 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 
 from codemend_lsp.assistant.asking import Assistant
-from codemend_lsp.assistant.kernel import Kernel, ask_in_cell, cell_source, kernel_assistant
+from codemend_lsp.assistant.kernel import (
+    Kernel,
+    ask_in_cell,
+    cell_source,
+    edited,
+    kernel_assistant,
+    tidy_cell,
+)
 from codemend_lsp.assistant.rows import Row
 from codemend_lsp.cli.listing import say_rows
-from codemend_lsp.cli.terminal import FAINT, say, say_diff
+from codemend_lsp.cli.terminal import BOLD, FAINT, YELLOW, say, say_diff
 from codemend_lsp.errors import Refusal
 
 ROWS = 4
@@ -56,7 +63,7 @@ class CodeMendMagics(Magics):
         %%codemend --undo                 go back
         %%codemend                        mend the cell's mistakes and tidy its figure
         """
-        line, cell = line.strip(), cell.rstrip()
+        line, cell = line.strip(), cell.rstrip().lstrip("\n")
         pick = _PICK.search(line)
         request, number = _PICK.sub("", line, 1).strip(), pick and int(pick[1] or pick[2])
         try:
@@ -102,11 +109,27 @@ class CodeMendMagics(Magics):
                 say(f"{other}. {each.label}", FAINT)
         another = f"--pick N takes another, and {_NAME} " * (len(offer.rows) > 1)
         say(f"On top of the cell, {_NAME} {another}--undo goes back.", FAINT)
-        offer.written = source.texts_after(row.edits)[0].strip("\n").rstrip()
+        offer.written = edited(source, row.edits)
         self._become(offer.written)
 
     def _tidy(self, cell: str) -> None:
-        raise Refusal(_USAGE)
+        if not cell:
+            raise Refusal(_USAGE)
+        found, source = tidy_cell(self._assistant, self._kernel(), cell), cell_source(cell)
+        if found.missing:
+            names = ", ".join(found.missing)
+            say(f"Only the code was checked, not the figure: {names} cannot be copied.", YELLOW)
+        for repair in found.repaired:
+            say(repair, BOLD)
+        if found.edits:
+            say_diff(source.diff(found.edits, context=1))
+            say(f"On top of the cell, {_NAME} --undo goes back.", FAINT)
+            self._offers.append(_Offer(cell, [], edited(source, found.edits)))
+        for problem in found.left:
+            say(f"Not mended: {problem}", YELLOW)
+        if not (found.edits or found.left):
+            say("Nothing to mend.")
+        self._become(edited(source, found.edits))
 
     def _undo(self, cell: str) -> None:
         offer = next((each for each in reversed(self._offers) if each.written == cell), None)

@@ -131,3 +131,45 @@ def test_an_edit_of_an_earlier_cell_is_shown_but_not_made(notebook):
     said = notebook.ask(WIDER, "draw()")
     assert "earlier cell" in said and "+    plt.plot([1, 2], lw=4)" in said
     assert notebook.cell.startswith("%%codemend")
+
+
+CROWDED = """\
+plt.figure(figsize=(4, 3))
+bars = plt.bar(named(count), range(count))"""
+
+
+def test_with_no_request_a_figure_is_tidied_without_running_earlier_cells(notebook, tmp_path):
+    notebook.run(
+        "count = 9\nopen('runs', 'a').write('x')",
+        "def named(n):\n    return [f'Department {i}' for i in range(n)]",
+    )
+    said = notebook.ask("", CROWDED)
+    assert notebook.cell != CROWDED and "--undo" in said
+    plt.gcf().canvas.draw()
+    assert plt.gca().get_xticklabels()[0].get_rotation() or plt.gcf().get_figwidth() > 4
+    assert (tmp_path / "runs").read_text() == "x"
+    notebook.ask("--undo")
+    assert notebook.cell == CROWDED
+
+
+def test_with_no_request_a_mistake_is_mended(notebook):
+    notebook.ask("", "lines = plt.plot([1, 2], linewidht=4)")
+    assert notebook.width == 4
+
+
+def test_a_sound_cell_only_loses_the_magic(notebook):
+    assert "Nothing to mend" in notebook.ask("", LINE)
+    assert (notebook.cell, notebook.width) == (LINE, 1)
+
+
+def test_a_value_that_cannot_be_copied_is_named(notebook):
+    notebook.run("values = (n for n in range(3))")
+    assert "values cannot be copied" in notebook.ask("", "lines = plt.plot(list(values))")
+    assert list(notebook.names["lines"][0].get_ydata()) == [0, 1, 2]
+
+
+def test_a_column_is_checked_against_the_live_table(notebook):
+    notebook.run("import pandas as pd")
+    notebook.names["people"] = notebook.names["pd"].DataFrame({"Height": [1.6, 1.8]})
+    notebook.ask("", 'plt.plot(people["Hieght"])')
+    assert notebook.cell == 'plt.plot(people["Height"])'

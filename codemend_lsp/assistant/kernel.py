@@ -7,17 +7,19 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy  # noqa: F401  # before the model loads it with one thread: it is the user's numpy too
 
+from codemend_lsp.assistant import checking
 from codemend_lsp.assistant.asking import Assistant
 from codemend_lsp.assistant.loading import Model
 from codemend_lsp.assistant.rows import Row
 from codemend_lsp.assistant.source import Edit, Part, Place, Range, Source
 from codemend_lsp.assistant.tables import show_tables
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.preview.snapshot import imports_of, snapshot
 
 _MOST_HISTORY = 200_000  # characters of the cells that ran last
 _IMPORTS = re.compile(r"(?:\s*import [\w. ]+$)+\s*", re.MULTILINE)
@@ -36,12 +38,23 @@ class CellAnswer(NamedTuple):
     elsewhere: str | None = None  # the diff of an edit that belongs in an earlier cell
 
 
+class Tidying(NamedTuple):
+    edits: tuple[Edit, ...]  # of the cell alone
+    repaired: list[str]
+    left: list[str]
+    missing: list[str]  # the variables for want of which the figure was not drawn
+
+
 def kernel_assistant() -> Assistant:
     return Assistant(Model(), sys.executable)
 
 
 def cell_source(cell: str) -> Source:
     return Source([Part(_ended(cell))])
+
+
+def edited(cell: Source, edits: Iterable[Edit]) -> str:
+    return cell.texts_after(edits)[0].lstrip("\n").rstrip()
 
 
 def ask_in_cell(
@@ -62,22 +75,34 @@ def ask_in_cell(
     return CellAnswer([], _ELSEWHERE, diff)
 
 
+def tidy_cell(assistant: Assistant, kernel: Kernel, cell: str) -> Tidying:
+    """Runs the cell in a preview, on copies of what it needs from the kernel."""
+    with TemporaryDirectory(prefix="codemend-") as folder, assistant.drawing as drawing:
+        state = snapshot(kernel.namespace, cell, Path(folder))
+        source = _notebook(kernel, [state.code, _ended(cell)])
+        mending = checking.mend(drawing, source, run=not state.missing)
+        edits = own_edits(source, mending.edits)
+    repaired = [] if edits is None else mending.repaired
+    left = [*mending.repaired, *mending.left] if edits is None else mending.left
+    return Tidying(
+        edits or (),
+        list(dict.fromkeys(f"{each.fixes[0].title}: {each.message}" for each in repaired)),
+        list(dict.fromkeys(each.message for each in left)),
+        state.missing,
+    )
+
+
 def in_context(kernel: Kernel, cell: str) -> Source:
     """A notebook of the kernel's imports, the cells that have run, and this one."""
     texts = [imports_of(kernel.namespace), *_earlier(kernel.history, cell), _ended(cell)]
+    return _notebook(kernel, texts)
+
+
+def _notebook(kernel: Kernel, texts: Sequence[str]) -> Source:
     path = Path.cwd() / "cell.ipynb"  # relative paths start where the kernel is
     source = Source([Part(text) for text in texts], path, range(1, len(texts) + 1))
     show_tables(source, kernel.namespace)
     return source
-
-
-def imports_of(namespace: dict[str, Any]) -> str:
-    """They may have come from a start-up file or `%run`, which no history shows."""
-    return "\n".join(
-        f"import {module.__name__}" + f" as {name}" * (name != module.__name__)
-        for name, module in list(namespace.items())
-        if isinstance(module, ModuleType) and not name.startswith("_")
-    )
 
 
 def own_row(source: Source, row: Row) -> Row | None:

@@ -179,6 +179,8 @@ class Source:
         for start, end, _ in changes if self._chunks else ():
             if not any(code.holds(start) and code.holds(end) for _, code in self._chunks):
                 raise Refusal("This edit would reach outside the document's Python chunks.")
+        if self.is_notebook:
+            return tuple(map(self._written.kept_quiet, changes))
         return marimo.fitted(self.script, changes) if changes and self._is_marimo else changes
 
     def _range(self, part: int, start: int, end: int) -> Range:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.syntax.lines import Lines
+
+_ENDS_WITH_A_CALL = re.compile(r"\n(?![\w.]*\bshow\()[\w.]+\([^\n#]*\)\Z")
 
 
 class Joined:
@@ -52,6 +55,15 @@ class Joined:
         for index, local in self.split(changes).items():
             parts[index] = apply_changes(parts[index], local)
         return Joined(parts, self.notebook)
+
+    def kept_quiet(self, change: Change) -> Change:
+        """A cell that ends with `;` hides its last value, and so must new lines at its end."""
+        index, end = self.locate(change.end)
+        cell, added = self.parts[index], change.text.rstrip()
+        is_last = self.notebook and cell[:end].rstrip().endswith(";") and not cell[end:].strip()
+        if not (is_last and _ENDS_WITH_A_CALL.search(added)):
+            return change
+        return change._replace(text=f"{added};{change.text[len(added) :]}")
 
     def through(self, index: int) -> Joined:
         """Without the parts after this one."""

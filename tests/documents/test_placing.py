@@ -135,6 +135,10 @@ def test_a_comment_is_about_the_call_beside_or_below_it(mend, mark, text):
     )
 
 
+def test_a_cell_that_hid_its_last_value_still_does(mend):
+    assert mend(f"{HEAD}§plt.plot([1]);|", TITLE).endswith('[1]);\nplt.title("A");')
+
+
 QUARTO = """\
 ---
 title: "Café"
