@@ -21,10 +21,8 @@ def thumbnail(example: Example, previewer: Previewer) -> bytes:
     """A PNG. Refuses if the previewer's Python lacks a library that the example needs."""
     versions = Environment(previewer.interpreter).versions
     if missing := example.missing(versions):
-        raise Refusal(
-            f"This example needs {' and '.join(missing)}. "
-            f"Run `{previewer.interpreter} -m pip install {' '.join(missing)}`."
-        )
+        needed = " and ".join(missing)
+        raise Refusal(f"This example needs {needed}, which {previewer.interpreter} lacks.")
     cached = _cached(example, versions)
     with suppress(OSError):
         return cached.read_bytes()
