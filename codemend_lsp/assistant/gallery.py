@@ -28,7 +28,7 @@ def examples(assistant: Assistant, request: str) -> list[Example]:
     ranking = assistant.adviser.ranker.rank(request, frozenset())
     found = search(request, ranking.function_probability)
     versions = assistant.drawing.latest.versions
-    return [Example(e.id, e.function, e.title, e.code, e.missing(versions)) for e in found]
+    return [Example(e.id, e.function, e.title, e.code, versions.absent(e.code)) for e in found]
 
 
 def thumbnail(assistant: Assistant, name: str) -> bytes:

@@ -18,6 +18,11 @@ class Versions(NamedTuple):
         installed = getattr(self, library)
         return installed is not None and installed < version
 
+    def absent(self, code: str) -> list[str]:
+        """The libraries that the code imports, and that are known not to be installed."""
+        imported = (name for name in ("pandas", "seaborn") if f"import {name}" in code)
+        return [name for name in imported if self.matplotlib and not getattr(self, name)]
+
     def warning(self) -> str | None:
         """For a user whose libraries are older than those that edits are tested on."""
         old = [

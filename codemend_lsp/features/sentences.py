@@ -44,7 +44,7 @@ def _composed(call: Call) -> str | None:
         return sentence
     only = call.arguments[0] if len(call.arguments) == 1 and call.arguments[0].name else None
     if titles.is_setter(call.function):
-        said = only and of_keyword(f"{call.function}@{only.name}", call.kind, only.value)
+        said = of_keyword(f"{call.function}@{only.name}", call.kind, only.value) if only else None
         return said and said.replace("the frame", _side(call), ".spines." in call.function)
     is_kind_open = call.argument("kind") and "kind" not in known
     action = titles.does(call.function, "" if is_kind_open else call.kind)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import rtoml
 
-from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.rewriting.imports import MODULES
 
 _FILES = ("lines", "bars", "fields", "layout", "tables")
@@ -23,11 +22,6 @@ class Example:
     function: str  # the element that it shows
     title: str
     body: str  # without imports and `show`
-
-    def missing(self, versions: Versions) -> list[str]:
-        """The libraries that it needs and a Python with these versions lacks."""
-        used = (name for name in ("pandas", "seaborn") if f"import {name}" in self.code)
-        return [name for name in used if versions.matplotlib and not getattr(versions, name)]
 
     @property
     def code(self) -> str:

@@ -20,7 +20,7 @@ MAX_CACHED = 300
 def thumbnail(example: Example, previewer: Previewer) -> bytes:
     """A PNG. Refuses if the previewer's Python lacks a library that the example needs."""
     versions = Environment(previewer.interpreter).versions
-    if missing := example.missing(versions):
+    if missing := versions.absent(example.code):
         needed = " and ".join(missing)
         raise Refusal(f"This example needs {needed}, which {previewer.interpreter} lacks.")
     cached = _cached(example, versions)

@@ -29,7 +29,8 @@ class TooNew(Declined):
     """Unlike other refusals, it leaves a recipe's further ways open."""
 
     def __init__(self, release: str) -> None:
-        super().__init__(f"That needs {release} or later in the script's Python.")
+        needed = f"{release} or later" if " " in release else release
+        super().__init__(f"That needs {needed} in the script's Python.")
 
 
 class Ported(NamedTuple):
@@ -46,6 +47,9 @@ class Ported(NamedTuple):
 
 def ported(script: Script, changes: Sequence[Change], versions: Versions) -> Ported:
     """Raises `TooNew` where the libraries have no spelling for something that the edit writes."""
+    absent = versions.absent(" ".join(change.text for change in changes))
+    if absent and not versions.absent(script.text):  # else the script runs somewhere else
+        raise TooNew(absent[-1])
     lacks = lacking(versions)
     respelt = dict(_phrases(script, changes, versions))
     for new, old in respelt.items():
@@ -72,7 +76,7 @@ def _phrases(
     """Differences that are no function, keyword or value of the catalogue."""
     for change in changes:
         if versions.before("pandas", (2, 2)):
-            yield from (found.group(0, 1) for found in _PERIOD_END.finditer(change.text))
+            yield from ((found[0], found[1]) for found in _PERIOD_END.finditer(change.text))
         if versions.before("matplotlib", (3, 10)) and ".long_axis" in change.text:
             figure = script.figure_at(change.start)
             calls = [script.text[slice(*call.span)] for call in figure.calls] if figure else []

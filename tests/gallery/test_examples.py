@@ -59,5 +59,6 @@ def test_a_request_that_matches_nothing_gets_nothing(request_):
 
 def test_an_example_says_which_library_it_lacks():
     heatmap = next(example for example in examples() if example.function == "sns.heatmap")
-    assert heatmap.missing(Versions((3, 9), (2, 2))) == ["seaborn"]
-    assert heatmap.missing(Versions((3, 9), (2, 2), (0, 13))) == heatmap.missing(Versions()) == []
+    assert Versions((3, 9), (2, 2)).absent(heatmap.code) == ["seaborn"]
+    assert Versions((3, 9), (2, 2), (0, 13)).absent(heatmap.code) == []
+    assert Versions().absent(heatmap.code) == []

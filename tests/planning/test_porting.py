@@ -108,3 +108,10 @@ def test_each_library_is_judged_by_its_own_version():
 def test_an_edit_that_older_libraries_do_by_themselves():
     with pytest.raises(AlreadySo):
         port("sns.barplot(t, x='a', y='b'|, hue='a', legend=False|)")
+
+
+def test_an_edit_imports_no_library_that_is_not_installed():
+    edit, bare = [Change(0, 0, "import seaborn as sns\n")], Versions((3, 11))
+    with pytest.raises(TooNew, match="needs seaborn in"):
+        ported(Reader().read("x = 1\n"), edit, bare)
+    assert ported(Reader().read("import pandas as pd\n"), edit, bare).changes == tuple(edit)
