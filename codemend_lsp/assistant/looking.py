@@ -106,5 +106,5 @@ def look(drawing: Drawing, source: Source, part: int, wanted: Callable[[], bool]
     ]
     whole = looking.all_at_once([each.finding for each in seen], draw)
     problem = draw(()).problem
-    tidy = whole and Repair(whole.title, source.edits(whole.changes))
-    return Looked(faults, tidy, problem and error_of(problem, source))
+    tidy = Repair(whole.title, source.edits(whole.changes)) if whole else None
+    return Looked(faults, tidy, error_of(problem, source) if problem else None)

@@ -14,7 +14,7 @@ from codemend_lsp.checks.seen.granting import Complaint, Draft
 from codemend_lsp.checks.seen.mending import Draw, Goal, sight_of
 from codemend_lsp.checks.seen.source import figure_of
 from codemend_lsp.features.trials import CHECKED
-from codemend_lsp.preview.results import TOO_SLOW, Rendering
+from codemend_lsp.preview.results import HELD, TOO_SLOW, Rendering
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.describing import code_of
@@ -66,7 +66,8 @@ class _Check:
         self._complaint = self._sight and granting.complaint_about(self._sight, aims)
 
     def rows(self, suggestions: Sequence[Suggestion]) -> list[Checked]:
-        if self._before.failure and self._before.failure.kind == TOO_SLOW:
+        problem = self._before.problem
+        if problem and problem.kind in (HELD, TOO_SLOW):  # no picture is the script's own
             return list(map(Checked, suggestions))
         rows = [self._judged(each) for each in suggestions[:CHECKED]]
         if len(rows) > 1 and all(row.verdict == "unchanged" for row in rows):
@@ -87,6 +88,8 @@ class _Check:
 
     def _verdict(self, after: Rendering) -> tuple[Verdict | None, str | None]:
         before = self._before
+        if after.problem and after.problem.kind == HELD:  # by hand it would run
+            return None, None
         if after.failure:
             is_old = after.failure.is_like(before.failure)
             return (None, None) if is_old else ("raises", after.failure.message)

@@ -174,9 +174,9 @@ def _empty(sight: Sight) -> Iterator[Fault]:
     drawn = any(mark.parts or mark.box.width or mark.box.height for mark in sight.marks)
     has_words = any(text.role.endswith("note") for text in sight.texts)
     if not drawn and not has_words and any(panel.framed for panel in sight.panels):
-        things = tuple(sight.marks[:1] or sight.panels[:1])
+        first: Thing = sight.marks[0] if sight.marks else sight.panels[0]
         why = "The data that is plotted is empty." if sight.marks else "The figure has no data."
-        yield Fault("empty-figure", why, things, certain=bool(sight.marks))
+        yield Fault("empty-figure", why, (first,), certain=bool(sight.marks))
 
 
 def _scales(sight: Sight) -> Iterator[Fault]:

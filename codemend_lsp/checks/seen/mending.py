@@ -5,7 +5,7 @@ Every attempt is written afresh on the script as it is, so that no remedy is sta
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -88,7 +88,7 @@ def _has_names(sight: Sight, panel: int | None, role: str) -> bool:
 
 
 def keeps_content(before: Sight, after: Sight) -> bool:
-    def data(sight: Sight) -> list[object]:
+    def data(sight: Sight) -> list[tuple[int, str, str]]:
         return sorted(
             (mark.parts, str(mark.xs), str(mark.ys))
             for mark in sight.marks
@@ -125,7 +125,7 @@ class _Search:
         case = Case(
             self._source, self._first, self._first, {}, self._goal.smallest, self._goal.stated
         )
-        faults, blemishes = self._faults(self._first), []
+        faults, blemishes = self._faults(self._first), list[Fault]()
         best, least, polishing, idle = None, (weight(faults), 0), 0, 0
         for _ in range(MOST_DRAWINGS if faults else 0):
             taken, changes = self._next(case, faults, blemishes)
@@ -155,7 +155,7 @@ class _Search:
         """One new remedy for each fault, unless another fault's remedy may do for it too."""
         taken, changed = dict(case.taken), set[Hashable]()
         changes: tuple[Change, ...] = ()
-        offers = [islice(remedies_for(fault, case), _MOST_OFFERS) for fault in faults]
+        offers: list[Iterator[Remedy]] = [islice(remedies_for(fault, case), _MOST_OFFERS) for fault in faults]
         offers += [touch_ups(blemish, case) for blemish in blemishes]
         for remedies in offers:
             for remedy in remedies:

@@ -38,7 +38,7 @@ class Shape:
     def __init__(self, kind: str, artist: Any, data: Any = _NO_POINTS) -> None:
         self.kind, self.artist, self.ax = kind, artist, artist.axes
         self.label = str(artist.get_label() or "")
-        self.data = np.ma.filled(np.ma.asarray(data, dtype=float), np.nan).reshape(-1, 2)
+        self.data: Any = np.ma.filled(np.ma.asarray(data, dtype=float), np.nan).reshape(-1, 2)
         self.points = _finite(self.ax.transData.transform(self.data))
         self.strokes: list[Path] = []
         self.fills: list[Path] = []
@@ -103,7 +103,7 @@ def shapes_in(ax: Any, renderer: Any) -> list[Shape]:
     grouped = {bar for bars in groups.values() for bar in bars}
     with_errors = {c[0]: c.get_label() for c in ax.containers if isinstance(c, ErrorbarContainer)}
     furniture = {ax.patch, *ax.spines.values()}
-    shapes = []
+    shapes: list[Shape] = []
     for artist in sorted(ax.get_children(), key=lambda each: each.get_zorder()):
         if artist in furniture or not is_shown(artist) or len(shapes) == MOST_SHAPES:
             continue
@@ -193,17 +193,18 @@ def look_of(artist: Any) -> dict[str, Any]:
         is_joined = artist.get_linestyle() not in _NOTHING
         face = artist.get_color() if is_joined else artist.get_markerfacecolor()
         face = to_rgba(face, artist.get_alpha())
-        pattern = getattr(artist, "_unscaled_dash_pattern", (0, artist.get_linestyle()))[1]
+        pattern = vars(artist).get("_unscaled_dash_pattern", (0, artist.get_linestyle()))[1]
         dashes = str(pattern or "-") if is_joined else ""
         if artist.get_marker() is not None and str(artist.get_marker()) not in _NOTHING:
             marker, edge = str(artist.get_marker())[:40], artist.get_markeredgecolor()
     elif isinstance(artist, LineCollection):
-        face, dashes = artist.get_edgecolor(), str(artist.get_linestyle()[0][1] or "-")
+        style: Any = artist.get_linestyle()
+        face, dashes = artist.get_edgecolor(), str(style[0][1] or "-")
     elif isinstance(artist, (Collection, Patch)):
         face = artist.get_facecolor()
         edge = artist.get_edgecolor() if np.any(artist.get_linewidth()) else "none"
         if isinstance(artist, PathCollection) and len(artist.get_paths()):
-            marker = str(zlib.crc32(artist.get_paths()[0].vertices.tobytes()))
+            marker = str(zlib.crc32(np.asarray(artist.get_paths()[0].vertices).tobytes()))
     (colour, alpha), (rim, _) = _paint(face), _paint(edge)
     hatch = artist.get_hatch() if hasattr(artist, "get_hatch") else ""
     return {

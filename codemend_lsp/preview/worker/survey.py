@@ -34,7 +34,7 @@ _STROKE_KEYS = (
     "lines.linewidth axes.linewidth grid.linewidth patch.linewidth xtick.major.width "
     "ytick.major.width xtick.minor.width ytick.minor.width"
 ).split()
-_LOCS = {
+_LOCS: dict[str, Any] = {
     "upper right": "NE",
     "upper left": "NW",
     "lower right": "SE",
@@ -167,7 +167,8 @@ class _Survey:
         }
 
     def _text(self, role: str, panel: int | None, text: Any, source: Any) -> Report | None:
-        if isinstance(text, Annotation) and not text._check_xy(self._renderer):
+        is_annotation = isinstance(text, Annotation)
+        if is_annotation and not text._check_xy(self._renderer):
             return None
         box = Text.get_window_extent(text, self._renderer)
         clip = text.get_clip_box() if text.get_clip_on() else None
@@ -176,7 +177,7 @@ class _Survey:
         angle = float(text.get_rotation())
         width, height = self._unturned(text, box, angle)
         at = anchor = text.get_transform().transform(text.get_unitless_position())
-        if isinstance(text, Annotation):
+        if is_annotation:
             anchor = text._get_position_xy(self._renderer)
         return {
             "role": role,
@@ -334,6 +335,6 @@ def _ground(colour: Any, behind: str) -> str:
 
 
 def _defaults() -> dict[str, float]:
-    rc = matplotlib.rcParams
+    rc: Any = matplotlib.rcParams
     sizes = {key: FontProperties(size=rc.get(key)).get_size_in_points() for key in _TYPE_KEYS}
     return {**sizes, **{key: rc[key] for key in _STROKE_KEYS}}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -41,6 +41,7 @@ def tick_remedies(case: Case, panel: int, name: str, depth: float = 0.34) -> Ite
     """`depth` is the share of the panel's cell that the labels may take."""
     drawn = case.now.panels[panel]
     axis: Axis = drawn.y if name == "y" else drawn.x
+    styles: Iterable[Style]
     if drawn.kind in ("3d", "polar") or name == "z":
         styles = _curved_styles(case, case.texts(f"{name}tick", panel), axis, drawn.kind)
     else:

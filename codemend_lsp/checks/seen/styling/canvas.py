@@ -141,9 +141,9 @@ def save_editable(editor: Editor, format_: str, name: str) -> None:
     """Without a format, the script's own if that is a vector format, else PDF."""
     source = editor.source
     saves = [
-        (call, path.value)
+        (call, given.value)
         for call in source.named("plt.savefig")
-        if (path := call.argument("fname"))
+        if (given := call.argument("fname"))
     ]
     suffixes = [path.text.rstrip("'\")").rpartition(".")[2].lower() for _, path in saves]
     own = next((suffix for suffix in suffixes if suffix in VECTOR_FORMATS), "pdf")

@@ -93,10 +93,10 @@ def set_cycle(editor: Editor, **properties: Sequence[Any]) -> None:
     for key, _, argument in defaults_in(source.script, source.figure.span.end):
         made = source.script.tree.call_at(argument.value.span) if key == CYCLE else None
         if made and called(made) == "cycler":
-            lists = {keyword.arg: literal(keyword.value) for keyword in made.keywords}
+            lists = {keyword.arg or "": literal(keyword.value) for keyword in made.keywords}
             old = {name: items for name, items in lists.items() if isinstance(items, list)}
-    every = {"color": [f"tab:{name}" for name in "blue orange green red purple brown".split()]}
-    every |= {**old, **properties}  # type: ignore[arg-type]
+    every: dict[str, Sequence[Any]] = {"color": [f"tab:{name}" for name in "blue orange green red purple brown".split()]}
+    every.update(old, **properties)
     count = len(every["color"])
     parts = [f"{name}={list(islice(cycle(items), count))}" for name, items in every.items()]
     inner = (
@@ -235,7 +235,7 @@ def one_palette(editor: Editor) -> None:
     source = editor.source
     calls, paints = series_calls(source), paints_of(source)
     by_hue = [call for call in calls if call.argument("hue")]
-    labelled = [(call, label.value) for call in calls if (label := call.argument("label"))]
+    labelled = [(call, given.value) for call in calls if (given := call.argument("label"))]
     name = editor.name("colors")
     if by_hue:
         _palette_of_hues(editor, by_hue, name)

@@ -65,7 +65,7 @@ class _Flows:
                         getattr(index, "value", None) if isinstance(index, ast.Constant) else None,
                         *path,
                     ),
-                )  # type: ignore[misc]
+                )
             case ast.Name(name):
                 yield from self._bindings(name, path)
             case ast.Call():
