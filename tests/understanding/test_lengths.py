@@ -1,0 +1,35 @@
+from types import SimpleNamespace
+
+import pytest
+
+from codemend_lsp.understanding.lengths import bound_in, lengths_in, vector_file_in
+from codemend_lsp.understanding.wish import Wish
+
+
+def saying(text):
+    return SimpleNamespace(wish=Wish(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "lengths"),
+    [
+        ("8,6 cm wide", [(8.6, "cm")]),
+        ("1,200x630px", [(1200, "px"), (630, "px")]),
+        ("between 5 and 7 points", [(5, "pt"), (7, "pt")]),
+        ("60 mm tall and 9 cm wide", [(9, "cm"), (60, "mm")]),
+        ("2 columns, 7.2 inches, at 300 dpi", [(7.2, "in")]),
+        ("A5 landscape", [(210, "mm"), (148, "mm")]),
+        ("at least 8 in every panel", [(8, "")]),
+    ],
+)
+def test_lengths(text, lengths):
+    assert lengths_in(saying(text)) == lengths
+
+
+def test_a_sign_is_a_bound():
+    assert [bound_in(saying(text)) for text in ("≥8", "<= 9 pt", "8 pt")] == ["more", "less", None]
+
+
+def test_a_format_alone_names_no_file():
+    assert vector_file_in(saying("as SVG")) == ("svg", "")
+    assert vector_file_in(saying("to out/Fig1.pdf")) == ("pdf", "out/Fig1.pdf")
