@@ -21,7 +21,6 @@ from codemend_lsp.preview.worker.magics import translate
 
 _MAIN_GUARD = re.compile(r"""if\s+__name__\s*==\s*["']__main__["']\s*:\s*(#.*)?$""")
 _PLOTS = re.compile(r"\b(?:plt|pyplot|sns)\.\w+\(|\.plot\b")
-_ASSIGNED = re.compile(r"(\w+) *(?:=|,| in\b)|\b(?:import|as|def) +(\w+)")
 _MAY_BE_COMMAND = re.compile(r"\s*(cd|ls|pwd|env|pylab)\b")  # `cd /data` parses as a division
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -82,8 +81,7 @@ def _steps(text: str, cells: Sequence[int]) -> list[Step]:
 def _cell_steps(lines: list[str], skipped: int, notebook: str | None) -> list[Step]:
     body = _parse(lines)
     if body is None or (notebook and len(body) == 1 and _MAY_BE_COMMAND.match("".join(lines))):
-        names = {a or b for a, b in _ASSIGNED.findall(notebook or "".join(lines))}
-        lines = translate(lines, names)
+        lines = translate(lines, notebook or "".join(lines))
         body = _parse(lines)
     if body is None:  # the user's Python may be newer than ours: it has the last word
         return [Step("".join(lines), skipped + 1)]

@@ -154,6 +154,7 @@ def _exchange(channel: socket.socket, job: Message) -> Iterator[Message]:
                 for message in map(json.loads, lines):
                     if "checkpoint" in message:
                         message["control"] = controls.popleft()
+                        message["control"].setblocking(True)  # whatever the script's default
                         channel.sendall(_encode({}))  # a receipt
                     yield message
 

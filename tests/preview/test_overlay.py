@@ -123,7 +123,7 @@ def test_one_run_does_not_see_what_another_wrote(says):
 @pytest.mark.parametrize(
     ("code", "action"),
     [
-        ("subprocess.run(['touch', 'made'])", "start another program"),
+        ("subprocess.run(['touch', 'made'])", "start another program or process (touch)"),
         ("os.system('touch made')", "start another program"),
         ("import multiprocessing as m; m.get_context('spawn').Process().start()", "start another"),
         ("sqlite3.connect('shop.db').execute('delete from t')", "write to a database file"),

@@ -86,9 +86,13 @@ def new_edit(opened: Opened) -> Json:
     return {"changes": {opened.uri: edits}}
 
 
-def preview(opened: Opened, **params: object) -> object:
-    """By default, of an edit that has not been drawn before."""
-    answer = opened.request("codemend/preview", **{"edit": new_edit(opened), **params})
+def preview(opened: Opened) -> object:
+    """Of an edit that has not been drawn before."""
+    return preview_with(opened, edit=new_edit(opened))
+
+
+def preview_with(opened: Opened, **params: object) -> object:
+    answer = opened.request("codemend/preview", **params)
     if "error" in answer:
         raise NoAnswer(answer["error"]["message"])
     return answer["images"]

@@ -170,7 +170,7 @@ def _next_rows(opened: Opened, pause: float) -> Times:
     rows = [features.new_edit(opened) for _ in range(12)]
     times = []
     for row, following in pairwise(rows):
-        step = partial(features.preview, opened, edit=row, ahead=[following], compare=True)
+        step = partial(features.preview_with, opened, edit=row, ahead=[following], compare=True)
         times.append(once(step))
         time.sleep(pause)
     return Times(times[1:])  # nothing was ahead of the first

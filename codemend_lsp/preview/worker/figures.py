@@ -16,7 +16,7 @@ import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.animation import Animation
-from matplotlib.cbook import _setattr_cm  # type: ignore[attr-defined]
+from matplotlib.cbook import _setattr_cm
 from matplotlib.figure import Figure
 
 from . import survey

@@ -72,7 +72,8 @@ class Guards:
             self._audit_file(event, *arguments)
         elif event in _PROGRAM_EVENTS and self._overlay.active:
             if not (event in ("subprocess.Popen", "os.posix_spawn") and _is_probe(arguments[1])):
-                self._ledger.refuse(_PROGRAM)
+                named = event == "subprocess.Popen" and arguments[0]
+                self._ledger.refuse(f"{_PROGRAM} ({os.fsdecode(named)})" if named else _PROGRAM)
         elif event in ("os.kill", "os.killpg") and self._overlay.active and _hits_other(*arguments):
             self._ledger.refuse("signal other processes")
 
@@ -96,8 +97,8 @@ class Guards:
         return real(command, *args) if _is_probe(command) else self._ledger.refuse(_PROGRAM)
 
     def _redirect_native(self, module: ModuleType) -> None:
-        for name, *argument in _NATIVE[module.__name__]:
-            guard(self._overlay, module, name, functools.partial(self._call_native, *argument))
+        for row in _NATIVE[module.__name__]:
+            guard(self._overlay, module, row[0], functools.partial(self._call_native, *row[1:]))
 
     def _call_native(
         self, position: int, keyword: str, mode: str | None, real: Any, /, *args: Any, **kwargs: Any

@@ -110,8 +110,9 @@ class Ledger:
                     self.note(_UNSEEN.format(path), HELD, frames)
         place = self._program.place(frames)
         for message, where, kind in reversed(self.notes):
-            later = isinstance(error, OSError) and where and place and where[0] == place[0]
-            if kind == HELD and (where == place or later):
+            later = isinstance(error, (PermissionError, ConnectionError))  # as asyncio reports it
+            same_step = where and place and where[0] == place[0]
+            if kind == HELD and (where == place or (later and same_step)):
                 return message
         return None
 

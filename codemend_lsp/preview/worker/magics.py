@@ -10,12 +10,13 @@ _MAGIC = re.compile(rf"(\s*{_ASSIGNED})(%%?\w+|!!?)(.*)", re.DOTALL)
 _HELP = re.compile(r"(\s*)(\?.*|%{0,2}[\w.*]+\?\??\s*)$", re.DOTALL)
 # IPython takes these for magics without their sign.
 _BARE = re.compile(r"(pip|conda|cd|ls|pwd|mkdir|run|env|pylab|matplotlib)( +[\w~./'\"-]|\s*$)")
+_BOUND = r"\b{0}\s*[=,]|\b(import|as|def|for) +{0}\b"  # unless they are variables
 _TIMERS = ("time", "timeit", "prun")
 OPTIONS = re.compile(r"\s*(?:-[nrpsl] *\w+\s+|-[a-z-]+\s+)*")
 
 
-def translate(lines: list[str], assigned: set[str]) -> list[str]:
-    """A `%` that continues an expression or sits in a string is no magic."""
+def translate(lines: list[str], whole: str) -> list[str]:
+    """A `%` that continues an expression or sits in a string is no magic. `whole` is all cells."""
     first = next((line for line in lines if line.strip()), "")
     margin = first[: len(first) - len(first.lstrip(" \t"))]
     waiting = [line.removeprefix(margin) for line in reversed(lines)]
@@ -23,7 +24,7 @@ def translate(lines: list[str], assigned: set[str]) -> list[str]:
     statement_start = 0
     while waiting:
         line = waiting.pop()
-        bare = (word := _BARE.match(line)) and word[1] not in assigned
+        bare = (word := _BARE.match(line)) and not re.search(_BOUND.format(word[1]), whole)
         if not (bare or _MAGIC.match(line) or _HELP.match(line)) or not _is_complete(
             kept[statement_start:]
         ):

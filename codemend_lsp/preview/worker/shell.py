@@ -38,7 +38,8 @@ class ZMQInteractiveShell:
     """Scripts tell a notebook by this name."""
 
     def __init__(self, namespace: dict[str, Any], overlay: Overlay, ledger: Ledger) -> None:
-        self.user_ns, self.config = namespace, {"IPKernelApp": {}}
+        self.user_ns = namespace
+        self.config: dict[str, Any] = {"IPKernelApp": {}}
         self._overlay, self._ledger = overlay, ledger
         self._previous = os.getcwd()
         self._pushed: list[str] = []
@@ -131,5 +132,5 @@ class ZMQInteractiveShell:
         self.user_ns.update({k: v for k, v in names.items() if not k.startswith("__")})
 
     def _execute(self, source: str) -> None:
-        lines = magics.translate(io.StringIO(source + "\n").readlines(), set(self.user_ns))
+        lines = magics.translate(io.StringIO(source + "\n").readlines(), source)
         exec(compile("".join(lines), "<cell>", "exec", dont_inherit=True), self.user_ns)

@@ -140,6 +140,7 @@ def _judge(thread: int, call: list[Any], arguments: list[int], scratch: str) -> 
         given = os.pread(memory, 4096, arguments[pointer])
     finally:
         os.close(memory)
+    entry: Any
     if kind == "send":  # a checkpoint of a real run has its connections cut
         cut = os.readlink(f"{process}/fd/{descriptor}") == os.devnull
         entry = cut and ["held", "use a connection that the real run opened"]
