@@ -1,5 +1,7 @@
 """ctypes stands in for any library that opens files without Python."""
 
+import ctypes
+
 import pytest
 
 from codemend_lsp.preview.previewer import Previewer
@@ -26,6 +28,12 @@ def test_a_write_is_denied_and_reported_with_its_line(draw, call):
     assert rendering.pictures
     assert "does not let native code change" in rendering.problem.message
     assert rendering.problem.line == 6
+
+
+def test_landlock_denies_what_the_witness_does_not_see(says):
+    if ctypes.CDLL(None).syscall(444, None, None, 1) < 2:
+        pytest.skip("needs Landlock")
+    assert says(NATIVE, "libc.symlink(b'old.txt', b'link')") == "-1"
 
 
 def test_a_call_that_would_change_nothing_is_not_reported(draw):

@@ -193,7 +193,8 @@ class Camera:
         # Jupyter crops to what is drawn, so nothing is cut off there.
         options = {"bbox_inches": "tight", **shot.options} if self._notebook else shot.options
         png = io.BytesIO()
-        with survey.surveying(figure, options) if self.looks else nullcontext({}) as shot.sight:
+        measuring: Any = survey.surveying(figure, options) if self.looks else nullcontext({})
+        with measuring as shot.sight:
             _save(figure, png, format="png", dpi=dpi, pil_kwargs={"compress_level": 1}, **options)
         return png.getvalue()
 
