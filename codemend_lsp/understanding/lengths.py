@@ -31,19 +31,21 @@ _NAMED = {
     "1080p": (1920, 1080, "px"),
     "4k": (3840, 2160, "px"),
 }
-_HEIGHT_FIRST = re.compile(r"\b(?:height|tall|high)\b.*\b(?:width|wide)\b")
+_SIDES = {"width": r"wid(?:e|th|er)\b|across\b", "height": r"height\b|tall(?:er)?\b|high\b|deep\b"}
 
 
 class Measure(NamedTuple):
     amount: float
     unit: str  # mm, cm, in, px, pt, pc, or "" where none is stated
+    side: str = ""  # "width" or "height", where that is said of it
 
 
 def lengths_in(intent: Intent) -> list[Measure]:
-    """In the order stated, but a width before a height. One unit serves those before it."""
+    """In the order stated. One unit serves those before it."""
     text = intent.wish.without(tag for tag in Tag if tag not in (Tag.VALUE, Tag.CONDITION))
     for name, (width, height, unit) in _NAMED.items():
-        if re.search(rf"\b{name}\b", text):
+        named = re.search(rf"\b{name}\b", text)
+        if named and not re.search(r"\d", text.replace(name, "")):
             sides = (height, width) if "landscape" in text and width < height else (width, height)
             return [Measure(side, unit) for side in sides]
     found: list[Measure] = []
@@ -53,9 +55,27 @@ def lengths_in(intent: Intent) -> list[Measure]:
         amount = float(re.sub(r",(?=\d{3})", "", match["amount"]).replace(",", "."))
         if amount and (unit or not said):
             is_joined = found and re.match(r" ?(?:x|by|to|and|or|-|\.\.)", text[match.end() :])
-            found.insert(0, Measure(amount, unit or (found[0].unit if is_joined else "")))
-    found = [measure for measure in found if measure.unit] or found
-    return found[::-1] if len(found) == 2 and _HEIGHT_FIRST.search(text) else found
+            found.insert(
+                0, Measure(amount, unit or (found[0].unit if is_joined else ""), _side(text, match))
+            )
+    return [measure for measure in found if measure.unit] or found
+
+
+def _side(text: str, match: re.Match[str]) -> str:
+    after, before = text[match.end() :], text[: match.start()]
+    for pattern, words in ((r"^ ?(?:in )?(?:{})", after), (r"(?:{})[a-z :=]{{0,14}}$", before)):
+        for side, spelt in _SIDES.items():
+            if re.search(pattern.format(spelt), words):
+                return side
+    return ""
+
+
+def is_range(intent: Intent) -> bool:
+    """Whether two numbers are joined as in "5 to 7", and not as in "5 by 7"."""
+    return (
+        bool(re.search(r"\d ?(?:[a-z]{2,6} )?(?:-|to|and) ?\d", intent.wish.plain))
+        and sum(bool(measure.side) for measure in lengths_in(intent)) < 2
+    )
 
 
 def bound_in(intent: Intent) -> str | None:

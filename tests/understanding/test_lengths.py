@@ -16,14 +16,18 @@ def saying(text):
         ("8,6 cm wide", [(8.6, "cm")]),
         ("1,200x630px", [(1200, "px"), (630, "px")]),
         ("between 5 and 7 points", [(5, "pt"), (7, "pt")]),
-        ("60 mm tall and 9 cm wide", [(9, "cm"), (60, "mm")]),
         ("2 columns, 7.2 inches, at 300 dpi", [(7.2, "in")]),
         ("A5 landscape", [(210, "mm"), (148, "mm")]),
         ("at least 8 in every panel", [(8, "")]),
     ],
 )
 def test_lengths(text, lengths):
-    assert lengths_in(saying(text)) == lengths
+    assert [measure[:2] for measure in lengths_in(saying(text))] == lengths
+
+
+def test_a_length_may_say_which_side_it_is():
+    found = lengths_in(saying("60 mm tall with a width of 9 cm"))
+    assert [measure.side for measure in found] == ["height", "width"]
 
 
 def test_a_sign_is_a_bound():

@@ -155,7 +155,9 @@ class _Search:
         """One new remedy for each fault, unless another fault's remedy may do for it too."""
         taken, changed = dict(case.taken), set[Hashable]()
         changes: tuple[Change, ...] = ()
-        offers: list[Iterator[Remedy]] = [islice(remedies_for(fault, case), _MOST_OFFERS) for fault in faults]
+        offers: list[Iterator[Remedy]] = [
+            islice(remedies_for(fault, case), _MOST_OFFERS) for fault in faults
+        ]
         offers += [touch_ups(blemish, case) for blemish in blemishes]
         for remedies in offers:
             for remedy in remedies:

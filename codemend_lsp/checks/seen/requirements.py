@@ -41,6 +41,8 @@ class Size(NamedTuple):
     @property
     def title(self) -> str:
         def said(side: Side, word: str) -> str:
+            if side.least and side.most and not side.is_exact:
+                return f"{side.least.amount:g} to {side.most.amount:g} {side.most.unit} {word}"
             length = side.least or side.most
             bound = "" if side.is_exact else "at least " if side.least else "at most "
             return f"{bound}{length.amount:g} {length.unit} {word}" if length else ""
@@ -63,13 +65,16 @@ class Size(NamedTuple):
 
 class TypeSizes(NamedTuple):
     rule: Rule
+    font: str = ""  # as source text, where the rule names one too
 
     @property
     def title(self) -> str:
-        return f"Make all text {_bounds(self.rule)}"
+        return f"Make all text {_bounds(self.rule)}" + f", in {self.font[1:-1]}" * bool(self.font)
 
     def meet(self, editor: Editor) -> None:
         measures.set_type(editor, self.rule)
+        if self.font:
+            editor.default("font.family", self.font)
 
     def breaches(self, sight: Sight) -> Iterator[str]:
         wrong = (text for text in sight.texts if abs(self.rule(text.size) - text.size) > 0.01)

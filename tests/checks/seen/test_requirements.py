@@ -39,8 +39,15 @@ def test_a_width_keeps_its_unit_and_the_proportions(plot):
         'plt.figure(figsize=(8, 6))\nplt.plot([1])\nplt.savefig("a.pdf", bbox_inches="tight")'
     )
     assert met(figure, requirements.Size(exactly(120, "mm"))) == [
-        "plt.figure(figsize=(120 / 25.4, 90 / 25.4))",
+        "plt.figure(figsize=(120 / 25.4, 3.54))",
         'plt.savefig("a.pdf")',
+    ]
+
+
+def test_a_width_leaves_the_height_that_was_required_before(plot):
+    figure = plot("plt.figure(figsize=(8, 50 / 25.4))\nplt.plot([1])")
+    assert met(figure, requirements.Size(exactly(9, "cm"))) == [
+        "plt.figure(figsize=(9 / 2.54, 50 / 25.4))"
     ]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -64,19 +65,22 @@ def resolution(source: Source) -> float:
     return next((float(value) for value in values if isinstance(value, int | float)), 100)
 
 
-def _inches(source: Source) -> tuple[float, float]:
-    if source.sight:
-        return source.sight.inches[0], source.sight.inches[1]
-    sizes = [_default(source, "figure.figsize")]
+def _spelt(source: Source) -> Sequence[str]:
+    """The source of the width and of the height."""
+    sizes: list[Sequence[str]] = [("", "")]
     for call in source.calls:
         if size := call.argument("figsize"):
-            sizes.append(
-                tuple(_number(item.text) for item in (size.value.origin or size.value).items)
-            )
+            sizes.append([item.text for item in (size.value.origin or size.value).items])
         elif call.function == "plt.gcf.set_size_inches":
-            sizes.append(tuple(_number(argument.value.text) for argument in call.arguments))
-    known = (s for s in reversed(sizes) if isinstance(s, tuple | list) and len(s) == 2 and all(s))
-    return next(known, _DEFAULT_INCHES)  # type: ignore[return-value]
+            sizes.append([argument.value.text for argument in call.arguments])
+    return next(size for size in reversed(sizes) if len(size) == 2)
+
+
+def _inches(source: Source) -> Sequence[float]:
+    if source.sight:
+        return source.sight.inches
+    own, default = list(map(_number, _spelt(source))), _default(source, "figure.figsize")
+    return own if all(own) else default if isinstance(default, tuple | list) else _DEFAULT_INCHES
 
 
 def _number(code: str) -> float:
@@ -89,7 +93,7 @@ def _number(code: str) -> float:
 
 
 def resize(editor: Editor, width: Side, height: Side) -> None:
-    """A side that is free keeps the figure's proportions."""
+    """A height that is free keeps the figure's proportions; a width that is free stays."""
     source = editor.source
     dpi, old = resolution(source), _inches(source)
     new = [side.wanted(inches, dpi) for side, inches in zip((width, height), old, strict=True)]
@@ -101,22 +105,17 @@ def resize(editor: Editor, width: Side, height: Side) -> None:
     stated = new[0] or new[1]
     if stated is None:
         return
-    scale = stated.inches(dpi) / old[new[0] is None]
+    scale = stated.inches(dpi) / old[0] if new[0] else 1
     rows = source.figure.grid[0] if source.figure.grid else 1
-    free = (old[0] * scale, max(old[1] * scale, min(old[1], _LEAST_HEIGHT * math.sqrt(rows))))
-    lengths = [
-        side.least
-        if side.is_exact
-        else own or side.wanted(inches, dpi) or _in_unit(inches, stated.unit, dpi)
-        for own, side, inches in zip(new, (width, height), free, strict=True)
-    ]
-    _write_size(editor, ", ".join(length.code(dpi) for length in lengths if length))
-
-
-def _in_unit(inches: float, unit: str, dpi: float) -> Length:
-    return Length(
-        round(inches * PER_INCH.get(unit, dpi), 1 if unit in ("in", "cm") else None), unit
-    )
+    free = (old[0], max(old[1] * scale, min(old[1], _LEAST_HEIGHT * math.sqrt(rows))))
+    sides = []
+    for own, side, inches, spelt in zip(new, (width, height), free, _spelt(source), strict=True):
+        length = side.least if side.is_exact else own or side.wanted(inches, dpi)
+        is_required = " / " in spelt  # by an earlier request
+        sides.append(
+            length.code(dpi) if length else spelt if is_required else f"{round(inches, 2):g}"
+        )
+    _write_size(editor, ", ".join(sides))
 
 
 def _write_size(editor: Editor, size: str) -> None:

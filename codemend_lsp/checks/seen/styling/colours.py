@@ -95,7 +95,9 @@ def set_cycle(editor: Editor, **properties: Sequence[Any]) -> None:
         if made and called(made) == "cycler":
             lists = {keyword.arg or "": literal(keyword.value) for keyword in made.keywords}
             old = {name: items for name, items in lists.items() if isinstance(items, list)}
-    every: dict[str, Sequence[Any]] = {"color": [f"tab:{name}" for name in "blue orange green red purple brown".split()]}
+    every: dict[str, Sequence[Any]] = {
+        "color": [f"tab:{name}" for name in "blue orange green red purple brown".split()]
+    }
     every.update(old, **properties)
     count = len(every["color"])
     parts = [f"{name}={list(islice(cycle(items), count))}" for name, items in every.items()]
