@@ -83,7 +83,8 @@ class Chooser:
             one for one in found if self.action.values.is_marked(one) or kind in ("text", "texts")
         ]
         if manner in ("more", "less", *SIZE_MANNERS):
-            yield from self._fresh(one for one in marked if not self._only_names_present(one))
+            new = (one for one in marked if not self._only_names_present(one))
+            yield from new if kind in AMOUNTS else self._fresh(new)
             yield from map(chosen, self._relative())
             return
         yield from marked

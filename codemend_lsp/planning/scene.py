@@ -71,6 +71,11 @@ class Scene:
     def is_empty(self) -> bool:
         return not any(role_of(call) == "draw" for call in self.calls)
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether no other file draws on it either."""
+        return self.is_empty and not (self.figure and self.figure.uses)
+
     @cached_property
     def functions(self) -> frozenset[str]:
         return frozenset(call.function for call in self.calls)

@@ -72,7 +72,13 @@ class Filler:
         defaults = " ".join(slot.default or "" for slot in self._slots)
         lists = []
         for index, slot in enumerate(self._slots):
-            if slot.name not in (*BINDINGS, "value", "item") and not self._data.fills(slot):
+            if slot.name not in (
+                *BINDINGS,
+                "value",
+                "item",
+                "items",
+                "captions",
+            ) and not self._data.fills(slot):
                 found = self._stated(slot, Spot())
                 optional = (
                     slot.mark == "?" or slot.default or slot.base or f"_s{index}_" in defaults
@@ -119,6 +125,8 @@ class Filler:
         elif self._data.fills(slot):
             source = self._data.value(slot)
             source = source and self._draft.dialect.value(source)
+        elif slot.name in ("items", "captions"):
+            source = self._captions(spot.call) if slot.name == "captions" else self._items()
         elif slot.name == "item":
             source = self._item(spot.call, slot.nth)
         elif (found := self._chosen(slot, spot)) is REMOVE:
@@ -136,6 +144,8 @@ class Filler:
             source = None
         if source is not None:
             return source
+        if slot.name == "text" and slot.nth and slot.default and self._action.values.of("text"):
+            raise Unfit  # a stand-in would go where the user asked for nothing
         if slot.default is not None:
             return self.code(slot.default, spot)
         if slot.mark == "?":
@@ -259,6 +269,23 @@ class Filler:
             return labelled
         common = (catalog().parameter(f"{function}@{name}") for function in _COMMON)
         return own or next(filter(None, common), labelled)
+
+    def _items(self) -> str | None:
+        target = self._action.scene.target
+        self._usage.is_aimed = True
+        names = () if target.inverted else target.pick.names
+        return self._draft.dialect.value(repr(list(names))) if names else None
+
+    def _captions(self, call: Call | None) -> str | None:
+        """The column that names each point, of the rows that the call draws."""
+        scene, rows = (
+            self._action.scene,
+            re.match(r"\w+(?=\[)", (call and plotted(call, "xs")) or ""),
+        )
+        names = set(scene.target.pick.names)
+        columns = (c for table in scene.tables() for c in table.columns if c.kind == "category")
+        found = next((c for c in columns if (names & set(c.values) if names else c.unique)), None)
+        return self._draft.dialect.value(f"{rows[0]}[{found.name!r}]") if rows and found else None
 
     def _item(self, call: Call | None, nth: int) -> str | None:
         target = self._action.scene.target

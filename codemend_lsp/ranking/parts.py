@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,8 @@ from codemend_lsp.ranking.tokens import Tokens
 from codemend_lsp.syntax.basics import Span
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
+_BEFORE_WORD = " \t\r\n,;(/"  # the tokeniser also cuts inside `0.5` and `net_income`
+_AFTER_JOIN, _NO_SEAM = 2.5, -6.0  # as logarithms of the odds that a part starts
 _LEAST_MANNER = 0.002
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
 
@@ -29,6 +31,7 @@ class Part:
     stances: Mapping[Stance, float]
     reference: Reference
     words: tuple[tuple[Tag, Span], ...]
+    seam: int = 0  # where a second part may start, if anywhere
 
 
 def quoted(text: str) -> list[Span]:
@@ -47,16 +50,24 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
     if not firsts:
         yield _part("", (), list(range(len(tokens.ids))), read, manners)
         return
-    tags, quotes = _tags(read.tags[firsts]), quoted(text)
-    is_quoted = [any(q.start < span.start < q.end for q in quotes) for span in spans]
-    is_join = [tag == Tag.JOIN and not inside for tag, inside in zip(tags, is_quoted, strict=True)]
-    starts = [0] + [
-        word
-        for word in range(1, len(firsts))
-        if read.starts[firsts[word]] > 0
-        and not is_quoted[word]
-        and _is_word_start(text, spans[word])
+    quotes = quoted(text)
+    is_quoted = [any(q.start <= span.start < q.end for q in quotes) for span in spans]
+    tags = _tags(read.tags[firsts], is_quoted)
+    is_inner = [span.start > 0 and text[span.start - 1] not in _BEFORE_WORD for span in spans]
+    is_join = [
+        tag == Tag.JOIN
+        and not is_quoted[w]
+        and not (is_inner[w] and text[spans[w].start].isalnum())
+        for w, tag in enumerate(tags)
     ]
+    odds = {
+        word: read.starts[firsts[word]]
+        + _AFTER_JOIN
+        * (is_join[word - 1] or "\n" in text[spans[word - 1].start : spans[word].start])
+        for word in range(1, len(firsts))
+        if not (is_inner[word] or is_join[word] or (is_quoted[word] and is_quoted[word - 1]))
+    }
+    starts = [0, *(word for word, own in odds.items() if own > 0)]
     ends = [*firsts[1:], len(tokens.ids) - 1]
     for first, end in pairwise([*starts, len(firsts)]):
         own = [word for word in range(first, end) if not is_join[word]]
@@ -67,17 +78,18 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
                 (tags[w], Span(spans[w].start - start, spans[w].end - start)) for w in own
             )
             rows = [row for word in own for row in range(firsts[word], ends[word])]
-            yield _part(text[start : spans[own[-1]].end], words, rows, read, manners)
+            part = _part(text[start : spans[own[-1]].end], words, rows, read, manners)
+            near = max(
+                (w for w in own[1:] if odds.get(w, _NO_SEAM) > _NO_SEAM),
+                key=odds.__getitem__,
+                default=0,
+            )
+            yield replace(part, seam=spans[near].start - start) if near else part
 
 
-def _is_word_start(text: str, span: Span) -> bool:
-    """The tokeniser also cuts inside `0.5` and `net_income`."""
-    return text[span.start - 1] in " \t\r\n,;("
-
-
-def _tags(scores: np.ndarray) -> list[Tag]:
+def _tags(scores: np.ndarray, is_quoted: Sequence[bool]) -> list[Tag]:
     best = scores.argmax(1).tolist()
-    texts = [word for word, tag in enumerate(best) if tag == Tag.TEXT]
+    texts = [word for word, tag in enumerate(best) if tag == Tag.TEXT and not is_quoted[word]]
     for before, after in pairwise(texts):
         gap = scores[before + 1 : after]
         if 0 < len(gap) <= _TEXT_GAP and (gap.max(1) - gap[:, Tag.TEXT]).max() < _TEXT_MARGIN:

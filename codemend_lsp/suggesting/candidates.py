@@ -27,7 +27,7 @@ _LOOKS = (
 _SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
 # How much likelier a function is for being the series named, under the cursor, or "it".
 _NAMED, _FOCUSED, _REFERRED = 8, 2, 20
-_ON_AXIS = 3  # for being about the axis whose label or data the wish names
+_ON_AXIS = 0.8  # of a belief, moves to the axis whose label or data the wish names
 _AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
 
 
@@ -63,12 +63,10 @@ def _weighed(intent: Intent, labels: Iterable[tuple[str, float]]) -> list[Candid
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
     axis = intent.values.axis(target.figure) if target.figure else None
     found = []
-    for label, probability in labels:
+    for label, probability in _on_axis(labels, axis, ranker):
         fitting = manners_for(ranker, label, manners)
         total = sum(fitting.values())
         score = probability * weights.get(function_of(label), 1) * (0.1 + 0.9 * min(1, total))
-        if axis and (own := _AXIS.search(label)):
-            score *= _ON_AXIS if own[1] == axis else 1 / _ON_AXIS
         for place, (manner, share) in enumerate(fitting.items()):
             if place == 0 or share > _SECOND_MANNER:
                 found.append((label, manner, score * (share / total if place else 1)))
@@ -76,6 +74,20 @@ def _weighed(intent: Intent, labels: Iterable[tuple[str, float]]) -> list[Candid
     scale = max(1, sum(score for *_, score in found))
     scale /= intent.sureness**0.5
     return [Candidate(label, manner, score / scale) for label, manner, score in found]
+
+
+def _on_axis(
+    labels: Iterable[tuple[str, float]], axis: str | None, ranker: Ranker
+) -> Iterable[tuple[str, float]]:
+    """The model cannot know that "price" is what the x axis shows."""
+    beliefs: dict[str, float] = {}
+    for label, belief in labels:
+        own = _AXIS.search(label) if axis else None
+        twin = f"{label[: own.start(1)]}{axis}{label[own.end(1) :]}" if own else label
+        moved = _ON_AXIS * belief * (twin in ranker.index)
+        beliefs[label] = beliefs.get(label, 0) + belief - moved
+        beliefs |= {twin: beliefs.get(twin, 0) + moved} if moved else {}
+    return beliefs.items()
 
 
 def _further(ranking: Ranking, called: Set[str]) -> Iterator[tuple[str, float]]:

@@ -30,6 +30,7 @@ from codemend_lsp.understanding.intent import Intent
 
 # If the script does a likely thing already, or it cannot be done, only a close rival is offered.
 _LIKELY, _RIVAL = 0.4, 0.4
+_MOST_UNPLANNED = 0.98
 _HOPELESS = 0.003  # the least score of a first suggestion
 _UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values come first
 
@@ -44,9 +45,11 @@ def for_wish(
     held: list[Suggestion] = []  # built, but one that does more of the wish may pass them
     best: tuple[Candidate, Suggestion] | None = None
     stop, stop_score, passed_over, is_first = Unfit(), 0.0, 0.0, True
+    unplanned = 0.0  # the belief in planners that have nothing to say, which goes to the rest
     called = frozenset().union(*(scene.functions for scene in scenes))
     for candidate in candidates(intent, called):
-        candidate = candidate._replace(is_spare=not is_first, passed_over=passed_over * is_first)
+        score = candidate.score / (1 - min(unplanned, _MOST_UNPLANNED))
+        candidate = Candidate(*candidate[:2], min(score, 1), not is_first, passed_over * is_first)
         while held and held[0].score >= chance(_evidence(intent, candidate)):
             yield held.pop(0)
         if is_first and stop_score > _LIKELY and candidate.score < _RIVAL * stop_score:
@@ -68,6 +71,7 @@ def for_wish(
         except Unfit:
             continue
         else:
+            unplanned += candidate.score * (1 - unplanned) * (is_first and not found)
             for one in found:
                 best, is_first = (candidate, one) if is_first else best, False
                 insort(held, one, key=lambda suggestion: -suggestion.score)
@@ -160,7 +164,7 @@ def _can_add(scene: Scene, label: str) -> bool:
     if function == label or function in scene.functions or function not in recipes():
         return False
     role = Action(scene, function).role
-    return function_habit(function).adds or role == "mark" or (role == "draw" and scene.is_empty)
+    return function_habit(function).adds or role == "mark" or (role == "draw" and scene.is_blank)
 
 
 def _with_its_call(

@@ -49,6 +49,6 @@ def _runs(text: str) -> list[tuple[str, Span]]:
 def name_parts(text: str) -> list[str]:
     """The words of a label, a request or an identifier, made comparable."""
     parts = re.findall(
-        r"[^\W\d_]+|\d+(?:\.\d+)?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+        r"[α-ω](?=[a-z])|[^\W\d_]+|\d+(?:\.\d+)?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
     )
     return [words()["synonyms"].get(part, part) for part in parts]

@@ -158,20 +158,23 @@ class _Linker:
     def _take_threshold(self) -> None:
         spans = self._wish.spans(Tag.CONDITION)
         text = self._wish.text[spans[0].start : spans[-1].end] if spans else ""
+        text += "+" * (bool(spans) and self._wish.text.startswith("+", spans[-1].end))
         if threshold := read_threshold(text):
+            # Other words beside a condition say what is measured.
+            self._found = replace(self._found, missing=(), sureness=1.0)
             self._pick(Pick(threshold=threshold))
         elif spans:
             self._found = replace(self._found, missing=(*self._found.missing, text))
 
     def _take_unmarked(self) -> None:
         """The script knows its own names better than the model does."""
-        rare = (self._wish.said(span) for span in rare_words(self._wish))
-        said = [
-            part for word in rare if word.lower() in self._wish.names for part in name_parts(word)
-        ]
+        wish = self._wish
+        data = wish.spans(Tag.X, Tag.Y, Tag.GROUP)
+        rare = (wish.said(span) for span in [*rare_words(wish), *data * (len(data) == 1)])
+        said = [part for word in rare for part in name_parts(word) if len(part) > 2]
         if not said or (len(self._series.calls) < 2 and not self._series.members):
             return
-        link = self._series.by_name(said)
+        link = self._series.by_name(said, whole=False)
         has_twin = any(panel.twin_of for panel in self._every)
         panels = panels_by_name(self._figure, said) if self._every[1:] and not has_twin else []
         if link and len(link.calls) < len(self._series.calls) and not (panels and link.calls[1:]):

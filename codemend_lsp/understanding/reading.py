@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import numpy as np
+
 from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
@@ -27,6 +29,8 @@ from codemend_lsp.understanding.wish import Wish, wish_of
 WISHING = (Stance.DO, Stance.COMPLAIN)
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
 _WHOLE = ("plt.figure", "plt.subplots")
+_SURE, _SURE_OF_HALF = 0.8, 0.6
+_JOINING = re.compile(r"[\s,;.]*(\b(and|with|but|then)\b)?\s*$")
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
 
 
@@ -64,12 +68,11 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         setting = replace(setting, subject=subject)
     made: set[str] = set()  # what the wishes so far will have added to the script
     for part in parts:
-        intent = _intent(ranker, part, wish_of(part, names), setting, made)
-        intents.append(intent)
-        label, _ = next(intent.actions.labels())
-        if intent.stance in WISHING and not intent.actions.unrelated:
-            setting = replace(setting, subject=function_of(element_of(label)))
-            made.add(setting.subject)
+        for intent in _second_look(ranker, part, len(parts) > 1, names, setting, made):
+            intents.append(intent)
+            if intent.stance in WISHING and not intent.actions.unrelated:
+                setting = replace(setting, subject=function_of(element_of(_gist(intent))))
+                made.add(setting.subject)
     return tuple(_related(_without_repeats(intents)))
 
 
@@ -78,7 +81,46 @@ def linked_again(intent: Intent, setting: Setting) -> Intent:
     return replace(intent, targets=tuple(target for target, _ in _targets(intent.wish, setting)))
 
 
-def _intent(ranker: Ranker, part: Part, wish: Wish, setting: Setting, made: set[str]) -> Intent:
+def _second_look(
+    ranker: Ranker,
+    part: Part,
+    has_neighbours: bool,
+    names: frozenset[str],
+    setting: Setting,
+    made: set[str],
+) -> list[Intent]:
+    """Where the model is unsure of a wish, it reads it without its neighbours, and as two."""
+    intent = _intent(ranker, part, names, setting, made)
+    if intent.stance not in WISHING or _belief(intent) > _SURE:
+        return [intent]
+    if has_neighbours and part.reference == Reference.NOTHING:
+        alone = ranker.read(part.text, names)
+        if len(alone) == 1:
+            vector = part.vector + alone[0].vector
+            blended = replace(part, vector=vector / np.linalg.norm(vector))
+            intent = max(intent, _intent(ranker, blended, names, setting, made), key=_belief)
+    if part.seam and _belief(intent) <= _SURE:
+        head, tail = _JOINING.sub("", part.text[: part.seam]), part.text[part.seam :]
+        halves = [*ranker.read(head, names), *ranker.read(tail, names)]
+        first = _intent(ranker, halves[0], names, setting, made)
+        subject = function_of(element_of(_gist(first)))
+        second = _intent(
+            ranker, halves[-1], names, replace(setting, subject=subject), made | {subject}
+        )
+        is_surer = min(_belief(first), _belief(second)) > max(_belief(intent), _SURE_OF_HALF)
+        if len(halves) == 2 and is_surer and _gist(first) != _gist(second):
+            return [first, second]
+    return [intent]
+
+
+def _belief(intent: Intent) -> float:
+    return next(intent.actions.labels())[1]
+
+
+def _intent(
+    ranker: Ranker, part: Part, names: frozenset[str], setting: Setting, made: set[str]
+) -> Intent:
+    wish = wish_of(part, names)
     wishing = sum(part.stances[stance] for stance in WISHING)
     stance = max(WISHING if wishing > 0.3 else Stance, key=part.stances.__getitem__)
     linked = _targets(wish, setting)
@@ -155,6 +197,7 @@ def _without_repeats(intents: list[Intent]) -> list[Intent]:
     found: list[Intent] = []
     for intent in intents:
         twins = [one for one in found if one.stance in WISHING and _gist(one) == _gist(intent)]
+        twins = [one for one in twins if min(_belief(one), _belief(intent)) > _SURE_OF_HALF]
         if intent.stance in WISHING and twins and not intent.wish.parts:
             continue
         if intent.stance in WISHING:

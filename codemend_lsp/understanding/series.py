@@ -48,8 +48,11 @@ class Series:
         names = [name for each in firsts.values() for name in each.names]
         return list(dict.fromkeys([*(x for x in own if isinstance(x, str)), *map(str, names)]))
 
-    def by_name(self, said: Sequence[str]) -> Link | None:
-        """All that are most like the words: "loss" is both "Train loss" and "Test loss"."""
+    def by_name(self, said: Sequence[str], whole: bool = True) -> Link | None:
+        """All that are most like the words: "loss" is both "Train loss" and "Test loss".
+
+        Unless `whole`, most of the words may be about something else.
+        """
         members = [(each, name) for each in self.members for name in each.names]
         scored: list[tuple[float, str, Call | None, Any]] = [
             (likeness(said, text) * weight, text, call, None)
@@ -65,8 +68,9 @@ class Series:
         best = max((score for score, *_ in scored), default=0)
         found = [one for one in scored if one[0] == best > 0]
         share = max((coverage(said, text) for _, text, *_ in found), default=0)
-        if share < 0.5:
+        if not found or (whole and share < 0.5):
             return None
+        share = share if whole else 1
         calls = tuple(dict.fromkeys(call for _, _, call, _ in found if call))
         names = tuple(dict.fromkeys(name for _, _, call, name in found if not call))
         return Link(calls, names, 1.0 if share > 0.85 else 0.8 if share > 0.5 else 0.6)

@@ -28,7 +28,7 @@ def read_threshold(said: str) -> Threshold | None:
     parts = name_parts(said)
     axis: Literal["x", "y"] = "x" if "x" in parts else "y"
     levels = numbers or [part for part in parts if part in ("mean", "median")]
-    if re.fullmatch(r"[\d.]+\+", said):
+    if re.search(r"\d\+", said) and numbers:
         return Threshold(">=", numbers[0])
     if "between" in parts and len(numbers) == 2:
         return Threshold("between", *numbers, axis)

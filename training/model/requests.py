@@ -18,7 +18,7 @@ from training.model import wording
 from training.model.contexts import Contexts
 from training.model.instance import WISHING, Instance, Request, background
 from training.model.mined import Mined
-from training.model.phrased import Phrased, subjects_of
+from training.model.phrased import Phrased, draws, subjects_of
 from training.phrasebook.answers import answers
 from training.phrasebook.filling import fill, remarks
 from training.phrasebook.reading import SLOT, Intent, Phrase
@@ -46,6 +46,11 @@ class Requests:
         self._keeping = [pair for pair in self._phrases if pair[1].stance == Stance.KEEP]
         self._joinable = [pair for pair in self._phrases if _is_joinable(pair)]
         self._commands = [pair for pair in self._joinable if wording.is_command(pair[1].text)]
+        self._plots = [
+            pair
+            for pair in self._joinable
+            if "{x" in pair[1].text and draws(answers(pair[0])[0].label)
+        ]
         self._by_file = _grouped(self._joinable, lambda pair: pair[0].place)
         self._by_function = _grouped(self._joinable, _function)
         self._by_verb = _grouped(self._commands, _verb)
@@ -59,7 +64,10 @@ class Requests:
         random = self._random
         new = [pair for pair in self._phrases if known and answers(pair[0])[0].label not in known]
         found = [self._around(pair) for pair in [*self._phrases, *new * (_NEW_REPEATS - 1)]]
+        found += [self._around(pair) for pair in self._aimed * 8]
         found += [self._followed(*pair) for pair in self._follow_ups]
+        found += [self._plot_and_more() for _ in range(len(self._phrases) // 16)]
+        found += [self._around(pair) for pair in self._keeping * 2]
         found += [self._several_targets() for _ in range(len(self._phrases) // 7)]
         for vary, share in (
             (self._negated, 0.07),
@@ -74,7 +82,7 @@ class Requests:
         elements = random.sample(sorted(descriptions), len(descriptions) // 6)
         found += [[self.mined.described(element, descriptions[element])] for element in elements]
         found += [[instance] for instance in self.mined.commented() if random.random() < 0.15]
-        charts = [self._chart() for _ in range(len(self._phrases) // 16)]
+        charts = [self._chart() for _ in range(len(self._phrases) // 24)]
         for text in random.sample(unrelated, min(len(unrelated), 200)):
             context, right = frozenset(self._contexts.around([])), (frozenset([UNRELATED]),)
             stances = frozenset(Stance)
@@ -84,7 +92,7 @@ class Requests:
     def _chart(self) -> Request:
         """One wish, however many clauses it has. The chart reader takes it apart."""
         random, (text, names) = self._random, chart_request(self._random)
-        context = {"import:pd"} | (self._contexts.around([]) if random.random() < 0.2 else set())
+        context = {"import:pd"} | (self._contexts.around([]) if random.random() < 0.12 else set())
         right, stances = (frozenset(["chart"]),), frozenset([Stance.DO])
         parts = [
             Instance(
@@ -109,7 +117,7 @@ class Requests:
         parts = self._phrased.parts(*pair)
         if "{b:" in pair[1].text:
             return parts
-        if (chance < 0.17 and _is_joinable(pair)) or (chance < 0.5 and _is_foreign(pair)):
+        if (chance < 0.2 and _is_joinable(pair)) or (chance < 0.5 and _is_foreign(pair)):
             others = [self._other(pair) for _ in range(random.choice([1, 1, 1, 2, 2, 3]))]
             wishes = [parts, *(self._phrased.parts(*other) for other in others)]
             random.shuffle(wishes)
@@ -124,6 +132,12 @@ class Requests:
         kin = self._by_verb[_verb(pair)] if chance > 0.85 else kin
         kin = self._aimed if 0.25 < chance < 0.3 else kin
         return self._random.choice(kin or self._joinable)
+
+    def _plot_and_more(self) -> Parts:
+        """A new plot, and then what it is to have."""
+        others = self._random.choices(self._commands, k=self._random.choice([1, 1, 2]))
+        pairs = [self._random.choice(self._plots), *others]
+        return wording.joined([self._phrased.parts(*pair) for pair in pairs], self._random)
 
     def _with_kept(self, wish: Parts, kept: Parts) -> Parts:
         join = self._random.choice([", ", ", but ", " but ", ". ", "; ", " and ", " - ", ", just "])
@@ -276,7 +290,7 @@ class Requests:
 def _is_joinable(pair: Pair) -> bool:
     intent, phrase = pair
     is_wish = UNRELATED not in intent.labels and phrase.stance in (None, *WISHING)
-    return is_wish and phrase.text.count(" ") < 11 and not re.search(r",|\{b:|[.?]$", phrase.text)
+    return is_wish and phrase.text.count(" ") < 16 and not re.search(r",|\{b:|[.?]$", phrase.text)
 
 
 def _is_foreign(pair: Pair) -> bool:

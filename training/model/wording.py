@@ -56,9 +56,9 @@ def varied(pieces: Pieces, random: Random, is_plotting: bool = True) -> Pieces:
         chance, panel = random.random(), fill("{panel}", "marks", random)
         if chance < 0.09:
             pieces = [*pieces, (random.choice(_PANEL_AFTER), Tag.PLAIN), *panel]
-        elif chance < 0.107:
+        elif chance < 0.112:
             pieces = [*pieces, *fill(random.choice(fillers()["sparing"]), "marks", random)]
-        elif chance < 0.125:
+        elif chance < 0.13:
             pieces = [
                 (random.choice(["in ", "for ", "on "]), Tag.PLAIN),
                 *panel,
