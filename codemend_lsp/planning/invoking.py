@@ -23,8 +23,16 @@ from codemend_lsp.rewriting.unfit import Unfit
 
 class Invoker:
     def __init__(
-        self, action: Action, draft: Draft, filler: Filler, updates: Updates, own_figure: bool
+        self,
+        action: Action,
+        draft: Draft,
+        filler: Filler,
+        updates: Updates,
+        own_figure: bool,
+        again: Sequence[str],
     ) -> None:
+        """The functions in `again` are called once more, whatever the script has."""
+        self._again = again
         self._action, self._scene, self._draft, self._filler = action, action.scene, draft, filler
         self._updates, self._own_figure = updates, own_figure
         self.superseded: list[Call] = []  # to go, once the new statements are in
@@ -65,7 +73,11 @@ class Invoker:
         return f"{self._callee(step, spot, function)}({_listed(step, function, arguments)})"
 
     def _existing(self, step: Step, spot: Spot, function: Function) -> Call | None:
-        if function.role in ("create", "draw", "query") or self._own_figure:
+        if (
+            function.role in ("create", "draw", "query")
+            or self._own_figure
+            or function.name in self._again
+        ):
             return None
         names = argument_names(step, function)
         identity = function_habit(function.name).identity

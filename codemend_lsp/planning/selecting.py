@@ -24,7 +24,7 @@ def select(scene: Scene, candidates: Sequence[Call]) -> list[Call]:
         call for call in candidates if not meant or meant & set(stands_for(call.panel, figure))
     ]
     if not calls or role_of(calls[0]) not in ("draw", "mark"):
-        return calls
+        return [call for call in calls if call in target.calls and not target.inverted] or calls
     if not target.singles_out:
         return [target.focus] if target.focus and target.focus in calls else calls
     whole = [call for call in calls if call in target.calls]

@@ -7,6 +7,7 @@ from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import present
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.bindings import ANY_PANEL
 from codemend_lsp.planning.extras import Extras
@@ -64,6 +65,13 @@ class Updates:
             is_ready &= not any(
                 arguments.get(other, call.argument(other)) for other in habit.unless
             )
+            # `fig.subplots` shares its element with `plt.subplots`, but makes no figure.
+            is_method = (
+                not call.pyplot
+                and role_of(call) == "create"
+                and call.function.startswith("plt.subplot")
+            )
+            is_ready &= not (is_method and name in ("figsize", "dpi", "layout", "facecolor"))
             if name.startswith("#") or not (is_ready or new is None):
                 raise Unfit
             if self._is_default(call, name, new):

@@ -49,7 +49,10 @@ class Writer:
         self._updates = Updates(action, template, self.filler, self._insertions)
         self._deleted: list[Call] = []
         self._own_figure = action.draws and not way.on and not way.at and _makes_figure(way.do)
-        self._invoker = Invoker(action, self.draft, self.filler, self._updates, self._own_figure)
+        again = way.on if way.at == "after" and action.role == "output" else ()
+        self._invoker = Invoker(
+            action, self.draft, self.filler, self._updates, self._own_figure, again
+        )
 
     def write(self) -> Draft:
         self.filler.claim()

@@ -51,10 +51,10 @@ def _passes(
     script: Script, figure: Figure, block: Block, tables: tuple[Table, ...]
 ) -> list[Members]:
     """Those named by a label or title come first."""
-    if block.kind == "def" and not figure.uses:
-        return []
     inside = (call for call in figure.calls if block in call.statement.blocks)
     shown = [a.value.text for call in inside for a in call.arguments if a.name in _NAMING]
+    if block.kind == "def" and not figure.uses and not any(map(str.isidentifier, shown)):
+        return []
     rounds, found = rounds_of(script, figure, block, tables), []
     for variable in dict.fromkeys([*rounds, *block.variables]):
         names = _names(rounds.get(variable, ()))

@@ -182,9 +182,11 @@ def _unpacked(target: ast.expr, cells: Sequence[Cell]) -> dict[str, tuple[Cell, 
 
 def _passed(script: Script, figure: Figure, name: str, parameters: list[str]) -> Rounds:
     given = []
-    for use in figure.uses:
-        source = script.text[use.statement.span.start : use.statement.span.end]
-        cells, statement = Cells(script, source, use.statement.span.start, ()), _parsed(source)
+    alone = re.finditer(rf"(?m)^[ \t]*({name}\(.*)", script.text)
+    spans = {found.start(1): found.end(1) for found in alone}
+    for start, end in sorted((spans | dict(use.statement.span for use in figure.uses)).items()):
+        source = script.text[start:end]
+        cells, statement = Cells(script, source, start, ()), _parsed(source)
         for node in ast.walk(statement) if statement else ():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name:
                 pairs = [*zip(parameters, node.args, strict=False)]

@@ -62,8 +62,15 @@ def _weighed(intent: Intent, labels: Iterable[tuple[str, float]]) -> list[Candid
         refers = intent.reference == Reference.LAST or intent.is_bare
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
     axis = intent.values.axis(target.figure) if target.figure else None
+    beliefs = dict(labels)
+    for call in () if target.inverted else target.calls:
+        if call.function == "plt.suptitle":  # it is named by its text, which the model cannot see
+            beliefs = {
+                label.replace("plt.title", call.function): p
+                for label, p in reversed(beliefs.items())
+            }
     found = []
-    for label, probability in _on_axis(labels, axis, ranker):
+    for label, probability in _on_axis(beliefs.items(), axis, ranker):
         fitting = manners_for(ranker, label, manners)
         total = sum(fitting.values())
         score = probability * weights.get(function_of(label), 1) * (0.1 + 0.9 * min(1, total))

@@ -10,8 +10,10 @@ from itertools import chain
 
 from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.errors import Refusal
+from codemend_lsp.planning.unpacking import unpacked
 from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import composed
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.declining import other_file, other_library
@@ -92,7 +94,13 @@ class Suggester:
             raise Declined(cause)
         intents = self.intents(query)
         wishes = [intent for intent in intents if intent.stance in WISHING]
-        if not query.request.strip():
+        figure = intents[0].target.figure
+        is_aimed = any(wish.names_series for wish in wishes)
+        if first := unpacked(query.script, figure) if figure and is_aimed else ():
+            for row in self._rows(query.after(first)):
+                changes = composed(query.script.text, first, row.changes)
+                yield replace(row, changes=changes, anchors=())
+        elif not query.request.strip():
             unasked = likely_changes if query.pointed else next_steps
             yield from unasked(self._ranker, query, intents[0])
         elif len(wishes) > 1:

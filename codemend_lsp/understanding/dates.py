@@ -97,7 +97,11 @@ def _is_date(match: re.Match[str], wish: Wish) -> bool:
     labels = [span for span in wish.spans(Tag.TEXT) if span.holds(match.start())]
     if any(_DATE.sub("", wish.said(span).lower()).strip(" -/0123456789") for span in labels):
         return False
-    return match[0] != "may" or wish.plain.endswith(_BEFORE_MONTH, 0, match.start())
+    return (
+        match[0] != "may"
+        or wish.is_value(Span(*match.span()))
+        or wish.plain.endswith(_BEFORE_MONTH, 0, match.start())
+    )
 
 
 def _in_digits(match: re.Match[str]) -> _Said:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from codemend_lsp.facts.figures import Call, Figure, Panel
-from codemend_lsp.ranking.labels import Reference, Stance
+from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.ranker import Ranking
 from codemend_lsp.understanding.thresholds import Threshold
 from codemend_lsp.understanding.values import Values
@@ -78,6 +78,10 @@ class Intent:
     def quotation(self) -> str:
         """To show the user what was not done."""
         return self.wish.text
+
+    @property
+    def names_series(self) -> bool:
+        return bool(self.wish.spans(Tag.SERIES, Tag.SPARED_SERIES) or self.wish.looks)
 
     @property
     def length(self) -> int:

@@ -40,7 +40,9 @@ def link(script: Script, figure: Figure | None, wish: Wish, tables: Tables) -> t
     if figure is None:
         return Target(), wish
     linker = _Linker(script, figure, wish, tables)
-    return linker.target(), wish.retagged(linker.looks, Tag.VALUE) if linker.looks else wish
+    return linker.target(), replace(
+        wish.retagged(linker.looks, Tag.VALUE), looks=True
+    ) if linker.looks else wish
 
 
 def at_cursor(target: Target, script: Script, cursor: int | None) -> Target:
@@ -134,7 +136,7 @@ class _Linker:
                 self._pick(Pick(ordinals=(ordinal,)))
             elif panels := self._panels_called(said, text):
                 self._panels += panels
-            elif link := series.by_spelling(said, text):
+            elif link := series.by_text(said) or series.by_spelling(said, text):
                 self._add(link)
             elif threshold := read_threshold(text):
                 self._pick(Pick(threshold=threshold))
@@ -193,7 +195,7 @@ class _Linker:
 
     def _panels_drawn_in(self, found: Target) -> list[Panel]:
         figure = self._figure
-        panels = [panel for call in found.calls for panel in stands_for(call.panel, figure)]
+        panels = [p for call in found.calls if call.panel for p in stands_for(call.panel, figure)]
         for each in self._series.members if found.pick.names else ():
             turns = [turn for turn, name in enumerate(each.names) if name in found.pick.names]
             looped = (c.panel for c in figure.calls if c.panel and each.block in c.panel.scope)

@@ -18,6 +18,7 @@ from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.checklists import itemised
+from codemend_lsp.syntax.lines import Lines
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.linking import Tables, at_cursor, focused, link
@@ -31,6 +32,7 @@ _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are cons
 _WHOLE = ("plt.figure", "plt.subplots")
 _SURE, _SURE_OF_HALF = 0.8, 0.6
 _JOINING = re.compile(r"[\s,;.]*(\b(and|with|but|then)\b)?\s*$")
+_NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
 
 
@@ -121,6 +123,8 @@ def _intent(
     ranker: Ranker, part: Part, names: frozenset[str], setting: Setting, made: set[str]
 ) -> Intent:
     wish = wish_of(part, names)
+    if next(iter(part.manners)) == "off":  # a text that is to go says which thing is meant
+        wish = wish.retagged(wish.spans(Tag.TEXT), Tag.SERIES)
     wishing = sum(part.stances[stance] for stance in WISHING)
     stance = max(WISHING if wishing > 0.3 else Stance, key=part.stances.__getitem__)
     linked = _targets(wish, setting)
@@ -176,6 +180,8 @@ def _figures(wish: Wish, setting: Setting) -> list[Figure | None]:
     if usual and not usual.panels:  # as `plt.figure()` before a seaborn grid, which makes its own
         following = (figure for figure in script.figures if figure.span.start > usual.span.start)
         usual = next(following, usual)
+    if usual and setting.cursor is not None and setting.cursor > usual.span.end:
+        usual = _prepared_at(script, usual, setting.cursor)
     if setting.cursor is not None or usual is None:
         return [usual]
     last = islice(script.last_figures(), _MOST_FIGURES)
@@ -183,6 +189,16 @@ def _figures(wish: Wish, setting: Setting) -> list[Figure | None]:
     counted = _NTH_FIGURE.search(wish.plain) if others and len(usual.panels) == 1 else None
     ordinal = ordinal_in(name_parts(counted[1])) if counted else None
     return [*script.figures[ordinal:][:1]] or [usual] if ordinal is not None else [usual, *others]
+
+
+def _prepared_at(script: Script, before: Figure, cursor: int) -> Figure:
+    """A comment or data between two figures, after a blank line, belongs to the second."""
+    between = script.text[before.span.end : Lines(script.text).line_span(cursor).end]
+    if not _NEW_PARAGRAPH.search(between):
+        return before
+    following = next((figure for figure in script.figures if figure.span.start >= cursor), before)
+    is_near = script.cell_at(following.span.start) == script.cell_at(cursor)
+    return following if is_near else before
 
 
 def _distance(target: Target, wish: Wish) -> tuple[bool, float, bool]:

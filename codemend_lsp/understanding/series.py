@@ -23,6 +23,7 @@ from codemend_lsp.understanding.wish import Wish
 
 _NOT_DATA = ("fmt", "color", "linestyle", "marker", "ax", "cmap", "kind")
 _LINE_STYLES = {"solid": "-", "dashed": "--", "dotted": ":", "dashdot": "-."}
+_TITLES = ("plt.title", "plt.suptitle")
 _MOST_CALLS = 60  # whose members are looked into
 
 
@@ -87,6 +88,15 @@ class Series:
         styles = stated("linestyle", wish)
         calls = [
             c for c in self.calls if styles and repr(_line_style(figure, c)) == styles[0].source
+        ]
+        return Link(tuple(calls)) if calls else None
+
+    def by_text(self, said: Sequence[str]) -> Link | None:
+        """The titles that hold the words."""
+        titles = (call for call in self._figure.calls if call.function in _TITLES)
+        texts = ((call, call.arguments[0].value.literal) for call in titles if call.arguments)
+        calls = [
+            call for call, text in texts if isinstance(text, str) and coverage(said, text) == 1
         ]
         return Link(tuple(calls)) if calls else None
 

@@ -35,6 +35,7 @@ class Wish:
     text: str
     parts: tuple[tuple[Tag, Span], ...] = ()
     names: frozenset[str] = frozenset()  # its words, in lower case, that the script has too
+    looks: bool = False  # no series has the look that it names, which is taken as a value
     found: dict[Any, list[Stated]] = field(default_factory=dict)  # each type is read once
 
     def spans(self, *tags: Tag) -> list[Span]:
