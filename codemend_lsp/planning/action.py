@@ -34,6 +34,7 @@ class Usage:
 
     def take(self, value: Stated) -> None:
         self.main.append(value.span)
+        self.is_aimed |= "series" in value.parts
         self.variables += [value.variable] if value.variable else []
 
 
@@ -81,6 +82,10 @@ class Action:
 
     def columns(self, call: Call | None) -> Iterator[Stated]:
         """Those that the wish names, groups first. A call with no table takes the data itself."""
+        names = self.scene.target.pick.names if call and call.function == "df.plot" else ()
+        if names and not self.scene.data:
+            source = repr(names[0] if len(names) == 1 else list(names))
+            yield Stated(source, Span(0, 0), {"series": source})
         has_table = call is None or table_of(call) is not None
         plotted = [a.value.literal for a in call.arguments if a.name in ("x", "y")] if call else []
         for datum in sorted(self.scene.data, key=lambda d: (d.tag != Tag.GROUP, d.name in plotted)):

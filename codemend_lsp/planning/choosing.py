@@ -129,6 +129,9 @@ class Chooser:
         elif kind == "colour":
             yield from self._colours()
         elif kind in ("text", "texts"):
+            yield from (
+                values.listed if kind == "texts" and self.parameter.name.endswith("order") else ()
+            )
             yield from values.of(kind) or (() if self.action.draws else values.quoted(kind))
         elif kind in _SIDES:
             size = self.present.literal if self.present else _USUAL_SIZE

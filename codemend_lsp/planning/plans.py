@@ -55,12 +55,13 @@ def edit_by(action: Action, way: Way, within: str = "") -> Edit:
     if way.aim == "others":
         action = replace(action, scene=action.scene.of_others())
     calls = bound_calls(action, way, within)
-    check_names(action.scene, calls)
+    series = calls if action.role in ("draw", "mark") else []
+    check_names(action.scene, series)
     keyword = action.label.rpartition("@")[2]
     writer = Writer(action, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
     if not writer.usage.is_aimed:
-        check_aim(action.scene, calls)
+        check_aim(action.scene, series)
     return Edit(
         way,
         finish_for(draft, action.scene.versions),

@@ -11,7 +11,7 @@ from typing import Any
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways, plotted
-from codemend_lsp.facts.present import argument_for, present
+from codemend_lsp.facts.present import argument_for, entries_of, present
 from codemend_lsp.facts.series import colour_of
 from codemend_lsp.planning.artists import for_bars, for_columns, for_points, passes
 from codemend_lsp.planning.bindings import Bindings
@@ -62,6 +62,12 @@ class Singler:
     def write(self, call: Call, arguments: Arguments) -> Arguments:
         """The arguments to set instead. It may also change other text, or add statements."""
         scene, found = self._scene, picked(self._scene, call)
+        if any(isinstance(literal_of(new), list) for new in arguments.values()):
+            raise Unfit
+        if call.kind == "pie":
+            arguments = {
+                "colors" if name == "color" else name: new for name, new in arguments.items()
+            }
         if found and not scene.target.pick.threshold:
             members, names = found
             arguments = {
@@ -108,6 +114,11 @@ class Singler:
         parameter = catalog().parameter(f"{call.function}@{name}", call.kind)
         default = parameter.default if parameter and parameter.type != "colour" else None
         fallback = "None" if call.function != "plt.title" or name != "color" else "'black'"
+        spread = next((a.value for a in call.arguments if a.stars == 2), None)
+        if spread and not now and entries_of(spread) is None:
+            return Cases(
+                key, f"{spread.text}.get({name!r}, {default or fallback})".replace(", None)", ")")
+            )
         return Cases.read(key, now.text if now else default or fallback)
 
     def _for_passes(

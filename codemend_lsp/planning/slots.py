@@ -226,7 +226,8 @@ class Filler:
         """A default does not overwrite the script's own value of some other parameter."""
         now = self._present(spot) if slot.default else None
         element = self._action.label.rpartition("@")[2]
-        is_main = "@" not in self._action.label or element in spot.path
+        is_open = "@" not in self._action.label and self._action.values.is_empty
+        is_main = is_open or element in spot.path
         return chosen(now.text) if now and not is_main else None
 
     def _present(self, spot: Spot) -> Present | None:

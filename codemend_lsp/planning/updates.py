@@ -18,6 +18,9 @@ from codemend_lsp.planning.template import Step, Template
 from codemend_lsp.rewriting.arguments import CallEditor, New, literal_of, spelt
 from codemend_lsp.rewriting.unfit import Unfit
 
+_LOOK_TYPES = ("colour", "linestyle", "marker", "hatch", "fraction")
+_LOOKS = ("linewidth", "linewidths", "s", "markersize", "zorder", "colors")
+
 
 class Updates:
     def __init__(
@@ -59,10 +62,12 @@ class Updates:
         if any(variable.statement.span.end > call.span.start for variable in self._usage.variables):
             raise Unfit
         updates: dict[str, New] = {}
+        is_look = all(_is_look(call, name) for name in arguments)
+        is_partial = is_look and not self._takes_item and self._singler.is_partial(call)
         for name, new in arguments.items():
             habit = keyword_habit(call.function, call.kind, name)
             is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
-            is_ready &= not any(
+            is_ready &= is_partial or not any(
                 arguments.get(other, call.argument(other)) for other in habit.unless
             )
             # `fig.subplots` shares its element with `plt.subplots`, but makes no figure.
@@ -82,7 +87,7 @@ class Updates:
                     ANY_PANEL, self._bindings.named(call.panel or self._scene.target.panels[0])
                 )
             updates[name] = new
-        if updates and not self._takes_item and self._singler.is_partial(call):
+        if updates and is_partial:
             self._usage.is_aimed = True
             some = self._singler.write(call, {name: spelt(new) for name, new in updates.items()})
             updates = {name: self._draft.dialect.value(new) for name, new in some.items()}
@@ -97,6 +102,13 @@ class Updates:
             return False
         is_set = any(present(self._scene.figure, call, [each]) for each in (name, *replaced))
         return not is_set and literal_of(spelt(new)) == literal_of(parameter.default)
+
+
+def _is_look(call: Call, name: str) -> bool:
+    """Whether it can differ among the members of a call, unlike `order` or `secondary_y`."""
+    parameter = catalog().parameter(f"{call.function}@{name}", call.kind)
+    is_looped = any(block.kind in ("for", "def") for block in call.statement.blocks)
+    return is_looped or not parameter or name in _LOOKS or parameter.type in _LOOK_TYPES
 
 
 def argument_names(step: Step, function: Function | None) -> list[str]:

@@ -94,6 +94,10 @@ def _tags(scores: np.ndarray, is_quoted: Sequence[bool]) -> list[Tag]:
         gap = scores[before + 1 : after]
         if 0 < len(gap) <= _TEXT_GAP and (gap.max(1) - gap[:, Tag.TEXT]).max() < _TEXT_MARGIN:
             best[before:after] = [Tag.TEXT] * (after - before)
+    for word in range(1, len(best)):
+        goes_on = best[word - 1] == Tag.TEXT and best[word] == Tag.PLAIN and not is_quoted[word - 1]
+        if goes_on and scores[word, Tag.PLAIN] - scores[word, Tag.TEXT] < _TEXT_MARGIN / 2:
+            best[word] = Tag.TEXT
     return [Tag(tag) for tag in best]
 
 

@@ -25,7 +25,7 @@ from codemend_lsp.understanding.panels import (
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.series import Link, Series
 from codemend_lsp.understanding.thresholds import read_threshold
-from codemend_lsp.understanding.wish import Wish
+from codemend_lsp.understanding.wish import Wish, overlaps
 
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
@@ -39,10 +39,32 @@ def link(script: Script, figure: Figure | None, wish: Wish, tables: Tables) -> t
     """With the wish as it reads in this figure: "a thicker red line" asks for red if none is."""
     if figure is None:
         return Target(), wish
+    if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
+        wish = _widened(wish, Series(script, figure, tables()).labels())
     linker = _Linker(script, figure, wish, tables)
     return linker.target(), replace(
         wish.retagged(linker.looks, Tag.VALUE), looks=True
     ) if linker.looks else wish
+
+
+def _widened(wish: Wish, labels: Sequence[str]) -> Wish:
+    """The model may mark only a part of a name such as "bubble sort" or "313 K"."""
+    for label in (label.lower() for label in labels if " " in label):
+        span = Span(start := wish.plain.find(label), start + len(label))
+        tags = [tag for tag, own in wish.parts if start >= 0 and overlaps(own, [span])]
+        inside = all(
+            span.holds(own.start) and span.holds(own.end)
+            for _, own in wish.parts
+            if overlaps(own, [span])
+        )
+        if inside and (
+            tag := next((t for t in tags if t in (Tag.SERIES, Tag.SPARED_SERIES)), None)
+        ):
+            parts = [part for part in wish.parts if not overlaps(part[1], [span])]
+            wish = Wish(
+                wish.text, tuple(sorted([*parts, (tag, span)], key=lambda p: p[1])), wish.names
+            )
+    return wish
 
 
 def at_cursor(target: Target, script: Script, cursor: int | None) -> Target:

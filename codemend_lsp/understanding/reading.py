@@ -30,7 +30,7 @@ from codemend_lsp.understanding.wish import Wish, wish_of
 WISHING = (Stance.DO, Stance.COMPLAIN)
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
 _WHOLE = ("plt.figure", "plt.subplots")
-_SURE, _SURE_OF_HALF = 0.8, 0.6
+_SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.02
 _JOINING = re.compile(r"[\s,;.]*(\b(and|with|but|then)\b)?\s*$")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
@@ -75,6 +75,11 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
             if intent.stance in WISHING and not intent.actions.unrelated:
                 setting = replace(setting, subject=function_of(element_of(_gist(intent))))
                 made.add(setting.subject)
+    if all(intent.stance == Stance.BACKGROUND for intent in intents):
+        # People seldom type only background, so its likeliest reading is offered as a guess.
+        best = max(intents, key=_belief)
+        guess = replace(best, stance=Stance.DO, sureness=_GUESS)
+        intents = [guess if one is best and one.wish.text else one for one in intents]
     return tuple(_related(_without_repeats(intents)))
 
 

@@ -75,6 +75,13 @@ class Values:
         """With whatever is in quotes taken as text to show."""
         return stated(value_type, self._wish.as_text)
 
+    @property
+    def listed(self) -> list[Stated]:
+        """The series named, as a list of texts."""
+        spans = self._wish.spans(Tag.SERIES)
+        found = stated("texts", self._wish.retagged(spans, Tag.TEXT)) if spans else []
+        return [one._replace(parts={"series": one.source}) for one in found]
+
     def choices(self, choices: tuple[str, ...]) -> list[Stated]:
         return stated_choices(choices, self._wish)
 
