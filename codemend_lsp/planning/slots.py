@@ -227,6 +227,7 @@ class Filler:
         now = self._present(spot) if slot.default else None
         element = self._action.label.rpartition("@")[2]
         is_open = "@" not in self._action.label and self._action.values.is_empty
+        is_open &= slot.name != "text" or self._action.manner != "on"
         is_main = is_open or element in spot.path
         return chosen(now.text) if now and not is_main else None
 

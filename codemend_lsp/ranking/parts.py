@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -15,8 +15,7 @@ from codemend_lsp.ranking.tokens import Tokens
 from codemend_lsp.syntax.basics import Span
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
-_BEFORE_WORD = " \t\r\n,;(/"  # the tokeniser also cuts inside `0.5` and `net_income`
-_AFTER_JOIN, _NO_SEAM = 2.5, -6.0  # as logarithms of the odds that a part starts
+_LEAN, _NO_SEAM = 2.0, -10.0  # as logarithms of the odds that a part starts
 _LEAST_MANNER = 0.002
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
 
@@ -53,38 +52,53 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
     quotes = quoted(text)
     is_quoted = [any(q.start <= span.start < q.end for q in quotes) for span in spans]
     tags = _tags(read.tags[firsts], is_quoted)
-    is_inner = [span.start > 0 and text[span.start - 1] not in _BEFORE_WORD for span in spans]
-    is_join = [
-        tag == Tag.JOIN
-        and not is_quoted[w]
-        and not (is_inner[w] and text[spans[w].start].isalnum())
-        for w, tag in enumerate(tags)
-    ]
+    joins = {w for w, tag in enumerate(tags) if tag == Tag.JOIN and not is_quoted[w]}
+    joins -= {w for w in joins if _is_inner(text, spans[w]) and text[spans[w].start].isalnum()}
     odds = {
-        word: read.starts[firsts[word]]
-        + _AFTER_JOIN
-        * (is_join[word - 1] or "\n" in text[spans[word - 1].start : spans[word].start])
+        word: read.starts[firsts[word]] + _lean(text, spans[word - 1], word - 1 in joins)
         for word in range(1, len(firsts))
-        if not (is_inner[word] or is_join[word] or (is_quoted[word] and is_quoted[word - 1]))
+        if not (
+            word in joins or _is_inner(text, spans[word]) or all(is_quoted[word - 1 : word + 1])
+        )
     }
-    starts = [0, *(word for word, own in odds.items() if own > 0)]
     ends = [*firsts[1:], len(tokens.ids) - 1]
-    for first, end in pairwise([*starts, len(firsts)]):
-        own = [word for word in range(first, end) if not is_join[word]]
-        if own or len(starts) == 1:
-            own = own or list(range(end))
-            start = spans[own[0]].start
-            words = tuple(
-                (tags[w], Span(spans[w].start - start, spans[w].end - start)) for w in own
-            )
-            rows = [row for word in own for row in range(firsts[word], ends[word])]
-            part = _part(text[start : spans[own[-1]].end], words, rows, read, manners)
-            near = max(
-                (w for w in own[1:] if odds.get(w, _NO_SEAM) > _NO_SEAM),
-                key=odds.__getitem__,
-                default=0,
-            )
-            yield replace(part, seam=spans[near].start - start) if near else part
+    for words in _split(len(firsts), odds, joins):
+        own = [word for word in words if word not in joins] or words
+        start, inner = spans[own[0]].start, [word for word in own[1:] if word in odds]
+        tagged = tuple((tags[w], Span(spans[w].start - start, spans[w].end - start)) for w in own)
+        rows = [row for word in own for row in range(firsts[word], ends[word])]
+        part = _part(text[start : spans[own[-1]].end], tagged, rows, read, manners)
+        seam = max(inner, key=odds.__getitem__, default=None)
+        yield (
+            replace(part, seam=spans[seam].start - start)
+            if seam and odds[seam] > _NO_SEAM
+            else part
+        )
+
+
+def _is_inner(text: str, word: Span) -> bool:
+    """The tokeniser also cuts inside `0.5` and `net_income`."""
+    return word.start > 0 and text[word.start - 1] not in " \t\r\n,;(/"
+
+
+def _lean(text: str, before: Span, is_join: bool) -> float:
+    """A part is likelier to start after a join or a line end, and less so amid words."""
+    if is_join or "\n" in text[before.start : before.end + 1]:
+        return _LEAN
+    return -_LEAN / 2 * text[before.end - 1].isalnum()
+
+
+def _split(count: int, odds: Mapping[int, float], joins: Set[int]) -> list[list[int]]:
+    """The words of each part. One word alone is a part only if the model is sure of that."""
+    found: list[list[int]] = []
+    for first, end in pairwise([0, *(word for word, own in odds.items() if own > 0), count]):
+        size = sum(word not in joins for word in range(first, end))
+        is_empty = found and joins.issuperset(found[-1])
+        if found and (is_empty or not size or (size == 1 and odds[first] < 2 * _LEAN)):
+            found[-1] += range(first, end)
+        else:
+            found.append(list(range(first, end)))
+    return found
 
 
 def _tags(scores: np.ndarray, is_quoted: Sequence[bool]) -> list[Tag]:

@@ -17,6 +17,7 @@ from codemend_lsp.rewriting.change import Change
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence, chance
 
+_IN_PART = 0.65  # keeps an edit that leaves a value out from being shown as the answer
 _LONGEST_CODE = 100
 _NO_JOINT = re.compile(r"(?<=[:,(\[]);")
 
@@ -35,7 +36,7 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
         title=edit.way.title
         or row_title(action.label, action.manner, ranker.captions_of(action.label)),
         code=one_line(*edit.draft.written),
-        score=chance(evidence) * sureness,
+        score=chance(evidence) * sureness * (_IN_PART if unread else 1),
         evidence=(evidence,),
         changes=edit.changes,
         anchors=tuple(dict.fromkeys(edit.draft.anchors)),

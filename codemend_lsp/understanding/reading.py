@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, recipes
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
 from codemend_lsp.facts.series import panels_of
@@ -33,6 +33,8 @@ _WHOLE = ("plt.figure", "plt.subplots")
 _SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.02
 _JOINING = re.compile(r"[\s,;.]*(\b(and|with|but|then)\b)?\s*$")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
+_SHORT = 6  # words
+_TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
 
 
@@ -74,7 +76,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
             intents.append(intent)
             if intent.stance in WISHING and not intent.actions.unrelated:
                 setting = replace(setting, subject=function_of(element_of(_gist(intent))))
-                made.add(setting.subject)
+                made |= {setting.subject, *_traits(_gist(intent))}
     if all(intent.stance == Stance.BACKGROUND for intent in intents):
         # People seldom type only background, so its likeliest reading is offered as a guess.
         best = max(intents, key=_belief)
@@ -98,15 +100,17 @@ def _second_look(
 ) -> list[Intent]:
     """Where the model is unsure of a wish, it reads it without its neighbours, and as two."""
     intent = _intent(ranker, part, names, setting, made)
-    if intent.stance not in WISHING or _belief(intent) > _SURE:
+    # What follows a new plot's data is often a wish of its own, which the plot drowns out.
+    may_hide = _is_plain_plot(_gist(intent)) and len(part.text.split()) > _SHORT
+    if intent.stance not in WISHING or (_belief(intent) > _SURE and not may_hide):
         return [intent]
-    if has_neighbours and part.reference == Reference.NOTHING:
+    if has_neighbours and part.reference == Reference.NOTHING and _belief(intent) <= _SURE:
         alone = ranker.read(part.text, names)
         if len(alone) == 1:
             vector = part.vector + alone[0].vector
             blended = replace(part, vector=vector / np.linalg.norm(vector))
             intent = max(intent, _intent(ranker, blended, names, setting, made), key=_belief)
-    if part.seam and _belief(intent) <= _SURE:
+    if part.seam and (may_hide or _belief(intent) <= _SURE):
         head, tail = _JOINING.sub("", part.text[: part.seam]), part.text[part.seam :]
         halves = [*ranker.read(head, names), *ranker.read(tail, names)]
         first = _intent(ranker, halves[0], names, setting, made)
@@ -115,9 +119,27 @@ def _second_look(
             ranker, halves[-1], names, replace(setting, subject=subject), made | {subject}
         )
         is_surer = min(_belief(first), _belief(second)) > max(_belief(intent), _SURE_OF_HALF)
+        is_surer |= (
+            may_hide
+            and _gist(first) == _gist(intent)
+            and _belief(second) > _SURE
+            and not second.values.plots_data
+            and not is_new_plot(element_of(_gist(second)))
+        )
         if len(halves) == 2 and is_surer and _gist(first) != _gist(second):
             return [first, second]
     return [intent]
+
+
+def _is_plain_plot(label: str) -> bool:
+    """A chart of a table is read whole, by a reader of its own."""
+    return is_new_plot(element_of(label)) and not (label in recipes() and recipes()[label].planner)
+
+
+def _traits(label: str) -> set[str]:
+    """The sorts of panel that a recipe makes."""
+    code = " ".join(way.do for way in recipes()[label].ways[-1:]) if label in recipes() else ""
+    return {f"trait:{trait}" for trait, sign in _TRAITS.items() if sign in code}
 
 
 def _belief(intent: Intent) -> float:

@@ -92,7 +92,8 @@ def wish_of(part: Part, names: frozenset[str] = frozenset()) -> Wish:
         spans = [span for _, span in run]
         span = Span(spans[0].start, spans[-1].end)
         is_punctuation = not text[span.start : span.end].strip("[](),:. ")
-        if tag not in (Tag.PLAIN, Tag.JOIN) and not is_punctuation:
+        is_between = quotes and quotes[0].end <= span.start < quotes[-1].start and tag == Tag.TEXT
+        if tag not in (Tag.PLAIN, Tag.JOIN) and not (is_punctuation or is_between):
             parts.append((tag, _whole_words(text, span)))
     return Wish(text, tuple(sorted(dict.fromkeys(parts), key=lambda part: part[1])), names)
 
