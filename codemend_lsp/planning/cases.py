@@ -38,10 +38,10 @@ class Cases:
                 tested.append((ast.unparse(node.test), spelt(node.body)))
             node = node.orelse
         match node:
-            case ast.Call(ast.Attribute(ast.Dict(keys, values), "get"), [ast.Name(name), default]):
+            case ast.Call(ast.Attribute(ast.Dict(keys, values), "get"), [ast.Name(name), *default]):
                 if name == key and not tested and all(isinstance(k, ast.Constant) for k in keys):
                     named += [(k.value, spelt(v)) for k, v in zip(keys, values, strict=True)]  # type: ignore[union-attr]
-                    node = default
+                    return Cases(key, spelt(default[0]) if default else "None", tuple(named))
         return Cases(key, spelt(node), tuple(named), tuple(tested))
 
     def for_names(self, names: Sequence[Any], new: str, inverted: bool) -> Cases:
@@ -69,7 +69,7 @@ class Cases:
         groups = self._groups()
         if len(groups) > 1 and not self.tested:
             entries = ", ".join(f"{name!r}: {v}" for v, names in groups.items() for name in names)
-            return f"{{{entries}}}.get({self.key}, {self.default})"
+            return f"{{{entries}}}.get({self.key}, {self.default})".replace(", None)", ")")
         chain = [
             *((is_named(self.key, names), value) for value, names in groups.items()),
             *self.tested,

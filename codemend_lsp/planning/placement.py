@@ -83,6 +83,8 @@ class Placer:
         if panel and panel.many and panel.expression:
             scope = max(panel.scope, panel.made.blocks if panel.made else (), key=len)
             calls = [call for call in figure.calls if call.panel is panel]
+            # After its loop, the name stands for the last panel alone.
+            calls = [c for c in calls if c.statement.blocks[: len(scope)] == scope] or calls
             uses = [
                 use
                 for use in uses

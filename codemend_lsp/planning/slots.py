@@ -225,6 +225,8 @@ class Filler:
     def _next_default(self, slot: Slot, spot: Spot) -> Stated | None:
         """A default does not overwrite the script's own value of some other parameter."""
         now = self._present(spot) if slot.default else None
+        if slot.name == "text" and slot.nth and self._action.values.of("text"):
+            return None
         element = self._action.label.rpartition("@")[2]
         is_open = "@" not in self._action.label and self._action.values.is_empty
         is_open &= slot.name != "text" or self._action.manner != "on"

@@ -49,9 +49,9 @@ class Writer:
         self._updates = Updates(action, template, self.filler, self._insertions)
         self._deleted: list[Call] = []
         self._own_figure = action.draws and not way.on and not way.at and _makes_figure(way.do)
-        again = way.on if way.at == "after" and action.role == "output" else ()
+        self._again = way.on if way.at == "after" and action.role == "output" else ()
         self._invoker = Invoker(
-            action, self.draft, self.filler, self._updates, self._own_figure, again
+            action, self.draft, self.filler, self._updates, self._own_figure, self._again
         )
 
     def write(self) -> Draft:
@@ -77,7 +77,7 @@ class Writer:
             self.usage.is_aimed = True
         self._make_room()
         if self._insertions.lines:
-            restyled = () if self._action.draws else self._restyled()
+            restyled = () if self._action.draws or self._again else self._restyled()
             self._insertions.write(restyled, self._invoker.superseded)
         return self.draft
 

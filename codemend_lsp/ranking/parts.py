@@ -15,7 +15,7 @@ from codemend_lsp.ranking.tokens import Tokens
 from codemend_lsp.syntax.basics import Span
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
-_LEAN, _NO_SEAM = 2.0, -10.0  # as logarithms of the odds that a part starts
+_LEAN, _NO_SEAM = 2.0, -7.0  # as logarithms of the odds that a part starts
 _LEAST_MANNER = 0.002
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
 
@@ -30,7 +30,7 @@ class Part:
     stances: Mapping[Stance, float]
     reference: Reference
     words: tuple[tuple[Tag, Span], ...]
-    seam: int = 0  # where a second part may start, if anywhere
+    seam: Span | None = None  # the word that is likeliest to join a second part
 
 
 def quoted(text: str) -> list[Span]:
@@ -61,19 +61,17 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
             word in joins or _is_inner(text, spans[word]) or all(is_quoted[word - 1 : word + 1])
         )
     }
+    joining = (read.tags[firsts, Tag.JOIN] - read.tags[firsts].max(1)).tolist()
     ends = [*firsts[1:], len(tokens.ids) - 1]
     for words in _split(len(firsts), odds, joins):
         own = [word for word in words if word not in joins] or words
-        start, inner = spans[own[0]].start, [word for word in own[1:] if word in odds]
+        start = spans[own[0]].start
         tagged = tuple((tags[w], Span(spans[w].start - start, spans[w].end - start)) for w in own)
         rows = [row for word in own for row in range(firsts[word], ends[word])]
         part = _part(text[start : spans[own[-1]].end], tagged, rows, read, manners)
-        seam = max(inner, key=odds.__getitem__, default=None)
-        yield (
-            replace(part, seam=spans[seam].start - start)
-            if seam and odds[seam] > _NO_SEAM
-            else part
-        )
+        seam = max(own[1:-1], key=joining.__getitem__, default=0)
+        has_seam = seam and joining[seam] > _NO_SEAM and seam + 1 in odds
+        yield replace(part, seam=tagged[own.index(seam)][1]) if has_seam else part
 
 
 def _is_inner(text: str, word: Span) -> bool:

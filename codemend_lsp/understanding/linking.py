@@ -131,6 +131,8 @@ class _Linker:
             elif link := self._series.by_name(said) or self._series.by_look(text):
                 self._add(link if link.names else Link())
                 found += [p for call in link.calls for p in stands_for(call.panel, self._figure)]
+            elif link := self._series.by_text(said):
+                self._add(link)
             elif len(self._every) > 1 and not set(said) <= spellings("nouns").keys():
                 self._found = replace(
                     self._found, missing_panels=(*self._found.missing_panels, text)

@@ -31,7 +31,6 @@ WISHING = (Stance.DO, Stance.COMPLAIN)
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
 _WHOLE = ("plt.figure", "plt.subplots")
 _SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.02
-_JOINING = re.compile(r"[\s,;.]*(\b(and|with|but|then)\b)?\s*$")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
 _SHORT = 6  # words
 _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
@@ -111,7 +110,7 @@ def _second_look(
             blended = replace(part, vector=vector / np.linalg.norm(vector))
             intent = max(intent, _intent(ranker, blended, names, setting, made), key=_belief)
     if part.seam and (may_hide or _belief(intent) <= _SURE):
-        head, tail = _JOINING.sub("", part.text[: part.seam]), part.text[part.seam :]
+        head, tail = part.text[: part.seam.start].rstrip(" ,"), part.text[part.seam.end :].strip()
         halves = [*ranker.read(head, names), *ranker.read(tail, names)]
         first = _intent(ranker, halves[0], names, setting, made)
         subject = function_of(element_of(_gist(first)))
@@ -133,7 +132,11 @@ def _second_look(
 
 def _is_plain_plot(label: str) -> bool:
     """A chart of a table is read whole, by a reader of its own."""
-    return is_new_plot(element_of(label)) and not (label in recipes() and recipes()[label].planner)
+    return is_new_plot(element_of(label)) and not _is_planned(label)
+
+
+def _is_planned(label: str) -> bool:
+    return label in recipes() and bool(recipes()[label].planner)
 
 
 def _traits(label: str) -> set[str]:
@@ -240,7 +243,11 @@ def _without_repeats(intents: list[Intent]) -> list[Intent]:
     found: list[Intent] = []
     for intent in intents:
         twins = [one for one in found if one.stance in WISHING and _gist(one) == _gist(intent)]
-        twins = [one for one in twins if min(_belief(one), _belief(intent)) > _SURE_OF_HALF]
+        twins = [
+            one
+            for one in twins
+            if min(_belief(one), _belief(intent)) > _SURE_OF_HALF and not _is_planned(_gist(one))
+        ]
         if intent.stance in WISHING and twins and not intent.wish.parts:
             continue
         if intent.stance in WISHING:
@@ -264,7 +271,14 @@ def _related(intents: list[Intent]) -> Iterator[Intent]:
         if intent.stance not in WISHING:
             pass
         elif intent.wish.spans(Tag.REST) and not target.singles_out:
-            target = _rest(target, [one.target for one in intents if one is not intent])
+            target = _rest(
+                target,
+                [
+                    one.target
+                    for one in intents
+                    if one is not intent and _may_single_out(one, intent)
+                ],
+            )
         elif is_open and intent.reference == Reference.NAMED:
             target = _together(target, [t for t in before if not t.inverted]) or target
         elif is_open and intent.reference == Reference.LAST and before and _aims(before[-1]):
@@ -284,6 +298,13 @@ def _related(intents: list[Intent]) -> Iterator[Intent]:
             intent = replace(intent, values=following[0].values)
         done.append(intent)
         yield intent
+
+
+def _may_single_out(other: Intent, intent: Intent) -> bool:
+    """ "The rest" are those left by wishes of its own sort, and by what is to be kept."""
+    roles = [catalog().function(function_of(element_of(_gist(one)))) for one in (other, intent)]
+    is_kin = len({function.role if function else "" for function in roles}) == 1
+    return other.stance != Stance.DO or (is_kin and not _is_planned(_gist(other)))
 
 
 def _aims(target: Target) -> bool:
@@ -313,4 +334,6 @@ def _rest(target: Target, others: Sequence[Target]) -> Target:
         return replace(target, panels=left, named=True, focus=None)
     if target.focus:
         return replace(target, calls=(target.focus,), inverted=True, focus=None)
+    if not others:  # such as those that an earlier wish leaves in the plot
+        return replace(target, sureness=0.6)
     return replace(target, sureness=0.25, missing=tuple(n for one in others for n in one.missing))

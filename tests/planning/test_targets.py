@@ -94,7 +94,7 @@ def test_a_second_value_joins_the_first_and_does_not_nest(write):
     once = write(RUNS, "plt.plot@marker", "{s:SGD} {v:circles}")
     twice = write(once, "plt.plot@marker", "{s:Adam} {v:squares}")
     again = write(twice, "plt.plot@marker", "{s:SGD} {v:stars}")
-    assert 'marker={"SGD": "*", "Adam": "s"}.get(name, ' in again
+    assert 'marker={"SGD": "*", "Adam": "s"}.get(name)' in again
 
 
 def test_colouring_one_pass_leaves_the_other_passes_their_colours(write):
