@@ -17,8 +17,8 @@ from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.script.script import Script
-from codemend_lsp.understanding.checklists import itemised
 from codemend_lsp.syntax.lines import Lines
+from codemend_lsp.understanding.checklists import itemised
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.linking import Tables, at_cursor, focused, link
@@ -63,7 +63,7 @@ class Setting:
 def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, ...]:
     """In the request's order, with what is to be kept, asked or only background."""
     names = script_names(request, setting.script, setting.tables)
-    parts = itemised(ranker, ranker.read(request, names), names)
+    parts = list(itemised(ranker, ranker.read(request, names), names))
     intents: list[Intent] = []
     if pointed := setting.pointed:
         call = None if pointed.beside else setting.script.call_at(pointed.offset)

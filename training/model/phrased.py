@@ -22,7 +22,8 @@ from training.phrasebook.reading import Intent, Phrase
 _BACKGROUND = re.compile(r"\s*\{b:([^{}]*)\}\s*")
 _KEEPING = re.compile(
     r"((?:,? but |,? while )(?=(?:keep|leav)[^{}]*$)"
-    r"|(?:, |,? and )(?=(?:keep|leav)[^{}]*\b(?:alone|as (?:it is|they are)|same|unchanged|rest)\b[^{}]*$))"
+    r"|(?:, |,? and )(?=(?:keep|leav)[^{}]*\b(?:alone|as it is|as they are|same|unchanged|rest)\b"
+    r"[^{}]*$))"
 )
 _MAY_COMPLAIN = re.compile(r"\b(is|are|too|looks?|hard|can|cannot|gets?|why|\w+n't|\w+[^s]s)\b")
 _PRONOUN = re.compile(r"\b(it|its|them|their|they|that|those|these|this|ones?)\b")
