@@ -121,7 +121,8 @@ class _Check:
             return None
         draft = self._draft(first.changes)
         if complaint and complaint.chance >= _LEADS and complaint.left_in(sight):
-            draft = draft if aims.requirements else draft.mended(complaint.goal)
+            names = set(complaint.goal.names) - (LEGIBILITY if aims.requirements else set())
+            draft = draft.mended(complaint.goal._replace(names=names))  # `meeting` does the rest
         if aims.requirements or aims.about or sight.inches != self._sight.inches:
             draft = granting.meeting(draft, aims, self._sight)
         elif _new_fault(self._before, draft.drawn):  # anything more might undo what was asked

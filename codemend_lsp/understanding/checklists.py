@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 
-_BETWEEN = re.compile(r"[,;]\s+(?![^()]*\))|(?<=[a-z)])\.\s+")
+_BETWEEN = re.compile(r"[,;]\s+(?![^()]*\))|(?<=[a-z)])\.\s+|\s(?=with |at \d+ ?dpi)")
 _SPECIFIES = re.compile(
-    r"\d ?(?:mm|cm|in|inch(?:es)?|px|pixels?|pts?|points?|dpi)\b|\b(?:pdf|svg|eps|tiff?)\b",
+    r"\d ?(?:mm|cm|in|inch(?:es)?|px|pixels?|pts?|points?|dpi)\b|(?<![\w.])(?:pdf|svg|eps|tiff?)\b",
     re.IGNORECASE,
 )
 _SURE = 0.7

@@ -32,6 +32,15 @@ _NAMED = {
     "4k": (3840, 2160, "px"),
 }
 _SIDES = {"width": r"wid(?:e|th|er)\b|across\b", "height": r"height\b|tall(?:er)?\b|high\b|deep\b"}
+_BOUNDS = {
+    manner: re.compile(
+        rf"(?:{sign}=?|\b(?:{before}|not? (?:{beyond}) than)) ?[\d.]|\d[ a-z]{{0,7}} or (?:{after})\b"
+    )
+    for manner, sign, before, beyond, after in [
+        ("more", "[>≥]", "at least|min(?:imum)?", "less|smaller|thinner", "more|larger|thicker"),
+        ("less", "[<≤]", "at most|max(?:imum)?", "more|larger|thicker", "less|smaller|thinner"),
+    ]
+}
 
 
 class Measure(NamedTuple):
@@ -79,9 +88,9 @@ def is_range(intent: Intent) -> bool:
 
 
 def bound_in(intent: Intent) -> str | None:
-    """The manner that a sign before a number stands for: `more` for "≥ 8", `less` for "≤ 8"."""
-    signs = re.findall(r"([<>≤≥])=? ?[\d.]", intent.wish.text)
-    return ("more" if signs[0] in ">≥" else "less") if len(signs) == 1 else None
+    """The manner of a bounded number: `more` for "≥ 8" or "at least 8", `less` for "max 8"."""
+    found = [manner for manner, bound in _BOUNDS.items() if bound.search(intent.wish.plain)]
+    return found[0] if len(found) == 1 else None
 
 
 def vector_file_in(intent: Intent) -> tuple[str, str]:

@@ -8,13 +8,13 @@ RANKER = Ranker()
 
 def items(text):
     """If the model took the whole text for one wish."""
-    lump = RANKER.read("thicker line")[0]
-    lump = lump._replace(text=text) if isinstance(lump, tuple) else replace(lump, text=text)
+    lump = replace(RANKER.read("thicker line")[0], text=text)
     return [part.text for part in itemised(RANKER, [lump], frozenset())]
 
 
 def test_each_specification_is_read_by_itself():
     assert items("90 mm wide, 600 dpi; svg") == ["90 mm wide", "600 dpi", "svg"]
+    assert items("a jpeg or tiff at 300 dpi") == ["a jpeg or tiff", "at 300 dpi"]
 
 
 def test_other_commas_part_nothing():

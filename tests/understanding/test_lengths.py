@@ -30,8 +30,18 @@ def test_a_length_may_say_which_side_it_is():
     assert [measure.side for measure in found] == ["height", "width"]
 
 
-def test_a_sign_is_a_bound():
-    assert [bound_in(saying(text)) for text in ("≥8", "<= 9 pt", "8 pt")] == ["more", "less", None]
+@pytest.mark.parametrize(
+    ("text", "bound"),
+    [
+        ("≥8", "more"),
+        ("no smaller than 8", "more"),
+        ("9 pt or less", "less"),
+        ("min 5, max 9", None),
+        ("8 pt", None),
+    ],
+)
+def test_a_number_may_be_bounded(text, bound):
+    assert bound_in(saying(text)) == bound
 
 
 def test_a_format_alone_names_no_file():

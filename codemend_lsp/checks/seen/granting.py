@@ -23,6 +23,7 @@ from codemend_lsp.script.script import Script
 
 _MEANT = 0.1  # the least belief for which a fault is taken to be the one complained of
 _EVIDENT = 0.05  # the belief that a fault gets for being there, whatever was said
+_MISHEARD = 0.25  # and its share of the belief in faults that are not there
 _GUESS = 0.3
 _UNSEEN = 0.3  # how much a belief counts that the picture cannot bear out
 
@@ -83,7 +84,7 @@ class Complaint(NamedTuple):
 
 
 def complaint_about(sight: Sight, aims: Aims) -> Complaint | None:
-    """Belief in a fault that is not there counts for nothing."""
+    """The faults that are there, weighed by the belief that the request is about them."""
     of_type = aims.about.get(("type-too-small",), 0) > _MEANT
     smallest = COMFORTABLE_TYPE if of_type else SMALLEST_TYPE
     found = faults_in(sight, smallest) if aims.about else []
@@ -96,7 +97,8 @@ def complaint_about(sight: Sight, aims: Aims) -> Complaint | None:
     names = names or plain
     if not names:
         return None
-    seen = sum(borne_out.values()) + _EVIDENT * bool(plain)
+    misheard = sum(aims.about.values()) - sum(borne_out.values()) - aims.about.get((), 0)
+    seen = sum(borne_out.values()) + (_EVIDENT + _MISHEARD * misheard) * bool(plain)
     # What else is hard to read is mended too: it takes the same few lines.
     goal = Goal(names | LEGIBILITY if names & LEGIBILITY else names, smallest, aims.spared)
     return Complaint(goal, seen / (seen + _UNSEEN * aims.about.get((), 0)))
