@@ -20,9 +20,9 @@ from codemend_lsp.assistant.source import Edit, Part, Place, Range, Source
 from codemend_lsp.assistant.tables import show_tables
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.preview.snapshot import imports_of, snapshot
+from codemend_lsp.rewriting.imports import is_import_lines
 
 _MOST_HISTORY = 200_000  # characters of the cells that ran last
-_IMPORTS = re.compile(r"(?:\s*import [\w. ]+$)+\s*", re.MULTILINE)
 _LEADING_IMPORTS = re.compile(r"(?:(?:%|import |from \S+ import \w).*\n)*")
 _ELSEWHERE = "That would change an earlier cell, so put the request on top of that one:"
 
@@ -116,7 +116,7 @@ def own_edits(source: Source, edits: Iterable[Edit]) -> tuple[Edit, ...] | None:
     for (start, end), text in edits:
         if start.part == last:
             own.append(Edit(Range(start._replace(part=0), end._replace(part=0)), text))
-        elif start == end and _IMPORTS.fullmatch(text):
+        elif start == end and is_import_lines(text):
             imports += text.strip().splitlines()
         else:
             return None

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.figures import Block, Statement
 from codemend_lsp.rewriting.change import Change, apply_changes, joined_up
+from codemend_lsp.rewriting.imports import is_import_lines
 from codemend_lsp.script.script import Script
 
 _CELL = re.compile(r"^@app\.cell\b", re.MULTILINE)
-_IMPORTS = re.compile(r"(?:\s*import [\w. ]+$)+\s*", re.MULTILINE)
 _HEADER = re.compile(r"def \w+\([^)]*\)[^\r\n]*")
 _PYPLOT = re.compile(r"import matplotlib\.pyplot as (\w+)")
 _OUTSIDE = "In a marimo notebook, new code must go into a cell. Put the cursor in one."
@@ -23,7 +23,7 @@ def is_marimo(text: str) -> bool:
 
 def fitted(script: Script, changes: Sequence[Change]) -> tuple[Change, ...]:
     """The same edit with its imports in its cell, and with the figure still shown."""
-    imports = [c for c in changes if _IMPORTS.fullmatch(c.text) and not _cell_at(script, c.start)]
+    imports = [c for c in changes if is_import_lines(c.text) and not _cell_at(script, c.start)]
     own = [change for change in changes if change not in imports]
     cells = [_cell_at(script, change.start) for change in own]
     if not (cells and cells[0] and all(cells)):

@@ -35,6 +35,7 @@ STRING = (
 _TOKEN = re.compile(
     rf"#[^\n]*|{STRING}|(?<![\w.])(?P<name>[^\W\d]\w*)(?!\w|=[^=])(?P<dot>\.)?", re.S
 )
+is_import_lines = re.compile(r"(?:\s*import [\w. ]+$)+\s*", re.MULTILINE).fullmatch
 
 
 def stored_names(nodes: Iterable[ast.AST]) -> frozenset[str]:

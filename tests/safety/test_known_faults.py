@@ -1,5 +1,6 @@
 """Faults that other language servers have had, where no other test holds the case."""
 
+from dataclasses import replace
 from importlib.metadata import requires
 
 import pytest
@@ -25,8 +26,7 @@ def test_facts_stay_put_when_a_later_version_is_read():
 
 @pytest.mark.parametrize(("version", "keyword"), [((3, 5), "ncol=2"), ((3, 6), "ncols=2")])
 def test_a_keyword_is_spelt_for_the_users_matplotlib(version, keyword):
-    scene = scene_of(SCRIPT, marked_wish("{v:2}"))
-    scene.versions = Versions(version)
+    scene = replace(scene_of(SCRIPT, marked_wish("{v:2}")), versions=Versions(version))
     changes = edit_for(Action(scene, "plt.legend@ncols")).changes
     assert f"plt.legend({keyword})" in apply_changes(SCRIPT, changes)
 

@@ -39,7 +39,7 @@ async def test_an_unrelated_request_gets_a_message(editor):
     editor.open(LINE)
     result = await editor.query("what is the capital of France")
     assert result["suggestions"] == result["highlights"] == []
-    assert result["message"].startswith("Nothing fits")
+    assert "Say what should change" in result["message"]
 
 
 @pytest.mark.parametrize("check", [False, True])
