@@ -8,7 +8,7 @@ if vim.fn.has("nvim-0.11") == 0 then
   return
 end
 
-local SUBCOMMANDS = { "ask", "gallery", "preview", "forget", "restart" }
+local SUBCOMMANDS = { "ask", "gallery", "point", "preview", "forget", "restart" }
 
 -- Words that do not start with a subcommand are a request.
 vim.api.nvim_create_user_command("CodeMend", function(command)
@@ -27,6 +27,6 @@ end, {
   end,
 })
 
-for _, name in ipairs({ "ask", "gallery", "preview" }) do
+for _, name in ipairs({ "ask", "gallery", "point", "preview" }) do
   vim.keymap.set("n", ("<Plug>(codemend-%s)"):format(name), ("<Cmd>CodeMend %s<CR>"):format(name))
 end

@@ -1,9 +1,9 @@
 --- Starts a real Neovim on a terminal, types into it, and reads its screen.
 
-local PATIENCE_MS = 1000 * (tonumber(vim.env.PATIENCE) or 180)
+local PATIENCE_MS = 1000 * (tonumber(vim.env.PATIENCE) or 240)
 local PLUGIN = vim.fn.getcwd()
 
-local Editor = {}
+local Editor = { PYTHON = vim.fs.joinpath(vim.fs.dirname(vim.env.CODEMEND), "python") }
 Editor.__index = Editor
 
 local INIT = [[
@@ -18,7 +18,15 @@ vim.keymap.set("n", "<M-m>", "<Plug>(codemend-ask)")
 function Editor.start(options)
   local self = setmetatable({ folder = options.folder, output = {} }, Editor)
   local init, socket = vim.fn.tempname() .. ".lua", vim.fn.tempname()
-  local settings = vim.tbl_extend("keep", options.settings or {}, { server = vim.env.CODEMEND })
+  self.log, self.relay = vim.fn.tempname(), vim.fn.tempname()
+  local relayed = { Editor.PYTHON, PLUGIN .. "/../relay.py", self.log, vim.env.CODEMEND }
+  vim.fn.writefile(
+    { "#!/bin/sh", ('exec "%s" "$@"'):format(table.concat(relayed, '" "')) },
+    self.relay
+  )
+  vim.fn.setfperm(self.relay, "rwx------")
+  vim.fn.writefile({}, self.log)
+  local settings = vim.tbl_extend("keep", options.settings or {}, { server = self.relay })
   vim.fn.writefile(vim.split(INIT:format(PLUGIN, vim.inspect(settings)), "\n"), init)
 
   local command = { vim.v.progpath, "--clean", "-u", init, "--listen", socket, "plot.py" }
@@ -64,6 +72,38 @@ end
 
 function Editor:type(keys)
   vim.rpcrequest(self.channel, "nvim_input", keys)
+end
+
+--- Clicks on the first text on the screen that fits the pattern.
+function Editor:click(pattern, times)
+  local row, column = unpack(self:expect(pattern .. " to click on", function()
+    for number, line in ipairs(vim.split(self:screen(), "\n")) do
+      local start = line:find(pattern)
+      if start then
+        return { number - 1, vim.fn.strdisplaywidth(line:sub(1, start - 1)) }
+      end
+    end
+  end))
+  local click = ("<%sLeftMouse><%d,%d><LeftRelease><%d,%d>"):format(
+    times and times .. "-" or "",
+    column,
+    row,
+    column,
+    row
+  )
+  self:type(click)
+end
+
+--- The parameters of each that the plug-in has sent, if they `fit`.
+function Editor:requests(method, fit)
+  return vim
+    .iter(vim.fn.readfile(self.log))
+    :map(function(line)
+      local is_whole, request = pcall(vim.json.decode, line)
+      local is_meant = is_whole and request.method == "codemend/" .. method
+      return is_meant and (not fit or fit(request)) and request or nil
+    end)
+    :totable()
 end
 
 function Editor:screen()
@@ -129,7 +169,7 @@ function Editor:expect(what, probe)
     if value then
       return value
     end
-    vim.wait(150)
+    vim.wait(80)
   until vim.uv.now() > deadline or self:messages():find("stack traceback")
   error(("Gave up waiting for %s\n%s\n%s"):format(what, self:screen(), self:messages()), 2)
 end

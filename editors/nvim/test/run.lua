@@ -5,7 +5,8 @@ local Editor = require("test.editor")
 vim.env.MPLCONFIGDIR = vim.fn.tempname() -- one font cache for all
 
 local failures, count = 0, 0
-for _, scenario in ipairs(require("test.scenarios")) do
+local scenarios = vim.list_extend(require("test.scenarios"), require("test.picture_scenarios"))
+for _, scenario in ipairs(scenarios) do
   local name, play = unpack(scenario)
   if name:find(arg[1] or "") then
     local folder, editors = vim.fn.tempname(), {}

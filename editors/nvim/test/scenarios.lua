@@ -1,37 +1,15 @@
 --- What a user does, by keys, against the real server and model.
 
+local expect = require("test.expectations")
+
+local same, RED, BLUE = expect.same, expect.RED, expect.BLUE
+
 local LINE = [[
 import matplotlib.pyplot as plt
 
 plt.plot([1, 2, 3], [2, 4, 3], label="café 😀", linewidth=8, color="blue")
 plt.show()]]
 local RED_DIFF = '%+ [^\n]*color="red"'
-
-local function same(actual, expected)
-  if not vim.deep_equal(actual, expected) then
-    error(("Expected %s\nbut got %s"):format(vim.inspect(expected), vim.inspect(actual)), 2)
-  end
-end
-
-local function expect_color(editor, pane, color)
-  editor:expect(("%s in the %s picture"):format(color, pane), function()
-    return editor:picture(pane):find(color)
-  end)
-end
-
-local function expect_windows(editor, count)
-  editor:expect(count .. " windows in Normal mode", function()
-    return editor:lua("return #vim.api.nvim_list_wins() .. vim.fn.mode()") == count .. "n"
-  end)
-end
-
-local function expect_message(editor, text)
-  editor:expect(text, function()
-    return editor:messages():find(text, 1, true)
-  end)
-end
-
-local RED, BLUE = "f%x[0-5]%x[0-5]%x ", "[0-5]%x[0-5]%xf%x "
 
 return {
   {
@@ -40,10 +18,10 @@ return {
       local editor = start({})
       editor:type("<M-m>scatter plot")
       editor:expect_screen("▌[^\n]*plt%.scatter")
-      expect_color(editor, "tile1", "ffffff")
+      expect.color(editor, "tile1", "ffffff")
       editor:type("<CR>")
       editor:expect_code("plt%.scatter%(")
-      expect_windows(editor, 1)
+      expect.windows(editor, 1)
       local inserted = editor:code()
 
       editor:type("<M-m>make the points transparent")
@@ -75,7 +53,7 @@ return {
 
       editor:type("<CR>")
       editor:expect_code(vim.pesc(value) .. "[,)]")
-      expect_windows(editor, 1)
+      expect.windows(editor, 1)
       same(editor:highlights(), vim.empty_dict())
       editor:type("u")
       editor:expect("one undo to restore the example", function()
@@ -118,7 +96,7 @@ return {
       editor:type("<S-Tab>")
       editor:expect_screen("╭ CodeMend ─")
       editor:type("<Esc>")
-      expect_windows(editor, 1)
+      expect.windows(editor, 1)
       same(editor:code(), LINE)
       same(editor:lua("return vim.api.nvim_win_get_cursor(0)"), { 4, 2 })
       same(editor:highlights(), vim.empty_dict())
@@ -135,7 +113,7 @@ return {
         vim.api.nvim_buf_set_lines(1, 0, 0, false, { "# a new first line" })
         vim.fn.maparg("<CR>", "n", false, true).callback()
       ]])
-      expect_message(editor, "nothing was applied")
+      expect.message(editor, "nothing was applied")
       same(editor:code(), "# a new first line\n" .. LINE)
       editor:lua([[vim.api.nvim_buf_set_text(1, 3, 0, 3, 0, { "_ = " })]])
       editor:expect_screen("%+ _ = plt")
@@ -154,19 +132,19 @@ return {
       editor:type(":CodeMend preview<CR>")
       editor:expect_screen("Run plot.py to see its plot%?")
       editor:type("y")
-      expect_color(editor, "preview", BLUE)
+      expect.color(editor, "preview", BLUE)
       editor:type(":%s/blue/red/<CR>:write<CR>")
-      expect_color(editor, "preview", RED)
+      expect.color(editor, "preview", RED)
       editor:type("<M-m>make the line blue<CR>")
       editor:expect_code("blue")
-      expect_color(editor, "preview", BLUE)
+      expect.color(editor, "preview", BLUE)
       editor:type("Go1 / 0<Esc>:write<CR>")
       editor:expect_screen("Line 5: ZeroDivisionError")
       editor:stop()
 
       editor = start({ script = LINE })
       editor:type(":CodeMend preview<CR>")
-      expect_color(editor, "preview", BLUE)
+      expect.color(editor, "preview", BLUE)
       editor:type(":CodeMend preview<CR>:saveas other.py<CR>:CodeMend preview<CR>")
       editor:expect_screen("Run other.py to see its plot%?")
       editor:type("q:CodeMend forget<CR>:edit plot.py<CR><M-m>")
@@ -178,11 +156,14 @@ return {
     function(start)
       -- No edit of a hidden plot changes the picture.
       local hidden = LINE:gsub("plt.show", "plt.gca().set_visible(False)\n%0")
-      local editor = start({ script = hidden, settings = { check = true } })
+      local editor = start({ script = hidden })
       editor:type("<M-m>make the line red")
       editor:expect_screen(RED_DIFF)
-      vim.wait(2000)
-      assert(not editor:screen():find("no effect"), "nothing runs without consent")
+      editor:expect_screen("Common")
+      same(editor:requests("preview"), {})
+      same(#editor:requests("query", function(query)
+        return query.check
+      end), 0)
       editor:type("<C-e>")
       editor:expect_screen("no effect")
     end,
@@ -237,17 +218,17 @@ return {
     function(start)
       local editor = start({ script = LINE, settings = { server = "no-such-codemend" } })
       editor:type("<M-m>")
-      expect_message(editor, "Cannot find `no-such-codemend`. Run `pip install .`")
+      expect.message(editor, "Cannot find `no-such-codemend`. Run `pip install .`")
       local setup = [[require("codemend").setup(...)]]
       editor:lua(setup, { server = "false", rows = 0 })
-      expect_message(editor, "`rows` must be from 1 to 20.")
+      expect.message(editor, "`rows` must be from 1 to 20.")
       editor:type("<M-m>")
       editor:expect_screen("The server has stopped")
       editor:lua(setup, { server = vim.env.CODEMEND, interpreter = "no-such-python" })
       editor:type("<C-e>")
       editor:expect_screen("no%-such%-python")
       editor:type("<Esc>:enew<CR><M-m>")
-      expect_message(editor, "Open a Python file first")
+      expect.message(editor, "Open a Python file first")
     end,
   },
 }

@@ -44,8 +44,7 @@ local editor =
 local function capture(name)
   editor:expect_drawn()
   vim.wait(3000) -- kitty gives no sign that it has painted
-  local python = vim.fs.joinpath(vim.fs.dirname(vim.env.CODEMEND), "python")
-  local command = { python, "-c", GRAB, vim.fs.abspath(vim.fs.joinpath(arg[1], name)) }
+  local command = { Editor.PYTHON, "-c", GRAB, vim.fs.abspath(vim.fs.joinpath(arg[1], name)) }
   assert(
     editor:lua("return vim.system(...):wait().code", command) == 0,
     "could not capture " .. name

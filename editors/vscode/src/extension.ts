@@ -8,7 +8,7 @@ import { pythonEnvironments } from "./settings";
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const { workspace, commands } = vscode;
+  const { workspace, commands, window } = vscode;
   const server = new Server();
   const controller = new Controller(server, context);
   running = server;
@@ -37,6 +37,9 @@ export function activate(context: vscode.ExtensionContext): void {
     commands.registerCommand("codemend.forget", () => controller.forget()),
     commands.registerCommand("codemend.restart", restart),
     commands.registerCommand("codemend.log", () => server.log.show()),
+    window.onDidChangeActiveTextEditor(() => controller.moved()),
+    window.onDidChangeTextEditorSelection(() => controller.moved()),
+    window.onDidChangeNotebookEditorSelection(() => controller.moved()),
     workspace.onDidChangeTextDocument((event) => controller.changed(event)),
     workspace.onDidChangeNotebookDocument((event) => controller.notebookChanged(event)),
     workspace.onDidSaveTextDocument((document) => controller.saved(document)),

@@ -7,6 +7,7 @@ import type { Example } from "./protocol";
 import type { ListAction } from "./view";
 
 export class Gallery implements List {
+  text = "";
   private examples: Example[] = [];
   private active = 0;
   private readonly searches = new Latest((notice) => this.env.panel.show({ notice }));
@@ -19,9 +20,11 @@ export class Gallery implements List {
     if (action.type === "type") this.search(action.text);
     if (action.type === "select") this.select(action.index);
     if (action.type === "thumbnail") void this.draw(action.id);
-    if (action.type === "move") {
-      void this.searches.settled().then(() => this.select(this.active + action.by));
-    }
+    if (action.type === "move") this.select(this.active + action.by);
+  }
+
+  settled(): Promise<void> {
+    return this.searches.settled();
   }
 
   refresh(): void {
@@ -30,7 +33,6 @@ export class Gallery implements List {
 
   async accept(): Promise<boolean> {
     const { server, target, panel } = this.env;
-    await this.searches.settled();
     const example = this.examples[this.active];
     if (!example) return false;
     const { place, revision } = target;
@@ -47,6 +49,7 @@ export class Gallery implements List {
   }
 
   private search(query: string): void {
+    this.text = query;
     this.searches.run(
       (token) => this.env.server.request("gallery", { query }, token),
       ({ examples }) => {
@@ -72,7 +75,7 @@ export class Gallery implements List {
     try {
       panel.post({ id, thumbnail: await server.request("gallery/thumbnail", { id }, token) });
     } catch (error) {
-      if (!token.isCancellationRequested) panel.show({ notice: (error as Error).message });
+      if (!token.isCancellationRequested) panel.post({ id, thumbnail: (error as Error).message });
     }
   }
 }

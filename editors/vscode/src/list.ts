@@ -5,13 +5,17 @@ import type { Server } from "./server";
 import type { Target } from "./target";
 import type { ListAction } from "./view";
 
-/** What the request box fills: suggestions, or the gallery. */
+/** What the request box fills: suggestions, the gallery, or the figure's parts. */
 export interface List {
+  /** What is typed in the box. */
+  readonly text: string;
   act(action: ListAction): void;
+  /** Waits until the rows answer all that the user has done so far. */
+  settled(): Promise<void>;
   /** The code has changed, or what may be done with it. */
   refresh(): void;
-  /** Applies the active row. False if the buffer was left alone. */
-  accept(): Promise<boolean>;
+  /** Applies the active row, which the user may not have `seen` yet. False if nothing changed. */
+  accept(seen: boolean): Promise<boolean>;
   close(): void;
 }
 
@@ -21,6 +25,8 @@ export interface Surroundings {
   highlights: Highlights;
   plot: Plot;
   target: Target;
+  /** Opens the suggestions for one of the figure's parts. */
+  point(part: number): void;
 }
 
 export const NOT_APPLIED = "The edit was not applied: the code has changed, or is read-only.";

@@ -10,7 +10,7 @@ export class Panel {
 
   constructor(
     private readonly assets: vscode.Uri,
-    private readonly on: { action(action: Action): void; focus(): void; close(): void },
+    private readonly on: { action(action: Action): void; close(): void },
   ) {}
 
   get hasFocus(): boolean {
@@ -21,9 +21,15 @@ export class Panel {
     return this.webviewPanel?.visible ?? false;
   }
 
-  reveal(preserveFocus: boolean): void {
+  get column(): vscode.ViewColumn | undefined {
+    return this.webviewPanel?.viewColumn;
+  }
+
+  /** `taken` is the code's column, which the panel must not cover. */
+  reveal(preserveFocus: boolean, taken: vscode.ViewColumn | undefined): void {
     if (this.webviewPanel) {
-      this.webviewPanel.reveal(undefined, preserveFocus);
+      const column = this.column === taken ? vscode.ViewColumn.Beside : undefined;
+      this.webviewPanel.reveal(column, preserveFocus);
       return;
     }
     const panel = vscode.window.createWebviewPanel(
@@ -37,7 +43,7 @@ export class Panel {
       if (action === "ready") this.post({ view: this.view });
       else this.on.action(action);
     });
-    panel.onDidChangeViewState(() => panel.active && this.on.focus());
+    panel.onDidChangeViewState(() => panel.active && this.on.action({ type: "focus" }));
     panel.onDidDispose(() => {
       this.webviewPanel = undefined;
       this.view = {};

@@ -7,9 +7,13 @@ export interface Suggestion {
   kind: "function" | "parameter" | "value" | "recipe";
   title: string;
   code: string;
+  score: number;
+  unread: string[];
+  data?: { table: string; columns: string[] };
   edit: WorkspaceEdit;
   hasLayer: boolean;
-  check?: "changed" | "unchanged" | "raises";
+  check?: "changed" | "unchanged" | "raises" | "worse" | "unmet" | "verified";
+  note?: string;
 }
 
 export interface Highlight {
@@ -37,10 +41,47 @@ export interface Image {
   data: string;
 }
 
+export interface Problem {
+  message: string;
+  line?: number;
+  uri?: string;
+  held?: boolean;
+  raisedBefore?: boolean;
+}
+
 export interface PreviewResult {
   images: Image[];
   before?: Image[];
-  error?: { message: string; line?: number; uri?: string };
+  error?: Problem;
+  heldBack?: Problem[];
+  fromRealRun?: boolean;
+}
+
+/** In fractions of a picture, from its top left corner. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Part {
+  name: string;
+  code: string;
+  image: number;
+  outline: number[][];
+  solid: boolean;
+  level: number;
+  movable: boolean;
+  parent?: number;
+  uri?: string;
+  range?: Range;
+  target: string;
+}
+
+export interface Fault {
+  message: string;
+  image: number;
+  boxes: (Point & { width: number; height: number })[];
+  repairs: { title: string; edit: WorkspaceEdit }[];
 }
 
 export interface Example {
@@ -60,6 +101,16 @@ interface QueryParams extends Place {
   keepScope: boolean;
   limit: number;
   check: boolean;
+  pointed?: string;
+  moveBy?: Point;
+}
+
+export interface PreviewParams extends Place {
+  edit?: WorkspaceEdit;
+  compare: boolean;
+  dpi: number;
+  ahead?: WorkspaceEdit[];
+  forReal?: boolean;
 }
 
 /** Each method's parameters and result. */
@@ -67,7 +118,9 @@ export interface Requests {
   query: [QueryParams, QueryResult];
   documentation: [{ element: string }, Documentation];
   diff: [Place & { edit: WorkspaceEdit; context: number }, { diff: string }];
-  preview: [Place & { edit?: WorkspaceEdit; compare: boolean; dpi: number }, PreviewResult];
+  preview: [PreviewParams, PreviewResult];
+  parts: [Place, { parts: Part[] }];
+  look: [Place, { faults: Fault[] }];
   gallery: [{ query: string }, { examples: Example[] }];
   "gallery/thumbnail": [{ id: string }, Image];
   "gallery/insert": [Place & { id: string }, { edit: WorkspaceEdit }];

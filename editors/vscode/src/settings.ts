@@ -14,7 +14,7 @@ const settings = () => vscode.workspace.getConfiguration("codemend");
 
 export const visibleRows = () => settings().get("rows", 5);
 
-export const checksSuggestions = () => settings().get("checkSuggestions", false);
+export const checksSuggestions = () => settings().get("checkSuggestions", true);
 
 /** The Python extension's, which may run the workspace's programs to learn about them. */
 export async function pythonEnvironments(): Promise<Environments | undefined> {

@@ -10,8 +10,9 @@ export class Target {
 
   private constructor(
     readonly document: vscode.TextDocument,
-    private cursor: vscode.Position,
-    private readonly column: vscode.ViewColumn | undefined,
+    /** None for a cell that is selected but has never had the cursor. */
+    private source: vscode.TextEditor | undefined,
+    public column: vscode.ViewColumn | undefined,
   ) {
     this.notebook = vscode.workspace.notebookDocuments.find((notebook) =>
       notebook.getCells().some((cell) => cell.document === document),
@@ -24,17 +25,19 @@ export class Target {
     const cell = cells?.notebook.cellCount ? cells.notebook.cellAt(cells.selection.start) : null;
     const document = cell?.document ?? editor?.document;
     if (document?.languageId !== "python") return undefined;
-    const end = document.lineAt(document.lineCount - 1).range.end;
-    const cursor = editor?.document === document ? editor.selection.active : end;
-    return new Target(document, cursor, (cells ?? editor)?.viewColumn);
+    const source = editor?.document === document ? editor : undefined;
+    return new Target(document, source, (cells ?? editor)?.viewColumn);
   }
 
   get file(): vscode.TextDocument | vscode.NotebookDocument {
     return this.notebook ?? this.document;
   }
 
-  get name(): string {
-    return path.posix.basename(this.file.uri.path);
+  /** For the panel's page. */
+  get names() {
+    const cells = this.notebook?.getCells().map((cell) => cell.document.uri.toString()) ?? [];
+    const cell = cells.indexOf(this.document.uri.toString()) + 1;
+    return { file: path.posix.basename(this.file.uri.path), cells, cell };
   }
 
   get isEmpty(): boolean {
@@ -42,7 +45,6 @@ export class Target {
   }
 
   get place(): Place {
-    this.cursor = this.editor?.selection.active ?? this.cursor;
     const { line, character } = this.cursor;
     return { textDocument: { uri: this.document.uri.toString() }, position: { line, character } };
   }
@@ -56,27 +58,70 @@ export class Target {
     return this.documents.includes(document);
   }
 
+  /** Takes the cursor of a later target in the same document, such as a split's other half. */
+  follow({ source, column }: Target): void {
+    this.source = source ?? this.source;
+    this.column = column;
+  }
+
   /** As one undo step. False, with nothing changed, if the code is no longer at `revision`. */
   async apply(edit: WorkspaceEdit, revision: string): Promise<boolean> {
-    if (revision !== this.revision) return false;
+    const changes = replacements(edit);
+    const isCurrent = ({ uri, version }: (typeof changes)[number]) =>
+      this.documents.some((own) => own.uri.toString() === uri && own.version === version);
+    if (revision !== this.revision || !changes.every(isCurrent)) return false;
     const whole = new vscode.WorkspaceEdit();
-    for (const { uri, range, text } of replacements(edit)) whole.replace(uri, range, text);
-    return vscode.workspace.applyEdit(whole);
+    for (const { uri, range, text } of changes) {
+      whole.replace(vscode.Uri.parse(uri), editorRange(range), text);
+    }
+    if (!(await vscode.workspace.applyEdit(whole))) return false;
+    const { cells, cell } = this.names;
+    for (const other of new Set(changes.map(({ uri }) => cells.indexOf(uri) + 1))) {
+      if (other === cell) continue;
+      void vscode.window.showInformationMessage(`The edit changed cell ${other}. Run it again.`);
+    }
+    return true;
   }
 
   /** Scrolls to where an edit would go. */
-  reveal(edit: WorkspaceEdit): void {
-    const last = replacements(edit).at(-1); // the first is often an import
-    if (last?.uri.toString() !== this.document.uri.toString()) return;
-    const { line } = last.range.start;
-    const start = new vscode.Range(line, 0, line, 0);
+  revealEdit(edit: WorkspaceEdit): void {
+    this.reveal(replacements(edit).at(-1) ?? {}); // the first is often an import
+  }
+
+  reveal({ uri, range }: { uri?: string; range?: Range }): void {
+    if (!range || uri !== this.document.uri.toString()) return;
+    const start = new vscode.Range(range.start.line, 0, range.start.line, 0);
     this.editor?.revealRange(start, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
-  async focus(): Promise<void> {
+  /** Brings the file into sight outside the panel's column, if there is another. */
+  async showBeside(panel: vscode.ViewColumn | undefined): Promise<void> {
+    const { visibleNotebookEditors, visibleTextEditors, tabGroups } = vscode.window;
+    const shown = [
+      ...visibleNotebookEditors.filter(({ notebook }) => notebook === this.file),
+      ...visibleTextEditors.filter(({ document }) => document === this.file),
+    ].map(({ viewColumn }) => viewColumn);
+    const columns = [this.column, ...shown, ...tabGroups.all.map(({ viewColumn }) => viewColumn)];
+    const viewColumn = columns.find((column) => column && column !== panel);
+    if (!(panel && viewColumn)) return;
+    this.column = viewColumn;
+    if (!shown.includes(viewColumn)) await this.show(true);
+  }
+
+  focus(): Promise<void> {
+    return this.show(false);
+  }
+
+  private async show(preserveFocus: boolean): Promise<void> {
     // Without a selection, a cell would be selected but not get the keyboard.
-    const selection = this.editor?.selection ?? new vscode.Range(this.cursor, this.cursor);
-    await vscode.window.showTextDocument(this.document, { viewColumn: this.column, selection });
+    const selection = this.source?.selection ?? new vscode.Range(this.cursor, this.cursor);
+    const options = { viewColumn: this.column, selection, preserveFocus };
+    this.source = await vscode.window.showTextDocument(this.document, options);
+  }
+
+  private get cursor(): vscode.Position {
+    const { document, source } = this;
+    return source?.selection.active ?? document.lineAt(document.lineCount - 1).range.end;
   }
 
   private get documents(): vscode.TextDocument[] {
@@ -84,8 +129,8 @@ export class Target {
   }
 
   private get editor(): vscode.TextEditor | undefined {
-    const editors = vscode.window.visibleTextEditors.filter((e) => e.document === this.document);
-    return editors.find((editor) => editor.viewColumn === this.column) ?? editors[0];
+    const own = vscode.window.visibleTextEditors.filter((e) => e.document === this.document);
+    return own.find((editor) => editor === this.source) ?? own[0];
   }
 }
 
@@ -94,11 +139,11 @@ export function editorRange({ start, end }: Range): vscode.Range {
 }
 
 function replacements(edit: WorkspaceEdit) {
-  return (edit.documentChanges ?? []).filter(TextDocumentEdit.is).flatMap((change) =>
-    change.edits.filter(TextEdit.is).map(({ range, newText }) => ({
-      uri: vscode.Uri.parse(change.textDocument.uri),
-      range: editorRange(range),
-      text: newText,
-    })),
-  );
+  return (edit.documentChanges ?? [])
+    .filter(TextDocumentEdit.is)
+    .flatMap(({ textDocument, edits }) =>
+      edits
+        .filter(TextEdit.is)
+        .map(({ range, newText }) => ({ ...textDocument, range, text: newText })),
+    );
 }

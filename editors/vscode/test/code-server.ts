@@ -5,17 +5,23 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
-import { chromium, type Page } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import which from "which";
-import { eventually, PATIENCE_MS, Workbench } from "./workbench";
+import { eventually, PATIENCE_MS, WINDOW, Workbench } from "./workbench";
 
 const { CODE_SERVER = "code-server", CODEMEND = "codemend" } = process.env;
 
 export const SERVER = CODEMEND;
+export const PYTHON = path.join(path.dirname(SERVER), "python");
 
 const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
+  "workbench.quickOpen.closeOnFocusLost": false,
+  "workbench.editor.enablePreview": false,
+  "window.commandCenter": true,
+  "workbench.reduceMotion": "on",
+  "editor.cursorBlinking": "solid",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
@@ -37,23 +43,19 @@ interface Setup {
   scale?: number;
 }
 
-type Play = (editor: Workbench) => Promise<void>;
+export type Scenario = (editor: Workbench) => Promise<void>;
 
-/** In CI, a scenario that fails is reported and played once more: a busy browser can lose a key. */
-export function withEditor(setup: Setup, play: Play): Promise<void> {
-  return inNewEditor(setup, play).catch((error) => {
-    if (!process.env.CI) throw error;
-    console.warn("Playing this scenario once more, after:", error);
-    return inNewEditor(setup, play);
-  });
-}
-
-async function inNewEditor(setup: Setup, play: Play) {
+/** Starts an editor. Its `stop` ends every process, and removes the files. */
+export async function launch(setup: Setup) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "codemend-vscode-"));
   const folder = path.join(home, "plots");
   for (const [name, text] of Object.entries(setup.files)) write(path.join(folder, name), text);
+  const [relay, log] = [path.join(home, "relay"), path.join(home, "requests.jsonl")];
+  const relayed = [PYTHON, path.resolve("../relay.py"), log, SERVER];
+  write(relay, `#!/bin/sh\nexec "${relayed.join('" "')}" "$@"\n`);
+  write(log, "");
   const configure = (settings: object) => {
-    const all = { ...QUIET, "codemend.server": SERVER, ...setup.settings, ...settings };
+    const all = { ...QUIET, "codemend.server": relay, ...setup.settings, ...settings };
     // In a remote window, as here, a user's paths are the machine's settings.
     for (const owner of ["User", "Machine"]) {
       write(path.join(home, "user", owner, "settings.json"), JSON.stringify(all));
@@ -69,6 +71,7 @@ async function inNewEditor(setup: Setup, play: Play) {
     XDG_CONFIG_HOME: path.join(home, "config"),
     XDG_DATA_HOME: path.join(home, "data"),
     XDG_CACHE_HOME: path.join(home, "cache"),
+    MPLCONFIGDIR: path.resolve("build/matplotlib"), // one list of fonts for all
   };
   const folders = [`--user-data-dir=${home}/user`, `--extensions-dir=${home}/extensions`];
   const packages = ["codemend.vsix", ...(setup.extensions ?? [])];
@@ -83,54 +86,57 @@ async function inNewEditor(setup: Setup, play: Play) {
     stdio: ["ignore", "pipe", "ignore"],
   });
   const exited = once(server, "exit");
-  const stop = () => server.pid && server.exitCode === null && process.kill(-server.pid, "SIGKILL");
+  const kill = () => server.pid && server.exitCode === null && process.kill(-server.pid, "SIGKILL");
   const interrupt = () => process.exit(1);
-  process.once("exit", stop).once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  process.once("exit", kill).once("SIGINT", interrupt).once("SIGTERM", interrupt);
   let output = "";
   server.stdout.on("data", (chunk) => {
     output += chunk;
   });
 
+  let browser: Browser | undefined;
+  const stop = async () => {
+    await browser?.close();
+    process.off("exit", kill).off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    kill();
+    await exited;
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
   try {
     const address = await eventually(() => {
       const found = output.match(/http:\/\/127\.0\.0\.1:\d+/);
       if (!found) throw new Error(`code-server did not start:\n${output}`);
       return found[0];
     });
-    await browse(`${address}/?folder=${folder}`, setup.scale ?? 1, async (page) => {
-      const editor = new Workbench(page, folder, configure);
-      await editor.knowsTheExtension();
-      await play(editor);
+    browser = await chromium.launch({
+      executablePath: which.sync("chromium"),
+      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
+    const page = await browser.newPage({ viewport: WINDOW, deviceScaleFactor: setup.scale ?? 1 });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(`${address}/?folder=${folder}`);
+    await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    const editor = new Workbench(page, folder, log, configure);
+    await editor.knowsTheExtension();
+
+    /** A failure leaves a picture and the logs in build/. */
+    const play = (scenario: Scenario) =>
+      scenario(editor).catch(async (error) => {
+        await page.screenshot({ path: `build/failure-${Date.now()}.png` });
+        fs.cpSync(path.join(home, "user/logs"), "build/failure-logs", { recursive: true });
+        fs.cpSync(log, "build/failure-logs/requests.jsonl");
+        throw error;
+      });
+    return { play, stop };
   } catch (error) {
-    fs.cpSync(path.join(home, "user/logs"), "build/failure-logs", { recursive: true });
+    await stop();
     throw error;
-  } finally {
-    process.off("exit", stop).off("SIGINT", interrupt).off("SIGTERM", interrupt);
-    stop();
-    await exited;
-    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
-async function browse(url: string, scale: number, use: (page: Page) => Promise<void>) {
-  const browser = await chromium.launch({
-    executablePath: which.sync("chromium"),
-    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
-  try {
-    const viewport = { width: 1280, height: 800 };
-    const page = await browser.newPage({ viewport, deviceScaleFactor: scale });
-    page.setDefaultTimeout(PATIENCE_MS);
-    await page.goto(url);
-    await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
-    await use(page).catch(async (error) => {
-      await page.screenshot({ path: `build/failure-${Date.now()}.png` });
-      throw error;
-    });
-  } finally {
-    await browser.close();
-  }
+export async function withEditor(setup: Setup, scenario: Scenario): Promise<void> {
+  const { play, stop } = await launch(setup);
+  await play(scenario).finally(stop);
 }
 
 function write(file: string, text: string): void {

@@ -1,10 +1,12 @@
 /** What a user can do and see in the editor. */
 
 import assert from "node:assert/strict";
+import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
-export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 240_000);
+export const WINDOW = { width: 1280, height: 800 };
 
 /** Repeats `check` until it no longer throws. */
 export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
@@ -14,7 +16,7 @@ export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
       return await check();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await sleep(150);
+      await sleep(50);
     }
   }
 }
@@ -26,6 +28,7 @@ export class Workbench {
   constructor(
     readonly page: Page,
     readonly folder: string,
+    private readonly log: string,
     readonly configure: (settings: object) => void,
   ) {
     // A notebook's outputs are a webview too.
@@ -40,7 +43,25 @@ export class Workbench {
 
   async knowsTheExtension(): Promise<void> {
     await this.find(">CodeMend", "CodeMend");
-    await this.press("Escape");
+    await this.leaveList("Escape");
+  }
+
+  /** Closes all editors, so that the next scenario starts as in a new window. */
+  async clear(): Promise<void> {
+    await this.page.setViewportSize(WINDOW);
+    await this.command("File: Save All Files");
+    await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
+    await this.command("View: Close All Editor Groups");
+    await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+    fs.writeFileSync(this.log, "");
+  }
+
+  /** The parameters of each that the extension has sent. */
+  requests(method: string): Record<string, unknown>[] {
+    const lines = fs.readFileSync(this.log, "utf8").split("\n").slice(0, -1);
+    return lines
+      .map((line) => JSON.parse(line))
+      .filter((one) => one.method === `codemend/${method}`);
   }
 
   async command(title: string): Promise<void> {
@@ -49,37 +70,76 @@ export class Workbench {
 
   async open(name: string): Promise<void> {
     await this.pick(name, name);
-    await this.page.locator(".tab.active", { hasText: name }).waitFor();
-    await this.page.locator(".editor-instance .view-line, .cell-editor-part").first().waitFor();
+    await this.page
+      .locator(".editor-group-container.active .tab.active", { hasText: name })
+      .waitFor();
+    if (name.endsWith(".py")) await this.editorHasKeyboard(name);
   }
 
-  /** Presses the extension's key, and waits for the request box to take the keyboard. */
+  /** Presses the extension's key, and waits for the empty request box to take the keyboard. */
   async openBox(): Promise<void> {
     await this.press("Alt+m");
-    await this.panel.locator("input:focus").waitFor();
+    await this.boxHasKeyboard("");
   }
 
-  /** Types a request, and waits for the answer to all of it. */
-  async ask(request: string): Promise<void> {
-    await this.openBox();
-    await this.page.keyboard.type(request, { delay: 20 });
-    await this.panel.getByRole("listbox", { name: request }).waitFor();
-  }
-
-  /** Moves down the list to the first row that writes `code`. */
-  async choose(code: RegExp): Promise<void> {
-    await eventually(async () => {
-      const rows = await this.panel.locator("[role=option] code").allTextContents();
-      const wanted = rows.findIndex((row) => code.test(row));
-      assert.notEqual(wanted, -1, `${code} is not among ${rows.join(" | ")}`);
-      const active = Number((await this.activeRow.getAttribute("id"))?.replace("option-", ""));
-      if (active !== wanted) await this.press(active < wanted ? "ArrowDown" : "ArrowUp");
-      assert.equal(active, wanted);
+  boxHasKeyboard(text?: string): Promise<void> {
+    return eventually(async () => {
+      const box = this.panel.locator("input:focus");
+      assert.ok(await box.evaluate(() => document.hasFocus()), "the panel has no keyboard");
+      if (text !== undefined) assert.equal(await box.inputValue(), text);
     });
   }
 
-  editorHasKeyboard(): Promise<void> {
-    return this.page.locator(".monaco-editor.focused:focus-within").waitFor();
+  async ask(request: string): Promise<void> {
+    await this.openBox();
+    await this.say(request);
+  }
+
+  /** Types into the empty box, and waits for the answer to all of it. */
+  async say(request: string): Promise<void> {
+    await this.page.keyboard.type(request.slice(0, 2));
+    await this.page.keyboard.insertText(request.slice(2));
+    await this.panel.getByRole("listbox", { name: request }).waitFor();
+  }
+
+  /** Moves to the first row whose text fits. */
+  async choose(text: RegExp): Promise<void> {
+    const wanted = this.panel.getByRole("option").filter({ hasText: text }).first();
+    for (;;) {
+      const [from, to] = [await placeOf(this.activeRow), await placeOf(wanted)];
+      if (from === to) return;
+      await this.press(from < to ? "ArrowDown" : "ArrowUp");
+      await eventually(async () => assert.notEqual(await placeOf(this.activeRow), from));
+    }
+  }
+
+  /** Puts the mouse on a part of the picture: on its middle, or a little way along a line. */
+  async hover(name: string): Promise<{ x: number; y: number }> {
+    const part = this.panel.locator(`.pictures.current .part[data-name="${name}"]`);
+    return eventually(async () => {
+      const frame = await part.locator("..").boundingBox();
+      const spot = await part.evaluate((path: SVGPathElement) => {
+        const { x, y, width, height } = path.getBBox();
+        const along = path.getPointAtLength(path.getTotalLength() / 10);
+        const middle = { x: x + width / 2, y: y + height / 2 };
+        return path.classList.contains("solid") ? middle : { x: along.x, y: along.y };
+      });
+      assert.ok(frame);
+      const x = frame.x + (spot.x * frame.width) / 1000;
+      const y = frame.y + (spot.y * frame.height) / 1000;
+      await this.page.mouse.move(x, y);
+      assert.ok(await part.evaluate((path) => path.matches(":hover")), `${name} is covered`);
+      return { x, y };
+    });
+  }
+
+  line(text: string): Locator {
+    return this.page.locator(".view-line", { hasText: text });
+  }
+
+  editorHasKeyboard(name = ""): Promise<void> {
+    const own = name && `[data-uri$="${name}"]`;
+    return this.page.locator(`.monaco-editor.focused${own}:focus-within`).waitFor();
   }
 
   /** The text of the editors in sight, a notebook's cells one after another. */
@@ -89,6 +149,10 @@ export class Workbench {
 
   shows(pattern: RegExp): Promise<void> {
     return eventually(async () => assert.match(await this.code(), pattern));
+  }
+
+  lights(pattern: RegExp): Promise<void> {
+    return eventually(async () => assert.match((await this.highlights())[0] ?? "", pattern));
   }
 
   /** The lines that are lit, strongest first. */
@@ -129,14 +193,15 @@ export class Workbench {
     return lines.sort((a, b) => a.top - b.top);
   }
 
-  /** Returns once the list has closed: until then, it would take the keys that follow. */
   private async pick(typed: string, label: string): Promise<void> {
-    const list = this.page.locator(".quick-input-widget");
-    await eventually(async () => {
-      await this.find(typed, label);
-      await this.press("Enter");
-      await list.waitFor({ state: "hidden", timeout: 5000 });
-    });
+    await this.find(typed, label);
+    await this.leaveList("Enter");
+  }
+
+  /** Returns once the list has closed: until then, it would take the keys that follow. */
+  private async leaveList(key: string): Promise<void> {
+    await this.page.locator(".quick-input-box input").press(key);
+    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
 
   /** Tried until it is listed: extensions and files become known a while after start-up. */
@@ -144,10 +209,15 @@ export class Workbench {
     const box = this.page.locator(".quick-input-box input");
     const row = this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: label });
     await eventually(async () => {
-      if (await box.isVisible()) await this.press("Escape"); // an open list is not refreshed
-      await this.press("F1");
-      await box.fill(typed, { timeout: 5000 });
-      await row.waitFor({ timeout: 5000 });
+      if (await box.isVisible()) await this.leaveList("Escape"); // an open list is not refreshed
+      // Not by F1, which a webview that is still loading would swallow.
+      await this.page.locator(".command-center-center").click();
+      await box.fill(typed);
+      await row.waitFor({ timeout: PATIENCE_MS / 20 });
     });
   }
+}
+
+async function placeOf(row: Locator): Promise<number> {
+  return Number((await row.getAttribute("id"))?.replace("option-", ""));
 }

@@ -23,7 +23,7 @@ export function Choice({ index, active, children }: Props) {
       tabIndex={-1}
       aria-selected={index === active}
       onClick={() => send({ type: "select", index })}
-      onDblClick={() => send({ type: "accept" })}
+      onDblClick={() => send({ type: "accept", seen: true })}
     >
       {children}
     </button>

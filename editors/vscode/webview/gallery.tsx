@@ -5,9 +5,11 @@ import type { Image } from "../src/protocol";
 import type { View } from "../src/view";
 import { Choice } from "./choice";
 import { send } from "./host";
-import { source } from "./pictures";
+import { source } from "./picture";
 
-export function Gallery({ view, thumbnails }: { view: View; thumbnails: Map<string, Image> }) {
+export type Thumbnails = Map<string, Image | string>;
+
+export function Gallery({ view, thumbnails }: { view: View; thumbnails: Thumbnails }) {
   const { examples, active } = view;
   // Thumbnails take time to draw, so only those in sight are asked for.
   useEffect(() => {
@@ -16,7 +18,7 @@ export function Gallery({ view, thumbnails }: { view: View; thumbnails: Map<stri
         const id = target.getAttribute("data-example");
         if (!(isIntersecting && id)) continue;
         sight.unobserve(target);
-        if (!thumbnails.has(id)) send({ type: "thumbnail", id });
+        if (typeof thumbnails.get(id) !== "object") send({ type: "thumbnail", id });
       }
     });
     for (const frame of document.querySelectorAll("[data-example]")) sight.observe(frame);
@@ -32,7 +34,11 @@ export function Gallery({ view, thumbnails }: { view: View; thumbnails: Map<stri
             <Choice key={id} index={index} active={active}>
               {view.permission !== "untrusted" && (
                 <span class="thumbnail" data-example={id}>
-                  {thumbnail && <img src={source(thumbnail)} alt="" />}
+                  {typeof thumbnail === "object" ? (
+                    <img src={source(thumbnail)} alt="" />
+                  ) : (
+                    thumbnail
+                  )}
                 </span>
               )}
               <span class="title">{title}</span>

@@ -2,33 +2,42 @@
 
 import { render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Image } from "../src/protocol";
 import type { Mode, Update, View } from "../src/view";
 import { Diff, Documentation } from "./details";
-import { Gallery } from "./gallery";
+import { Gallery, type Thumbnails } from "./gallery";
 import { send } from "./host";
 import { actionFor, Hints } from "./keys";
-import { Pictures } from "./pictures";
+import { Pictures, type Side } from "./pictures";
 import { Notice, Rows } from "./rows";
+import { Faults, Troubles } from "./troubles";
 import "./page.css";
 import "./lists.css";
 import "./details.css";
+import "./pictures.css";
 
 const PROMPTS = {
   ask: "Say what should change, such as “thicker lines”",
   gallery: "Describe a plot, such as “scatter plot”",
+  parts: "Step through the figure's parts, or name one",
 };
 
 const current: Partial<View> = {};
-const thumbnails = new Map<string, Image>();
+const thumbnails: Thumbnails = new Map();
+let large: Side | undefined;
 
 function Page({ view }: { view: View }) {
   const box = useRef<HTMLInputElement>(null);
   const { mode } = view;
+  const chip = mode === "ask" ? view.pointed : null;
   useLayoutEffect(() => {
-    if (box.current) box.current.value = view.request;
+    const { current: input } = box;
+    if (input && !view.opening.keepsText) {
+      // What was typed at the last moment has reached the new list.
+      if (input.value) send({ type: "type", text: view.request });
+      input.value = view.request;
+    }
     takeKeyboard();
-  }, [view.opening]);
+  }, [view.opening.count]);
 
   const tab = (target: Mode, label: string) => (
     <button
@@ -40,41 +49,68 @@ function Page({ view }: { view: View }) {
       {label}
     </button>
   );
+  const hasRows = mode === "ask" || mode === "parts";
   return (
-    <main class={mode}>
+    <main class={large && mode !== "gallery" ? `${mode} large` : mode}>
       <header>
         {tab("ask", "Change")}
         {tab("gallery", "Gallery")}
         {tab("plot", "Plot")}
-        <span class="file">{view.file}</span>
+        <span class="file">{view.cell ? `${view.file}, cell ${view.cell}` : view.file}</span>
       </header>
       {mode !== "plot" && (
-        <input
-          ref={box}
-          role="combobox"
-          aria-label="Request"
-          aria-expanded
-          aria-controls="list"
-          aria-activedescendant={`option-${view.active}`}
-          placeholder={PROMPTS[mode]}
-          spellcheck={false}
-          onInput={(event) => send({ type: "type", text: event.currentTarget.value })}
-        />
+        <div class="box">
+          {chip && (
+            <button
+              type="button"
+              class="chip"
+              tabIndex={-1}
+              aria-label={`Remove the target, ${chip.name}`}
+              onClick={() => send({ type: "unpoint" })}
+            >
+              <span>{chip.name}</span>×
+            </button>
+          )}
+          <input
+            key="box"
+            ref={box}
+            role="combobox"
+            aria-label="Request"
+            aria-expanded
+            aria-controls="list"
+            aria-activedescendant={`option-${view.active}`}
+            placeholder={chip ? "Say how it should change" : PROMPTS[mode]}
+            spellcheck={false}
+            onInput={(event) => send({ type: "type", text: event.currentTarget.value })}
+          />
+        </div>
       )}
-      {(mode !== "ask" || view.rows.length > 0) && <Notice text={view.notice} />}
-      {mode === "ask" && <Rows view={view} />}
+      {hasRows ? <Rows view={view} /> : <Notice text={view.notice} />}
       {mode === "gallery" ? (
         <Gallery view={view} thumbnails={thumbnails} />
       ) : (
-        <div id="details">
-          {view.diff && <Diff diff={view.diff} />}
-          <Pictures view={view} />
-          {view.documentation && <Documentation {...view.documentation} />}
-        </div>
+        <>
+          <Troubles view={view} />
+          <Pictures view={view} large={large} enlarge={enlarge} />
+          <div id="details">
+            <Faults view={view} />
+            {view.diff && <Diff diff={view.diff} cell={view.cell} />}
+            {view.documentation && <Documentation {...view.documentation} />}
+          </div>
+        </>
       )}
       {mode !== "plot" && <Hints view={view} />}
     </main>
   );
+}
+
+function draw(): void {
+  if (current.mode) render(<Page view={{ ...(current as View) }} />, document.body);
+}
+
+function enlarge(side: Side): void {
+  large = large ? undefined : side;
+  draw();
 }
 
 function takeKeyboard(): void {
@@ -84,23 +120,28 @@ function takeKeyboard(): void {
 addEventListener("message", ({ data }: MessageEvent<Update>) => {
   if ("view" in data) Object.assign(current, data.view);
   else thumbnails.set(data.id, data.thumbnail);
-  if (current.mode) render(<Page view={{ ...(current as View) }} />, document.body);
+  if ("view" in data && data.view.mode === "plot") large = undefined;
+  draw();
 });
 addEventListener("focus", takeKeyboard);
-// A click on a row or a tab leaves the keyboard in the request box.
+// A click on a row, a tab or a picture puts the keyboard in the request box, wherever it was.
 addEventListener("mousedown", (event) => {
-  if ((event.target as Element).closest("button")) event.preventDefault();
+  if (!(event.target as Element).closest("button, .picture")) return;
+  event.preventDefault();
+  window.focus();
+  takeKeyboard();
 });
 document.addEventListener("keydown", (event) => {
   // VS Code would select all again a moment later, over what has been typed since.
   if (event.ctrlKey && event.key === "a") event.stopPropagation();
-  const action = current.mode && actionFor(event, current as View);
+  const action = current.mode && actionFor(event, current as View, Boolean(large));
   if (!action) return;
   event.preventDefault();
   event.stopPropagation(); // or VS Code would also run its own command for the key
   if (action.type === "scroll") {
     const details = document.getElementById("details");
     details?.scrollBy(0, action.pages * details.clientHeight * 0.8);
-  } else send(action);
+  } else if (action.type === "enlarge") enlarge("after");
+  else if (action.type !== "ignore") send(action);
 });
 send("ready");

@@ -3,11 +3,19 @@
 import type { Image, PreviewResult } from "../src/protocol";
 import type { View } from "../src/view";
 import { send } from "./host";
+import { Picture } from "./picture";
 
-export const source = (image: Image) => `data:${image.mimeType};base64,${image.data}`;
+export type Side = "before" | "after";
 
-export function Pictures({ view }: { view: View }) {
-  const { permission, plot, plotState, file } = view;
+interface Props {
+  view: View;
+  /** The side that fills the panel, if one does. */
+  large: Side | undefined;
+  enlarge(side: Side): void;
+}
+
+export function Pictures(props: Props) {
+  const { permission, plot, plotState, file, mode } = props.view;
   if (permission === "untrusted") {
     return (
       <section class="question">
@@ -32,11 +40,11 @@ export function Pictures({ view }: { view: View }) {
       </section>
     );
   }
-  const outdated = view.mode === "plot" && plotState === "outdated";
+  const outdated = mode === "plot" && plotState === "outdated";
   return (
     <section class={`pictures ${plotState}`} aria-busy={plotState === "drawing"}>
       {plot ? (
-        <Result {...plot} before={view.mode === "ask" ? plot.before : undefined} />
+        <Result {...props} plot={plot} />
       ) : (
         plotState === "drawing" && <p class="aside">Drawing…</p>
       )}
@@ -45,40 +53,45 @@ export function Pictures({ view }: { view: View }) {
   );
 }
 
-function Result({ images, before, error }: PreviewResult) {
+function Result({ view, plot, large, enlarge }: Props & { plot: PreviewResult }) {
+  const { images, error } = plot;
+  const before = view.mode === "ask" ? plot.before : undefined;
+  const unedited = (plot.before ?? images).map(({ data }) => data);
   // Of several figures, only those that the edit changes are of interest.
   const added = without(images, before ?? []);
   const removed = without(before ?? [], images);
   const same = !added.length && !removed.length;
+  const after = same ? images : added;
+  const shown =
+    view.mode === "parts"
+      ? after.filter((_, index) => index === (view.pointed?.image ?? index))
+      : after;
+
+  const figures = (side: Side, caption: string | undefined, own: Image[]) =>
+    own.length > 0 && (
+      <figure class={side}>
+        {caption && <figcaption>{caption}</figcaption>}
+        {own.map((image, index) => (
+          <Picture
+            key={index}
+            view={view}
+            image={image}
+            index={unedited.indexOf(image.data)}
+            enlarge={() => enlarge(side)}
+          />
+        ))}
+      </figure>
+    );
+  const onlyBefore = large === "before" && removed.length > 0;
   return (
     <>
-      {error && (
-        <p class="failure" role="alert">
-          {error.line ? `Line ${error.line}: ${error.message}` : error.message}
-        </p>
-      )}
       {!images.length && !error && <p class="aside">This code draws no figure yet.</p>}
       <div class="figures">
-        <Figures name="before" caption="Before" images={removed} />
-        <Figures
-          name="after"
-          caption={before && (same ? "After: no visible change" : "After")}
-          images={same ? images : added}
-        />
+        {(!large || onlyBefore) && figures("before", "Before", removed)}
+        {!onlyBefore &&
+          figures("after", before && (same ? "After: no visible change" : "After"), shown)}
       </div>
     </>
-  );
-}
-
-function Figures({ name, caption, images }: { name: string; caption?: string; images: Image[] }) {
-  if (!images.length) return null;
-  return (
-    <figure class={name}>
-      {caption && <figcaption>{caption}</figcaption>}
-      {images.map((image, index) => (
-        <img key={index} src={source(image)} alt={`Figure ${index + 1}`} />
-      ))}
-    </figure>
   );
 }
 

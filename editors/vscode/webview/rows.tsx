@@ -1,10 +1,17 @@
 /** The list of suggestions, under the path of open layers. */
 
-import type { View } from "../src/view";
+import type { Row, View } from "../src/view";
 import { Choice } from "./choice";
 import { send } from "./host";
 
-const VERDICTS = { changed: "", unchanged: "no visible change", raises: "fails" };
+const VERDICTS = {
+  changed: "",
+  unchanged: "no visible change",
+  raises: "fails",
+  worse: "harder to read",
+  unmet: "not met",
+  verified: "verified",
+};
 
 export function Rows({ view }: { view: View }) {
   const { rows, active, scope } = view;
@@ -22,17 +29,17 @@ export function Rows({ view }: { view: View }) {
         id="list"
         class="rows"
         role="listbox"
-        aria-label={`Edits for ${view.request}`}
+        aria-label={`${view.mode === "parts" ? "Parts" : "Edits"} for ${view.request}`}
         style={{ "--rows": view.visibleRows }}
       >
         {!rows.length && <Notice text={view.notice} />}
         {rows.map((row, index) => (
           <Choice key={index} index={index} active={active}>
-            <span class="title" title={row.title}>
+            <span class={row.isGuess ? "title guess" : "title"} title={row.title}>
               {row.title}
             </span>
             <code title={row.code}>{row.code}</code>
-            {row.check && <span class={`verdict ${row.check}`}>{VERDICTS[row.check]}</span>}
+            <span class={`verdict ${row.check ?? ""}`}>{verdictOf(row)}</span>
             <span
               class="deeper"
               aria-hidden
@@ -44,15 +51,40 @@ export function Rows({ view }: { view: View }) {
           </Choice>
         ))}
       </div>
-      <button
-        type="button"
-        class="link more"
-        tabIndex={-1}
-        disabled={!view.hasMore}
-        onClick={() => send({ type: "move", by: rows.length - active })}
-      >
-        More…
-      </button>
+      <div class="remarks">
+        <p role="status">{rows[active] && <Remarks {...rows[active]} notice={view.notice} />}</p>
+        <button
+          type="button"
+          class="link more"
+          tabIndex={-1}
+          disabled={!view.hasMore}
+          onClick={() => send({ type: "move", by: rows.length - active })}
+        >
+          More…
+        </button>
+      </div>
+    </>
+  );
+}
+
+function verdictOf({ check, unread, isGuess }: Row): string {
+  return (check && VERDICTS[check]) || (unread?.length ? "in part" : isGuess ? "guess" : "");
+}
+
+/** What the user should know before applying the active row. */
+function Remarks({ notice, unread, isGuess, note, check, data }: Row & Pick<View, "notice">) {
+  const quoted = unread?.map((words) => `“${words}”`).join(", ");
+  return (
+    <>
+      {notice && <span class="warning">{notice} </span>}
+      {quoted && <span class="warning unread">Does not do {quoted}. </span>}
+      {isGuess && <span class="warning">This is a guess. </span>}
+      {note && <span class={check === "verified" ? "note" : "warning note"}>{note} </span>}
+      {data && (
+        <span class="data">
+          From <code>{data.table}</code>: {data.columns.join(", ")}
+        </span>
+      )}
     </>
   );
 }

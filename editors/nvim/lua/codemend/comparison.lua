@@ -1,24 +1,15 @@
 --- The plot before and after an edit, or the question that must be answered first.
 
-local Channel = require("codemend.channel")
-local consent = require("codemend.consent")
 local figures = require("codemend.figures")
-
-local SETTLE_MS = 80
+local notes = require("codemend.notes")
 
 local Comparison = {}
 Comparison.__index = Comparison
 
-function Comparison.new(target, layout)
-  local self = setmetatable({ target = target }, Comparison)
-  self.before, self.after = unpack(layout:tile(1, 2))
+function Comparison.new(panel)
+  local self = setmetatable({ panel = panel }, Comparison)
+  self.before, self.after = unpack(panel.layout:tile(1, 2))
   self.before:set_title("Before")
-  self.after:set_title("After")
-  self.channel = Channel.new(target.buffer, function(message)
-    self.before:write({})
-    self.after:set_title("After")
-    self.after:note(message, "CodeMendWarning")
-  end)
   return self
 end
 
@@ -32,44 +23,44 @@ local function changed_figure(result)
   return #result.images, false
 end
 
-function Comparison:show(result)
+---@param part? table the target, which is outlined
+function Comparison:show(part)
+  local plot, target = self.panel.plot, self.panel.target
+  local result, instead = plot.result, notes.instead(plot, self.panel.KEYS)
+  if not plot:is_allowed() then
+    self.before:say(instead)
+    self.after:set_title("After")
+    return self.after:note("\nSuggestions work without previews.")
+  elseif not result then
+    self.before:note("Drawing…")
+    self.after:set_title("After: drawing…", "CodeMendDim")
+    return self.after:write({})
+  end
+
   local index, differs = changed_figure(result)
-  if result.before then
-    figures.show(self.before, { images = result.before }, math.min(index, #result.before))
-    figures.show(self.after, result, index)
+  local unedited, faults = result.before or result.images, plot:faults()
+  local marked = part or faults[1]
+  local shown = math.min(marked and marked.image + 1 or math.max(index, 1), #unedited)
+  figures.show(self.before, target, unedited[shown], part or figures.of_faults(faults, shown))
+  if instead then
+    self.after:say(instead)
+  elseif result.before then
+    figures.show(self.after, target, result.images[index])
   else
-    figures.show(self.before, result, index)
     self.after:note("A suggestion's result shows here.")
   end
+
   local is_same = result.before and index > 0 and not (differs or result.error)
-  self.after:set_title(
-    "After" .. figures.numbering(result, index) .. (is_same and ": looks the same" or "")
-  )
+  local state = is_same and ": looks the same" or ""
+  if plot:is_drawing() then
+    self.after:set_title("After: drawing…", "CodeMendDim")
+  else
+    self.after:set_title("After" .. figures.numbering(result.images, index) .. state)
+  end
+  self.before:set_hints({ self.before.image and { "Ctrl-T", "point" } or nil })
   self.after:set_hints({
     (self.after.image or self.before.image) and { "Ctrl-O", "full size" } or nil,
   })
-end
-
---- Without an edit, draws the plot as it is.
-function Comparison:draw(edit, on_drawn)
-  if not consent.is_given(self.target:path()) then
-    self.before:say({ "", unpack(consent.question(self.target:path(), "Ctrl-E")) })
-    return self.after:note("\nSuggestions work without previews.")
-  end
-  if not self.before.image then
-    self.before:note("Drawing…")
-    self.after:write({})
-  end
-  self.after:set_title("After: drawing…", "CodeMendDim")
-  self.channel:send("preview", {
-    textDocument = self.target:document(),
-    edit = edit,
-    compare = edit ~= nil,
-    pixels = self.before:wanted_pixels(),
-  }, function(result)
-    self:show(result)
-    on_drawn()
-  end, SETTLE_MS)
 end
 
 function Comparison:open_picture()

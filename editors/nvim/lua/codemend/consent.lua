@@ -1,36 +1,34 @@
---- Which files the user has allowed to run. Each has a marker file, so editors never race.
+--- Which files the user has allowed to run: for previews, and apart from that, for real.
+--- Each has a marker file, so editors never race.
 
-local M = {}
+local Allowed = {}
+Allowed.__index = Allowed
 
-local function folder()
-  return vim.fs.joinpath(vim.fn.stdpath("state"), "codemend", "allowed")
+function Allowed:folder()
+  return vim.fs.joinpath(vim.fn.stdpath("state"), "codemend", self.name)
 end
 
-local function marker(path)
-  return vim.fs.joinpath(folder(), vim.fn.sha256(path))
+function Allowed:marker(path)
+  return vim.fs.joinpath(self:folder(), vim.fn.sha256(path))
 end
 
-function M.is_given(path)
-  return vim.uv.fs_stat(marker(path)) ~= nil
+function Allowed:has(path)
+  return vim.uv.fs_stat(self:marker(path)) ~= nil
 end
 
-function M.give(path)
-  vim.fn.mkdir(folder(), "p")
-  vim.fn.writefile({ path }, marker(path))
+function Allowed:add(path)
+  vim.fn.mkdir(self:folder(), "p")
+  vim.fn.writefile({ path }, self:marker(path))
 end
+
+local M = {
+  previews = setmetatable({ name = "allowed" }, Allowed),
+  real_runs = setmetatable({ name = "allowed-for-real" }, Allowed),
+}
 
 function M.forget()
-  vim.fn.delete(folder(), "rf")
-end
-
---- The lines that ask for it, where `key` says yes.
-function M.question(path, key)
-  return {
-    { { ("Run %s to see its plot?"):format(vim.fs.basename(path)), "CodeMendHeading" } },
-    { { key, "CodeMendKey" }, { " allows this file from now on." } },
-    "",
-    "A preview runs the code, so allow only code that you trust.",
-  }
+  vim.fn.delete(M.previews:folder(), "rf")
+  vim.fn.delete(M.real_runs:folder(), "rf")
 end
 
 return M

@@ -1,4 +1,4 @@
---- A suggestion's diff and documentation, as styled lines.
+--- A suggestion's remarks, diff and documentation, as styled lines.
 
 local SIGNS = { ["+"] = "CodeMendAdded", ["-"] = "CodeMendRemoved" }
 
@@ -51,9 +51,33 @@ local function facts(row, documentation)
   return pieces
 end
 
+--- What the user should know before applying it.
+local function remarks(row)
+  local lines = {}
+  local function warn(text, group)
+    table.insert(lines, { { text, group or "CodeMendWarning" } })
+  end
+  if row.unread[1] then
+    warn(("Does not do “%s”."):format(table.concat(row.unread, "”, “")))
+  end
+  if row.is_guess then
+    warn("This is a guess.")
+  end
+  if row.note then
+    warn(row.note, row.check == "verified" and "CodeMendDim" or nil)
+  end
+  if row.data then
+    warn(
+      ("From %s: %s"):format(row.data.table, table.concat(row.data.columns, ", ")),
+      "CodeMendDim"
+    )
+  end
+  return lines
+end
+
 --- Either part may be missing, since the two answers come separately.
 function M.lines(row, diff, documentation)
-  local lines = diff_lines(diff or "")
+  local lines = vim.list_extend(remarks(row), diff_lines(diff or ""))
   if documentation then
     local text = documentation.documentation ~= "" and documentation.documentation
       or documentation.summary

@@ -28,6 +28,10 @@ function Gallery.new(panel)
   return self
 end
 
+function Gallery:is_waiting()
+  return self.queries.pending ~= nil
+end
+
 function Gallery:search(text)
   self.queries:send("gallery", { query = text }, function(result)
     self:show(result.examples, "No example fits that request.")
@@ -103,11 +107,6 @@ end
 function Gallery:open_picture()
   self.tiles[(self.active - 1) % #self.tiles + 1].pane:open_picture()
 end
-
--- Examples have no layers, and do not depend on the buffer.
-function Gallery.deeper() end
-function Gallery.back() end
-function Gallery.refresh() end
 
 function Gallery:close()
   self.queries:cancel()

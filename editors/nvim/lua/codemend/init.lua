@@ -38,6 +38,12 @@ function M.gallery(text)
   end)
 end
 
+function M.point(text)
+  with_target(function(target)
+    require("codemend.panel").open(target, "parts", text or "")
+  end)
+end
+
 function M.preview()
   local preview = require("codemend.preview")
   if not preview.close() then

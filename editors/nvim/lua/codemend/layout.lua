@@ -87,6 +87,13 @@ function Layout:tile_for_thumbnails()
   )
 end
 
+--- Anywhere but on the user's own windows.
+function Layout:is_under_mouse()
+  local mouse = vim.fn.getmousepos()
+  local top = vim.api.nvim_win_get_config(self.box.window).row
+  return mouse.screenrow > top or mouse.screencol > self.side.col
+end
+
 function Layout:close()
   for _, panes in ipairs({ { self.box, self.list, self.details }, self.tiles, self.backdrops }) do
     vim.iter(panes):each(Pane.close)

@@ -50,6 +50,14 @@ function Pane:size()
   return info.width, info.height
 end
 
+--- Which of its lines the mouse is on, from 1, if it is on this floating pane.
+function Pane:line_under_mouse()
+  local mouse, config = vim.fn.getmousepos(), vim.api.nvim_win_get_config(self.window)
+  local line = mouse.screenrow - config.row - (config.border[2] == "" and 0 or 1)
+  local column = mouse.screencol - config.col - 1
+  return line >= 1 and line <= config.height and column >= 1 and column <= config.width and line
+end
+
 function Pane:set_title(title, group)
   local pieces = title == "" and "" or { { (" %s "):format(title), group or "CodeMendHeading" } }
   vim.api.nvim_win_set_config(self.window, { title = pieces })
@@ -73,7 +81,10 @@ end
 
 function Pane:erase_picture()
   kitty.remove(self.window)
-  self.image = nil
+  self.image, self.subject = nil, nil
+  if self.outlines then -- see figures.lua
+    self.outlines:cancel()
+  end
 end
 
 ---@param lines codemend.Line[]

@@ -15,7 +15,7 @@ local SETTINGS = {
   server = { default = "codemend", accepts = is_text, wants = "the path of the codemend program" },
   interpreter = { accepts = is_text, wants = "the path or name of a Python" },
   rows = { default = 5, accepts = one_of(unpack(vim.fn.range(1, 20))), wants = "from 1 to 20" },
-  check = { default = false, accepts = one_of(true, false), wants = "true or false" },
+  check = { default = true, accepts = one_of(true, false), wants = "true or false" },
   pictures = {
     default = "auto",
     accepts = one_of("auto", "kitty", "blocks"),

@@ -2,22 +2,41 @@
 
 local Channel = require("codemend.channel")
 local Comparison = require("codemend.comparison")
-local consent = require("codemend.consent")
 local details = require("codemend.details")
+local notes = require("codemend.notes")
+local notify = require("codemend.notify")
 local rows = require("codemend.rows")
 local settings = require("codemend.settings")
 
 local TYPING_PAUSE_MS = 700
+local GUESS_BELOW = 0.3
+local NEIGHBOURS = { 1, -1, 2 }
 
 local Suggestions = { placeholder = "Say what should change, such as: thicker line" }
 Suggestions.__index = Suggestions
 
-function Suggestions.new(panel)
+local function index_of(list, wanted)
+  for index, row in ipairs(list) do
+    local is_alike = not wanted.code or (row.code == wanted.code and row.title == wanted.title)
+    if row.element == wanted.element and is_alike then
+      return index
+    end
+  end
+end
+
+---@param pointed? table the part of the picture that is the target
+function Suggestions.new(panel, pointed)
   local target, layout = panel.target, panel.layout
   local self = setmetatable({ panel = panel, target = target, layout = layout }, Suggestions)
   self.scope, self.rows, self.active = {}, {}, 1
   self.page = select(2, layout.list:size())
-  self.comparison = Comparison.new(target, layout)
+  self.plot, self.comparison = panel.plot, Comparison.new(panel)
+  self.pointed, self.revision = pointed, target:revision()
+  self.plot.on_change = function()
+    self.comparison:show(self.pointed)
+    self:write_details()
+    self:check()
+  end
   self.queries = Channel.new(target.buffer, function(message)
     self:show({ suggestions = {}, highlights = {}, scope = {}, message = message })
   end)
@@ -29,7 +48,13 @@ function Suggestions.new(panel)
   self.look_ups = Channel.new(target.buffer, warn)
   layout.box:set_title("CodeMend")
   layout.details:set_hints({ { "Ctrl-F/B", "scroll" }, { "Ctrl-G", "gallery" } })
+  -- Starts the worker while the model answers.
+  self.plot:draw({ pixels = self.comparison.before:wanted_pixels() })
   return self
+end
+
+function Suggestions:is_waiting()
+  return self.queries.pending ~= nil
 end
 
 function Suggestions:params(check)
@@ -39,51 +64,60 @@ function Suggestions:params(check)
     keepScope = self.keep_scope,
     limit = self.limit + 1, -- the extra row tells whether there are more
     check = check,
+    pointed = self.pointed and self.pointed.target,
+    moveBy = self.move_by,
   })
 end
 
 ---@param wanted? integer|{ element: string, code: string? } the row to make active
 function Suggestions:query(wanted)
   local revision = self.target:revision()
+  if revision ~= self.revision then -- a part is known by its place in the code
+    self.pointed, self.move_by = nil, nil
+  end
   self.checks:cancel()
-  self.is_checked = false
+  self.is_checked = self.text == "" or self.move_by ~= nil
   self.queries:send("query", self:params(false), function(result)
     self.revision = revision
     self:show(result, wanted)
   end)
 end
 
+--- The picture that the user is waiting for goes first.
 function Suggestions:check()
   local is_due = settings.current.check and self.rows[1] and not self.is_checked
-  if is_due and not self.queries.pending and consent.is_given(self.target:path()) then
+  local is_busy = self.queries.pending or self.checks.pending or self.plot:is_busy()
+  if is_due and not is_busy and self.plot:is_allowed() then
     self.checks:send("query", self:params(true), function(result)
       self.is_checked = true
       -- A row that the user has moved to stays active, wherever it goes.
-      self:show(result, self.active > 1 and self.rows[self.active] or nil)
+      local kept = self.active > 1 and self.rows[self.active] or nil
+      if not kept or index_of(vim.list_slice(result.suggestions, 1, self.limit), kept) then
+        self:show(result, kept)
+      end
     end, TYPING_PAUSE_MS)
   end
-end
-
-function Suggestions:index_of(wanted)
-  for index, row in ipairs(self.rows) do
-    if row.element == wanted.element and row.code == (wanted.code or row.code) then
-      return index
-    end
-  end
-  if wanted.code then
-    self.panel:forget_keys() -- a waiting Enter was meant for a row that is gone
-  end
-  return 1
 end
 
 function Suggestions:show(result, wanted)
   self.scope, self.message = result.scope, result.message
   self.rows = vim.list_slice(result.suggestions, 1, self.limit)
   self.has_more = #result.suggestions > self.limit
+  for _, row in ipairs(self.rows) do
+    -- Next steps and the contents of a layer are choices, and answer nothing.
+    row.is_guess = self.text ~= "" and not self.scope[1] and row.score < GUESS_BELOW
+  end
   self.target:highlight(result.highlights)
   local layer = self.scope[#self.scope]
-  self.layout.box:set_title(layer and "CodeMend › " .. layer:gsub("@", " › ") or "CodeMend")
-  self:select(type(wanted) == "table" and self:index_of(wanted) or wanted or 1)
+  local chip = self.pointed and (" [%s]"):format(self.pointed.name) or ""
+  self.layout.box:set_title(
+    "CodeMend" .. chip .. (layer and " › " .. layer:gsub("@", " › ") or "")
+  )
+  local index = type(wanted) ~= "table" and (wanted or 1) or index_of(self.rows, wanted)
+  if not index and wanted.code then
+    self.panel:forget_keys() -- a waiting Enter was meant for a row that is gone
+  end
+  self:select(index or 1)
   self.panel:listed()
 end
 
@@ -96,43 +130,59 @@ function Suggestions:draw_list(row)
   else
     self.layout.list:note(self.message or "Nothing to suggest here.")
   end
-  hints[#hints + 1] = self.scope[1] and { "Shift-Tab", "back" } or nil
+  hints[#hints + 1] = self.pointed and self.pointed.movable and { "Alt-arrows", "move" } or nil
+  hints[#hints + 1] = (self.scope[1] or self.pointed) and { "Shift-Tab", "back" } or nil
   table.insert(hints, { "Esc", "close" })
   self.layout.list:set_hints(hints)
+end
+
+function Suggestions:write_details()
+  local row, lines = self.rows[self.active], notes.beside(self.plot, self.panel.KEYS)
+  if row then
+    local fits = vim.tbl_get(self, "documentation", "element") == row.element
+    vim.list_extend(lines, details.lines(row, self.diff, fits and self.documentation))
+  end
+  if not vim.deep_equal(lines, self.details) then -- which would undo the user's scrolling
+    self.details = lines
+    self.layout.details:say(lines)
+  end
 end
 
 function Suggestions:describe(row)
   self.diffs:cancel()
   self.look_ups:cancel()
-  if not row then
-    return self.layout.details:write({})
-  end
-  local params = { textDocument = self.target:document(), edit = row.edit, context = 0 }
-  self.diffs:send("diff", params, function(result)
-    local function write()
-      local documentation = vim.tbl_get(self, "documentation", "element") == row.element
-      self.layout.details:say(details.lines(row, result.diff, documentation and self.documentation))
-    end
-    write()
+  self.diff = nil
+  if row then
+    local params = { textDocument = self.target:document(), edit = row.edit, context = 0 }
+    self.diffs:send("diff", params, function(result)
+      self.diff = result.diff
+      self:write_details()
+    end)
     self.look_ups:send("documentation", { element = row.element }, function(documentation)
       self.documentation = documentation
-      write()
+      self:write_details()
     end)
-  end)
+  end
 end
 
 function Suggestions:select(index)
   self.active = math.max(1, math.min(index, #self.rows))
-  local row = self.rows[self.active]
+  local row, ahead = self.rows[self.active], {}
   self:draw_list(row)
   self:describe(row)
   if row then
     self.target:reveal(row.edit)
   end
-  self.checks:cancel() -- the picture that the user is waiting for goes first
-  self.comparison:draw(row and row.edit, function()
-    self:check()
-  end)
+  for _, step in ipairs(NEIGHBOURS) do
+    ahead[#ahead + 1] = vim.tbl_get(self.rows, self.active + step, "edit")
+  end
+  self.checks:cancel()
+  self.plot:draw({
+    edit = row and row.edit,
+    ahead = ahead,
+    pixels = self.comparison.before:wanted_pixels(),
+    study = self.text == "" and not self.pointed and "faults" or nil,
+  })
 end
 
 function Suggestions:enter(scope, keep_scope, wanted)
@@ -141,7 +191,7 @@ function Suggestions:enter(scope, keep_scope, wanted)
 end
 
 function Suggestions:search(text)
-  self.text = text
+  self.text, self.move_by = text, nil
   self:enter(self.scope, false)
 end
 
@@ -170,12 +220,27 @@ function Suggestions:back()
   local depth = #self.scope
   if depth > 0 then
     self:enter(vim.list_slice(self.scope, 1, depth - 1), true, { element = self.scope[depth] })
+  elseif self.pointed then
+    self.pointed, self.move_by = nil, nil
+    self:enter({}, false)
   end
 end
 
-function Suggestions:accept()
+--- Moves the target by fractions of the picture.
+function Suggestions:nudge(by)
+  if self.pointed and self.pointed.movable then
+    local so_far = self.move_by or { x = 0, y = 0 }
+    self.move_by = { x = so_far.x + by.x, y = so_far.y + by.y }
+    self:enter({}, false)
+  end
+end
+
+---@param is_seen boolean whether the rows were there when the key was pressed
+function Suggestions:accept(is_seen)
   local row = self.rows[self.active]
-  if row then
+  if row and not is_seen and (row.is_guess or row.unread[1]) then
+    notify("Nothing was applied yet. Press Enter again if this row is what you want.")
+  elseif row then
     self.panel:apply(row.edit, self.revision)
   end
 end
@@ -185,11 +250,9 @@ function Suggestions:open_picture()
 end
 
 function Suggestions:close()
-  local channels = { self.queries, self.checks, self.diffs, self.look_ups, self.comparison.channel }
-  vim.iter(channels):each(Channel.cancel)
-  if vim.api.nvim_buf_is_loaded(self.target.buffer) then
-    self.target:highlight({})
-  end
+  vim.iter({ self.queries, self.checks, self.diffs, self.look_ups }):each(Channel.cancel)
+  self.plot:close()
+  self.target:point_at(nil)
 end
 
 return Suggestions

@@ -76,6 +76,24 @@ function Target:highlight(highlights)
   end
 end
 
+--- Lights up the code that made a part of the picture, or none.
+function Target:point_at(range)
+  if vim.api.nvim_buf_is_loaded(self.buffer) then
+    self:highlight({ range and { range = range, score = 1 } })
+  end
+  if range then
+    self:scroll_to(range.start.line)
+  end
+end
+
+function Target:scroll_to(row)
+  if vim.api.nvim_win_is_valid(self.window) then
+    vim.api.nvim_win_call(self.window, function()
+      vim.fn.cursor(row + 1, 1)
+    end)
+  end
+end
+
 --- Neovim has no notebooks, so an edit concerns one document.
 local function text_edits(edit)
   return edit.documentChanges and edit.documentChanges[1].edits or select(2, next(edit.changes))
@@ -87,11 +105,7 @@ function Target:reveal(edit)
   for _, change in ipairs(text_edits(edit)) do
     row = math.max(row, change.range.start.line)
   end
-  if vim.api.nvim_win_is_valid(self.window) then
-    vim.api.nvim_win_call(self.window, function()
-      vim.fn.cursor(row + 1, 1)
-    end)
-  end
+  self:scroll_to(row)
 end
 
 --- Applies an edit as one undo step, unless the text has changed since `revision`.
