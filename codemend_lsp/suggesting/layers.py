@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from codemend_lsp.catalog.cookbook import function_of
+from codemend_lsp.catalog.entries import Parameter
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.ranking.ranker import Ranker
@@ -29,22 +33,37 @@ def layer(ranker: Ranker, query: Query, intent: Intent, element: str) -> Iterato
     name = function_of(element)
     kind = next((call.kind for call in found[0].calls if call.function == name), "")
     function, parameter = catalog().function(name, kind), catalog().parameter(element, kind)
-    if parameter and not parameter.keys:
+    below = (
+        parameter.keys if parameter else function.parameters if function and name == element else {}
+    )
+    offered = sorted((p for p in below.values() if p.offered), key=lambda p: -p.count)
+    # A function with one parameter, such as `plt.style.use`, has that one's values.
+    if (parameter and not parameter.keys) or (len(offered) == 1 and offered[0].required):
         asked = candidate(element)
         manners_tried = dict.fromkeys([asked.manner, "set"])
         actions = [
             action_for(ranker, found[0], asked._replace(manner=one)) for one in manners_tried
         ]
-        yield from values_of(ranker, actions, max(asked.score, 0.01))
-        return
-    below = (
-        parameter.keys if parameter else function.parameters if function and name == element else {}
-    )
-    offered = sorted((p for p in below.values() if p.offered), key=lambda p: -p.count)
+        values = values_of(ranker, actions, max(asked.score, 0.01))
+        if first := next(values, None):
+            yield from chain([first], values)
+            return
+        if parameter and (fixed := _either_manner(ranker, query, intent, found, asked)):
+            yield from _with_each_choice(fixed, parameter)
     labels = [f"{element}@{p.name}" for p in offered]
     for one in sorted(map(candidate, labels), key=lambda one: -one.score):
         if suggestion := _either_manner(ranker, query, intent, found, one):
             yield replace(suggestion, element=one.label, kind="parameter")
+
+
+def _with_each_choice(row: Suggestion, parameter: Parameter) -> Iterator[Suggestion]:
+    """For a recipe that spells the value out, as that of a minor grid does `which="both"`."""
+    spelt = re.compile(rf"""(\b{re.escape(parameter.name)}=['"])\w+""")
+    choices = [choice.strip("'") for choice in parameter.choices if choice[0] == "'"]
+    for choice in choices if spelt.search(row.code) else ():
+        put = partial(spelt.sub, rf"\g<1>{choice}")
+        changes = tuple(change._replace(text=put(change.text)) for change in row.changes)
+        yield replace(row, kind="value", title=choice, code=put(row.code), changes=changes)
 
 
 def _either_manner(

@@ -53,7 +53,8 @@ export class Suggestions implements List {
         this.move(action.by);
         break;
       case "deeper":
-        if (row?.hasLayer) this.enter([...scope, row.element], true);
+        // The row stays active if its layer turns out to be empty.
+        if (row?.hasLayer) this.enter([...scope, row.element], true, row);
         break;
       case "back":
         if (innermost) this.enter(scope.slice(0, -1), true, { element: innermost });

@@ -19,6 +19,22 @@ fig.tight_layout()
 plt.show()
 `;
 
+const LINES = `import matplotlib.pyplot as plt
+
+months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]
+north = [31, 34, 41, 39, 48, 55]
+south = [44, 40, 37, 42, 40, 36]
+coast = [22, 27, 25, 31, 36, 43]
+
+fig, ax = plt.subplots(figsize=(4.5, 3.6))
+ax.plot(months, north, label="North")
+ax.plot(months, south, label="South")
+ax.plot(months, coast, label="Coast")
+ax.set_title("Rainfall (mm)")
+ax.legend()
+plt.show()
+`;
+
 const look = {
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.activityBar.location": "hidden",
@@ -27,7 +43,7 @@ const look = {
   "editor.fontSize": 15,
   "breadcrumbs.enabled": false,
 };
-const files = { "harvest.py": SCRIPT, "new.py": "" };
+const files = { "harvest.py": SCRIPT, "rain.py": LINES, "new.py": "" };
 
 await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
   const { page, panel } = editor;
@@ -48,10 +64,23 @@ await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
   editor.configure({ "workbench.colorTheme": "Default Light Modern" });
   await editor.press("Escape");
   await editor.editorHasKeyboard();
+  await editor.open("rain.py");
+  await editor.openBox();
+  await editor.press("Alt+p");
+  await editor.hover("line “South”");
+  await page.mouse.down();
+  await page.mouse.up();
+  await panel.locator(".chip").waitFor();
+  await editor.say("thicker");
+  await editor.picture("after", await editor.picture("before"));
+  await panel.locator("body.vscode-light").waitFor();
+  await shoot("vscode-pointing.png");
+
+  await editor.press("Escape");
+  await editor.editorHasKeyboard();
   await editor.open("new.py");
   await editor.ask("scatter plot");
   await panel.locator(".example", { hasText: "plt.scatter(" }).waitFor();
-  await panel.locator("body.vscode-light").waitFor();
   for (let tile = 0; tile < 9; tile++) await panel.locator(`#option-${tile} img`).waitFor();
   await shoot("vscode-gallery.png");
 });

@@ -84,6 +84,7 @@ function Parts:select(index)
   elseif images then
     figures.show(self.pane, target, images[part and part.image + 1 or #images], part)
   end
+  self.pane:set_hints({ self.pane.subject and { "Ctrl-O", "full size" } or nil })
 end
 
 function Parts:move(by)

@@ -17,7 +17,7 @@ Suggestions.__index = Suggestions
 
 local function index_of(list, wanted)
   for index, row in ipairs(list) do
-    local is_alike = not wanted.code or (row.code == wanted.code and row.title == wanted.title)
+    local is_alike = row.code == (wanted.code or row.code) and row.title == (wanted.title or row.title)
     if row.element == wanted.element and is_alike then
       return index
     end
@@ -212,7 +212,8 @@ end
 function Suggestions:deeper()
   local row = self.rows[self.active]
   if row and row.hasLayer then
-    self:enter(vim.list_extend({ unpack(self.scope) }, { row.element }), true)
+    local if_empty = { element = row.element, title = row.title }
+    self:enter(vim.list_extend({ unpack(self.scope) }, { row.element }), true, if_empty)
   end
 end
 
