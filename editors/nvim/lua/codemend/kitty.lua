@@ -20,11 +20,15 @@ function M.is_in_use()
   return ui ~= nil and ui.stdout_tty and is_able and not is_wrapped
 end
 
+-- Standard error does not block, so Neovim's own drawing could get into the middle of a write.
+local terminal
+
 local function send(bytes)
   if vim.api.nvim_ui_send then
     vim.api.nvim_ui_send(bytes)
   else
-    vim.fn.chansend(vim.v.stderr, bytes)
+    terminal = terminal or vim.uv.fs_open("/dev/stderr", "a", 0) or 2
+    vim.uv.fs_write(terminal, bytes)
   end
 end
 

@@ -17,7 +17,8 @@ Suggestions.__index = Suggestions
 
 local function index_of(list, wanted)
   for index, row in ipairs(list) do
-    local is_alike = row.code == (wanted.code or row.code) and row.title == (wanted.title or row.title)
+    local is_alike = row.code == (wanted.code or row.code)
+      and row.title == (wanted.title or row.title)
     if row.element == wanted.element and is_alike then
       return index
     end
