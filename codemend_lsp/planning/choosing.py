@@ -130,7 +130,9 @@ class Chooser:
             yield from self._colours()
         elif kind in ("text", "texts"):
             yield from (
-                values.listed if kind == "texts" and self.parameter.name.endswith("order") else ()
+                values.listed
+                if kind == "texts" and (self.parameter.name.endswith("order") or values.of("text"))
+                else ()
             )
             yield from values.of(kind) or (() if self.action.draws else values.quoted(kind))
         elif kind in _SIDES:

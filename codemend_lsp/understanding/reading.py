@@ -248,12 +248,21 @@ def _without_repeats(intents: list[Intent]) -> list[Intent]:
             for one in twins
             if min(_belief(one), _belief(intent)) > _SURE_OF_HALF and not _is_planned(_gist(one))
         ]
-        if intent.stance in WISHING and twins and not intent.wish.parts:
+        is_alike = all(_manner(one) == _manner(intent) for one in twins)
+        if intent.stance in WISHING and twins and is_alike and not intent.wish.parts:
             continue
         if intent.stance in WISHING:
-            found = [one for one in found if one not in twins or one.wish.parts]
+            found = [
+                one
+                for one in found
+                if one not in twins or (one.wish.parts and (is_alike or intent.wish.parts))
+            ]
         found.append(intent)
     return found
+
+
+def _manner(intent: Intent) -> str:
+    return next(iter(intent.manners))
 
 
 def _gist(intent: Intent) -> str:

@@ -28,6 +28,7 @@ Parts = list[Instance]
 
 _FAMILIES = ("lines", "lines", "lines", "bars", "bars", "points", "points", "histograms", "pies")
 _ALTERING = ("change", "move", "modify", "adjust", "resize", "rename", "replace", "sort", "swap")
+_SPECIFIED = ("requirements.txt", "saving.txt", "style.txt", "figure.txt")
 _NEW_REPEATS = 4  # of a label's phrases, where training goes on from a model that lacks it
 
 
@@ -52,6 +53,14 @@ class Requests:
             if "{x" in pair[1].text and draws(answers(pair[0])[0].label)
         ]
         self._by_file = _grouped(self._joinable, lambda pair: pair[0].place)
+        stated = (
+            pair for place in _SPECIFIED for pair in self._by_file[place] if "{" in pair[1].text
+        )
+        self._terse = [
+            pair
+            for pair in stated
+            if not wording.is_command(pair[1].text) and pair[1].text.count(" ") < 6
+        ]
         self._by_function = _grouped(self._joinable, _function)
         self._by_verb = _grouped(self._commands, _verb)
         self._by_frame = _grouped(self._commands, _frame)
@@ -67,6 +76,7 @@ class Requests:
         found += [self._around(pair) for pair in self._aimed * 8]
         found += [self._followed(*pair) for pair in self._follow_ups]
         found += [self._plot_and_more() for _ in range(len(self._phrases) // 16)]
+        found += [self._specifications() for _ in range(len(self._phrases) // 60)]
         found += [self._around(pair) for pair in self._keeping * 2]
         found += [self._several_targets() for _ in range(len(self._phrases) // 7)]
         for vary, share in (
@@ -138,6 +148,16 @@ class Requests:
         others = self._random.choices(self._commands, k=self._random.choice([1, 1, 2]))
         pairs = [self._random.choice(self._plots), *others]
         return wording.joined([self._phrased.parts(*pair) for pair in pairs], self._random)
+
+    def _specifications(self) -> Parts:
+        """Items without a verb, as a journal lists them."""
+        random, terse = self._random, self._terse
+        first, *others = (
+            self._phrased.parts(*pair) for pair in random.sample(terse, random.randint(2, 4))
+        )
+        for other in others:
+            first = wording.linked(first, random.choice([", ", ", ", ", ", "; ", " and "]), other)
+        return first
 
     def _with_kept(self, wish: Parts, kept: Parts) -> Parts:
         join = self._random.choice([", ", ", but ", " but ", ". ", "; ", " and ", " - ", ", just "])
