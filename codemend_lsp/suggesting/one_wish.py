@@ -85,7 +85,11 @@ def _planned(
 ) -> Iterator[Suggestion]:
     if planner := planner_of(candidate.label):
         action = action_for(ranker, scenes[0], candidate)
-        for one in planner(query, intent, action) if candidate.score > _UNLIKELY else ():
+        for one in (
+            planner(query, intent, action)
+            if candidate.score > (WORTH_ADDING if candidate.is_spare else _UNLIKELY)
+            else ()
+        ):
             with suppress(Unfit):
                 port = ported(query.script, one.changes, query.versions)
                 one = replace(one, changes=port.changes, code=port.shown(one.code))
