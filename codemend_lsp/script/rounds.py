@@ -146,11 +146,8 @@ class Cells:
     def _variable(self, name: str, view: str) -> tuple[Cell, ...]:
         if self._table(name):
             return self._side(name, "columns") if view == "keys" else ()
-        variables = self._script.variables(self._offset) if name != self._holder else ()
-        value = next(
-            (v.value for v in variables if v.name == name and v.value.span.end <= self._offset),
-            None,
-        )
+        found = self._script.variable(name, self._offset) if name != self._holder else None
+        value = found.value if found and found.value.span.end <= self._offset else None
         node = _expression(value.text) if value else None
         if value is None or node is None:
             return ()

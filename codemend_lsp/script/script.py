@@ -250,6 +250,12 @@ class Script:
             self._variables[here] = tuple(sorted(found, key=lambda v: v.value.span.start))
         return self._variables.get(here, ())
 
+    def variable(self, name: str, offset: int) -> Variable | None:
+        """One of `variables`, without reading the others."""
+        here = self._place(offset)
+        after = Place(here.line, here.part + 1)
+        return self._variable(name, after, self._outline.scopes(after)) if here.line >= 0 else None
+
     def _variable(self, name: str, place: Place, scopes: list[int]) -> Variable | None:
         found = self._names.binding_in(name, place, scopes)
         while found and found.how == "updated":

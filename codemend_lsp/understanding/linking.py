@@ -198,7 +198,9 @@ class _Linker:
         data = wish.spans(Tag.X, Tag.Y, Tag.GROUP)
         rare = (wish.said(span) for span in [*rare_words(wish), *data * (len(data) == 1)])
         said = [part for word in rare for part in name_parts(word) if len(part) > 2]
-        if not said or (len(self._series.calls) < 2 and not self._series.members):
+        stems = (stem for word in said for stem in (word[:3], word[:3].title(), word[:3].upper()))
+        is_spelt = wish.names or any(stem in self._script.text for stem in stems)
+        if not (said and is_spelt) or (len(self._series.calls) < 2 and not self._series.members):
             return
         link = self._series.by_name(said, whole=False)
         has_twin = any(panel.twin_of for panel in self._every)
