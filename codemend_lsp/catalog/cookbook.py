@@ -80,6 +80,10 @@ def recipes_for(label: str, kind: str = "") -> tuple[Recipe, ...]:
     return tuple(recipes()[name] for name in names if name in recipes())
 
 
+def is_planned(label: str) -> bool:
+    return label in recipes() and bool(recipes()[label].planner)
+
+
 def element_of(label: str) -> str:
     return label if is_element(label) else recipes()[label].element
 

@@ -16,7 +16,7 @@ from codemend_lsp.preview.sight import Box, Legend, Mark, Panel, Sight, Text
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
-from codemend_lsp.understanding.reading import Pointer
+from codemend_lsp.understanding.setting import Pointer
 
 Thing = TypeVar("Thing")
 Outline = list[list[float]]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.errors import Refusal
 from codemend_lsp.suggesting.query import Query
-from codemend_lsp.understanding.reading import Pointer
+from codemend_lsp.understanding.setting import Pointer
 
 STALE = "The code has changed since that part was pointed at. Point at it again."
 

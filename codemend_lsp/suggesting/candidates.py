@@ -79,7 +79,7 @@ def _weighed(intent: Intent, labels: Iterable[tuple[str, float]]) -> list[Candid
                 found.append((label, manner, score * (share / total if place else 1)))
     found.sort(key=lambda one: -one[2])
     scale = max(1, sum(score for *_, score in found))
-    scale /= intent.sureness**0.5
+    scale /= intent.sureness
     return [Candidate(label, manner, score / scale) for label, manner, score in found]
 
 

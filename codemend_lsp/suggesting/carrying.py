@@ -10,9 +10,9 @@ from codemend_lsp.ranking.labels import Reference
 from codemend_lsp.rewriting.change import Change, moved_offset
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.query import Query
+from codemend_lsp.understanding.aiming import linked_again
 from codemend_lsp.understanding.intent import Intent, Target
 from codemend_lsp.understanding.linking import focused
-from codemend_lsp.understanding.reading import linked_again
 
 
 def after(intent: Intent, changes: Sequence[Change], edited: Query) -> Intent:

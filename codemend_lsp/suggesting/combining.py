@@ -20,6 +20,7 @@ from codemend_lsp.suggesting.scoring import LEAVING_OUT
 from codemend_lsp.understanding.intent import Intent
 
 _LEAST_SCORE = 0.05  # below it, a wish is better left unread than guessed at
+_LEAST_UNSTATED = 0.3  # the same for one that states no value, and so may be no wish at all
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,8 @@ class Combiner:
         except Declined as reason:
             yield replace(step, unread=(*step.unread, intent.quotation), reason=reason)
             return
-        if best is None or best.score < _LEAST_SCORE:
+        least = _LEAST_UNSTATED if intent.values.is_empty else _LEAST_SCORE
+        if best is None or best.score < least:
             reason = step.reason if isinstance(step.reason, Declined) else Unfit()
             yield replace(step, unread=(*step.unread, intent.quotation), reason=reason)
             return

@@ -13,7 +13,7 @@ from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
 from codemend_lsp.tables.scope import tables_at
 from codemend_lsp.understanding.intent import Intent
-from codemend_lsp.understanding.reading import Pointer, Setting
+from codemend_lsp.understanding.setting import Pointer, Setting
 
 
 @dataclass(frozen=True)

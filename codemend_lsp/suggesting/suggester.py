@@ -23,8 +23,8 @@ from codemend_lsp.suggesting.next_steps import next_steps
 from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
-from codemend_lsp.understanding.intent import Intent
-from codemend_lsp.understanding.reading import WISHING, understand
+from codemend_lsp.understanding.intent import WISHING, Intent
+from codemend_lsp.understanding.reading import understand
 
 __all__ = ["Query", "Suggester"]
 
@@ -56,7 +56,7 @@ class Suggester:
     def main_intent(self, query: Query) -> Intent:
         """The first wish, else the first part."""
         intents = self.intents(query)
-        return next((intent for intent in intents if intent.stance in WISHING), intents[0])
+        return next((intent for intent in intents if intent.is_wish), intents[0])
 
     def why_nothing(self, query: Query) -> str:
         """For a request that has no suggestion."""
@@ -81,7 +81,7 @@ class Suggester:
             size = len(query.request)
             raise Refusal(f"The request has {size:,} characters; the limit is {LONGEST_REQUEST:,}.")
         intents = understand(self._ranker, query.request.strip(), query.setting)
-        if (count := sum(intent.stance in WISHING for intent in intents)) > MOST_WISHES:
+        if (count := sum(intent.is_wish for intent in intents)) > MOST_WISHES:
             raise Refusal(f"The request holds {count} wishes; the limit is {MOST_WISHES}.")
         return intents
 
@@ -93,7 +93,7 @@ class Suggester:
         if cause := other_library(query):
             raise Declined(cause)
         intents = self.intents(query)
-        wishes = [intent for intent in intents if intent.stance in WISHING]
+        wishes = [intent for intent in intents if intent.is_wish]
         figure = intents[0].target.figure
         is_aimed = any(wish.names_series for wish in wishes)
         if first := unpacked(query.script, figure) if figure and is_aimed else ():

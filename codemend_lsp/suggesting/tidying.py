@@ -25,7 +25,6 @@ from codemend_lsp.suggesting.requiring import requirement_of, written
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence
 from codemend_lsp.understanding.intent import Intent
-from codemend_lsp.understanding.reading import WISHING
 
 MUST_LOOK = "Only the drawn figure shows what is wrong here. Let the script run, as --check does."
 _BLIND, _AFTERTHOUGHT = 0.45, 0.8  # the score of a usual remedy; and beside other wishes
@@ -112,7 +111,7 @@ def _see_through(editor: Editor) -> None:
 
 
 def aims_of(intents: Sequence[Intent]) -> Aims:
-    wishes = [intent for intent in intents if intent.stance in WISHING]
+    wishes = [intent for intent in intents if intent.is_wish]
     required = {intent: found for intent in wishes if (found := _requirement(intent))}
     complaints = [intent for intent in wishes if intent not in required and _complains(intent)]
     about: defaultdict[tuple[str, ...], float] = defaultdict(float)

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.ranker import Ranking
 from codemend_lsp.understanding.thresholds import Threshold
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish
+
+WISHING = (Stance.DO, Stance.COMPLAIN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +76,27 @@ class Intent:
     @property
     def target(self) -> Target:
         return self.targets[0]
+
+    @property
+    def is_wish(self) -> bool:
+        return self.stance in WISHING
+
+    @property
+    def label(self) -> str:
+        """Of its likeliest action."""
+        return next(self.actions.labels())[0]
+
+    @property
+    def belief(self) -> float:
+        return next(self.actions.labels())[1]
+
+    @property
+    def function(self) -> str:
+        return function_of(element_of(self.label))
+
+    @property
+    def manner(self) -> str:
+        return next(iter(self.manners))
 
     @property
     def quotation(self) -> str:

@@ -6,7 +6,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import A_QUESTION, LEFT_ALONE, Query, Suggester
-from codemend_lsp.understanding.reading import Pointer
+from codemend_lsp.understanding.setting import Pointer
 from training.evaluation.judging import drawn
 
 SUGGESTER = Suggester(Ranker())

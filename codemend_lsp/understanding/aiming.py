@@ -1,0 +1,86 @@
+"""The figures that a wish may be about, each with the wish's target there."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from codemend_lsp.facts.figures import Figure
+from codemend_lsp.facts.series import panels_of
+from codemend_lsp.script.script import Script
+from codemend_lsp.syntax.lines import Lines
+from codemend_lsp.understanding.intent import Intent, Pick, Target
+from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.linking import at_cursor, focused, link
+from codemend_lsp.understanding.panels import drawing_as_said, ordinal_in
+from codemend_lsp.understanding.setting import Pointer, Setting
+from codemend_lsp.understanding.wish import Wish
+
+_MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
+_NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
+_NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
+
+
+def targets_of(wish: Wish, setting: Setting) -> list[tuple[Target, Wish]]:
+    """Best first, each with the wish as it reads in that figure."""
+    script, cursor = setting.script, setting.cursor
+    found = [link(script, figure, wish, setting.tables) for figure in _figures(wish, setting)]
+    first, wish = found[0]
+    if setting.pointed and not (first.singles_out or first.named or first.missing):
+        return [(_pointed_at(first, setting.pointed, script), wish)]
+    near = at_cursor(first, script, cursor)
+    if near.focus and first.figure and len(panels_of(first.figure)) > 1:
+        return [(near, wish), (first, wish)]  # what it changes may be in another panel
+    found[0] = near, wish
+    return sorted(found, key=lambda pair: _distance(*pair)) if len(found) > 1 else found
+
+
+def _pointed_at(target: Target, pointer: Pointer, script: Script) -> Target:
+    counted = () if pointer.index is None else (pointer.index,)
+    target = focused(target, None if pointer.beside else script.call_at(pointer.offset))
+    if pointer.panel is not None and target.figure:
+        panels = panels_of(target.figure)[pointer.panel :][:1]
+        target = replace(target, panels=panels or target.panels, named=True)
+    pick = Pick(ordinals=counted) if pointer.name is None else Pick((pointer.name,))
+    return replace(target, pick=pick)
+
+
+def _figures(wish: Wish, setting: Setting) -> list[Figure | None]:
+    """The figure at the cursor; without one, that which the wish counts, else the last first."""
+    script = setting.script
+    usual = script.figure_at(setting.cursor)
+    if usual and not usual.panels:  # as `plt.figure()` before a seaborn grid, which makes its own
+        following = (figure for figure in script.figures if figure.span.start > usual.span.start)
+        usual = next(following, usual)
+    if usual and setting.cursor is not None and setting.cursor > usual.span.end:
+        usual = _prepared_at(script, usual, setting.cursor)
+    if setting.cursor is not None or usual is None:
+        return [usual]
+    last = islice(script.last_figures(), _MOST_FIGURES)
+    others = [figure for figure in last if figure is not usual and figure.panels]
+    counted = _NTH_FIGURE.search(wish.plain) if others and len(usual.panels) == 1 else None
+    ordinal = ordinal_in(name_parts(counted[1])) if counted else None
+    return [*script.figures[ordinal:][:1]] or [usual] if ordinal is not None else [usual, *others]
+
+
+def _prepared_at(script: Script, before: Figure, cursor: int) -> Figure:
+    """A comment or data between two figures, after a blank line, belongs to the second."""
+    between = script.text[before.span.end : Lines(script.text).line_span(cursor).end]
+    if not _NEW_PARAGRAPH.search(between):
+        return before
+    following = next((figure for figure in script.figures if figure.span.start >= cursor), before)
+    is_near = script.cell_at(following.span.start) == script.cell_at(cursor)
+    return following if is_near else before
+
+
+def _distance(target: Target, wish: Wish) -> tuple[bool, float, bool]:
+    """First the figures in which the wish names something, then those of the sort it mentions."""
+    calls = target.figure.calls if target.figure else ()
+    is_named = target.singles_out or target.named
+    return not is_named, -target.sureness * is_named, not drawing_as_said(calls, wish.open)
+
+
+def linked_again(intent: Intent, setting: Setting) -> Intent:
+    """For a script that earlier wishes have changed. The request is not read again."""
+    return replace(intent, targets=tuple(target for target, _ in targets_of(intent.wish, setting)))

@@ -1,0 +1,112 @@
+"""What the parts of one request mean for each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from codemend_lsp.catalog.cookbook import is_planned
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.series import panels_of
+from codemend_lsp.ranking.labels import Reference, Stance, Tag
+from codemend_lsp.understanding.intent import Intent, Pick, Target
+
+_SURE = 0.6
+
+
+def related(intents: Sequence[Intent]) -> Iterator[Intent]:
+    """Fills in "the rest", "both", "it", what is to be left alone, and values said only once."""
+    intents, done = _without_repeats(intents), list[Intent]()
+    kept = [one.target for one in intents if one.stance == Stance.KEEP]
+    for intent, following in zip_longest(intents, intents[1:]):
+        if intent.is_wish:
+            target = _without_kept_panels(_target(intent, intents, done, kept), kept)
+            intent = intent if target is intent.target else replace(intent, targets=(target,))
+        if intent.reference == Reference.NEXT and following and intent.values.is_empty:
+            intent = replace(intent, values=following.values)
+        done.append(intent)
+        yield intent
+
+
+def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:
+    """Of a wish said twice, the one that states something stands, or else the correction."""
+    found: list[Intent] = []
+    for intent in intents:
+        twins = [one for one in found if _are_twins(one, intent)]
+        is_alike = all(one.manner == intent.manner for one in twins)
+        if not (twins and is_alike and not intent.wish.parts):
+            stays = is_alike or intent.wish.parts
+            found = [one for one in found if one not in twins or (one.wish.parts and stays)]
+            found.append(intent)
+    return found
+
+
+def _are_twins(one: Intent, other: Intent) -> bool:
+    is_sure = one.is_wish and other.is_wish and min(one.belief, other.belief) > _SURE
+    return is_sure and one.label == other.label and not is_planned(one.label)
+
+
+def _target(
+    intent: Intent, every: Sequence[Intent], earlier: Sequence[Intent], kept: Sequence[Target]
+) -> Target:
+    target, before = intent.target, [one.target for one in earlier if one.stance != Stance.ASK]
+    if target.singles_out:
+        return target
+    if intent.wish.spans(Tag.REST):
+        others = (one for one in every if one is not intent and _may_single_out(one, intent))
+        return _rest(target, [one.target for one in others])
+    is_open = not (target.missing or intent.wish.spans(Tag.PANEL))
+    if is_open and intent.reference == Reference.NAMED:
+        return _together(target, [one for one in before if not one.inverted]) or target
+    if is_open and intent.reference == Reference.LAST and before and _aims(before[-1]):
+        return before[-1]
+    if spared := _together(target, kept):
+        return replace(spared, inverted=True, panels=target.panels, named=target.named)
+    return target
+
+
+def _without_kept_panels(target: Target, kept: Sequence[Target]) -> Target:
+    whole = (one for one in kept if one.named and not (one.singles_out or one.focus))
+    spared = {panel for one in whole for panel in one.panels}
+    left = tuple(panel for panel in target.panels if panel not in spared)
+    return replace(target, panels=left, named=True) if spared and left else target
+
+
+def _may_single_out(other: Intent, intent: Intent) -> bool:
+    """ "The rest" are those left by wishes of its own sort, and by what is to be kept."""
+    functions = (catalog().function(one.function) for one in (other, intent))
+    is_kin = len({function.role if function else "" for function in functions}) == 1
+    return other.stance != Stance.DO or (is_kin and not is_planned(other.label))
+
+
+def _aims(target: Target) -> bool:
+    return bool(target.singles_out or target.missing or (target.named and not target.focus))
+
+
+def _together(target: Target, others: Sequence[Target]) -> Target | None:
+    named = [other for other in others if other.singles_out]
+    named = [other for other in named if other.figure is named[0].figure]
+    if not named:
+        return None
+    pick, calls = Pick(), tuple(dict.fromkeys(call for one in named for call in one.calls))
+    for other in named:
+        pick |= other.pick
+    figure, sureness = named[0].figure, min(other.sureness for other in named)
+    panels = panels_of(figure) if figure else target.panels
+    return Target(figure, panels, False, calls, pick, sureness=sureness)
+
+
+def _rest(target: Target, others: Sequence[Target]) -> Target:
+    if spared := next((other for other in others if other.inverted), None):
+        return replace(spared, inverted=False)
+    if named := _together(target, others):
+        return replace(named, inverted=True)
+    taken = {panel for other in others if other.named and not other.focus for panel in other.panels}
+    if left := taken and tuple(panel for panel in target.panels if panel not in taken):
+        return replace(target, panels=left, named=True, focus=None)
+    if target.focus:
+        return replace(target, calls=(target.focus,), inverted=True, focus=None)
+    if not others:  # such as those that an earlier wish leaves in the plot
+        return replace(target, sureness=0.6)
+    return replace(target, sureness=0.25, missing=tuple(n for one in others for n in one.missing))
