@@ -44,6 +44,7 @@ class CodeMendMagics(Magics):
     def __init__(self, shell: Any) -> None:
         super().__init__(shell)
         self._shell = shell
+        self._memory = cell_source("")
         self._offers: list[_Offer] = []
         self._ran: dict[
             tuple[int, str], str
@@ -156,7 +157,7 @@ class CodeMendMagics(Magics):
             self._ran.get((number, text), "") if text.lstrip().startswith(_NAME) else text
             for number, text in enumerate(self._shell.history_manager.input_hist_raw)
         ]
-        return Kernel([text for text in history if text], self._shell.user_ns)
+        return Kernel([text for text in history if text], self._shell.user_ns, self._memory)
 
 
 def register(shell: Any) -> None:

@@ -30,6 +30,7 @@ _ELSEWHERE = "That would change an earlier cell, so put the request on top of th
 class Kernel(NamedTuple):
     history: Sequence[str]  # the cells that have run, oldest first
     namespace: dict[str, Any]
+    memory: Source  # the same one each time, so that no earlier cell is parsed twice
 
 
 class CellAnswer(NamedTuple):
@@ -100,7 +101,7 @@ def in_context(kernel: Kernel, cell: str) -> Source:
 
 def _notebook(kernel: Kernel, texts: Sequence[str]) -> Source:
     path = Path.cwd() / "cell.ipynb"  # relative paths start where the kernel is
-    source = Source([Part(text) for text in texts], path, range(1, len(texts) + 1))
+    source = Source([Part(text) for text in texts], path, range(1, len(texts) + 1), kernel.memory)
     show_tables(source, kernel.namespace)
     return source
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from training.benchmark.inputs import inputs
+from training.benchmark.magic import magic
 from training.benchmark.measuring import PATIENCE_S, Bench
 from training.benchmark.peer import installed_peer
 from training.benchmark.tidying import tidying
@@ -35,3 +36,4 @@ with tempfile.TemporaryDirectory() as folder:
     print(table("Previews, ms", bench.previews()))
     print(table("Tidying, ms", {"crowded figures": tidying()}))
     print(table("Gallery, ms", {"thumbnail": bench.thumbnails()}))
+    print(table("The Jupyter magic, ms", magic()))
