@@ -34,6 +34,7 @@ _UNSHAPED = (
     "size",
     "hatch",
 )
+_CAPTIONS = ("plt.title", "plt.suptitle", "plt.xlabel", "plt.ylabel")
 _SIDES, _USUAL_SIZE = {"width": "wider", "height": "taller"}, (6.4, 4.8)
 _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
 
@@ -135,6 +136,7 @@ class Chooser:
                 else ()
             )
             yield from values.of(kind) or (() if self.action.draws else values.quoted(kind))
+            yield from values.leftover if kind == "text" and self.action.label in _CAPTIONS else ()
         elif kind in _SIDES:
             size = self.present.literal if self.present else _USUAL_SIZE
             for one in values.of("length"):

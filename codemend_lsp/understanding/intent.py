@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, is_planned
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.ranker import Ranking
@@ -102,6 +102,11 @@ class Intent:
     def quotation(self) -> str:
         """To show the user what was not done."""
         return self.wish.text
+
+    @property
+    def is_plain_plot(self) -> bool:
+        """A new plot that a recipe writes. A chart of a table has a reader of its own."""
+        return is_new_plot(element_of(self.label)) and not is_planned(self.label)
 
     @property
     def names_series(self) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, is_planned, recipes
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, recipes
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
+from codemend_lsp.ranking.labels import Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.understanding.aiming import targets_of
@@ -73,9 +73,9 @@ class _Reader:
             blends = (self._intent(_blended(part, group)) for group in groups)
             intent = max([intent, *blends], key=lambda one: one.belief)
         # What follows a new plot's data is often a wish of its own, which the plot drowns out.
-        may_hide = _is_plain_plot(intent.label) and intent.length > _SHORT
+        may_hide = intent.is_plain_plot and intent.length > _SHORT
         if (may_hide or intent.belief <= _SURE) and (halves := self._halves(part)):
-            first, second = halves
+            first, second, *_ = halves
             is_surer = min(first.belief, second.belief) > max(intent.belief, _SURE_OF_HALF)
             is_detail = not (second.values.plots_data or is_new_plot(element_of(second.label)))
             is_hidden = first.label == intent.label and is_detail and second.belief > _SURE
@@ -89,7 +89,7 @@ class _Reader:
         texts = part.text[: part.seam.start].rstrip(" ,"), part.text[part.seam.end :].strip()
         head, *tail = (half for text in texts for half in self.ranker.read(text, self.names))
         first = self._intent(head)
-        return [first, self.after(first)._intent(tail[0])] if len(tail) == 1 else []
+        return [first, *(self.after(first)._intent(half) for half in tail)]
 
     def _intent(self, part: Part) -> Intent:
         ranker, setting, wish = self.ranker, self.setting, wish_of(part, self.names)
@@ -125,11 +125,6 @@ def _stance(chances: Mapping[Stance, float]) -> tuple[Stance, float]:
     if background > _SURE_OF_BACKGROUND:
         return Stance.BACKGROUND, background
     return max(WISHING, key=chances.__getitem__), wishing + background / 2
-
-
-def _is_plain_plot(label: str) -> bool:
-    """A chart of a table is read whole, by a reader of its own."""
-    return is_new_plot(element_of(label)) and not is_planned(label)
 
 
 def _traits(label: str) -> set[str]:

@@ -11,13 +11,15 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.understanding.intent import Intent, Pick, Target
+from codemend_lsp.understanding.values import Values
 
 _SURE = 0.6
+_DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
 
 def related(intents: Sequence[Intent]) -> Iterator[Intent]:
     """Fills in "the rest", "both", "it", what is to be left alone, and values said only once."""
-    intents, done = _without_repeats(intents), list[Intent]()
+    intents, done = _without_repeats(_with_their_data(intents)), list[Intent]()
     kept = [one.target for one in intents if one.stance == Stance.KEEP]
     for intent, following in zip_longest(intents, intents[1:]):
         if intent.is_wish:
@@ -27,6 +29,20 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
             intent = replace(intent, values=following.values)
         done.append(intent)
         yield intent
+
+
+def _with_their_data(intents: Sequence[Intent]) -> list[Intent]:
+    """ "Draw a strip plot. Use day as x" is one plot, not a plot and then a change of its data."""
+    found: list[Intent] = []
+    for intent in intents:
+        tags = {tag for tag, _ in intent.wish.parts}
+        is_data = intent.is_wish and tags and tags <= _DATA and is_planned(intent.label)
+        if is_data and found and found[-1].is_wish and found[-1].is_plain_plot:
+            wish = found[-1].wish + intent.wish
+            found[-1] = replace(found[-1], wish=wish, values=Values(wish))
+        else:
+            found.append(intent)
+    return found
 
 
 def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:

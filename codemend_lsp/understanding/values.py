@@ -76,6 +76,13 @@ class Values:
         return stated(value_type, self._wish.as_text)
 
     @property
+    def leftover(self) -> list[Stated]:
+        """Marked words that are no value of any type, as text."""
+        spans = [span for span in self._wish.spans(Tag.VALUE) if not overlaps(span, self._owed)]
+        is_one = len(spans) == 1 and not self.of("position")
+        return stated("text", self._wish.retagged(spans, Tag.TEXT)) if is_one else []
+
+    @property
     def listed(self) -> list[Stated]:
         """The series named, as a list of texts."""
         spans = self._wish.spans(Tag.SERIES)

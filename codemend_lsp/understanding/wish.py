@@ -38,6 +38,11 @@ class Wish:
     looks: bool = False  # no series has the look that it names, which is taken as a value
     found: dict[Any, list[Stated]] = field(default_factory=dict)  # each type is read once
 
+    def __add__(self, other: Wish) -> Wish:
+        shift = len(self.text) + 2
+        moved = ((tag, Span(span.start + shift, span.end + shift)) for tag, span in other.parts)
+        return Wish(f"{self.text}, {other.text}", (*self.parts, *moved), self.names)
+
     def spans(self, *tags: Tag) -> list[Span]:
         return [span for tag, span in self.parts if tag in tags]
 
