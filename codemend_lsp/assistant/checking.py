@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from codemend_lsp.assistant.drawing import Drawing
@@ -60,7 +60,7 @@ def problems(
     """`run` is the user's consent. `pause` is called often, and may block or raise."""
     if not (setting := _setting(drawing, source, ignored, pause)):
         return []
-    found = mending.examine(source.joined, setting, _runner(drawing, source) if run else None)
+    found = mending.examine(source.joined, setting, runner_for(drawing, source) if run else None)
     return [_problem(source, finding) for finding in found]
 
 
@@ -71,7 +71,7 @@ def mend(
     if not (setting := _setting(drawing, source, ignored, lambda: None)):
         return Mending((), [], source, [])
     joined, repaired, left = mending.mend(
-        source.joined, setting, _runner(drawing, source) if run else None
+        source.joined, setting, runner_for(drawing, source) if run else None
     )
     edits = source.edits(mending.changes_between(source.joined, joined))
     after = Source(list(map(Part, source.texts_after(edits))), source.path, source.cell_numbers)
@@ -100,12 +100,12 @@ def _setting(
     return None if "all" in names else Setting(versions, source.sources, names, pause)
 
 
-def _runner(drawing: Drawing, source: Source) -> mending.Runner:
+def runner_for(drawing: Drawing, source: Source) -> mending.Runner:
     previewer = drawing.previewer(source)
 
     @lru_cache(maxsize=2)
     def runner(joined: Joined) -> mending.Draw:
-        draw = lru_cache(maxsize=8)(partial(Trial(previewer, joined, source.path).draw, look=True))
+        draw = lru_cache(maxsize=8)(Trial(previewer, joined, source.path).look)
         return lambda changes: draw(tuple(changes))
 
     return runner

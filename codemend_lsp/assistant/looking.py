@@ -66,6 +66,10 @@ def check(
     """Draws the first few rows and scores them by what is seen. A measured repair may join them."""
     from codemend_lsp.features.checking import checked
 
+    if answer.aims and answer.aims.mends:
+        from codemend_lsp.assistant.curing import with_tried_repair
+
+        answer = with_tried_repair(drawing, source, part, answer)
     suggestions = [row.origin for row in answer.rows]
     if answer.aims is None or not (suggestions or answer.aims.about or answer.aims.is_vague):
         return answer

@@ -231,7 +231,11 @@ class _Writer:
             self._moves.append(Change(*self._source.lines(node.lineno, node.end_lineno or 0), ""))
         code = newline.join(blocks)
         at = target.line.end if after else target.line.start
-        self._moves.append(Change(at, at, newline + code if after else code + newline))
+        last = self._moves[-1]
+        if after and last.start < at <= last.end:  # it only leaves the block that it ends
+            self._moves[-1] = last._replace(text=code + self._text[at : last.end])
+        else:
+            self._moves.append(Change(at, at, newline + code if after else code + newline))
         return None
 
     def _has_own_lines(self, statement: Statement) -> bool:

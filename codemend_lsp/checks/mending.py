@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from codemend_lsp.checks import running
@@ -39,6 +39,11 @@ def names() -> Mapping[str, str]:
 def script_of(joined: Joined) -> Script:
     """With a reader of its own, so that any thread may use it."""
     return Reader().read(joined.text, joined.cells)
+
+
+def joined_of(script: Script) -> Joined:
+    bounds = [*(script.cells or [0]), len(script.text) + 1]
+    return Joined([script.text[a : b - 1] for a, b in pairwise(bounds)], bool(script.cells))
 
 
 def examine(joined: Joined, setting: Setting, runner: Runner | None = None) -> list[Finding]:

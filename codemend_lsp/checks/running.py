@@ -17,6 +17,7 @@ from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
+from codemend_lsp.tables.live import tables_of
 
 Draw = Callable[[Sequence[Change]], Rendering]
 NAMES = {
@@ -38,13 +39,18 @@ def site_at(program: Program, line: int) -> Site | None:
     return Site(program, around[-1], tuple(columns)) if around else None
 
 
+def _with_tables(site: Site | None, drawn: Rendering) -> Site | None:
+    held = (column.name for table in tables_of(drawn.tables) for column in table.columns)
+    return site and replace(site, columns=tuple(dict.fromkeys((*site.columns, *held))))
+
+
 def complaints(script: Script, setting: Setting, draw: Draw, drawn: Rendering) -> list[Finding]:
     """Those that reading has reported already are left out."""
     program = read(script, setting)
     known, found = findings(program, setting), []
     problems = [(drawn.problem, "run-error")] if drawn.problem else []
     for problem, name in [*problems, *((warning, "run-warning") for warning in drawn.warnings)]:
-        site = site_at(program, problem.line) if problem.line else None
+        site = _with_tables(site_at(program, problem.line), drawn) if problem.line else None
         span = _span(program, problem, site)
         is_old = "Deprecat" in problem.kind or "Future" in problem.kind
         plots = site and any(call.function for call in site.calls)

@@ -22,6 +22,7 @@ from codemend_lsp.features.sentences import of_call, of_keyword
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suspicions import asks_to_mend
 from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:
@@ -99,7 +100,8 @@ class Adviser:
         from codemend_lsp.suggesting.tidying import aims_of
 
         is_asked = query.request.strip() and not answer.scope
-        return aims_of(self._suggester.intents(query) if is_asked else ())
+        intents = self._suggester.intents(query) if is_asked else ()
+        return aims_of(intents)._replace(mends=asks_to_mend(intents))
 
     def grant(self, about: Query, comment: CommentRequest) -> list[Suggestion]:
         """The edits that a comment asks for; those for a `#?` comment also remove it."""

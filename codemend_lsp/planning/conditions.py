@@ -66,12 +66,6 @@ def _is_labelled(scene: Scene) -> bool:
     return False
 
 
-def _saves_late(scene: Scene) -> bool:
-    """After `show`, pyplot has no figure left to save."""
-    outputs = [call for call in scene.calls if call.function in ("plt.show", "plt.savefig")]
-    return [call.function for call in outputs[:2]] == ["plt.show", "plt.savefig"]
-
-
 def _all_panels(scene: Scene) -> tuple[Panel, ...]:
     return panels_of(scene.figure) if scene.figure else ()
 
@@ -86,7 +80,6 @@ def _spreads(scene: Scene, axis: int) -> bool:
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
     "correlated": lambda scene: bool(scene.table and _CORRELATES.search(scene.table.value.text)),
-    "late": _saves_late,
     "seaborn-0.13": lambda scene: not scene.versions.before("seaborn", (0, 13)),
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,

@@ -17,6 +17,7 @@ Planner = Callable[[Query, Intent, Action], Iterable[Suggestion]]
 
 # Each module has a function `plan`, and is loaded only when a request needs it.
 _MODULES: dict[str, str] = {
+    "mend": "mending",
     "reshape": "reshapes",
     "require": "requiring",
     "tidy": "tidying",

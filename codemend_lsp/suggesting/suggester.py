@@ -23,6 +23,7 @@ from codemend_lsp.suggesting.next_steps import next_steps
 from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
+from codemend_lsp.suggesting.suspicions import with_repair
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.reading import understand
 
@@ -87,7 +88,7 @@ class Suggester:
 
     def _quietly(self, query: Query) -> Iterator[Suggestion]:
         with suppress(Unfit):
-            yield from self._rows(query)
+            yield from with_repair(query, self.intents(query), self._rows(query))
 
     def _rows(self, query: Query) -> Iterator[Suggestion]:
         if cause := other_library(query):

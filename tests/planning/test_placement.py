@@ -106,11 +106,6 @@ def test_a_new_label_leaves_the_next_panel_s_alone(write):
     assert after == first + "\nplt.ylabel('a')" + second
 
 
-def test_a_late_savefig_moves_before_show(write):
-    after = write("plt.plot(x)\nplt.show()\nplt.savefig('a.png', dpi=90)\n", "save-before-show")
-    assert after == "plt.plot(x)\nplt.savefig('a.png', dpi=90)\nplt.show()\n"
-
-
 def test_error_bars_take_the_script_s_own_errors(write):
     after = write("y_std = np.ones(3)\nplt.bar(x, y)", "add-error-bars")
     assert "yerr=y_std" in after

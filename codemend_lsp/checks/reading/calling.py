@@ -105,6 +105,12 @@ def _of_library(state: Knowledge, made: Call, given: list[Any], named: dict[str,
     handed = [*given, *named.values()]
     if path.endswith("random.shuffle") and isinstance(first, Data):
         state.change(first, replace(first.blurred(), count=first.length, order="unsorted"))
+    star = made.node.args[0] if len(made.node.args) == 1 else None
+    if path == "builtins.zip" and isinstance(star, ast.Starred):
+        columns = state.folder.apply(
+            lambda rows: list(zip(*rows, strict=True)), [state.things.get(star.value)]
+        )
+        return columns and replace(columns, form="list")
     if made.starred:
         given, named = [None], {"**": None}
     if package == "pandas" and not _MAY_PLOT.search(path):

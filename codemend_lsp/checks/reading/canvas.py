@@ -232,7 +232,12 @@ class Canvas:
             return Panel(call.panel.figure, projection="")
         if several and call.name in ("df.hist", "df.plot") and isinstance(call.owner, Table):
             flat = call.name == "df.plot" and call.literal("subplots") and not call.has("layout")
-            return Grid(call.panel.figure, 1 if flat else None) if flat or not axes else None
+            square = call.name == "df.hist" and not call.has("by")
+            return (
+                Grid(call.panel.figure, 1 if flat else 2 if square else None)
+                if flat or not axes
+                else None
+            )
         return None if several or call.has("return_type") else call.panel
 
 

@@ -45,6 +45,11 @@ def item_of(thing: Thing) -> Thing:
         return Grid(thing.figure, 1, row, thing.projection)
     if isinstance(thing, Artist):
         return replace(thing, kind="Rectangle") if thing.kind == "BarContainer" else None
+    if isinstance(thing, Data) and thing.form == "groups" and thing.table:
+        rows = thing.table.blurred()
+        return Data(
+            "tuple", items=(None, Data("series") if thing.column else replace(rows, closed=False))
+        )
     if not isinstance(thing, Data) or thing.form in ("dict", "text", "groups"):
         return None
     if thing.form == "file":

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import json
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -117,8 +118,11 @@ class Folder:
             return self.random(name, given, named)
         if module == "numpy":
             return self._numpy(name, given, named)
+        if path == "json.loads" and len(given) == 1 and not named:
+            return self.apply(json.loads, given)
         if module == "math" and name in ("sin", "cos", "sqrt", "exp", "log", "ceil", "floor"):
-            return self.apply(getattr(math, name), given) or Data("number")
+            several = given and getattr(given[0], "form", "") in SEQUENCES
+            return None if several else self.apply(getattr(math, name), given) or Data("number")
         if module == "random" and name in ("random", "uniform", "randint", "gauss"):
             return Data("number", exact=False, random=True)
         return None
@@ -134,6 +138,7 @@ class Folder:
         if name in ("list", "tuple", "sorted"):
             listed = isinstance(first, Data) and first.form in (*SEQUENCES, "view", "iterator")
             same = replace(first.blurred(), count=first.length) if first and listed else Data("")
+            same = replace(same, item=first.item) if first and listed and first.item else same
             order = "sorted" if name == "sorted" else getattr(first, "order", "")
             return replace(same, form="tuple" if name == "tuple" else "list", order=order)
         forms = {"int": "number", "float": "number", "str": "text", "range": "range"}

@@ -117,6 +117,14 @@ def _table(data: Any, index: Any, names: Any, by_position: bool) -> Table:
         aligned = any(getattr(cell, "form", "series") in ("series", "dict") for cell in cells)
         lengths = [] if aligned else [c.length for c in columns.values() if c.length is not None]
         return Table(columns, True, rows, next(iter(lengths), None))
+    records = (
+        data.value if data.known and data.exact and data.form == "list" and names is None else ()
+    )
+    if records and all(
+        isinstance(row, dict) and row.keys() == records[0].keys() for row in records
+    ):
+        columns = {key: as_series(known([row[key] for row in records], data)) for key in records[0]}
+        return Table(columns, all(isinstance(key, str) for key in columns), rows, len(records))
     if listed and data.known and data.shape and data.shape[1:] == (len(listed),):
         cells = [known([row[n] for row in data.value], data) for n in range(len(listed))]
         return Table(dict(zip(listed, map(as_series, cells), strict=True)), True, rows, data.length)
@@ -180,6 +188,13 @@ def method(
         return replace(owner.blurred(), form="array")
     if name == "value_counts":
         return Data("series", stated="number", index=replace(owner.blurred(), form="index"))
+    if (
+        name == "astype"
+        and owner.holds == "number"
+        and getattr(next(iter(given), None), "path", "") == "builtins.str"
+    ):
+        texts = [str(value) for value in owner.value] if owner.known else None
+        return as_series(known(texts, owner)) if texts else Data(owner.form, count=owner.length)
     if name in ("cumsum", "diff", "pct_change", "abs", "round", "astype", "map", "shift"):
         return Data(owner.form, count=owner.length, index=owner.index)
     if name in ("mean", "median", "std") and owner.holds == "number":

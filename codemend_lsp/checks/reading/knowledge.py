@@ -22,7 +22,8 @@ from codemend_lsp.rewriting.imports import MODULES
 
 _CONSTANTS = {"numpy.pi": math.pi, "math.pi": math.pi, "numpy.nan": math.nan, "numpy.e": math.e}
 _SAME = {"matplotlib.pylab": "pylab", "matplotlib.pyplot.np": "numpy"} | {
-    f"matplotlib.pyplot.{name}": f"matplotlib.{name}" for name in ("cm", "style", "rcParams")
+    f"matplotlib.pyplot.{name}": f"matplotlib.{name}"
+    for name in ("cm", "mlab", "style", "rcParams")
 }
 _OTHER_TABLES = re.compile(r"\b(?:geopandas|xarray|polars|hvplot|pyspark|cudf|dask|modin|mne)\b")
 

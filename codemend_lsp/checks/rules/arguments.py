@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Fresh, Part, listed
@@ -131,6 +132,14 @@ def misplaced_argument(program: Program) -> Iterator[Mistake]:
             gap = " + " if str(program.literal(given[0])).endswith(" ") else " + ' ' + "
             joined = [part for piece in pieces for part in (gap, *piece)][1:]
             edit = Edit("Join them").replace(given[0], *joined).drop(call, *given[1:])
+            texts = [program.text(node) for node in given[1:]]
+            if isinstance(given[0], ast.Constant) and not re.search(
+                r"""['"{}\\]""", "".join([str(given[0].value), *texts])
+            ):
+                fields = " ".join(
+                    [str(given[0].value).rstrip(), *(f"{{{text}}}" for text in texts)]
+                )
+                edit = Edit("Join them").replace(given[0], f"f'{fields}'").drop(call, *given[1:])
             is_size = (
                 forms[1] == "number" and isinstance(given[1], ast.Constant) and len(given) == 2
             )

@@ -180,7 +180,7 @@ def image_colours(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws")
+@rule("misdraws", "plt.imshow@origin", "plt.gca.invert_yaxis")
 def field_upside_down(program: Program) -> Iterator[Mistake]:
     """A function on a grid is shown with `imshow` and an extent, but its first row is on top."""
     grids = {call.statement for call in program.named("numpy.meshgrid")}
@@ -214,7 +214,7 @@ def field_upside_down(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-colours")
+@rule("misdraws", "mend-colours", "same-color-range", "shared-colorbar")
 def colorbar_fits_one_panel(program: Program) -> Iterator[Mistake]:
     """One colorbar stands for several images, each of which has its own range of colours."""
     for figure in program.figures:

@@ -41,6 +41,10 @@ def _drawn(program: Program) -> Iterator[tuple[Call, ast.expr, Data, bool]]:
                 yield call, node, call.data(name), is_value
         if isinstance(call.owner, Data) and call.table_node:
             yield call, call.table_node, call.owner, True
+        elif call.name == "df.plot" and call.table and call.table_node and not call.has("y"):
+            others = [c for name, c in call.table.columns.items() if name != call.literal("x")]
+            if others and call.table.closed and all(c.holds == "numerals" for c in others):
+                yield call, call.table_node, Data("table", stated="numerals"), True
 
 
 def _column_of(program: Program, call: Call, node: ast.expr) -> tuple[ast.Name, str] | None:
@@ -123,7 +127,14 @@ def numbers_as_text(program: Program) -> Iterator[Mistake]:
             continue
         cleaning = "".join(f".replace({junk!r}, '')" for junk in spelling.junk)
         cleaning += ".replace(',', '.')" * (spelling.decimal == ",")
-        if data.form == "series":
+        if data.form == "table":
+            names = [
+                name for name in getattr(call.table, "columns", ()) if name != call.literal("x")
+            ]
+            edit: Edit | None = Edit("Convert to numbers").append(
+                node, f".astype(dict.fromkeys({names!r}, float))"
+            )
+        elif data.form == "series":
             mixed = data.known and not all(isinstance(value, str) for value in data.value)
             tail = ".astype(str)" * bool(mixed and cleaning) + cleaning.replace(
                 ".replace", ".str.replace"
@@ -166,13 +177,21 @@ def _date_options(data: Data) -> tuple[str, bool]:
     )
 
 
-@rule("misdraws", "mend-dates", "mend-text-numbers", "sort-line")
+@rule("misdraws", "mend-dates", "mend-text-numbers", "sort-line", "date-format", "mend-tick-labels")
 def dates_as_text(program: Program) -> Iterator[Mistake]:
     """Dates are held as text, so each gets a tick and the gaps between them are lost."""
     dated = {
         call.panel for call, _, _ in tickers(program, r"\w*(?:Date|Year|Month|Day|day|Hour)\w+")
     }
-    for call, node, data, is_value in _drawn(program):
+    indexed = [
+        (call, call.table_node, index, False)
+        for call in program.named("df.plot")
+        if call.table_node
+        and call.kind in ("line", "area")
+        and not call.has("x")
+        and (index := getattr(call.owner, "index", None))
+    ]
+    for call, node, data, is_value in (*_drawn(program), *indexed):
         if data.holds != "date text" or is_value or data.single:
             continue
         try:
@@ -183,7 +202,11 @@ def dates_as_text(program: Program) -> Iterator[Mistake]:
         harmless |= not days and (data.length or _READABLE + 1) <= 3
         options, sure = _date_options(data)
         edit = _convert(program, call, node, "Convert to dates", "pd.to_datetime(", f"{options})")
-        if days and data.form != "series" and "pandas" not in program.source.text:
+        if node is call.table_node:
+            edit = Edit("Convert the index to dates").append(
+                node, ".set_axis(pd.to_datetime(", node, f".index{options}))"
+            )
+        elif days and data.form != "series" and "pandas" not in program.source.text:
             edit = Edit("Convert to dates").replace(
                 node, "np.array(", node, ", dtype='datetime64')"
             )
@@ -209,7 +232,14 @@ def numbers_as_dates(program: Program) -> Iterator[Mistake]:
         ]
         for low, high, name, value in kinds:
             if low <= numbers.min() <= numbers.max() <= high:
-                edit = Edit(f"Add `{name}={value!r}`").set(call, name, repr(value))
+                edit, node = Edit(f"Add `{name}={value!r}`"), call.node.args[0]
+                head, tail = (
+                    ("list(map(str, ", "))")
+                    if data.form in ("list", "tuple", "range")
+                    else ("", ".astype(str)")
+                )
+                edit = edit.replace(node, head, node, tail) if name == "format" else edit
+                edit.set(call, name, repr(value))
                 yield Mistake(call.node, "Plain numbers are taken as nanoseconds since 1970.", edit)
     for call, node, data, is_value in _drawn(program):
         numbers = (data.among or data).numbers if data.holds == "number" and not is_value else None
@@ -226,7 +256,7 @@ def numbers_as_dates(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-dates")
+@rule("misdraws", "mend-dates", "date-format", "mend-tick-labels")
 def date_ticks_unfit(program: Program) -> Iterator[Mistake]:
     """A date formatter is set on an axis that counts something else, so it shows 1970."""
     for call, made, axis in tickers(program, "DateFormatter"):
@@ -237,10 +267,24 @@ def date_ticks_unfit(program: Program) -> Iterator[Mistake]:
         axes = getattr(call.receiver, "value", axes)
         x = first.data("x") if first.has("x") else getattr(first.owner, "index", None) or Data("")
         why = "This axis counts {}, which the formatter takes for days since 1970."
-        if (first.name == "df.plot" and first.kind == "bar") or first.name in (
-            "sns.barplot",
-            "sns.boxplot",
-        ):
+        if first.name == "df.plot" and first.kind == "bar" and (holder := first.table_node):
+            name, style = first.literal("x"), made.node.args[0]
+            edit = Edit("Write the dates as names").remove(call.statement)
+            if isinstance(name, str):
+                edit.append(
+                    holder,
+                    f".assign(**{{{name!r}: pd.to_datetime(",
+                    holder,
+                    f"[{name!r}]).dt.strftime(",
+                    style,
+                    ")})",
+                )
+            else:
+                edit.append(
+                    holder, ".set_axis(pd.to_datetime(", holder, ".index).strftime(", style, "))"
+                )
+            yield Mistake(call.node, why.format("the bars"), edit)
+        elif first.name in ("sns.barplot", "sns.boxplot") and not first.has("native_scale"):
             dates: list[Part] = [
                 "pd.to_datetime([label.get_text() for label in ",
                 axes,
@@ -278,7 +322,7 @@ def date_ticks_unfit(program: Program) -> Iterator[Mistake]:
             yield Mistake(call.node, why.format("years"), edit)
 
 
-@rule("misdraws", "mend-dates")
+@rule("misdraws", "mend-dates", "date-format")
 def minutes_for_months(program: Program) -> Iterator[Mistake]:
     """A date format has `%M`, minutes, where `%m`, the month, is meant, or the reverse."""
     for call in program.calls:
@@ -310,9 +354,7 @@ def list_arithmetic(program: Program) -> Iterator[Mistake]:
         ):
             edit = Edit("Use `**`").replace(node, node.left, " ** ", node.right)
             alone = not isinstance(node.left, ast.BinOp)
-            yield Mistake(
-                node, "`^` is not a power in Python.", edit if alone else None, effect="misdraws"
-            )
+            yield Mistake(node, "`^` is not a power in Python.", edit if alone else None)
         for side, data, other in ((node.left, left, right), (node.right, right, left)):
             if data.form not in ("list", "range") or data.holds != "number":
                 continue
@@ -330,6 +372,8 @@ def list_arithmetic(program: Program) -> Iterator[Mistake]:
                 program, node, data
             ):
                 edit = Edit("Make it an array").replace(side, "np.array(", side, ")")
+                if (counting := program.call_of(side)) and counting.method == "range":
+                    edit = Edit("Make it an array").replace(counting.node.func, "np.arange")
                 yield Mistake(
                     side,
                     f"{shown(program, side)} is a {data.form}, not an array of numbers.",

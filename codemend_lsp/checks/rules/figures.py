@@ -51,7 +51,17 @@ def _resize(edit: Edit, made: Call, size: ast.expr) -> Edit:
     return edit.after(made.statement, *whole, ".set_size_inches(", size, ")")
 
 
-@rule("misdraws", "mend-extra-figure", "mend-size", "mend-no-effect", "mend-empty-plot")
+@rule(
+    "misdraws",
+    "mend-extra-figure",
+    "mend-size",
+    "mend-no-effect",
+    "mend-empty-plot",
+    "plt.figure@figsize",
+    "plt.subplots@figsize",
+    "df.plot@figsize",
+    "mend-wrong-panel",
+)
 def own_figure(program: Program) -> Iterator[Mistake]:
     """pandas, seaborn or `subplots` makes a figure of its own, and the one prepared stays empty."""
     taken: set[Panel] = set()
@@ -152,7 +162,15 @@ def figure_level_axes(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-size", "mend-extra-figure", "save-before-show", "mend-no-effect")
+@rule(
+    "misdraws",
+    "mend-size",
+    "mend-extra-figure",
+    "save-before-show",
+    "mend-no-effect",
+    "plt.figure@figsize",
+    "mend-empty-plot",
+)
 def figure_too_late(program: Program) -> Iterator[Mistake]:
     """`plt.figure` comes after the drawing, so it opens a second, empty figure."""
     for figure in program.figures:
@@ -184,12 +202,25 @@ def split_figure(program: Program) -> Iterator[Mistake]:
         inside = [call for call in figure.calls if call.loops == maker.loops]
         outside = [call for call in figure.calls if len(call.loops) < len(maker.loops)]
         labelled = any(call.has("label") for call in inside)
-        if (
-            having(outside, "plt.legend")
-            and labelled
-            and all(c.draws or c is maker for c in inside)
-        ):
-            loop, why = outermost(maker, outside[0]), "Each pass of the loop opens a new figure."
+        cells = [
+            c
+            for c in having(inside, "plt.subplot")
+            if c.panel and not c.panel.cell and len(c.node.args) == 3
+        ]
+        finished = (labelled and having(outside, "plt.legend")) or having(
+            outside, "plt.title", "plt.xlabel"
+        )
+        one_each = (
+            maker.name == "plt.figure"
+            and len(cells) == 1
+            and cells[0].literal("nrows")
+            and cells[0].literal("ncols")
+        )
+        if maker.loops and (one_each or (finished and all(c.draws or c is maker for c in inside))):
+            loop, why = (
+                program.source.statement(maker.loops[-1]),
+                "Each pass of the loop opens a new figure.",
+            )
             if maker.role == "create" and can_move_up(program, [maker.statement], loop):
                 yield Mistake(maker.node, why, Edit("Make it once").move([maker.statement], loop))
             elif maker.name == "df.plot":

@@ -122,7 +122,7 @@ def _renamed(program: Program, call: Call, keyword: ast.keyword, names: list[str
 def _rehoused(call: Call, keyword: ast.keyword, unknown: list[ast.keyword]) -> Edit | None:
     """The same setting, given to the function that takes it."""
     name, value, statement = keyword.arg or "", keyword.value, call.statement
-    if not (call.alone or held_in(call)):
+    if getattr(statement, "value", None) is not call.node:
         return None
     edit = Edit(f"Set `{name}` where it belongs")
     if name == "figsize" and call.is_a("figure_level"):

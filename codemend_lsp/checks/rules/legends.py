@@ -65,7 +65,7 @@ def _may_be_labelled(call: Call) -> bool:
     )
 
 
-@rule("misdraws", "mend-legend", "mend-no-effect")
+@rule("misdraws", "mend-legend", "mend-no-effect", "plt.legend")
 def legend_too_early(program: Program) -> Iterator[Mistake]:
     """The legend is made before a series that it should list."""
     for call, panel in _automatic(program):
@@ -86,7 +86,7 @@ def legend_too_early(program: Program) -> Iterator[Mistake]:
             yield Mistake(call.node, why, edit)
 
 
-@rule("misdraws", "mend-legend", "mend-no-effect", "mend-wrong-panel")
+@rule("misdraws", "mend-legend", "mend-no-effect", "mend-wrong-panel", "plt.legend")
 def legend_without_labels(program: Program) -> Iterator[Mistake]:
     """A legend is asked for, but nothing on its Axes has a label."""
     for call, panel in _automatic(program):
@@ -142,7 +142,7 @@ def _name_for(program: Program, call: Call) -> list[Part]:
     return [repr(text)] if names_in([node]) and len(text) <= 24 and text[0] != "_" else []
 
 
-@rule("misdraws", "mend-legend")
+@rule("misdraws", "mend-legend", "plt.legend")
 def labels_without_legend(program: Program) -> Iterator[Mistake]:
     """Several series have labels, but no legend shows them."""
     if re.search(r"legend|get_label", program.source.text.replace("_nolegend_", ""), re.I):
@@ -156,9 +156,10 @@ def labels_without_legend(program: Program) -> Iterator[Mistake]:
         ):
             continue
         last = labelled[-1]
-        anchor = (
-            last if panel.many else min([last, *panel.calls], key=lambda call: len(call.blocks))
+        each_pass = panel.many or any(
+            call.role == "output" and call.loops for call in panel.figure.calls
         )
+        anchor = last if each_pass else panel.made
         edit = Edit("Add a legend").after(
             outermost(last, anchor), *on_same_axes(last, "legend"), "()"
         )
@@ -244,7 +245,7 @@ def legend_replaced(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-legend")
+@rule("misdraws", "mend-legend", "legend-twin")
 def legend_misses_twin(program: Program) -> Iterator[Mistake]:
     """A legend lists the series of one of two twin Axes only."""
     for call, panel in _automatic(program):
@@ -286,7 +287,7 @@ def legend_misses_twin(program: Program) -> Iterator[Mistake]:
         )
 
 
-@rule("misdraws", "mend-legend")
+@rule("misdraws", "mend-legend", "legend-unique")
 def same_label_in_loop(program: Program) -> Iterator[Mistake]:
     """Each pass of a loop gives the same label, so the legend repeats it."""
     for legend, panel in _automatic(program):

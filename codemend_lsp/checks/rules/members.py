@@ -11,6 +11,7 @@ from codemend_lsp.checks.reading.things import Artist, Call, Figure, Library, Pa
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import members, nearest, table
 from codemend_lsp.checks.wording import figure_name, named_axes, shown, style_tick_labels
+from codemend_lsp.syntax.conventions import IS_ARRAY, IS_AXES
 
 PYPLOT = "matplotlib.pyplot"
 _AXES = ("Axes", "Axes3D", "PolarAxes")
@@ -18,6 +19,7 @@ _NOUNS = {PYPLOT: "pyplot", "PlotAccessor": "pandas' `plot`"} | dict.fromkeys(_A
 _USUAL = {"plt": PYPLOT, "sns": "seaborn"}
 _PANDAS = ("DataFrame", "Series")
 _OF_ARRAYS = ("flat", "flatten", "ravel")
+_REDUCING = ("mean", "sum", "median", "value_counts", "unique", "cumsum")
 _SILENT = (
     "Spines",
     "matplotlib",
@@ -66,6 +68,8 @@ def unknown_member(program: Program) -> Iterator[Mistake]:
             or (kind in _AXES and node.attr in _OF_ARRAYS)
         ):
             continue
+        if _is_misnamed(node, owner, kind):
+            continue
         call = program.call_of(program.source.parent(node))
         call = call if call and call.node.func is node else None
         edits = _moved(program, node, owner, kind, call) or _respelt(node, kind)
@@ -79,6 +83,17 @@ def unknown_member(program: Program) -> Iterator[Mistake]:
         noun = _NOUNS.get(kind, f"`{kind}`" if isinstance(owner, Library) else f"A `{kind}`")
         why = f"{noun} has no `{node.attr}`."
         yield Mistake(node, why, *edits, certainty="evident" if edits else "doubtful")
+
+
+def _is_misnamed(node: ast.Attribute, owner: Thing, kind: str) -> bool:
+    """Whether the mistake is in what the name was given, which another check reports."""
+    held = node.value.value if isinstance(node.value, ast.Subscript) else node.value
+    name = getattr(held, "id", "")
+    if isinstance(owner, Figure):
+        return bool(IS_AXES(name) or IS_ARRAY(name)) and bool(
+            owner.made and owner.made.name == "plt.subplots"
+        )
+    return kind in ("Text", "PathCollection", "AxesImage") and node.attr in members("Axes")
 
 
 def _respelt(node: ast.Attribute, kind: str) -> list[Edit]:
@@ -131,12 +146,12 @@ def _moved(
             return [
                 Edit("Close it through pyplot").replace(call.node, "plt.close(", node.value, ")")
             ]
-        several = len(owner.panels) != 1 or owner.panels[0].many
+        several = len(owner.panels) > 1 or any(panel.many for panel in owner.panels)
         overall = f"sup{name.removeprefix('set_')}"
         if overall in figure and (several or overall == "suptitle"):
             return [Edit(f"Use `{overall}`").rename(node, overall)]
         if setter:
-            held_axes = None if several else named_axes(owner.panels[0])
+            held_axes = None if several else named_axes(owner.current)
             parts: list[Part] = [held_axes] if held_axes else [node.value, ".gca()"]
             return on("Call it on the Axes", *parts, f".{setter}")
     if isinstance(owner, Artist) and owner.call and kind.endswith("Grid"):
@@ -213,6 +228,14 @@ def not_a_function(program: Program) -> Iterator[Mistake]:
             yield Mistake(
                 callee, why, edit.replace(call.node, callee, ".set_size_inches(", size, ")")
             )
+    for call in program.calls:
+        if (
+            class_of(call.owner) in _PANDAS
+            and call.method in ("values", "columns", "index", "shape")
+            and not call.node.args
+        ):
+            why = f"`{call.method}` is no function, and takes no brackets."
+            yield Mistake(call.node.func, why, Edit("Drop them").replace(call.node, call.node.func))
     for node in program.nodes(ast.Subscript):
         callee = node.value
         if (
@@ -241,7 +264,15 @@ def missing_brackets(program: Program) -> Iterator[Mistake]:
             why = f"Without brackets, {shown(program, node)} is not called."
             yield Mistake(node, why, Edit("Call it").append(node, "()"))
     for node in program.nodes(ast.Attribute):
-        if node.attr in ("gca", "gcf", "twinx", "twiny", "subplots", "figure", "get_legend"):
+        parent, form = program.source.parent(node), program.data(node.value).form
+        gives = (form == "dict" and node.attr in ("keys", "values")) or (
+            form in ("series", "groups") and node.attr in _REDUCING
+        )
+        drawn = program.call_of(parent)
+        if gives and (isinstance(parent, ast.Assign | ast.Attribute) or (drawn and drawn.draws)):
+            why = f"Without brackets, {shown(program, node)} is the function, not its result."
+            yield Mistake(node, why, Edit("Call it").append(node, "()"), effect="raises")
+        elif node.attr in ("gca", "gcf", "twinx", "twiny", "subplots", "figure", "get_legend"):
             parent = program.source.parent(node)
             used = isinstance(parent, ast.Attribute) and not parent.attr.startswith("_")
             if isinstance(parent, ast.Assign) and parent.value is node:
@@ -267,7 +298,22 @@ def assigned_function(program: Program) -> Iterator[Mistake]:
             continue
         kind, name, value = class_of(program.thing(node.value)), node.attr, statement.value
         names, form = members(kind), program.data(value).form
-        if kind not in (PYPLOT, "Figure", "matplotlib.style", *_AXES) or len(statement.targets) > 1:
+        if (
+            kind
+            not in (
+                PYPLOT,
+                "Figure",
+                "matplotlib.style",
+                "Line2D",
+                "Text",
+                "XAxis",
+                "YAxis",
+                "Colorbar",
+                "Spine",
+                *_AXES,
+            )
+            or len(statement.targets) > 1
+        ):
             continue
         callee: list[Part] | None = None
         if name == "figsize" and kind in (PYPLOT, "Figure"):
@@ -279,7 +325,12 @@ def assigned_function(program: Program) -> Iterator[Mistake]:
         elif names.get(f"set_{name}") and (name not in names or name == "title"):
             read = any(other.attr == name for other in program.nodes(ast.Attribute))
             callee = None if read and name != "title" else [node.value, f".set_{name}"]
-        if callee and form not in ("", "none"):
+        is_data = form not in ("", "none") or (
+            isinstance(value, ast.Name | ast.Subscript)
+            and program.thing(value) is None
+            and name.endswith(("title", "label"))
+        )
+        if callee and is_data:
             spread = isinstance(value, ast.Tuple) and (name != "figsize" or kind == PYPLOT)
             given = listed(value.elts) if isinstance(value, ast.Tuple) and spread else [value]
             edit = Edit("Call it instead").replace(statement, *callee, "(", *given, ")")

@@ -60,7 +60,7 @@ def _end_later(endings: list[Call], last: Call, figure: Figure) -> Edit | None:
     return edit.move(statements, outermost(last, first), after=True)
 
 
-@rule("misdraws", "save-before-show")
+@rule("misdraws", "save-before-show", "plt.savefig", "mend-empty-plot")
 def save_after_show(program: Program) -> Iterator[Mistake]:
     """The figure is saved after it is shown, closed or cleared, so the file is blank."""
     for previous, figure in zip([None, *program.figures], program.figures, strict=False):
@@ -83,7 +83,14 @@ def save_after_show(program: Program) -> Iterator[Mistake]:
             yield Mistake(saves[0].node, why, edit if movable else None)
 
 
-@rule("misdraws", "mend-no-effect", "mend-extra-figure", "mend-legend", "mend-empty-plot")
+@rule(
+    "misdraws",
+    "mend-no-effect",
+    "mend-extra-figure",
+    "mend-legend",
+    "mend-empty-plot",
+    "mend-wrong-panel",
+)
 def change_after_show(program: Program) -> Iterator[Mistake]:
     """The figure is changed, or drawn, after it is shown."""
     for figure in program.figures:
@@ -112,6 +119,33 @@ def change_after_show(program: Program) -> Iterator[Mistake]:
                 late[0].node, "The figure has been shown by now, so this is never seen.", edit
             )
     yield from _shown_too_soon(program)
+    yield from _shown_in_loop(program)
+
+
+def _shown_in_loop(program: Program) -> Iterator[Mistake]:
+    """A figure that is made once is shown, and so ended, in the first pass of a loop."""
+    for show in [] if program.interactive else program.named("plt.show"):
+        figure, made = show.figure, show.figure.made if show.figure else None
+        if (
+            not (figure and made and figure.whole and show.loops and show.alone)
+            or show.blocks[-1][0] is not show.loops[-1]
+        ):
+            continue
+        inside = [call for call in figure.calls if call.loops == show.loops]
+        panels = [c for c in having(inside, "plt.subplot") if c.panel and not c.panel.cell]
+        once = made.role == "create" and len(made.loops) < len(show.loops)
+        follows = any(other.follows is show and not other.drawn for other in program.figures)
+        afresh = having(inside, "plt.savefig", "plt.cla") or (
+            made in inside and not figure.implicit and made not in panels
+        )
+        if (
+            (once or panels)
+            and any(call.draws for call in inside)
+            and not (afresh or follows)
+            and isinstance(loop := show.loops[-1], ast.stmt)
+        ):
+            edit = Edit("Show it after the loop").move([show.statement], loop, after=True)
+            yield Mistake(show.node, "This ends the figure in the first pass of the loop.", edit)
 
 
 def _shown_too_soon(program: Program) -> Iterator[Mistake]:
@@ -122,7 +156,11 @@ def _shown_too_soon(program: Program) -> Iterator[Mistake]:
     show, figure = shows[0], shows[0].figure
     later = [call for call in show.later(program.plotting) if show.surely_before(call)]
     before = show.earlier(program.plotting)
-    if figure is None and not any(call.draws for call in before) and any(c.draws for c in later):
+    if (
+        (figure is None or figure.whole)
+        and not any(call.draws for call in before)
+        and any(c.draws for c in later)
+    ):
         edit = Edit("Move `show` down").move([show.statement], outermost(later[-1], show), True)
         yield Mistake(show.node, "Nothing is drawn yet when the figure is shown.", edit)
     ended = (
@@ -146,6 +184,8 @@ def change_after_save(program: Program) -> Iterator[Mistake]:
         ):
             continue
         save = saves[-1]
+        if figure.displaces and figure.displaces.drawn and not save.earlier(figure.drawn):
+            continue
         rest = takewhile(lambda call: call.role != "output", save.later(figure.calls))
         late = [c for c in rest if save.surely_before(c) and (c.draws or c.name in _VISIBLE)]
         if late and program.data(save.argument("fname")).form == "text":

@@ -319,6 +319,11 @@ def _old_pandas(program: Program, call: Call) -> Iterator[_Way]:
             node, given[0], ".rolling(", *window, f").{rolling[1]}()"
         )
         yield node.func, f"`{method}`", {"gone": (0, 23)}, edit
+    elif call.name == "pandas.value_counts" and len(given) == 1:
+        edit = Edit("Call it on a Series").replace(
+            node, "pd.Series(", given[0], ").value_counts(", *listed(node.keywords), ")"
+        )
+        yield node.func, "`pd.value_counts`", {"since": (2, 1), "gone": (3, 0)}, edit
     elif ours and method == "drop" and len(given) == 2:
         edit = Edit("Name the axis").replace(given[1], "axis=", given[1])
         yield given[1], "The axis by position", {"gone": (2, 0)}, edit

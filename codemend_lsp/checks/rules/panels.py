@@ -147,6 +147,8 @@ def _retitled(figure: Figure) -> Iterator[Mistake]:
             or titles[0].loops
         ):
             continue
+        if titles[0].pyplot and panel.drawn and not titles[0].earlier(panel.drawn):
+            continue
         other, edit = untitled[0], Edit(f"Use `{untitled[0].name}`")
         if figure.panels.index(other) < figure.panels.index(panel):
             moved = [titles[0]] if other.drawn else []

@@ -51,7 +51,7 @@ def _limits(program: Program, call: Call) -> list[ast.expr]:
     return list(getattr(given[0], "elts", given)) if len(given) == 1 else list(given)
 
 
-@rule("misdraws", "mend-empty-plot")
+@rule("misdraws", "mend-empty-plot", "show-all-data")
 def limits_hide_data(program: Program) -> Iterator[Mistake]:
     """The limits of an axis leave out all of the data."""
     for axis, other in ("xy", "yx"):
@@ -136,7 +136,7 @@ def inverted_twice(program: Program) -> Iterator[Mistake]:
                 yield Mistake(call.node, why, Edit("Remove it").remove(call.statement))
 
 
-@rule("misdraws")
+@rule("misdraws", "log-bins")
 def linear_bins_on_log_axis(program: Program) -> Iterator[Mistake]:
     """A histogram on a logarithmic axis has evenly spaced bins, so the first covers most of it."""
     for call in program.named("plt.hist"):
@@ -269,7 +269,7 @@ def size_in_pixels(program: Program) -> Iterator[Mistake]:
     """A figure's size is given in pixels, or as one number; it is two numbers of inches."""
     for call in program.plotting:
         node, size = call.argument("figsize"), call.literal("figsize")
-        if node and isinstance(size, int | float):
+        if node and isinstance(size, int | float) and "figsize" in call.named:
             edit = Edit("Give both sides").replace(node, "(", node, ", ", node, ")")
             yield Mistake(node, "`figsize` is a width and a height.", edit, effect="raises")
         elif (

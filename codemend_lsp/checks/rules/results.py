@@ -344,7 +344,10 @@ def result_as_axes(program: Program) -> Iterator[Mistake]:
     """What `plt.plot` or `plt.bar` returns is used as the Axes or the figure."""
     for call in program.plotting:
         name = held_in(call)
-        if not (name and call.role == "draw" and call.pyplot and call.name.startswith("plt.")):
+        if (
+            not (name and call.role == "draw" and call.pyplot and call.name.startswith("plt."))
+            or program.text(name) == "plt"
+        ):
             continue
         result = call.result
         own = members(class_of(result.item if isinstance(result, Data) else result)).keys()

@@ -39,8 +39,8 @@ def seaborn_positional(program: Program) -> Iterator[Mistake]:
             edit.replace(argument, f"{name}=", argument)
         if program.has("seaborn", (0, 12)):
             why = f"{spelt(program, call)} takes only `data` by position since seaborn 0.12."
-            sideways = counts and len(given) == 1 and "data" not in call.named
-            yield Mistake(given[0], why, edit, certainty="doubtful" if sideways else "evident")
+            runs = counts and len(given) == 1 and "data" not in call.named
+            yield Mistake(given[0], why, edit, effect="misdraws" if runs else None)
 
 
 @rule("raises")
@@ -116,6 +116,17 @@ def outdated_seaborn(program: Program) -> Iterator[Mistake]:
         yield from outdated(
             program, call.node.func, "`distplot`", "seaborn", {"since": (0, 11)}, edit
         )
+    for call in program.named("seaborn.tsplot", "seaborn.corrplot"):
+        edit = None
+        if len(call.node.args) == 1 and not call.node.keywords and call.method == "corrplot":
+            edit = Edit("Use `heatmap`").replace(
+                call.node, "sns.heatmap(", call.node.args[0], ".corr(), annot=True)"
+            )
+        elif data := next(iter(call.node.args), call.argument("data")):
+            edit = _for_tsplot(call, data)
+        yield from outdated(
+            program, call.node.func, f"`{call.method}`", "seaborn", {"gone": (0, 10)}, edit
+        )
     for call in program.named("seaborn.factorplot"):
         edit = Edit("Use `catplot`").rename(call.node.func, "catplot")
         edit = edit if call.has("kind") else edit.set(call, "kind", "'point'")
@@ -132,13 +143,40 @@ def outdated_seaborn(program: Program) -> Iterator[Mistake]:
             ("errwidth", 13),
             ("errcolor", 13),
             ("join", 13),
+            ("scale", 13),
+            ("data2", 11),
             ("vertical", 11),
         ):
-            if keyword := call.named.get(name):
+            if (keyword := call.named.get(name)) and (
+                name != "scale" or call.name == "sns.pointplot"
+            ):
                 edit = _for_keyword(program, call, keyword)
                 yield from outdated(
                     program, keyword, f"`{name}=`", "seaborn", {"since": (0, since)}, edit
                 )
+
+
+def _for_tsplot(call: Call, data: ast.expr) -> Edit:
+    edit = Edit("Use `lineplot`")
+    if not call.has("value"):
+        rows: list[Part] = [
+            "pd.DataFrame(",
+            data,
+            *listed(["", ["columns=", call.argument("time")]] * call.has("time")),
+            ")",
+        ]
+        kept = [call.named[name] for name in ("color", "ax") if name in call.named]
+        return edit.replace(
+            call.node,
+            "sns.lineplot(",
+            *listed([[*rows, ".melt()"], "x='variable', y='value'", *kept]),
+            ")",
+        )
+    edit.rename(call.node.func, "lineplot")
+    for old, new in (("time", "x"), ("value", "y"), ("condition", "hue")):
+        if old in call.named:
+            edit.rename(call.named[old], new)
+    return edit.drop(call, call.named["unit"]) if "unit" in call.named else edit
 
 
 def _for_keyword(program: Program, call: Call, keyword: ast.keyword) -> Edit | None:
@@ -152,6 +190,11 @@ def _for_keyword(program: Program, call: Call, keyword: ast.keyword) -> Edit | N
         return edit.replace(
             keyword, "errorbar=", *(["None"] if program.literal(value) is False else level)
         )
+    if keyword.arg == "scale":
+        return edit.replace(keyword, "linewidth=2.7 * ", value)
+    if keyword.arg == "data2":
+        first = next(iter(call.node.args), None)
+        return edit.rename(keyword, "y").replace(first, "x=", first) if first else None
     if keyword.arg == "join":
         joins = program.literal(value) is not False
         return edit.drop(call, keyword) if joins else edit.replace(keyword, "linestyle='none'")

@@ -39,7 +39,7 @@ def _joins_points(call: Call) -> bool:
 def _tangle(x: Data, y: Data, named: bool) -> Certainty | None:
     """How sure it is that a line should have run from left to right."""
     across, up = x.numbers, y.numbers
-    if across is None or len(x.shape or ()) != 1 or not x.exact:
+    if across is None or (len(x.shape or ()) != 1 and x.form != "view") or not x.exact:
         order = date_order(x) if x.holds == "date" else x.order
         return "evident" if order == "unsorted" else None if order == "sorted" else "doubtful"
     steps = np.diff(across)
@@ -60,6 +60,23 @@ def _tangle(x: Data, y: Data, named: bool) -> Certainty | None:
 @rule("misdraws", "sort-line")
 def unsorted_line(program: Program) -> Iterator[Mistake]:
     """A line joins points whose x is not in order, so it doubles back."""
+    for call in program.named("df.plot"):
+        holder, index = call.table_node, getattr(call.owner, "index", None)
+        if (
+            holder
+            and index
+            and call.kind == "line"
+            and not call.has("x")
+            and _joins_points(call)
+            and index.holds in ("number", "date")
+        ):
+            made = program.call_of(program.origin(holder))
+            counted = made and made.method == "value_counts" and not made.has("sort")
+            if counted or _tangle(index, Data(""), named=True) == "evident":
+                why = "The index is not in order, so the line doubles back."
+                yield Mistake(
+                    holder, why, Edit("Sort by the index").append(holder, ".sort_index()")
+                )
     for call in program.named(*CURVES[:-1], "plt.fill_between", "plt.errorbar", "df.plot"):
         x, y = call.argument("x"), call.argument("y1" if call.name == "plt.fill_between" else "y")
         plain = call.panel and call.panel.projection == "" and call.kind in ("", "line")
@@ -97,6 +114,8 @@ def _sorted(program: Program, call: Call, x: ast.expr, y: ast.expr | None) -> Ed
         for node in nodes:
             edit.replace(getattr(node, "value", node), Fresh("ordered"))
         return edit
+    if y and program.data(x).form == "view":
+        return edit.replace(x, "*zip(*sorted(zip(", x).append(y, ")))")
     flat: list[Part] = [x] if len(program.data(x).shape or ()) == 1 else ["np.ravel(", x, ")"]
     edit.before(call.statement, Fresh("order"), " = np.argsort(", *flat, ")")
     for node in nodes:
@@ -122,7 +141,7 @@ def _bars(panel: Panel, name: str) -> list[Call]:
     )
 
 
-@rule("misdraws")
+@rule("misdraws", "group-bars", "stack-bars", "reveal-hidden-series", "mend-empty-plot")
 def bars_cover_bars(program: Program) -> Iterator[Mistake]:
     """Two sets of bars stand at the same places, so one hides the other."""
     for panel in program.panels():
@@ -198,7 +217,7 @@ def _sum_of(program: Program, nodes: list[ast.expr]) -> list[Part]:
     return parts
 
 
-@rule("misdraws")
+@rule("misdraws", "stack-bars", "reveal-hidden-series")
 def stack_skips_a_layer(program: Program) -> Iterator[Mistake]:
     """A layer of stacked bars stands on the layer below alone, not on the sum of all below."""
     for panel in program.panels():
@@ -218,7 +237,7 @@ def stack_skips_a_layer(program: Program) -> Iterator[Mistake]:
                     )
 
 
-@rule("misdraws")
+@rule("misdraws", "reveal-hidden-series")
 def histogram_covers_histogram(program: Program) -> Iterator[Mistake]:
     """Opaque histograms overlap, so one hides the other."""
     for panel in program.panels():

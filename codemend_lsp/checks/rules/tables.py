@@ -228,7 +228,7 @@ def text_in_numbers(program: Program) -> Iterator[Mistake]:
     """A mean, a correlation or a heatmap is made of a table that has columns of text."""
     for call in program.calls:
         table = call.owner if isinstance(call.owner, Table) else getattr(call.owner, "table", None)
-        if getattr(call.owner, "column", "") or not isinstance(table, Table):
+        if program.data(call.receiver).column or not isinstance(table, Table):
             table = None
         if call.name == "sns.heatmap":
             table = call.table

@@ -11,7 +11,7 @@ from codemend_lsp.checks.editing import Edit, Raw
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.rule import Mistake, rule
-from codemend_lsp.checks.wording import shown
+from codemend_lsp.checks.wording import along, having, shown
 
 _SHOWN = ("label", "s", "t", "text", "title", "xlabel", "ylabel")
 _SWALLOWED = re.compile(
@@ -164,7 +164,7 @@ def text_plus_number(program: Program) -> Iterator[Mistake]:
                     )
 
 
-@rule("raises", "mend-garbled-text")
+@rule("raises", "mend-garbled-text", "sns.heatmap@fmt")
 def number_format(program: Program) -> Iterator[Mistake]:
     """The format of a pie's percentages or a heatmap's numbers does not fit them."""
     for call in program.named("plt.pie", "df.plot"):
@@ -220,3 +220,48 @@ def number_format(program: Program) -> Iterator[Mistake]:
 
 def _first(value: object) -> object:
     return _first(value[0]) if isinstance(value, list | tuple) and value else value
+
+
+@rule("misdraws", "mend-garbled-text")
+def slash_for_backslash(program: Program) -> Iterator[Mistake]:
+    """A label has `/n` where a line break is meant."""
+    for _, node, source in _shown(program):
+        if (
+            not _is_raw(source)
+            and (better := re.sub(r"(?<![\d$^}])/n(?=[A-Z( ])", r"\\n", source)) != source
+            and "$" not in source
+        ):
+            yield Mistake(
+                node, "A line break is `\\n`.", Edit("Write it so").replace(node, Raw(better))
+            )
+
+
+@rule("misdraws")
+def labels_swapped(program: Program) -> Iterator[Mistake]:
+    """The label of each axis names what is drawn along the other."""
+    for panel in program.panels():
+        labels = [having(panel.calls, f"plt.{axis}label") for axis in "xy"]
+        if len(panel.drawn) != 1 or [len(calls) for calls in labels] != [1, 1]:
+            continue
+        call, texts = panel.drawn[0], [calls[0].node.args[:1] for calls in labels]
+        nodes = [call.argument(along(call, axis)) for axis in "xy"]
+        if not all([*nodes, *texts]):
+            continue
+        said = [_stems(str(program.literal(given[0]))) for given in texts]
+        drawn = [_stems(program.text(node)) for node in nodes if node]
+        if (
+            said[0] & drawn[1]
+            and said[1] & drawn[0]
+            and not (said[0] & drawn[0] or said[1] & drawn[1])
+        ):
+            first, second = texts[0][0], texts[1][0]
+            edits = [Edit("Swap the labels").replace(first, second).replace(second, first)]
+            if nodes[0] and nodes[1] and not call.is_a("bars"):
+                edits.insert(
+                    0, Edit("Swap the data").replace(nodes[0], nodes[1]).replace(nodes[1], nodes[0])
+                )
+            yield Mistake(first, "This names what is drawn along the other axis.", *edits)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"[a-z]{4,}", text.lower())}

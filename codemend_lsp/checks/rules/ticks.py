@@ -172,7 +172,10 @@ def labels_as_ticks(program: Program) -> Iterator[Mistake]:
             elif data.holds == "text" and (places := _places(program, call.panel, axis, ticks)):
                 edit = Edit("Give the places first").prepend(call, *places)
                 yield Mistake(
-                    ticks, "The first argument is the places of the ticks, not their names.", edit
+                    ticks,
+                    "The first argument is the places of the ticks, not their names.",
+                    edit,
+                    effect="raises",
                 )
 
 
@@ -253,7 +256,7 @@ def _formats(
             )
 
 
-@rule("misdraws")
+@rule("misdraws", "y-fraction-percent", "x-fraction-percent", "mend-tick-labels")
 def percent_scale(program: Program) -> Iterator[Mistake]:
     """`PercentFormatter` takes 100 for the whole where the data are fractions, or the reverse."""
     for call, made, axis in tickers(program, "PercentFormatter"):
@@ -317,7 +320,7 @@ def plain_numbers_unfit(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-no-effect")
+@rule("misdraws", "mend-no-effect", "plt.grid")
 def grid_not_shown(program: Program) -> Iterator[Mistake]:
     """A bare `grid()` switches a grid off again, or a minor grid has no minor ticks."""
     ticked = re.search(
@@ -360,3 +363,27 @@ def grid_not_shown(program: Program) -> Iterator[Mistake]:
                 edit,
                 certainty="evident" if which == "minor" else "doubtful",
             )
+
+
+@rule("misdraws", "mend-tick-labels", "mend-garbled-text", "plt.minorticks_on")
+def minor_labels_remain(program: Program) -> Iterator[Mistake]:
+    """On a short logarithmic axis the minor ticks keep their labels, between those that are set."""
+    for axis in "xy":
+        for call in program.named(f"plt.{axis}ticks"):
+            ticks = call.data("ticks").numbers
+            short = ticks is None or 0 < ticks.max() <= 12 * ticks.min()
+            if (
+                call.panel
+                and call.has("ticks")
+                and is_logarithmic(call.panel, axis)
+                and short
+                and "minor" not in program.source.text.lower()
+            ):
+                edit = Edit("Drop the minor labels")
+                edit.after(call.statement, axes_of(call), f".{axis}axis.set_minor_formatter('')")
+                yield Mistake(
+                    call.node,
+                    "The minor ticks have labels too, between these.",
+                    edit,
+                    certainty="doubtful",
+                )

@@ -108,7 +108,12 @@ def unknown_value(program: Program) -> Iterator[Mistake]:
         options = _choices(call, parameter)
         for node, word in _texts(program, argument) if options else ():
             number = parameter.type == "fontsize" and re.match(r"\d", word)
-            if word in options or word.startswith(("$", "outside ")) or number:
+            if (
+                word in options
+                or word.startswith(("$", "outside ", "steps"))
+                or word == "normal"
+                or number
+            ):
                 continue
             any_case = (
                 parameter.name in ("value", "arg", "which", "style") and call.name[:3] == "plt"

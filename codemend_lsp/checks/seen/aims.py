@@ -16,4 +16,5 @@ class Aims(NamedTuple):
     only_complains: bool = False  # so that a repair starts from the script as it is
     spared: frozenset[str] = frozenset()  # the subjects of remedies that it forbids
     complaints: tuple[str, ...] = ()  # in the user's words
+    mends: bool = False  # it asks to repair whatever stops the script
     is_vague: bool = False  # one wish about the plot, which may be a complaint that was misread

@@ -1,0 +1,30 @@
+"""A request to repair a script that stops, where it may run. This runs the user's code."""
+
+from dataclasses import replace
+
+from codemend_lsp.assistant.asking import Answer
+from codemend_lsp.assistant.checking import runner_for
+from codemend_lsp.assistant.drawing import Drawing
+from codemend_lsp.assistant.rows import rows_of
+from codemend_lsp.assistant.source import Source
+from codemend_lsp.checks import mending
+from codemend_lsp.checks.checking import Setting
+from codemend_lsp.suggesting.mending import row_for, title_for
+
+_TRIED = 0.95  # the score of a repair after which the script runs
+
+
+def with_tried_repair(drawing: Drawing, source: Source, part: int, answer: Answer) -> Answer:
+    """If the script stops, puts first the repairs after which it runs."""
+    runner, joined = runner_for(drawing, source), drawing.trial(source, part, ()).joined
+    draw, first = runner(joined), answer.rows[0].origin if answer.rows else None
+    if not draw(()).failure or (first and not first.evidence and not draw(first.changes).failure):
+        return answer
+    setting = Setting(drawing.environment(source).versions, source.sources)
+    mended, repaired, _ = mending.mend(joined, setting, runner, lambda f: f.effect != "illegible")
+    changes = mending.changes_between(joined, mended)
+    if not repaired or draw(changes).failure:
+        return answer
+    row = row_for(mending.script_of(joined), repaired, title_for(repaired), changes, _TRIED)
+    others = [each for each in answer.rows if each.origin.changes != changes]
+    return replace(answer, rows=[*rows_of(source, [row]), *others], message=None)
