@@ -5,7 +5,7 @@ OLDEST := .cache/oldest
 SAMPLE ?= 1
 EDITORS := editors/vscode editors/nvim editors/others
 
-.PHONY: demo test lint corpus model eval sweep sweep-oldest releases soak bench vsix lint-editors test-editors screenshots
+.PHONY: demo test lint corpus model eval sweep sweep-oldest releases soak alarms bench vsix lint-editors test-editors screenshots
 
 # One stamp for each set of extras, so that a target installs only what it needs.
 $(VENV)/.installed-%: pyproject.toml
@@ -61,6 +61,10 @@ releases: $(VENV)/.installed-test
 soak: $(VENV)/.installed-train
 	test -f .cache/corpus/examples.jsonl || $(MAKE) corpus
 	$(BIN)/python -m training.soak
+
+alarms: $(VENV)/.installed-train
+	test -f .cache/corpus/examples.jsonl || $(MAKE) corpus
+	$(BIN)/python -m training.alarms
 
 bench: $(VENV)/.installed-test
 	$(BIN)/python -m training.benchmark

@@ -22,7 +22,7 @@ from codemend_lsp.features.sentences import of_call, of_keyword
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.suggester import Query, Suggester
-from codemend_lsp.suggesting.suspicions import asks_to_mend
+from codemend_lsp.suggesting.symptoms import asks_to_mend
 from codemend_lsp.syntax.lines import Lines
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.suspicions import ANY, ERROR, WARNING, beliefs_of
+from codemend_lsp.suggesting.symptoms import ANY, ERROR, WARNING, beliefs_of
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.tracebacks import quoted_error
 

@@ -4,43 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import chain, islice
+from itertools import chain
 
-from codemend_lsp.catalog.cookbook import recipes
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.symptoms import beliefs_of, mending_labels
 from codemend_lsp.understanding.intent import Intent
 
-ANY, ERROR, WARNING = "mend", "mend-error", "mend-warning"
-_WEIGHED, _FAINT = 12, 0.02
-_WEIGHTS = {Stance.DO: 1, Stance.COMPLAIN: 1, Stance.BACKGROUND: 0.3, Stance.ASK: 0.3}
+_FAINT = 0.02
 _LONGEST = 30_000  # characters; a longer script is checked only where a planner is asked to
 _WORTH_SHOWING = 0.3
-
-
-@cache
-def _mending() -> frozenset[str]:
-    return frozenset(name for name, recipe in recipes().items() if recipe.planner == "mend")
-
-
-def beliefs_of(intents: Sequence[Intent]) -> dict[str, float]:
-    """In each label as a symptom, strongest first. Any label is one where the user complains."""
-    beliefs: dict[str, float] = {}
-    for intent in intents:
-        for label, belief in islice(intent.actions.labels(), _WEIGHED):
-            if label in _mending() or intent.stance == Stance.COMPLAIN:
-                weighed = belief * _WEIGHTS.get(intent.stance, 0)
-                beliefs[label] = max(weighed, beliefs.get(label, 0))
-    return dict(sorted(beliefs.items(), key=lambda pair: -pair[1]))
-
-
-def asks_to_mend(intents: Sequence[Intent]) -> bool:
-    beliefs = beliefs_of(intents)
-    return sum(beliefs.get(label, 0) for label in (ANY, ERROR, WARNING)) > _WORTH_SHOWING
 
 
 def with_repair(
@@ -65,7 +41,7 @@ def _repair(query: Query, intents: Sequence[Intent]) -> Suggestion | None:
     further = (one for one in intents if one.stance == Stance.DO and not one.values.is_empty)
     if not beliefs or len(query.script.text) > _LONGEST:
         return None
-    if any(next(one.actions.labels())[0] not in _mending() for one in further):
+    if any(next(one.actions.labels())[0] not in mending_labels() for one in further):
         return None  # a repair alone would leave that wish undone
     from codemend_lsp.suggesting.mending import best_for
 

@@ -59,7 +59,7 @@ def read_cases():
 
 def pytest_generate_tests(metafunc):
     if "case" in metafunc.fixturenames:
-        metafunc.parametrize("case", read_cases(), ids=lambda case: case.place)
+        metafunc.parametrize("case", list(read_cases()), ids=lambda case: case.place)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from training.benchmark.checking import checking
 from training.benchmark.inputs import inputs
 from training.benchmark.magic import magic
 from training.benchmark.measuring import PATIENCE_S, Bench
@@ -35,5 +36,6 @@ with tempfile.TemporaryDirectory() as folder:
     print(table("Idle", idle))
     print(table("Previews, ms", bench.previews()))
     print(table("Tidying, ms", {"crowded figures": tidying()}))
+    print(table("Checking 1,000 files, ms", {"by reading": checking(Path(folder))}))
     print(table("Gallery, ms", {"thumbnail": bench.thumbnails()}))
     print(table("The Jupyter magic, ms", magic()))

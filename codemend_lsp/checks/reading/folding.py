@@ -20,6 +20,7 @@ import numpy as np
 from codemend_lsp.checks.reading.data import SEQUENCES, Data, known
 
 MOST_VALUES = 200_000  # in one result
+_MOST_STEPS = 16  # as an option: the order of a difference, an axis, the digits to round to
 _FUEL = 3_000_000  # values for one script
 
 _BUILTINS = "len range list tuple sorted min max abs round int float str".split()
@@ -169,6 +170,9 @@ class Folder:
             return Data("array", count=first.length if first else None)
         if first and first.form in ("view", "set"):
             return None
+        counts = [getattr(part, "value", 0) for part in (*given[1:], *named.values())]
+        if any(isinstance(count, int) and abs(count) > _MOST_STEPS for count in counts):
+            return None
         done = self.apply(getattr(np, name), given, named)
         if first and first.form == "series" and name in (*_ELEMENTWISE, "cumsum"):
             return replace(done or Data("", stated="number"), form="series", index=first.index)
@@ -187,7 +191,12 @@ class Folder:
         self._draws += 1
         method = {"randint": "integers", "random_sample": "random"}.get(name, name)
         draw = getattr(np.random.default_rng(self._draws), method)
-        drawn = self.apply(draw, given, named, _size(given, named, _RANDOM[name], 1))
+        pool = (
+            _size(given[:1], {}, 0, 1)
+            if name == "choice" and getattr(given[0] if given else None, "single", False)
+            else 0
+        )
+        drawn = self.apply(draw, given, named, max(pool, _size(given, named, _RANDOM[name], 1)))
         return drawn and replace(drawn, random=True, exact=drawn.exact and not drawn.single)
 
     def method(
