@@ -65,19 +65,16 @@ def findings(program: Program, setting: Setting, doubtful: bool = False) -> list
     found: dict[tuple[str, Span], Finding] = {}
     for rule in all_rules().values():
         setting.pause()
-        for mistake in () if rule.name in setting.ignored else _mistakes(rule, program):
-            if mistake.doubtful == doubtful and len(found) < MOST_FINDINGS:
-                for finding in reported(program.source, rule, mistake):
-                    found.setdefault((rule.name, finding.span), finding)
+        if rule.name in setting.ignored:
+            continue
+        try:
+            for mistake in rule.find(program):
+                if mistake.doubtful == doubtful and len(found) < MOST_FINDINGS:
+                    for finding in reported(program.source, rule, mistake):
+                        found.setdefault((rule.name, finding.span), finding)
+        except Exception:  # a fault in one check must not cost the findings of the others
+            log.exception("The check %s failed.", rule.name)
     return sorted(found.values(), key=lambda finding: finding.span)
-
-
-def _mistakes(rule: Rule, program: Program) -> list[Mistake]:
-    try:
-        return list(rule.find(program))
-    except Exception:  # a fault in one check must not cost the findings of the others
-        log.exception("The check %s failed.", rule.name)
-        return []
 
 
 def reported(source: Source, rule: Rule, mistake: Mistake) -> Iterator[Finding]:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from codemend_lsp.checks.checking import Setting, findings, is_switched_off, read
-from codemend_lsp.checks.errors import Site, learn, remedies
+from codemend_lsp.checks.errors import remedies
 from codemend_lsp.checks.finding import Finding, Repair
-from codemend_lsp.checks.reading.data import Table
 from codemend_lsp.checks.reading.program import Program
+from codemend_lsp.checks.sites import Site, learn, site_at
 from codemend_lsp.preview.results import Failure, Rendering
 from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.script.script import Script
@@ -25,18 +24,6 @@ NAMES = {
     "run-warning": "A plotting line gives a warning, or any line says that it is deprecated.",
 }
 _MOST_TRIES = 6  # runs for one message
-
-
-def site_at(program: Program, line: int) -> Site | None:
-    """The innermost statement on that line."""
-    around = [
-        node
-        for node in ast.walk(program.source.tree)
-        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
-    ]
-    tables = (program.thing(name) for name in program.nodes(ast.Name))
-    columns = {c: None for table in tables if isinstance(table, Table) for c in table.columns}
-    return Site(program, around[-1], tuple(columns)) if around else None
 
 
 def _with_tables(site: Site | None, drawn: Rendering) -> Site | None:

@@ -9,10 +9,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from codemend_lsp.checks.checking import Setting, all_rules, findings, read
-from codemend_lsp.checks.errors import Site, learn, remedies
+from codemend_lsp.checks.errors import remedies
 from codemend_lsp.checks.finding import Effect, Finding
 from codemend_lsp.checks.mending import changes_between, joined_of, mend
-from codemend_lsp.checks.running import site_at
+from codemend_lsp.checks.sites import Site, learn, site_at
 from codemend_lsp.planning.action import Action
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.unfit import Declined

@@ -37,11 +37,13 @@ class Case(NamedTuple):
     after: str
 
 
-def with_samples(code, both):
+def with_samples(code):
     needed = []
     for name, line in reversed(SAMPLES.items()):
         used = re.search(rf"(?<![\w.'\"]){name}\b(?![='\"])", "\n".join([code, *needed]))
-        own = re.search(rf"(?m)^\W? *(?:for )?[\w, (]*\b{name}\b[\w, ()]* (?:=|in) ", both)
+        own = re.search(
+            rf"(?m)^\W? *(?:for )?[\w, (]*\b{name}\b[\w, ()]* (?:=|in) (?!{name}\b)", code
+        )
         if used and not (own and line[:6] != "import"):
             needed.insert(0, line)
     return "".join(f"{line}\n" for line in needed)
@@ -53,7 +55,7 @@ def read_cases():
             header, *rows = block.rstrip("\n").split("\n")
             mark, check, bare = re.fullmatch(r"([?!]?) ?([\w-]+)( bare)?", header).groups()
             before, after = ("".join(f"{r[1:]}\n" for r in rows if r[:1] != s) for s in "+-")
-            head = "" if bare else with_samples(before + after, before)
+            head = "" if bare else with_samples(before + after)
             yield Case(f"{path.stem}-{number}-{check}", mark, check, head + before, head + after)
 
 

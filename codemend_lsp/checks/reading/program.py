@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ from codemend_lsp.checks.reading.walking import Walker
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.tables import Sources
 
+log = logging.getLogger(__name__)
 Node = TypeVar("Node", bound=ast.AST)
 
 
@@ -31,6 +33,9 @@ class Program:
             walker.walk()
         except RecursionError as error:
             raise Refusal("It is nested too deeply to be checked.") from error
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            log.exception("Reading the script failed.")
+            raise Refusal(f"A fault in CodeMend kept it from being checked: {error!r}.") from error
         self.calls, self.figures = walker.calls, walker.canvas.figures
         self.undefined, self.interactive = walker.undefined, walker.canvas.interactive
         self.is_bound = walker.is_bound

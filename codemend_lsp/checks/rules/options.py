@@ -133,9 +133,14 @@ def _old_arguments(
     if (
         call.name == "plt.errorbar"
         and call.data("fmt").form == "none"
-        and (node := call.argument("fmt"))
+        and (given_format := call.argument("fmt"))
     ):
-        yield node, "`fmt=None`", {"gone": (3, 0)}, Edit("Write 'none'").replace(node, "'none'")
+        yield (
+            given_format,
+            "`fmt=None`",
+            {"gone": (3, 0)},
+            Edit("Write 'none'").replace(given_format, "'none'"),
+        )
 
 
 @rule("misdraws", "plt.show", "mend-empty-plot")

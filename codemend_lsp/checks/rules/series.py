@@ -211,7 +211,9 @@ def _side_by_side(program: Program, bars: list[Call], side: str) -> Edit:
 
 
 def _sum_of(program: Program, nodes: list[ast.expr]) -> list[Part]:
-    parts: list[Part] = [part for node in nodes for part in (" + ", node)][1:]
+    parts: list[Part] = [nodes[0]]
+    for node in nodes[1:]:
+        parts += [" + ", node]
     if len(nodes) > 1 and program.data(nodes[0]).form not in ("array", "series"):
         parts[:1] = ["np.array(", nodes[0], ")"]
     return parts
