@@ -59,7 +59,7 @@ export class Controller {
       return;
     }
     this.server.retry();
-    this.server.useInterpreterOf(target.file.uri);
+    this.server.useSettingsOf(target.file.uri);
     await target.showBeside(panel.column);
     // A plot that needs no answer from the user leaves them the keyboard.
     panel.reveal(mode === "plot" && this.consent.permission(target) !== "unasked", target.column);
@@ -100,8 +100,9 @@ export class Controller {
     if (document === this.visit?.target.document) this.panel.dispose();
   }
 
-  interpreterChanged(): void {
-    this.server.useInterpreterOf(this.visit?.target.file.uri);
+  settingsChanged(): void {
+    this.server.useSettingsOf(this.visit?.target.file.uri);
+    this.visit?.plot.forget();
     this.refresh();
   }
 
@@ -131,7 +132,7 @@ export class Controller {
     old?.list?.close();
     if (kept) kept.plot.stop();
     else old?.plot.close();
-    if (place.file !== old?.target.file) server.useInterpreterOf(place.file.uri);
+    if (place.file !== old?.target.file) server.useSettingsOf(place.file.uri);
     kept?.target.follow(place);
     const target = kept?.target ?? place;
     const plot = kept?.plot ?? new Plot(server, panel, consent, target);

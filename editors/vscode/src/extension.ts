@@ -15,12 +15,12 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const restart = () => {
     server.restart();
-    controller.interpreterChanged();
+    controller.settingsChanged();
     void server.reportStatus();
   };
   const useNewInterpreter = () => {
     server.retry(); // the server may be installed beside it
-    controller.interpreterChanged();
+    controller.settingsChanged();
     void server.reportStatus();
   };
   const followPythonExtension = async () => {
@@ -48,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("codemend.server")) restart();
       else if (event.affectsConfiguration("codemend.interpreter")) useNewInterpreter();
+      else if (event.affectsConfiguration("codemend.ignore")) controller.settingsChanged();
     }),
     workspace.onDidGrantWorkspaceTrust(() => {
       restart();

@@ -52,13 +52,12 @@ export class Gallery implements List {
     this.text = query;
     this.searches.run(
       (token) => this.env.server.request("gallery", { query }, token),
-      ({ examples }) => {
+      ({ examples, message }) => {
         this.thumbnails.cancel();
         this.thumbnails = new vscode.CancellationTokenSource();
         this.examples = examples;
         this.active = 0;
-        const notice = examples.length ? null : "No example fits that.";
-        this.env.panel.show({ examples, request: query, active: 0, notice });
+        this.env.panel.show({ examples, request: query, active: 0, notice: message ?? null });
       },
     );
   }

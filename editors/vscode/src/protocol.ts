@@ -88,6 +88,7 @@ export interface Example {
   id: string;
   title: string;
   code: string;
+  needs: string[];
 }
 
 export interface Place {
@@ -121,7 +122,7 @@ export interface Requests {
   preview: [PreviewParams, PreviewResult];
   parts: [Place, { parts: Part[] }];
   look: [Place, { faults: Fault[] }];
-  gallery: [{ query: string }, { examples: Example[] }];
+  gallery: [{ query: string }, { examples: Example[]; message?: string | null }];
   "gallery/thumbnail": [{ id: string }, Image];
   "gallery/insert": [Place & { id: string }, { edit: WorkspaceEdit }];
   status: [object, { version: string; interpreter: string; problems: string[] }];

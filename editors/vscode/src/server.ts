@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { CancellationToken, LanguageClient } from "vscode-languageclient/node";
 import type { Requests } from "./protocol";
-import { interpreter, serverProgram } from "./settings";
+import { serverProgram, serverSettings } from "./settings";
 
 const CONFIGURE = "workspace/didChangeConfiguration";
 
@@ -38,10 +38,10 @@ export class Server {
     await this.client.then((client) => client.dispose()).catch(() => {});
   }
 
-  /** Each folder of a workspace may have its own. Later requests wait until it is sent. */
-  useInterpreterOf(file: vscode.Uri | undefined): void {
+  /** Each folder may have its own interpreter. Later requests wait until they are sent. */
+  useSettingsOf(file: vscode.Uri | undefined): void {
     this.client = this.client.then(async (client) => {
-      const settings = { codemend: { interpreter: await interpreter(file) } };
+      const settings = { codemend: await serverSettings(file) };
       if (client.isRunning()) await client.sendNotification(CONFIGURE, { settings });
       return client;
     });
@@ -67,7 +67,7 @@ export class Server {
       { command, args: ["server"], options: { cwd: homedir() } },
       {
         documentSelector: [{ language: "python" }],
-        initializationOptions: { interpreter: await interpreter() },
+        initializationOptions: await serverSettings(),
         outputChannel: this.log,
       },
     );

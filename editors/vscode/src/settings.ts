@@ -14,6 +14,8 @@ const settings = () => vscode.workspace.getConfiguration("codemend");
 
 export const visibleRows = () => settings().get("rows", 5);
 
+const ignoredChecks = () => settings().get<string[]>("ignore", []);
+
 export const checksSuggestions = () => settings().get("checkSuggestions", true);
 
 /** The Python extension's, which may run the workspace's programs to learn about them. */
@@ -27,12 +29,16 @@ export async function pythonEnvironments(): Promise<Environments | undefined> {
 }
 
 /** Null leaves the choice to the server. */
-export async function interpreter(file?: vscode.Uri): Promise<string | null> {
+async function interpreter(file?: vscode.Uri): Promise<string | null> {
   const setting = program("interpreter");
   if (setting) return setting;
   const selected = (await pythonEnvironments())?.getActiveEnvironmentPath(file).path;
   // With nothing selected, the Python extension gives the bare word "python".
   return selected && path.isAbsolute(selected) ? selected : null;
+}
+
+export async function serverSettings(file?: vscode.Uri) {
+  return { interpreter: await interpreter(file), ignore: ignoredChecks() };
 }
 
 export async function serverProgram(): Promise<string> {

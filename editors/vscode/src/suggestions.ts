@@ -212,7 +212,7 @@ export class Suggestions implements List {
       const ahead = NEIGHBOURS.flatMap((step) => this.rows[this.active + step]?.edit ?? []);
       plot.draw({ edit: row?.edit, ahead, withFaults: !this.isRequest && !this.pointed });
       if (row) target.revealEdit(row.edit);
-      if (row) this.check();
+      this.check(); // which may find a row where there is none
     } else plot.outdateUnlessOf(row?.edit);
     if (!row) {
       this.diffs.cancel();

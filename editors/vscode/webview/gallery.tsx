@@ -28,12 +28,12 @@ export function Gallery({ view, thumbnails }: { view: View; thumbnails: Thumbnai
   return (
     <>
       <div id="list" class="tiles" role="listbox" aria-label={`Examples for ${view.request}`}>
-        {examples.map(({ id, title }, index) => {
-          const thumbnail = thumbnails.get(id);
+        {examples.map(({ id, title, needs }, index) => {
+          const thumbnail = needs.length ? `Needs ${needs.join(" and ")}` : thumbnails.get(id);
           return (
             <Choice key={id} index={index} active={active}>
               {view.permission !== "untrusted" && (
-                <span class="thumbnail" data-example={id}>
+                <span class="thumbnail" data-example={needs.length ? undefined : id}>
                   {typeof thumbnail === "object" ? (
                     <img src={source(thumbnail)} alt="" />
                   ) : (

@@ -34,7 +34,7 @@ end
 
 function Gallery:search(text)
   self.queries:send("gallery", { query = text }, function(result)
-    self:show(result.examples, "No example fits that request.")
+    self:show(result.examples, result.message or "")
   end)
 end
 
@@ -59,8 +59,9 @@ local function fill(tile, example, is_active)
   end
   tile.id = id
   tile.channel:cancel()
-  pane:note(id and "Drawing…" or "")
-  if id then
+  local needs = example and example.needs[1] and "Needs " .. table.concat(example.needs, " and ")
+  pane:note(needs or id and "Drawing…" or "")
+  if id and not needs then
     tile.channel:send(
       "gallery/thumbnail",
       { id = id, pixels = pane:wanted_pixels() },

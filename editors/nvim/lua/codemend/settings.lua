@@ -4,6 +4,10 @@ local function is_text(value)
   return type(value) == "string" and value ~= ""
 end
 
+local function are_texts(value)
+  return vim.islist(value) and vim.iter(value):all(is_text)
+end
+
 local function one_of(...)
   local choices = { ... }
   return function(value)
@@ -16,6 +20,7 @@ local SETTINGS = {
   interpreter = { accepts = is_text, wants = "the path or name of a Python" },
   rows = { default = 5, accepts = one_of(unpack(vim.fn.range(1, 20))), wants = "from 1 to 20" },
   check = { default = true, accepts = one_of(true, false), wants = "true or false" },
+  ignore = { default = {}, accepts = are_texts, wants = "a list of checks' names" },
   pictures = {
     default = "auto",
     accepts = one_of("auto", "kitty", "blocks"),
@@ -49,7 +54,7 @@ function M.set(options)
 end
 
 function M.for_server()
-  return { interpreter = M.current.interpreter or vim.NIL }
+  return { interpreter = M.current.interpreter or vim.NIL, ignore = M.current.ignore }
 end
 
 M.set({})

@@ -38,7 +38,9 @@ function Suggestions.new(panel, pointed)
     self:write_details()
     self:check()
   end
+  self.is_checked = true -- there is no request yet
   self.queries = Channel.new(target.buffer, function(message)
+    self.is_checked = true
     self:show({ suggestions = {}, highlights = {}, scope = {}, message = message })
   end)
   local function warn(message)
@@ -84,9 +86,9 @@ function Suggestions:query(wanted)
   end)
 end
 
---- The picture that the user is waiting for goes first.
+--- The picture that the user is waiting for goes first. A check may find a row where there is none.
 function Suggestions:check()
-  local is_due = settings.current.check and self.rows[1] and not self.is_checked
+  local is_due = settings.current.check and not self.is_checked
   local is_busy = self.queries.pending or self.checks.pending or self.plot:is_busy()
   if is_due and not is_busy and self.plot:is_allowed() then
     self.checks:send("query", self:params(true), function(result)
