@@ -52,7 +52,7 @@ async def outline(server: Server, params: OutlineParams) -> Json:
         raise JsonRpcInvalidParams("params.data must be base64.") from None
 
     def draw() -> Json:
-        colour = params.color or "#1e90ff"
+        colour = params.color or "#7c00ff"
         drawn = pointing.outlined(png, params.outline, bool(params.solid), colour)
         return image(drawn, params.pixels)
 

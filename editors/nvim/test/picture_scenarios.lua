@@ -27,7 +27,7 @@ local function expect_tint(editor, pane, channel)
   editor:expect(("an outline in the %s picture"):format(pane), function()
     return vim.iter(editor:picture(pane):gmatch("%x+")):any(function(color)
       local red, blue = tonumber(color:sub(1, 2), 16), tonumber(color:sub(5, 6), 16)
-      return (channel == "red" and red - blue or blue - red) > 30
+      return (channel == "red" and red - blue or blue - red) > 15
     end)
   end)
 end

@@ -55,6 +55,11 @@ export class Plot {
     return this.consent.permission(this.target) === "allowed";
   }
 
+  /** The pictures are not the script's own, so they say nothing about an edit. */
+  get isHeld(): boolean {
+    return this.shown?.error?.held ?? false;
+  }
+
   draw(wanted: Wanted = {}): void {
     if (!this.isAllowed) return;
     this.stop();

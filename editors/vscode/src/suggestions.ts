@@ -170,7 +170,8 @@ export class Suggestions implements List {
     this.checks.run(
       async (token) => {
         await plot.settled(); // the picture that the user is waiting for goes first
-        if (token.isCancellationRequested || !panel.hasFocus || !plot.isAllowed) return undefined;
+        const isDue = panel.hasFocus && plot.isAllowed && !plot.isHeld;
+        if (token.isCancellationRequested || !isDue) return undefined;
         return server.request("query", { ...params, check: true }, token);
       },
       (checked) => {

@@ -212,6 +212,7 @@ export class Workbench {
       if (await box.isVisible()) await this.leaveList("Escape"); // an open list is not refreshed
       // Not by F1, which a webview that is still loading would swallow.
       await this.page.locator(".command-center-center").click();
+      await this.page.mouse.move(0, 0); // or its tooltip would cover the tabs
       await box.fill(typed);
       await row.waitFor({ timeout: PATIENCE_MS / 20 });
     });

@@ -90,7 +90,8 @@ end
 function Suggestions:check()
   local is_due = settings.current.check and not self.is_checked
   local is_busy = self.queries.pending or self.checks.pending or self.plot:is_busy()
-  if is_due and not is_busy and self.plot:is_allowed() then
+  local is_held = vim.tbl_get(self.plot, "result", "error", "held") -- no picture would be true
+  if is_due and not is_busy and not is_held and self.plot:is_allowed() then
     self.checks:send("query", self:params(true), function(result)
       self.is_checked = true
       -- A row that the user has moved to stays active, wherever it goes.
