@@ -77,7 +77,8 @@ def outcome_of(code: str) -> Outcome:
         with drawn(code) as drawing:
             digest = hashlib.sha256(repr(drawing.saved).encode())
             for figure in drawing.figures:
-                digest.update(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
+                # On matplotlib 3.8, `PdfPages` leaves a figure with a canvas that has no pixels.
+                digest.update(getattr(figure.canvas, "buffer_rgba", bytes)())
             return Outcome(picture=digest.hexdigest())
     except Exception as error:
         return Outcome(f"{type(error).__name__}: {error}".splitlines()[0])
