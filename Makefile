@@ -39,6 +39,7 @@ model: $(VENV)/.installed-train
 	$(BIN)/python -m training.phrasebook
 	$(BIN)/python -m training.model $(if $(FROM),minilm --start "$(FROM)") $(if $(PASSES),--passes $(PASSES))
 	cp .cache/models/minilm/* model/
+	$(BIN)/python -m training.charts
 	$(BIN)/python -m training.evaluation.calibration
 
 eval: $(VENV)/.installed-train

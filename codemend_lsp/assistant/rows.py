@@ -72,6 +72,7 @@ class Row:
 
     def data(self) -> dict[str, Any]:
         """For JSON, without the edits, whose form depends on who asks."""
+        drawn = self.origin.data
         return {
             "element": self.element,
             "kind": self.kind,
@@ -81,6 +82,7 @@ class Row:
             "unread": list(self.unread),
             "current": self.current,
             "count": self.count,
+            **({"data": {"table": drawn[0], "columns": list(drawn[1])}} if drawn else {}),
         }
 
 

@@ -91,3 +91,10 @@ class Chart:
     @property
     def keys(self) -> tuple[Key, ...]:
         return tuple(key for key in (self.x, self.colour, self.facet) if key)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that it reads."""
+        parts = (*self.keys, *self.measures, *self.filters)
+        others = (self.size, *(measure.other for measure in self.measures))
+        return tuple(dict.fromkeys([*(part.column for part in parts), *filter(None, others)]))

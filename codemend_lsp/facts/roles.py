@@ -24,8 +24,13 @@ def is_time(column: Column) -> bool:
 
 def is_few(column: Column) -> bool:
     """Whether its values make groups, as a number of bedrooms does."""
-    is_discrete = column.kind == "category" or (column.kind == "number" and not column.unique)
-    return is_discrete and 0 < column.distinct <= MOST_GROUPS
+    low, high = column.low, column.high
+    if isinstance(low, int | float) and isinstance(high, int | float):
+        is_count = column.whole and high - low <= MOST_GROUPS and not column.unique
+        return 0 < column.distinct <= MOST_GROUPS and (
+            is_count or column.filled >= 5 * column.distinct
+        )
+    return column.kind == "category" and 0 < column.distinct <= MOST_GROUPS
 
 
 def is_many(column: Column) -> bool:

@@ -46,6 +46,7 @@ class Column:
     missing: bool = False  # some cells are empty
     unique: bool = False  # no value occurs twice
     ascending: bool = False  # the rows are in its order
+    filled: int = 0  # of a column of numbers or dates: how many cells were seen
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -48,7 +48,8 @@ def pieces_of(tokenizer: Tokenizer, words: Sequence[tuple[str, int]]) -> Pieces:
     return found
 
 
-def check(folder: Path, *names: str) -> None:
+def check(folder: Path, *names: str) -> dict[str, Any]:
+    """Gives the manifest."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["labels"] != LABELS:
@@ -61,15 +62,19 @@ def check(folder: Path, *names: str) -> None:
             f"The chart reader in {folder} is missing or stale ({error}). "
             "Reinstall CodeMend, or train it again with `make model`."
         ) from error
+    return manifest
 
 
 class ChartTagger:
-    """It shares the ranker's tokeniser, and the `rows` of its word table."""
+    """It shares the ranker's tokeniser, and the `rows` of its word table.
+
+    `own_words` are those that requests use whatever their table is.
+    """
 
     def __init__(
         self, folder: Path, tokenizer: Tokenizer, rows: Callable[[Sequence[int]], np.ndarray]
     ) -> None:
-        check(folder, GRAPH, artefacts.WORDS)
+        self.own_words = frozenset(check(folder, GRAPH, artefacts.WORDS)["words"].split())
         self._graph = artefacts.session(folder / GRAPH)
         self._tokenizer, self._rows = tokenizer, rows
 

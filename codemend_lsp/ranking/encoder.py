@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,13 +36,15 @@ class Encoder:
         weakref.finalize(self, self._table.close)
 
     def run(self, tokens: Tokens) -> Outputs:
-        rows = np.frombuffer(b"".join(map(self._row, tokens.ids)), np.uint8)
         inputs = {
             "tokens": np.array([tokens.ids]),
-            "words": rows.reshape(1, -1, self._width),
+            "words": self.rows(tokens.ids),
             "hints": np.array([tokens.hints]),
         }
         return Outputs(*(output[0] for output in self._graph.run(None, inputs)))
+
+    def rows(self, ids: Sequence[int]) -> np.ndarray:
+        return np.frombuffer(b"".join(map(self._row, ids)), np.uint8).reshape(1, -1, self._width)
 
     def _row(self, token: int) -> bytes:
         with self._seeking:

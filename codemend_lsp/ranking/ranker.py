@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking import artefacts
+from codemend_lsp.ranking.chart_tagger import ChartTagger
 from codemend_lsp.ranking.encoder import Encoder
 from codemend_lsp.ranking.labels import UNRELATED
 from codemend_lsp.ranking.parts import Part, last_break, parts_of
@@ -149,6 +150,10 @@ class Ranker:
         order = ((self.labels[index], float(likeness[index])) for index in np.argsort(-likeness))
         others = {*given, UNRELATED, *self.recipes}
         return [(label, value) for label, value in order if label not in others][:limit]
+
+    @cached_property
+    def chart_tagger(self) -> ChartTagger:
+        return ChartTagger(artefacts.shipped_folder(), self._tokenizer, self._encoder.rows)
 
     @cached_property
     def _vectors(self) -> np.ndarray:

@@ -25,6 +25,7 @@ class Suggestion:
     label: str = ""  # the action that it carries out
     count: int = 0  # uses in the corpus
     unread: tuple[str, ...] = ()  # the parts of the request that it does not do
+    data: tuple[str, tuple[str, ...]] | None = None  # the table that it draws, and which columns
 
 
 def distinct(suggestions: Iterable[Suggestion]) -> Iterable[Suggestion]:

@@ -94,9 +94,8 @@ class Suggester:
         if cause := other_library(query):
             raise Declined(cause)
         intents = self.intents(query)
-        wishes = [intent for intent in intents if intent.is_wish]
         figure = intents[0].target.figure
-        is_aimed = any(wish.names_series for wish in wishes)
+        is_aimed = any(one.names_series for one in intents if one.is_wish)
         if first := unpacked(query.script, figure) if figure and is_aimed else ():
             for row in self._rows(query.after(first)):
                 changes = composed(query.script.text, first, row.changes)
@@ -104,7 +103,16 @@ class Suggester:
         elif not query.request.strip():
             unasked = likely_changes if query.pointed else next_steps
             yield from unasked(self._ranker, query, intents[0])
-        elif len(wishes) > 1:
+        elif {"pandas", "seaborn"} & query.script.modules.keys() or query.sources.live:
+            from codemend_lsp.suggesting.charts import with_charts  # few other scripts need it
+
+            yield from with_charts(self._for_wishes(query, intents), query, intents, self.suggest)
+        else:
+            yield from self._for_wishes(query, intents)
+
+    def _for_wishes(self, query: Query, intents: Sequence[Intent]) -> Iterator[Suggestion]:
+        wishes = [intent for intent in intents if intent.is_wish]
+        if len(wishes) > 1:
             yield from Combiner(self._ranker, query, wishes, _kept(intents)).suggestions()
         elif wishes:
             yield from self._for_one(query, wishes[0], _kept(intents))

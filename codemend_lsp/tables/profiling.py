@@ -71,6 +71,7 @@ def profile(name: str, cells: Sequence[Any], prefers_comma: bool = False) -> Col
         missing,
         len(distinct) == len(filled),
         all(a <= b for a, b in pairwise(filled)),
+        len(filled),
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from training.benchmark.charts import chart_times
 from training.benchmark.checking import checking
 from training.benchmark.inputs import inputs
 from training.benchmark.magic import magic
@@ -34,6 +35,7 @@ with tempfile.TemporaryDirectory() as folder:
     starts = {source.name: bench.start(source) for source in sources if source.starts}
     print(table(f"Our query against the peer's completion, median of {LEAST_TURNS} starts", starts))
     print(table("Idle", idle))
+    print(chart_times())
     print(table("Previews, ms", bench.previews()))
     print(table("Tidying, ms", {"crowded figures": tidying()}))
     print(table("Checking 1,000 files, ms", {"by reading": checking(Path(folder))}))

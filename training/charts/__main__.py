@@ -13,7 +13,7 @@ from training.charts.export import export
 from training.charts.fitting import fit
 
 parser = argparse.ArgumentParser(prog="python -m training.charts", description=__doc__)
-parser.add_argument("--steps", type=int, default=3200)
+parser.add_argument("--steps", type=int, default=2400)
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--out", type=Path, default=artefacts.shipped_folder())
 options = parser.parse_args()

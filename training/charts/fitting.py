@@ -11,13 +11,13 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from codemend_lsp.ranking.chart_labels import QUESTIONS, Role
+from codemend_lsp.ranking.chart_labels import QUESTIONS, Hint, Role
 from codemend_lsp.ranking.chart_tagger import pieces_of
 from codemend_lsp.understanding.charts.spelling import Names, units_in
 from training.charts.network import ChartNetwork
 from training.charts.requests import example
 
-BATCH = 32
+BATCH = 20
 _IGNORED = -100
 _COMMON_WORDS = (2000, 9000)  # their places in the vocabulary
 
@@ -39,6 +39,10 @@ def instance(tokenizer: Tokenizer, random: Random) -> Instance:
         roles[first] = by_character[unit.span.end - 1] or by_character[unit.span.start]
         if unit.hint and random.random() < 0.1 and roles[first]:
             ids[first] = random.randrange(*_COMMON_WORDS)  # a column may be called anything
+        elif unit.hint and random.random() < 0.15:
+            hints[first] = int(unit.hint & ~Hint.WHOLE) * (
+                random.random() < 0.6
+            )  # as for a synonym
     plain = [at for at in firsts if roles[at] == Role.PLAIN and roles[at - 1] <= Role.PLAIN]
     if plain and random.random() < 0.15:  # people use words that no wording has
         at = random.choice(plain)
@@ -78,14 +82,17 @@ def fit(tokenizer: Tokenizer, steps: int, seed: int) -> ChartNetwork:
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    loss_of = nn.CrossEntropyLoss(ignore_index=_IGNORED)
+    # Most words are plain, and those of conditions are rare.
+    weights = [0.5 if role == Role.PLAIN else 2 if role >= Role.KEPT else 1 for role in Role]
+    role_loss = nn.CrossEntropyLoss(torch.tensor(weights), ignore_index=_IGNORED)
+    loss_of = nn.CrossEntropyLoss()
     progress, usual = tqdm(range(steps), "chart reader", mininterval=10), 0.0
     for _, batch in zip(progress, batches(tokenizer, Random(seed)), strict=False):
         ids, hints, roles, answers = zip(*batch, strict=True)
         tokens = _padded(ids)
         by_piece, *by_question = network(tokens, _padded(hints), (tokens != 0).float())
-        loss = 4 * loss_of(by_piece.transpose(1, 2), _padded(roles, _IGNORED))
-        loss += sum(map(loss_of, by_question, torch.tensor(answers).T)) / 2
+        loss = 4 * role_loss(by_piece.transpose(1, 2), _padded(roles, _IGNORED))
+        loss += sum(map(loss_of, by_question, torch.tensor(answers).T))
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2)

@@ -39,7 +39,7 @@ class ChartNetwork(nn.Module):
             hidden = layer(hidden, None if unseen is None else unseen[:, None, None, :])
         # One word is enough to answer a question, wherever it stands.
         votes = self.answers(hidden) + (0 if unseen is None else unseen[..., None])
-        answers = votes.amax(1).split([len(options) for options in QUESTIONS.values()], 1)
+        answers = votes.logsumexp(1).split([len(options) for options in QUESTIONS.values()], 1)
         return [self.roles(hidden), *answers]
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, QUESTIONS, Role
 from training.charts.slots import Misfit, Slots
-from training.charts.tables import FOLDER, Subject, invented
+from training.charts.tables import FOLDER, Subject, fillers, invented
 
 _CHOICE = re.compile(r"\[([^][]*)\]")
 _PART = re.compile(r"<([\w-]+)>|\{(\w+)([:=][^}]+)\}| ?@(\w+)=(\w+)")
@@ -73,6 +73,18 @@ def rules() -> dict[str, list[Block]]:
                 )
             )
     return dict(found)
+
+
+def own_words() -> list[str]:
+    """Those of the wordings themselves, which say nothing of any table."""
+    wordings = (text for blocks in rules().values() for block in blocks for text in block.wordings)
+    filled = (
+        text
+        for kind, texts in fillers().items()
+        if kind not in ("before", "after")
+        for text in texts
+    )
+    return sorted(set(re.findall("[a-z]+", _PART.sub(" ", " ".join([*wordings, *filled])).lower())))
 
 
 def _alternatives(line: str) -> list[str]:

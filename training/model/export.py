@@ -72,19 +72,19 @@ class _Scoring(nn.Module):
 def export(model: Bimodal, space: Space, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     tokens = torch.ones(1, 5, dtype=torch.long)
-    encoder = _quantised(
+    encoder = quantised(
         _Reading(model.reader),
         {"tokens": tokens, "hints": tokens * 0},
         {"tokens": {1: "length"}, "hints": {1: "length"}},
     )
-    (folder / artefacts.WORDS).write_bytes(_take_word_table(encoder))
-    _write_fused(encoder, folder / artefacts.ENCODER)
-    scorer = _quantised(
+    (folder / artefacts.WORDS).write_bytes(take_word_table(encoder))
+    write_fused(encoder, folder / artefacts.ENCODER)
+    scorer = quantised(
         _Scoring(model.scorer),
         {"request": torch.ones(1, model.reader.encoder.width), "context": torch.arange(3)},
         {"context": {0: "size"}},
     )
-    _write_fused(scorer, folder / artefacts.SCORER)
+    write_fused(scorer, folder / artefacts.SCORER)
     (folder / artefacts.SAMPLES).write_text(json.dumps(list(_samples(model, space))), "utf-8")
     model.reader.encoder.tokenizer.save(str(folder / artefacts.TOKENIZER), pretty=False)
     vectors = model.scorer.vectors().detach().numpy()
@@ -105,7 +105,7 @@ def export(model: Bimodal, space: Space, folder: Path) -> None:
     (folder / artefacts.MANIFEST).write_text(json.dumps(manifest, separators=(",", ":")), "utf-8")
 
 
-def _quantised(
+def quantised(
     module: nn.Module, inputs: dict[str, Tensor], sizes: dict[str, dict[int, str]]
 ) -> onnx.ModelProto:
     """Traced, and with 8-bit weights."""
@@ -131,7 +131,7 @@ def _quantised(
         return onnx.load(small)
 
 
-def _take_word_table(encoder: onnx.ModelProto) -> bytes:
+def take_word_table(encoder: onnx.ModelProto) -> bytes:
     """Afterwards the graph is given its tokens' rows of the table, as the input `words`."""
     graph = encoder.graph
     (lookup,) = (n for n in graph.node if n.op_type == "Gather" and n.input[1] == "tokens")
@@ -144,7 +144,7 @@ def _take_word_table(encoder: onnx.ModelProto) -> bytes:
     return onnx.numpy_helper.to_array(table).tobytes()
 
 
-def _write_fused(model: onnx.ModelProto, path: Path) -> None:
+def write_fused(model: onnx.ModelProto, path: Path) -> None:
     """With every fusion that suits any processor, so that loading need make none."""
     fused = _optimised(model, _LEVELS.ORT_ENABLE_EXTENDED)
     used = {node.domain for node in fused.graph.node}

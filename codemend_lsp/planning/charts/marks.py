@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from codemend_lsp.facts.chart import Key
 from codemend_lsp.facts.roles import MOST_GROUPS, is_continuous
 from codemend_lsp.planning.charts.preparing import Rows, call
@@ -9,6 +11,7 @@ from codemend_lsp.planning.charts.wording import key_label, measure_label, value
 from codemend_lsp.rewriting.unfit import Unfit
 
 _FLAT_LABELS = 48  # characters of tick labels that fit side by side
+_BINS = 20
 _CROWD = 1000  # rows, from which points are drawn small
 
 
@@ -21,10 +24,22 @@ def legend_title(rows: Rows) -> str | None:
     return label(key_label(rows.chart.colour)) if rows.chart.colour else None
 
 
+def has_many_colours(rows: Rows) -> bool:
+    """More than matplotlib's usual ten, which it would repeat."""
+    key = rows.chart.colour
+    if key is None or rows.chart.top or key.bins:
+        return False
+    is_listed = any(kept.column == key.column and kept.test == "in" for kept in rows.chart.filters)
+    if key.period:
+        return key.period not in ("year", "weekday")
+    return rows.column(key.column).distinct > 10 and not is_listed
+
+
 def is_scale(rows: Rows) -> bool:
     """Whether colour shows an amount, not a group."""
     key = rows.chart.colour
-    return key is not None and key == Key(key.column) and is_continuous(rows.column(key.column))
+    is_plain = key is not None and key == Key(key.column) and not rows.chart.aggregate
+    return key is not None and is_plain and is_continuous(rows.column(key.column))
 
 
 def has_short_labels(rows: Rows) -> bool:
@@ -44,24 +59,44 @@ def of_summary(rows: Rows, data: str, is_wide: bool, ax: str) -> list[str]:
         if is_wide:
             raise Unfit
         return [call(f"{data}.plot.pie", autopct="'%.0f%%'", ylabel="''", ax=ax)]
+    plot = partial(call, colormap=has_many_colours(rows) and "'tab20'")
+    if rows.facet and is_wide:
+        plot = partial(plot, legend="False")
     if chart.mark == "bar":
         rotation = "0" if has_short_labels(rows) and not chart.sideways else None
         function = f"{data}.plot.bar{'h' * chart.sideways}"
-        lines = [call(function, stacked=chart.stacked and is_wide, rot=rotation, ax=ax)]
+        lines = [plot(function, stacked=chart.stacked and is_wide, rot=rotation, ax=ax)]
         lines += [f"{ax}.yaxis.set_inverted(True)"] * chart.sideways
     elif chart.mark == "area":
-        lines = [call(f"{data}.plot.area", stacked=None if chart.stacked else "False", ax=ax)]
+        lines = [plot(f"{data}.plot.area", stacked=None if chart.stacked else "False", ax=ax)]
     elif chart.mark == "point":
-        lines = [call(f"{data}.plot", style="'o'", ax=ax)]
+        lines = [plot(f"{data}.plot", style="'o'", ax=ax)]
     else:
         # A value between two gaps would not show without a marker.
         has_gaps = is_wide and chart.aggregate not in (None, "count", "sum", "distinct")
-        lines = [call(f"{data}.plot", marker="'.'" if has_gaps else None, ax=ax)]
+        lines = [plot(f"{data}.plot", marker="'.'" if has_gaps else None, ax=ax)]
     x = chart.x and rows.column(chart.x.column)
     if chart.mark != "bar" and x and x.whole and x.distinct <= MOST_GROUPS and not rows.categorical:
         lines.append(f"{ax}.locator_params(axis='x', integer=True)")
-    is_labelled = not chart.colour or rows.colour == chart.colour.column
-    return lines if is_labelled else [*lines, call(f"{ax}.legend", title=legend_title(rows))]
+    is_labelled = not chart.colour or (rows.colour == chart.colour.column and not _is_full(rows))
+    return lines if is_labelled else [*lines, *_legend(rows, ax)]
+
+
+def _is_full(rows: Rows) -> bool:
+    """Whether a legend inside would hide data wherever it went."""
+    return has_many_colours(rows) or (rows.chart.stacked and rows.chart.transform == "share")
+
+
+def _legend(rows: Rows, ax: str) -> list[str]:
+    outside = {"loc": "'upper left'", "bbox_to_anchor": "(1, 1)"} if _is_full(rows) else {}
+    return [] if rows.facet else [call(f"{ax}.legend", title=legend_title(rows), **outside)]
+
+
+def legend_of_panels(rows: Rows, fig: str, ax: str) -> list[str]:
+    if not rows.colour or is_scale(rows) or rows.chart.mark in ("heatmap", "box", "violin"):
+        return []
+    entries = f"*{ax}.get_legend_handles_labels()"
+    return [call(f"{fig}.legend", entries, title=legend_title(rows), loc="'outside right upper'")]
 
 
 def _heatmap(rows: Rows, data: str, ax: str) -> list[str]:
@@ -84,7 +119,7 @@ def shared_by_panels(rows: Rows) -> list[str]:
         if step := key.width:
             edges = f"np.arange({values}.min() // {step} * {step}, {values}.max() + {step}, {step})"
         else:
-            edges = f"np.histogram_bin_edges({values}.dropna(), bins={key.bins or 20})"
+            edges = f"np.histogram_bin_edges({values}.dropna(), bins={key.bins or _BINS})"
         return [f"{rows.local('edges')} = {edges}"]
     return []
 
@@ -100,13 +135,13 @@ def of_rows(rows: Rows, data: str, ax: str) -> list[str]:
         return draw(rows, data, ax, None)
     name, group = rows.local("name"), rows.local("group")
     # Every panel runs through all the groups, so that each keeps its colour.
-    body = [f"{group} = {group}[{group}[{rows.facet!r}] == {rows.local('panel')}]"] * bool(
-        rows.facet
-    )
+    in_panel = f"{group} = {group}[{group}[{rows.facet!r}] == {rows.local('panel')}]"
+    body = [in_panel] if rows.facet else []
     return [
+        *[f"{ax}.set_prop_cycle(color=plt.cm.tab20.colors)"] * has_many_colours(rows),
         f"for {name}, {group} in {rows.grouped(rows.colour)}:",
         *indented([*body, *draw(rows, group, ax, f"str({name})")]),
-        call(f"{ax}.legend", title=legend_title(rows)),
+        *_legend(rows, ax),
     ]
 
 
@@ -151,15 +186,14 @@ def _points(rows: Rows, data: str, ax: str, name: str | None) -> list[str]:
 
 def _histogram(rows: Rows, data: str, ax: str, name: str | None) -> list[str]:
     chart, values = rows.chart, f"{data}[{rows.x or rows.measures[0]!r}].dropna()"
+    bins = rows.local("edges") if shared_by_panels(rows) else (chart.x and chart.x.bins) or _BINS
+    percent = f"np.ones(len({values})) * 100 / max(1, len({values}))"
     return [
         call(
             f"{ax}.hist",
             values,
-            bins=rows.local("edges")
-            if shared_by_panels(rows)
-            else str((chart.x and chart.x.bins) or 20),
-            weights=chart.transform == "share"
-            and f"np.ones(len({values})) * 100 / max(1, len({values}))",
+            bins=bins,
+            weights=chart.transform == "share" and percent,
             cumulative=chart.transform == "running total",
             orientation=chart.sideways and "'horizontal'",
             alpha=name and "0.5",
@@ -184,7 +218,7 @@ def _stacked_histograms(rows: Rows, data: str, ax: str) -> list[str]:
     return [
         _samples(rows, data, column, rows.colour),
         drawn,
-        call(f"{ax}.legend", title=legend_title(rows)),
+        *_legend(rows, ax),
     ]
 
 

@@ -38,6 +38,13 @@ def call(function: str, *arguments: str, **keywords: object) -> str:
     return "\n    ".join([f"{function}(", *(f"{argument}," for argument in every)]) + "\n)"
 
 
+def assignment(name: str, chain: Sequence[str]) -> str:
+    line = f"{name} = {''.join(chain)}"
+    if len(line) <= _LINE or len(chain) == 1:
+        return line
+    return "\n    ".join([f"{name} = (", *chain]) + "\n)"
+
+
 def one_or_list(names: Sequence[str]) -> str:
     return repr(list(names) if len(names) != 1 else names[0])
 
@@ -52,9 +59,7 @@ class Rows:
         self.categorical = False  # some key is a pandas category
         self._columns = {column.name: column for column in (*table.index, *table.columns)}
         self._new: dict[str, str] = {}
-        used = {part.column for part in (*chart.keys, *chart.measures, *chart.filters)}
-        used |= {name for name in (chart.size, *(m.other for m in chart.measures)) if name}
-        if any(table.column(name) is None and name in self._columns for name in used):
+        if any(table.column(name) is None and name in self._columns for name in chart.columns):
             self.become(f"{self.name}.reset_index()")
         if tests := [self._test(kept) for kept in chart.filters]:
             masks = (

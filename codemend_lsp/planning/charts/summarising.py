@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from codemend_lsp.facts.chart import Chart
-from codemend_lsp.planning.charts.preparing import Rows, identifier, one_or_list
+from codemend_lsp.planning.charts.preparing import Rows, assignment, identifier, one_or_list
 from codemend_lsp.rewriting.unfit import Unfit
 
 _CYCLES = (None, "hour of day", "weekday", "month of year")
+_TRANSFORMED = {
+    "share": "shares", "running total": "running_total", "rolling mean": "smoothed",
+    "index": "indexed", "change": "change",
+}  # fmt: skip
 
 
 class Summary:
@@ -49,15 +53,14 @@ class Summary:
         return f"{indexed}[{one_or_list(rows.measures)}]" + ".sort_index()" * bool(runs_along)
 
     def finish(self, name: str, expression: str) -> list[str]:
-        """A step that needs its own input twice starts a new statement."""
+        """A step calls its input `@`. One that needs it twice starts a new statement."""
         steps = [f"@.unstack({self._fill})"] if self._rows.colour else []
-        lines = []
+        chains = [[expression]]
         for step in (*steps, *self._transformed(), *self._ordered()):
-            if step.count("@") > 1 and expression != name:
-                lines.append(f"{name} = {expression}")
-                expression = name
-            expression = step.replace("@", expression)
-        return [*lines, f"{name} = {expression}"]
+            if step.count("@") > 1:
+                chains.append([name])
+            chains[-1].append(step[1:].replace("@", name))
+        return [assignment(name, chain) for chain in chains]
 
     def _transformed(self) -> list[str]:
         chart = self._chart
@@ -138,9 +141,11 @@ def _method(chart: Chart) -> str:
 
 def _name_of(chart: Chart) -> str:
     if not chart.measures:
-        return "shares" if chart.transform == "share" else "counts"
+        return _TRANSFORMED.get(chart.transform or "", "counts")
     first = chart.measures[0]
     of = "values" if chart.measures[1:] or first.other else identifier(first.column, "values")
-    if chart.transform or not chart.aggregate:
-        return f"{of}_{identifier(chart.transform or 'series')}"
+    if chart.transform:
+        return _TRANSFORMED[chart.transform]
+    if not chart.aggregate:
+        return f"{of}_series"
     return f"{'total' if chart.aggregate == 'sum' else chart.aggregate}_{of.removeprefix('total_')}"

@@ -11,29 +11,17 @@ _GRIDS = {"scatter": "relplot", "line": "relplot", "hist": "displot"}
 
 def suits(chart: Chart, is_asked: bool) -> bool:
     """Summaries stay with pandas, whose result shows the numbers, unless seaborn is asked for."""
-    if (
-        chart.top
-        or chart.order
-        or chart.trend
-        or any(
-            key.period or key.bins
-            for key in chart.keys
-            if chart.mark != "histogram" or key is not chart.x
-        )
-    ):
+    is_histogram = chart.mark == "histogram"
+    keys = (key for key in chart.keys if not (is_histogram and key is chart.x))
+    if chart.top or chart.order or chart.trend or any(key.period or key.bins for key in keys):
         return False
-    if chart.mark == "histogram":
-        return True
+    if is_histogram or chart.transform:
+        return is_histogram
     if chart.mark in ("bar", "line"):
-        is_plain = chart.aggregate in ("sum", "mean", "median", "min", "max", None)
         is_counted = chart.mark == "bar" and not chart.measures
-        return (
-            is_asked
-            and bool(chart.x)
-            and not (chart.transform or chart.stacked)
-            and (is_plain or is_counted)
-        )
-    return chart.mark in ("point", "box", "violin") and not (chart.aggregate or chart.transform)
+        is_known = is_counted or chart.aggregate not in ("count", "distinct")
+        return is_asked and is_known and bool(chart.x) and not chart.stacked
+    return chart.mark in ("point", "box", "violin") and not chart.aggregate
 
 
 def drawn(rows: Rows, ax: str, across: int) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import calendar
 
 from codemend_lsp.facts.chart import Chart, Filter, Key, Measure
+from codemend_lsp.understanding.units import unit_in, unit_said
 
 _AGGREGATES = {
     "sum": "Sum of", "mean": "Mean of", "median": "Median of", "min": "Minimum of",
@@ -64,11 +65,12 @@ def value_label(chart: Chart) -> str:
     else:
         label = measures_label(chart)
     whole = f"each {key_label(chart.x)}" if chart.x and chart.colour else "the total"
+    step = (chart.x and chart.x.period) or "value"
     endings = {
         None: "",
         "share": f" (% of {whole})",
         "running total": " (running total)",
-        "rolling mean": f" (rolling mean of {chart.window})",
+        "rolling mean": f" (rolling mean of {chart.window} {step}s)",
         "index": " (first = 100)",
         "change": " (% change)",
     }
@@ -84,6 +86,9 @@ def measure_label(measure: Measure) -> str:
     label = (
         f"{measure.column} {measure.operator} {measure.other}" if measure.other else measure.column
     )
+    unit = unit_said(measure.unit) if measure.unit and not measure.other else None
+    if old := unit and unit_in(label, unit.kind):
+        return label[: old[1].start] + measure.unit + label[old[1].end :]
     return f"{label} ({measure.unit})" if measure.unit else label
 
 

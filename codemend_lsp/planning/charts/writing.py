@@ -96,7 +96,9 @@ def _of_rows(rows: Rows, ax: str, figure: list[str]) -> Code:
     groups, part, panel = map(rows.local, ("panels", "part", "panel"))
     steps.append(f"{groups} = {rows.grouped(rows.facet)}")
     body = marks.of_rows(rows, part, ax)
-    return Code(steps, _panels(rows, f"len({groups})", f"({panel}, {part})", groups, body), element)
+    is_regrouped = rows.colour and not marks.is_scale(rows) and chart.mark not in ("box", "violin")
+    target = f"({panel}, {'_' if is_regrouped else part})"
+    return Code(steps, _panels(rows, f"len({groups})", target, groups, body), element)
 
 
 def _by_seaborn(rows: Rows, ax: str, figure: list[str]) -> Code:
@@ -105,7 +107,7 @@ def _by_seaborn(rows: Rows, ax: str, figure: list[str]) -> Code:
     element = drawn.partition("(")[0]
     if not rows.facet:
         return Code(rows.lines, [*figure, drawn, *_labels(rows, ax, True)], element)
-    grid, labels = rows.local("grid"), _axis_labels(rows)
+    grid, labels = rows.local("grid"), _axis_labels(rows, True)
     drawing = [
         f"{grid} = {drawn}",
         f"{grid}.set_axis_labels({label(labels['x'])}, {label(labels['y'])})",
@@ -142,13 +144,13 @@ def _panels(rows: Rows, count: str, target: str, source: str, body: list[str]) -
     title = f"str({panel})" if is_named else f"{label(chart.facet.column + ' ')} + str({panel})"
     body = [*body, f"{ax}.set_title({title})", *_axis_calls(rows, ax, False)]
     lines += [f"{fig}, {axs} = {subplots}", f"for {ax}, {target} in zip({axs}.flat, {source}):"]
-    lines += indented(body)
+    lines += [*indented(body), *marks.legend_of_panels(rows, fig, ax)]
     if not is_row:
         lines += [f"for {ax} in {axs}.flat[{count}:]:", f"    {ax}.remove()"]
     return lines + [f"{fig}.suptitle({title})" for title in _titles(chart)]
 
 
-def _axis_labels(rows: Rows) -> dict[str, str]:
+def _axis_labels(rows: Rows, by_seaborn: bool) -> dict[str, str]:
     chart = rows.chart
     along, value = key_label(chart.x) if chart.x else "", value_label(chart)
     if chart.mark == "histogram":
@@ -156,7 +158,8 @@ def _axis_labels(rows: Rows) -> dict[str, str]:
         value = "% of rows" if chart.transform == "share" else value
     elif chart.mark == "heatmap" and chart.colour:
         value = key_label(chart.colour)
-    along = along[:1].upper() + along[1:] if chart.x and chart.x.period else along
+    elif chart.mark in ("box", "violin") and chart.colour and not by_seaborn:
+        along = " and ".join(filter(None, (along, key_label(chart.colour))))
     return {"x": value, "y": along} if chart.sideways else {"x": along, "y": value}
 
 
@@ -165,7 +168,7 @@ def _axis_calls(rows: Rows, ax: str, names_itself: bool) -> list[str]:
     if rows.chart.mark == "pie":
         return []
     given = (rows.x,) if names_itself and rows.chart.mark != "heatmap" else ()
-    labels = _axis_labels(rows).items()
+    labels = _axis_labels(rows, names_itself).items()
     return [
         f"{ax}.set_{axis}label({label(text)})"
         for axis, text in labels

@@ -56,7 +56,7 @@ def _of_column(test: Test, text: str, column: Column, table: Table) -> Iterator[
 def _of_time(test: Test, text: str, column: Column) -> Iterator[Filter]:
     year, quarter, month, day = _date_parts(text)
     if column.kind == "number" and year and not (quarter or month):
-        is_short = isinstance(column.high, int | float) and 50 <= column.high < 100
+        is_short = isinstance(column.high, int | float) and 50 <= column.high < 100 and year < 2000
         yield Filter(
             column.name, test, (year % 100 if is_short and "year" in column.name.lower() else year,)
         )
@@ -123,12 +123,15 @@ def merged(filters: Iterable[Filter]) -> tuple[Filter, ...]:
         found[same] = kept
     for (*same, test), low in list(found.items()):
         high = found.get((*same, "<="))
-        if (test == ">=" and high and len(str(low.values[0])) == len(str(high.values[0]))) or (
-            test == ">=" and high and not isinstance(low.values[0], str)
-        ):
+        if test == ">=" and high and _precision(low) == _precision(high):
             found[(*same, test)] = replace(low, test="between", values=low.values + high.values)
             del found[(*same, "<=")]
     return tuple(found.values())
+
+
+def _precision(kept: Filter) -> int:
+    """Of a date's text."""
+    return len(kept.values[0]) if isinstance(kept.values[0], str) else 0
 
 
 def leaves_nothing(kept: Filter, column: Column) -> bool:

@@ -59,8 +59,10 @@ def of_words(said: str, word: str) -> float:
         stem(short), stem(long), 1 + (len(short) > 7 and not _is_english(said))
     ):
         return _SLIP
+    if len(long) == 3 and sorted(short) == sorted(long) and not _is_english(said):
+        return _CONTRACTED
     shared = _shared_start(short, long)
-    is_abbreviation = not _is_english(short) or meaning > 0.15
+    is_abbreviation = not _is_english(short) or meaning > (0.15 if len(short) > 3 else 0.6)
     if (shared == len(short) > 2 and is_abbreviation) or shared >= max(5, 0.7 * len(short)):
         return _SHORTENED
     if len(short) > 3 and stem(short) in long and not _is_english(long):

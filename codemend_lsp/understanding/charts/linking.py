@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from codemend_lsp.facts.chart import Period
@@ -13,6 +14,8 @@ from codemend_lsp.ranking.meanings import ADDITIVE, meaning_of, vector_of
 from codemend_lsp.understanding.charts.likeness import by_meaning, known_form, likeness
 from codemend_lsp.understanding.charts.spelling import (
     Name,
+    Unit,
+    hint_of,
     joined,
     name_words,
     names_of,
@@ -20,6 +23,7 @@ from codemend_lsp.understanding.charts.spelling import (
 )
 
 LEAST = 0.3  # the score of the faintest link
+_HINTED = 0.66
 _MOST_VALUES = 600  # that are compared one by one, where none is spelt
 _PERIODS: dict[Period, str] = {
     "hour of day": "hour of day|hour of the day|time of day|time of the day",
@@ -130,6 +134,18 @@ def _value_score(text: str, said: Sequence[str], name: Name) -> float:
         return 1
     score = likeness(said, name.words)
     return min(0.9, score) if score > 0.78 else 0
+
+
+def with_loose_hints(units: Sequence[Unit], table: Table, own: Set[str]) -> list[Unit]:
+    """A typo or a synonym is hinted like a part of a name. `own` words never are."""
+
+    def hinted(unit: Unit) -> Unit:
+        is_open = not unit.hint and unit.text.isalpha() and unit.text not in own and unit.text[2:]
+        links = columns_for(unit.text, table) if is_open else []
+        close = (link for link in links if link.score >= max(_HINTED, links[0].score - 0.05))
+        return unit._replace(hint=reduce(or_, (hint_of(link.column) for link in close), unit.hint))
+
+    return list(map(hinted, units))
 
 
 def is_additive(column: Column) -> bool:

@@ -44,6 +44,11 @@ class Name:
     words: tuple[str, ...]
     value: str | None = None
 
+    @property
+    def is_one_of_many(self) -> bool:
+        """Among hundreds of titles, some spell any word by chance."""
+        return self.value is not None and is_many(self.column)
+
 
 def words_in(text: str) -> list[Word]:
     found = []
@@ -94,19 +99,19 @@ class Names:
         self.parts: dict[str, list[Name]] = defaultdict(list)
         for name in (*self.columns, *self.values):
             self.whole[joined(name.words)].append(name)
-            for run in _runs(name.words):
+            for run in () if name.is_one_of_many else _runs(name.words):
                 self.parts[joined(run)].append(name)
 
     def hint(self, words: Sequence[str]) -> Hint:
         if len(words) == 1 and (words[0] in SMALL_WORDS or not words[0][:1].isalpha()):
             return Hint(0)
         key, initials = joined(words), "".join(word[:1] for word in words)
-        whole = self.whole.get(key, [])
+        whole = [name for name in self.whole.get(key, ()) if not name.is_one_of_many]
         if len(words) > 2 and {words[0], words[-1]}.isdisjoint(SMALL_WORDS):
             whole = whole or [name for name in self.whole.get(initials, ()) if name.value is None]
         found = Hint.WHOLE if whole else Hint(0)
         for name in whole or self.parts.get(key, ()):
-            found |= Hint.VALUE if name.value is not None else _hint_of(name.column)
+            found |= Hint.VALUE if name.value is not None else hint_of(name.column)
         return found
 
 
@@ -121,7 +126,7 @@ def _runs(words: Sequence[str]) -> Iterator[Sequence[str]]:
     return (run for run in runs if len(run) < len(words))
 
 
-def _hint_of(column: Column) -> Hint:
+def hint_of(column: Column) -> Hint:
     if is_time(column):
         return Hint.TIME
     if column.kind == "number":

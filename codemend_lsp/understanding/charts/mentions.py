@@ -1,0 +1,195 @@
+"""Groups a request's tagged words into mentions, and finds what each may stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from math import exp
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from codemend_lsp.facts.chart import Filter, Operator, Test
+from codemend_lsp.facts.roles import is_continuous, is_many
+from codemend_lsp.facts.tables import Table
+from codemend_lsp.ranking.chart_labels import Hint, Role
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.charts.conditions import filters_for, latest
+from codemend_lsp.understanding.charts.linking import Link, chance, columns_for, period_in
+from codemend_lsp.understanding.charts.spelling import Unit, joined, name_words, names_of
+from codemend_lsp.understanding.numbers import number_in
+
+T = TypeVar("T")
+OPERANDS: dict[Role, Operator] = {
+    Role.DIVISOR: "/",
+    Role.SUBTRAHEND: "-",
+    Role.ADDEND: "+",
+    Role.FACTOR: "*",
+}
+AMOUNTS = (Role.MEASURE, Role.SIZE, *OPERANDS)
+KEYS = (Role.BY, Role.X, Role.Y, Role.COLOUR, Role.FACET)
+NUMBERS = (Role.TOP, Role.BINS, Role.WIDTH, Role.WINDOW)
+TESTS: dict[Role, Test] = {
+    Role.KEPT: "in", Role.DROPPED: "not in", Role.ABOVE: ">", Role.FROM: ">=", Role.BELOW: "<",
+    Role.UPTO: "<=",
+}  # fmt: skip
+_GLUE = frozenset("of the is are was were".split())  # may stand inside a mention
+_SHARPNESS = 22  # how much likelier a better link is: e to this, for each unit of score
+_FAINT = 0.04  # the least probability of a role that is tried
+_SPELT = 0.8  # the score from which a link is by spelling
+
+
+class Mention(NamedTuple):
+    text: str
+    span: Span
+    hint: Hint
+    roles: np.ndarray  # the probability of each
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One thing that a mention may stand for. With none of the last three, it found no place."""
+
+    role: Role
+    text: str
+    link: Link | None = None
+    filter: Filter | None = None
+    number: float | None = None
+
+
+def mentions_in(
+    request: str, units: Sequence[Unit], roles: np.ndarray, table: Table
+) -> list[Mention]:
+    """Neighbours with one role are one mention, unless they spell different names."""
+    runs: list[list[int]] = []
+    best = roles.argmax(1).tolist()
+    for index, unit in enumerate(units[: len(roles)]):
+        if roles[index, Role.PLAIN] > (0.97 if unit.hint else 0.8) and not _is_name(unit.hint):
+            continue
+        run = runs[-1] if runs and best[runs[-1][-1]] == best[index] else []
+        between = {each.text for each in units[run[-1] + 1 : index]} if run else set()
+        may_split = best[index] in (*AMOUNTS, *KEYS, *TESTS)
+        is_next = run and (not between or (may_split and between <= _GLUE))
+        if is_next and (not may_split or _agree([units[i] for i in run], unit, table, between)):
+            run.append(index)
+        else:
+            runs.append([index])
+    found = []
+    for run in runs:
+        span = Span(units[run[0]].span.start, units[run[-1]].span.end)
+        hint = units[run[0]].hint if len(run) == 1 else Hint(0)
+        if any(char.isalnum() for char in request[slice(*span)]):
+            found.append(Mention(request[slice(*span)], span, hint, roles[run].mean(0)))
+    return found
+
+
+def _is_name(hint: Hint) -> bool:
+    return Hint.WHOLE in hint and not hint & (Hint.NAMES | Hint.VALUE)
+
+
+def _agree(run: Sequence[Unit], unit: Unit, table: Table, between: Set[str]) -> bool:
+    names, hinted = names_of(table), [each for each in (*run, unit) if each.hint]
+    if between and any(period_in(name_words(each.text))[0] for each in (*run, unit)):
+        return False  # "month of birth date" is joined later, as a date and its period
+    keys = (joined(name_words(each.text)) for each in hinted)
+    spelt = [{*names.whole.get(key, ()), *names.parts.get(key, ())} for key in keys]
+    # "Patient age" is one name also where "patient" is a word of another.
+    is_qualified = Hint.WHOLE in unit.hint and not any(Hint.WHOLE in each.hint for each in run)
+    return len(spelt) < 2 or bool(set.intersection(*spelt)) or (is_qualified and not between)
+
+
+def parts_for(
+    mention: Mention, others: Sequence[Mention], table: Table
+) -> list[tuple[Part, float]]:
+    """With their probabilities, best first."""
+    roles = mention.roles.copy()
+    if _is_name(mention.hint):
+        roles[Role.BY] += 0.2 * roles[Role.PLAIN]  # a column's name is seldom there by chance
+        roles[Role.PLAIN] *= 0.6
+    found = [
+        (part, float(roles[role]) * share)
+        for role in map(Role, np.flatnonzero(roles > _FAINT).tolist())
+        for part, share in _as_role(role, mention, others, table)
+    ]
+    return sorted(found, key=lambda pair: -pair[1])
+
+
+def _as_role(
+    role: Role, mention: Mention, others: Sequence[Mention], table: Table
+) -> list[tuple[Part, float]]:
+    bare, text = Part(role, mention.text), mention.text
+    if role in NUMBERS:
+        return [(replace(bare, number=number_in(text)), 1)]
+    if role == Role.COUNTED:
+        return [(replace(bare, link=_counted(text, table) if mention.hint else None), 1)]
+    scored: list[tuple[Part, float, float]] = []
+    if role in TESTS or role == Role.LATEST:
+        filters = _filters(role, mention, others, table) if role in TESTS else latest(text, table)
+        scored = [(replace(bare, filter=kept), score, 1) for kept, score in filters]
+    elif role in (*AMOUNTS, *KEYS, Role.SORTED, Role.TESTED):
+        links = columns_for(text, table)
+        scored = [(replace(bare, link=link), link.score, _fit(role, link, text)) for link in links]
+    found = _shares(scored)
+    return [*found, (bare, 1 - sum(share for _, share in found))]
+
+
+def _counted(text: str, table: Table) -> Link | None:
+    """ "Orders" are rows beside "Order Value", but "papers" are those of "Papers Published"."""
+    said = set(name_words(text))
+    links = [
+        link
+        for link in columns_for(text, table)
+        if link.score == 1
+        or (link.score >= _SPELT and link.column.kind == "category")
+        or (text.endswith("s") and said <= set(name_words(link.column.name)))
+    ]
+    return max(links, key=lambda link: (link.score, link.column.distinct), default=None)
+
+
+def _shares(scored: Sequence[tuple[T, float, float]]) -> list[tuple[T, float]]:
+    """Rivals, each with a score and a fitness, share the chance that any is meant."""
+    weights = [fit * exp(_SHARPNESS * score) for _, score, fit in scored]
+    total = sum(weights)
+    shares = [
+        (one, chance(score) * weight / total)
+        for (one, score, _), weight in zip(scored, weights, strict=True)
+    ]
+    return sorted((pair for pair in shares if pair[1] > 0.01), key=lambda pair: -pair[1])[:4]
+
+
+def _fit(role: Role, link: Link, text: str) -> float:
+    column = link.column
+    if role in AMOUNTS:
+        return 1 if column.kind in ("number", "unknown") and not link.period else 0.01
+    if role in KEYS and is_continuous(column):
+        return 0.05 if role in (Role.COLOUR, Role.FACET) else 0.2 if text.endswith("s") else 0.4
+    return 0.5 if role in KEYS and is_many(column) else 1
+
+
+def _filters(
+    role: Role, mention: Mention, others: Sequence[Mention], table: Table
+) -> list[tuple[Filter, float]]:
+    """Of the column named nearest; without one, of whichever has the value, or of the measure."""
+    test, text = TESTS[role], mention.text
+
+    def distance(other: Mention) -> int:
+        after = other.span.start - mention.span.end
+        return (
+            after if 0 <= after < 3 else abs(other.span.end - mention.span.start) + 99 * (after > 0)
+        )
+
+    def of_column(roles: Sequence[Role]) -> list[tuple[Filter, float]]:
+        named = sorted((other for other in others if other.roles.argmax() in roles), key=distance)
+        links = columns_for(named[0].text, table)[:3] if named else []
+        return [
+            (kept, min(score, link.score))
+            for link in links
+            for kept, score in filters_for(test, text, table, link.column)
+        ]
+
+    is_bound = test not in ("in", "not in")
+    return (
+        of_column([Role.TESTED])
+        or filters_for(test, text, table)
+        or (of_column([Role.MEASURE]) if is_bound else [])
+    )

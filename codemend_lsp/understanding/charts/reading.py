@@ -1,0 +1,140 @@
+"""A request as ranked charts of the script's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import TypeVar
+
+from codemend_lsp.facts.chart import Chart
+from codemend_lsp.facts.tables import Table
+from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Hint
+from codemend_lsp.ranking.chart_tagger import ChartTagger
+from codemend_lsp.ranking.tokens import MOST_TOKENS
+from codemend_lsp.understanding.charts.composing import chart_of, next_best
+from codemend_lsp.understanding.charts.linking import with_loose_hints
+from codemend_lsp.understanding.charts.mentions import Part, mentions_in, parts_for
+from codemend_lsp.understanding.charts.sketching import sketch_of
+from codemend_lsp.understanding.charts.spelling import name_words, names_of, units_in
+
+T = TypeVar("T")
+_BEAM, _FAINT = 10, 0.02
+_BEST = 0.95  # even a chart that is read right may not be the one that was hoped for
+_NEXT_BEST = 0.3  # the most that another choice is worth, beside the first
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    chart: Chart | None  # None where nothing can be drawn
+    table: Table
+    score: float
+    unread: tuple[str, ...] = ()
+    looks: tuple[str, ...] = ()  # words that ask for what a chart does not say: "in red"
+    missing: tuple[Part, ...] = ()  # columns and values that the table lacks
+    seaborn: bool = False  # is asked for
+    is_named: bool = False  # the request says which mark
+    linked: int = 0  # how many columns and values it names
+    belief: float = 0  # that the words mean this, whether or not it can be drawn
+
+
+def readings(tagger: ChartTagger, request: str, tables: Sequence[Table]) -> list[Reading]:
+    """Best first."""
+    found = [
+        replace(reading, score=reading.score * weight, belief=reading.belief * weight)
+        for table, weight in _likely_tables(request, tables)
+        for reading in _of_table(tagger, request, table)
+    ]
+    return sorted(found, key=lambda reading: (reading.chart is None, -reading.score))
+
+
+def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Table, float]]:
+    """The one with most of its words. A tie goes to one that is named, then to one as read."""
+    said = f" {' '.join(name_words(request))} "
+
+    def merit(table: Table) -> tuple[float, bool, bool, bool]:
+        hints = [unit.hint for unit in units_in(request, names_of(table)) if unit.hint]
+        is_named = f" {' '.join(name_words(table.name))} " in said
+        spelt = sum(1 if hint & Hint.WHOLE else 0.6 for hint in hints)
+        return spelt + 0.5 * is_named, is_named, not table.summary, not table.parent
+
+    known = [table for table in reversed(tables) if table.columns or table.index]
+    if len(known) == 1:
+        yield known[0], 1
+        return
+    merits = sorted(
+        ((merit(table), table) for table in known), key=lambda pair: pair[0], reverse=True
+    )
+    for (best, table), (second, rival) in islice(pairwise(merits), 1):
+        yield table, 0.65 if best == second else 1
+        if second[0] > best[0] - 1 and not rival.summary:
+            yield rival, 0.6 if best == second else 0.4
+
+
+def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Reading]:
+    units = units_in(request, names_of(table))
+    hinted = with_loose_hints(units[:MOST_TOKENS], table, tagger.own_words)
+    tagging = tagger.tag([(unit.text, unit.hint) for unit in hinted])
+    mentions = mentions_in(request, units, tagging.roles, table)
+    questions = list(tagging.answers)
+    options: list[Sequence[tuple[object, float]]] = [
+        list(chances.items()) for chances in tagging.answers.values()
+    ]
+    options += [parts_for(mention, mentions, table) for mention in mentions]
+    cut = (request[units[len(tagging.roles)].span.start :],) if units[len(tagging.roles) :] else ()
+    found: dict[object, Reading] = {}
+    best: tuple[float, list[Part], dict[str, str]] | None = None
+    for chosen, probability in _likeliest(options):
+        answers = dict(zip(questions, map(str, chosen), strict=False))
+        parts = [part for part in chosen if isinstance(part, Part)]
+        one = _reading(parts, answers, table, probability * _BEST * (0.4 if cut else 1))
+        if one.chart and (best is None or one.score > best[0]):
+            best = one.score, parts, answers
+        same = found.setdefault((one.chart, one.unread), replace(one, score=0, belief=0))
+        found[one.chart, one.unread] = replace(
+            same, score=same.score + one.score, belief=same.belief + one.belief
+        )
+    if best:
+        for other in _other_choices(*best, table):
+            found.setdefault((other.chart, other.unread), other)
+    return (replace(one, unread=one.unread + cut) for one in found.values())
+
+
+def _reading(
+    parts: Sequence[Part], answers: Mapping[str, str], table: Table, score: float
+) -> Reading:
+    sketch = sketch_of(parts, answers, table)
+    chart = chart_of(sketch)
+    return Reading(
+        chart,
+        table,
+        score * sketch.weight,
+        tuple(sketch.unread),
+        tuple(sketch.looks),
+        tuple(sketch.missing),
+        answers["library"] == "seaborn",
+        answers["mark"] not in ("", *IMPLIED_MARKS),
+        sum(bool(part.link or part.filter) for part in parts),
+        score,
+    )
+
+
+def _other_choices(
+    score: float, parts: list[Part], answers: dict[str, str], table: Table
+) -> Iterator[Reading]:
+    sketch = sketch_of(parts, answers, table)
+    if chart := chart_of(sketch):
+        for place, choice in enumerate(next_best(sketch, chart)):
+            yield _reading(parts, answers | choice, table, score * _NEXT_BEST / (1 + place / 2))
+
+
+def _likeliest(options: Sequence[Sequence[tuple[T, float]]]) -> list[tuple[tuple[T, ...], float]]:
+    """The few likeliest ways to take one of each."""
+    beam: list[tuple[tuple[T, ...], float]] = [((), 1.0)]
+    for choices in options:
+        likely = [choice for choice in choices if choice[1] > _FAINT]
+        # What is too faint to try would mostly give the same chart.
+        spare = 1 + sum(chance for _, chance in choices if chance <= _FAINT) / 2
+        grown = [((*taken, one), p * chance * spare) for taken, p in beam for one, chance in likely]
+        beam = sorted(grown, key=lambda pair: -pair[1])[:_BEAM] or beam
+    return beam

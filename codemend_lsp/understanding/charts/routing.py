@@ -1,0 +1,113 @@
+"""Says how likely a request is to ask for a new chart of a table, and in which of its words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from codemend_lsp.catalog.cookbook import is_new_plot, recipes
+from codemend_lsp.facts.tables import Table
+from codemend_lsp.ranking.labels import UNRELATED, Tag
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.understanding.charts.reading import Reading, readings
+from codemend_lsp.understanding.charts.spelling import names_of, units_in
+from codemend_lsp.understanding.intent import Intent
+
+_CLEAR = 0.5
+# The recipes whose plots the grammar has too.
+_ALIKE = """
+    plt.plot several-lines line-per-group line-of-counts line-of-running-total area-chart
+    plt.stackplot plt.scatter points-per-group points-on-colour-scale bubble-chart points-with-fit
+    plt.bar plt.barh new-grouped-bars new-stacked-bars bars-of-counts plt.hist overlaid-histograms
+    plt.boxplot plt.violinplot several-boxes several-violins plt.pie pie-of-counts crosstab-heatmap
+    df.plot table-as-points table-as-bars table-as-horizontal-bars table-as-stacked-bars
+    sns.scatterplot sns.lineplot sns.barplot sns.boxplot sns.violinplot sns.histplot sns.countplot
+    horizontal-counts stacked-histogram-per-group facets-of-points facets-of-lines facets-of-bars
+    facets-of-boxes facets-of-violins facets-of-histograms facets-of-counts
+""".split()
+
+
+class Belief(NamedTuple):
+    """The ranking model's, in four kinds of action."""
+
+    chart: float
+    alike: float  # a recipe for a plot that the grammar has too, which would serve arrays
+    special: float  # a new plot that the grammar lacks, or nothing to do with plots
+    reshaping: float  # a change to what a plot shows
+
+
+class Asked(NamedTuple):
+    readings: list[Reading]
+    belief: Belief
+    further: tuple[str, ...]  # wishes to answer once the chart is there
+
+
+def belief_in(intent: Intent) -> Belief:
+    chances = intent.actions.probabilities
+    return Belief(*(float(chances[places].sum()) for places in _places(intent.actions.ranker)))
+
+
+@cache
+def _places(ranker: Ranker) -> tuple[list[int], ...]:
+    special = [
+        name
+        for name, recipe in recipes().items()
+        if is_new_plot(recipe.element) and any(not way.on for way in recipe.ways)
+    ]
+    reshaping = [name for name, recipe in recipes().items() if recipe.planner == "reshape"]
+    kinds = (["chart"], _ALIKE, sorted({*special, UNRELATED}.difference(_ALIKE)), reshaping)
+    return tuple([ranker.index[n] for n in labels if n in ranker.index] for labels in kinds)
+
+
+def of_wish(intent: Intent, tables: Sequence[Table]) -> list[Reading]:
+    return readings(intent.actions.ranker.chart_tagger, intent.wish.text, tables)
+
+
+def of_request(request: str, intents: Sequence[Intent], tables: Sequence[Table]) -> Asked:
+    """The ranking model may take "…, highest first" for a wish of its own, so parts are joined."""
+    beliefs = {intent: belief_in(intent) for intent in intents}
+    main = max(intents, key=lambda intent: beliefs[intent].chart + beliefs[intent].alike)
+    # After "a joint plot of a and b", words about its points ask for no scatter plot.
+    wishes = (one for one in intents if one.is_wish and not one.actions.unrelated)
+    first = next((one for one in wishes if sum(beliefs[one][:3]) > _CLEAR), main)
+    if first is not main and beliefs[first].special > _CLEAR:
+        return Asked([], beliefs[first], ())
+    drawing = [one for one in intents if beliefs[one].chart + beliefs[one].alike > _CLEAR]
+    if drawing[1:] and _are_separate([of_wish(intent, tables) for intent in drawing]):
+        others = (one.wish.text for one in intents if one.is_wish and one is not drawing[0])
+        return Asked(of_wish(drawing[0], tables), beliefs[drawing[0]], tuple(others))
+    tagger, further = main.actions.ranker.chart_tagger, []
+    found = readings(tagger, request, tables)
+    for intent in intents:
+        if found and intent is not main and _is_about_looks(intent, beliefs[intent], tables):
+            shorter = request.replace(intent.wish.text, " ", 1).strip(" ,;").removesuffix(" and")
+            without = readings(tagger, shorter, tables)
+            if without and not _adds_to(found[0], without[0]):
+                request, found = shorter, without
+                further += [intent.wish.text] * intent.is_wish
+    return Asked(found, beliefs[main], tuple(further))
+
+
+def _adds_to(whole: Reading, without: Reading) -> bool:
+    """As "horizontal" does, which the chart can be made with from the start."""
+    is_same_data = whole.chart and without.chart and whole.chart.columns == without.chart.columns
+    is_clean = len(whole.unread + whole.looks) <= len(without.unread + without.looks)
+    return bool(is_same_data and is_clean and whole.chart != without.chart)
+
+
+def _are_separate(each: Sequence[Sequence[Reading]]) -> bool:
+    """Each part names a mark, and the marks differ or each has all the columns that it needs."""
+    best = [found[0] for found in each if found and found[0].is_named and found[0].score > _CLEAR]
+    charts = [reading.chart for reading in best if reading.chart]
+    are_whole = all(chart.columns[1:] or chart.mark == "histogram" for chart in charts)
+    return len(charts) == len(each) and (are_whole or len({chart.mark for chart in charts}) > 1)
+
+
+def _is_about_looks(intent: Intent, belief: Belief, tables: Sequence[Table]) -> bool:
+    """Not about data: it names no column, but in a text to show, and is clearly another action."""
+    if sum(belief) > 1 - _CLEAR or next(intent.actions.labels())[1] < _CLEAR:
+        return False
+    texts = intent.wish.spans(Tag.TEXT)
+    units = (unit for table in tables for unit in units_in(intent.wish.text, names_of(table)))
+    return all(any(text.holds(unit.span.start) for text in texts) for unit in units if unit.hint)

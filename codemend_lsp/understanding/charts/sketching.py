@@ -1,0 +1,287 @@
+"""Sorts the parts of one reading into measures, keys and steps, as the columns' types allow."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from typing import Any
+
+from codemend_lsp.facts.chart import Filter, Key, Measure, Period
+from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_time
+from codemend_lsp.facts.tables import Column, Table
+from codemend_lsp.ranking.chart_labels import Role
+from codemend_lsp.understanding.charts.conditions import leaves_nothing, merged
+from codemend_lsp.understanding.charts.linking import Link, columns_for, is_additive, period_in
+from codemend_lsp.understanding.charts.mentions import AMOUNTS, KEYS, NUMBERS, OPERANDS, TESTS, Part
+from codemend_lsp.understanding.charts.spelling import name_words
+from codemend_lsp.understanding.numbers import number_in
+from codemend_lsp.understanding.units import Conversion, conversion
+
+_UNREAD = 0.45  # what a chart is worth for each thing asked that it leaves out
+_MISSING = 0.25  # and where that is a column or value that the table lacks
+
+
+@dataclass
+class Sketch:
+    """What a request says, before anything that it leaves open is chosen."""
+
+    table: Table
+    answers: dict[str, Any]  # to `QUESTIONS`
+    measures: list[Measure] = field(default_factory=list)
+    keys: list[Key] = field(default_factory=list)  # with no channel yet
+    x: Key | None = None
+    colour: Key | None = None
+    facet: Key | None = None
+    size: str | None = None
+    period: Period | None = None  # that a window counts
+    filters: tuple[Filter, ...] = ()
+    numbers: dict[Role, float] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+    looks: list[str] = field(default_factory=list)  # wishes that are not the grammar's
+    missing: list[Part] = field(default_factory=list)
+    weight: float = 1.0
+
+    @property
+    def is_summary(self) -> bool:
+        return self.answers["aggregate"] not in ("", "count")
+
+    @property
+    def is_course(self) -> bool:
+        """Whether it follows something along an axis."""
+        mark, transform = self.answers["mark"], self.answers["transform"]
+        return mark in ("line", "area", "trend") or (
+            transform not in ("", "share") and mark != "histogram"
+        )
+
+    def column(self, part: Key | Measure | Filter) -> Column:
+        every = (*self.table.columns, *self.table.index)
+        return next(column for column in every if column.name == part.column)
+
+    def is_continuous(self, key: Key) -> bool:
+        return is_continuous(self.column(key))
+
+    def groups(self, key: Key) -> int:
+        """How many it makes; 0 for a key whose steps are yet to be chosen."""
+        kept = (f for f in self.filters if f.column == key.column and f.test == "in")
+        is_stepped = self.column(key).kind == "date" or self.is_continuous(key)
+        return 0 if is_stepped else next((len(f.values) for f in kept), self.column(key).distinct)
+
+    def uses(self, column: str) -> bool:
+        keys = (*self.keys, self.x, self.colour, self.facet)
+        return any(key and key.column == column for key in keys)
+
+    def leave_out(self, text: str) -> None:
+        self.unread.append(text)
+        self.weight *= _UNREAD
+
+    def lack(self, part: Part) -> None:
+        self.missing.append(part)
+        self.unread.append(part.text)
+        self.weight *= _MISSING
+
+
+def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -> Sketch:
+    sketch = Sketch(table, dict(answers))
+    parts = _with_periods([part for part in parts if part.role != Role.PLAIN])
+    for part in parts:
+        if part.link:
+            _place(sketch, part, part.link)
+        else:
+            _place_unlinked(sketch, part)
+    for step in (_place_axes, _drop_repeats, _place_counted, _place_filters):
+        step(sketch, parts)
+    for part in parts:
+        _qualify(sketch, part)
+    return sketch
+
+
+def _key(link: Link) -> Key:
+    return Key(link.column.name, link.period)
+
+
+def _is_number(link: Link) -> bool:
+    return link.column.kind in ("number", "unknown")
+
+
+def _with_periods(parts: list[Part]) -> list[Part]:
+    """In "monthly sales by order date" and "yearly, over time", two mentions make one key."""
+    times = [(p, p.link) for p in parts if p.role in KEYS and p.link and is_time(p.link.column)]
+    times.sort(key=lambda pair: _is_only_time(*pair))
+    for (first, named), (second, loose) in combinations(times, 2):
+        is_same = second.role in (first.role, Role.BY) and not (named.period and loose.period)
+        if is_same and _is_only_time(second, loose):
+            period = named.period or (loose.period if named.column.kind == "date" else None)
+            joined = replace(first, link=named._replace(period=period))
+            return [joined if part is first else part for part in parts if part is not second]
+    return parts
+
+
+def _is_only_time(part: Part, link: Link) -> bool:
+    return link.score < 1 and period_in(name_words(part.text))[1] in ([], ("time",))
+
+
+def _place_unlinked(sketch: Sketch, part: Part) -> None:
+    if part.role == Role.OTHER:
+        sketch.looks.append(part.text)
+    elif part.role in NUMBERS and part.number and part.number > 0:
+        sketch.numbers[part.role] = part.number
+    elif part.role == Role.MEASURE and part.text.endswith("s") and not sketch.is_summary:
+        sketch.leave_out(part.text)  # perhaps the rows themselves, as in "houses by city"
+    elif part.role in (*AMOUNTS, *KEYS, *TESTS, Role.TESTED) and not part.filter:
+        sketch.lack(part)
+    elif part.role == Role.LATEST and not part.filter:
+        sketch.leave_out(part.text)
+
+
+def _place(sketch: Sketch, part: Part, link: Link) -> None:
+    role, name, measures = part.role, link.column.name, sketch.measures
+    if role in OPERANDS and _is_number(link):
+        if measures and not measures[-1].other:
+            measures[-1] = replace(measures[-1], operator=OPERANDS[role], other=name)
+        else:
+            sketch.leave_out(part.text)
+    elif role == Role.MEASURE and _is_number(link):
+        measures.append(Measure(name))
+    elif role == Role.SIZE and _is_number(link):
+        sketch.size = name
+    elif role == Role.COLOUR and not sketch.colour:
+        sketch.colour = _key(link)
+    elif role == Role.FACET and not sketch.facet:
+        sketch.facet = _key(link)
+    elif role in (*AMOUNTS, Role.BY, Role.COLOUR, Role.FACET):
+        # "Customers by region" counts rows, although they have a column of names.
+        is_rows = role == Role.MEASURE and is_many(link.column) and not sketch.answers["top"]
+        sketch.keys += [] if is_rows else [_key(link)]
+        sketch.weight *= 0.6 if role in AMOUNTS and link.score < 1 else 1
+
+
+def _place_axes(sketch: Sketch, parts: Sequence[Part]) -> None:
+    xs, ys = ([p.link for p in parts if p.role == role and p.link] for role in (Role.X, Role.Y))
+    mark = sketch.answers["mark"]
+    is_lying = (
+        mark == "bar" and xs and ys and is_continuous(xs[0].column) > is_continuous(ys[0].column)
+    )
+    if ys and mark == "heatmap":
+        sketch.colour = _key(ys.pop(0))
+    elif is_lying or (ys and ys[0].column.kind == "category"):
+        xs, ys, sketch.answers["sideways"] = ys, xs, "yes"
+    sketch.measures += [Measure(link.column.name) for link in ys if _is_number(link)]
+    keys = [_key(link) for link in (*xs, *(link for link in ys if not _is_number(link)))]
+    sketch.x, sketch.keys = next(iter(keys), None), keys[1:] + sketch.keys
+
+
+def _drop_repeats(sketch: Sketch, parts: Sequence[Part]) -> None:
+    """A column may be named twice, and the second time say which channel it has."""
+    linked = [(part, part.link) for part in parts if part.link]
+    for (first, one), (second, other) in combinations(linked, 2):
+        is_vague = min(one.score, other.score) < 1 and first.text != second.text
+        is_pair = Role.MEASURE in (first.role, second.role) and {first.role, second.role} <= {
+            *AMOUNTS,
+            Role.BY,
+        }
+        if is_vague and is_pair and _key(one) == _key(other):
+            sketch.weight *= 0.3  # other words likely mean another column
+    if sketch.colour in (sketch.x, None if sketch.answers["mark"] == "point" else sketch.facet):
+        sketch.colour = None
+    if sketch.facet == sketch.x:
+        sketch.facet = None
+    sketch.measures = list(dict.fromkeys(sketch.measures))
+    measured = [Key(measure.column) for measure in sketch.measures if not measure.other]
+    has_groups = any(not sketch.is_continuous(key) for key in (*sketch.keys, sketch.x) if key)
+    if sketch.colour in measured and sketch.colour and has_groups:
+        sketch.leave_out(f"colour by {sketch.colour.column}")
+        sketch.colour = None
+    placed = (sketch.x, sketch.colour, sketch.facet, *measured)
+    sketch.keys = [key for key in dict.fromkeys(sketch.keys) if key not in placed]
+
+
+def _place_counted(sketch: Sketch, parts: Sequence[Part]) -> None:
+    """What is counted is the rows, unless it is a column that makes groups or holds counts."""
+    answers = sketch.answers
+    for link in (part.link for part in parts if part.role == Role.COUNTED and part.link):
+        column, has_keys = link.column, bool(sketch.keys or sketch.x)
+        if sketch.uses(column.name):
+            continue
+        if answers["aggregate"] == "distinct" and has_keys:
+            sketch.measures = [Measure(column.name)]
+        elif is_continuous(column) and has_keys:
+            sketch.measures = sketch.measures or [Measure(column.name)]
+        elif answers["top"] and not has_keys:
+            sketch.keys.append(_key(link))
+        elif link.score == 1 and not is_many(column) and (is_few(column) or not has_keys):
+            sketch.keys[:0] = [] if column.unique else [_key(link)]
+    is_counted = any(part.role == Role.COUNTED for part in parts)
+    if (
+        answers["aggregate"] in (("distinct", "sum") if is_counted else ("distinct",))
+        and not sketch.measures
+    ):
+        answers["aggregate"] = "count"
+    if answers["aggregate"] == "count" and sketch.measures:
+        column = sketch.column(sketch.measures[0])
+        if (sketch.keys or sketch.x) and is_continuous(column):
+            is_plural = any(word.endswith("s") for word in name_words(column.name))
+            answers["aggregate"] = "sum" if is_plural or is_additive(column) else "count"
+            sketch.weight *= 0.7
+        else:
+            sketch.keys[:0] = [Key(measure.column) for measure in sketch.measures]
+            sketch.measures = []
+
+
+def _place_filters(sketch: Sketch, parts: Sequence[Part]) -> None:
+    is_known = sketch.table.complete
+    sketch.filters = merged(part.filter for part in parts if part.filter)
+    tested = {kept.column for kept in sketch.filters}
+    for part in parts:
+        if part.filter and is_known and leaves_nothing(part.filter, sketch.column(part.filter)):
+            sketch.lack(part)
+        is_idle = part.role == Role.TESTED and part.link and part.link.column.name not in tested
+        if is_idle and not sketch.missing:
+            sketch.leave_out(part.text)
+    for kept in [kept for kept in sketch.filters if kept.test == "in" and kept.values[1:]]:
+        if not sketch.uses(kept.column):  # values side by side are to be compared
+            sketch.keys.append(Key(kept.column, kept.part))
+        if is_known and not kept.part and set(kept.values) == set(sketch.column(kept).values):
+            sketch.filters = tuple(each for each in sketch.filters if each is not kept)
+
+
+def _qualify(sketch: Sketch, part: Part) -> None:
+    """The parts that say more about another."""
+    if part.role == Role.UNIT:
+        _convert(sketch, part.text)
+    elif part.role == Role.SORTED and part.link and sketch.uses(part.link.column.name):
+        sketch.answers["order"] = "name"
+    elif part.role == Role.SORTED and part.link:
+        if all(measure.column != part.link.column.name for measure in sketch.measures):
+            sketch.leave_out(part.text)
+    elif part.role == Role.WINDOW:
+        sketch.period = period_in(name_words(part.text))[0]
+
+
+def _convert(sketch: Sketch, unit: str) -> None:
+    multiple = number_in(f"1 {unit.removesuffix('s')}") or 1  # of "thousands"
+    scaled = Conversion(1 / multiple, 0, unit.lower()) if multiple > 1 else None
+    found = [conversion(measure.column, unit) or scaled for measure in sketch.measures]
+    if found and unit.lower().startswith(("percent", "%")):
+        _as_percentage(sketch)
+    elif found and all(found):
+        sketch.measures = [
+            replace(measure, factor=one.factor, offset=one.offset, unit=one.symbol)
+            for measure, one in zip(sketch.measures, filter(None, found), strict=True)
+        ]
+    else:
+        sketch.leave_out(unit)
+
+
+def _as_percentage(sketch: Sketch) -> None:
+    """Of the divisor. With none, of a column that is a total, or else of its own sum."""
+    measure = sketch.measures[0]
+    if not measure.other:
+        sketch.weight *= 0.6
+        totals = (link.column for link in columns_for("total", sketch.table) if link.score > 0.7)
+        whole = next((c for c in totals if c.name != measure.column and is_continuous(c)), None)
+        measure = replace(measure, operator="/", other=whole.name) if whole else measure
+    if measure.other:
+        sketch.measures[0] = replace(measure, factor=100, unit="%")
+    else:
+        sketch.answers["transform"] = "share"

@@ -1,0 +1,115 @@
+import shutil
+from itertools import islice
+
+import pytest
+
+from codemend_lsp.errors import Refusal
+from codemend_lsp.ranking import artefacts, chart_tagger
+from codemend_lsp.rewriting.change import apply_changes
+
+LOADING = (
+    'import matplotlib.pyplot as plt\nimport pandas as pd\n\ndf = pd.read_csv("ferries.csv")\n'
+)
+
+
+@pytest.fixture
+def rows(suggester, query):
+    return lambda *asked: list(islice(suggester.suggest(query(*asked)), 4))
+
+
+@pytest.fixture
+def mend(rows):
+    def mended(request, script):
+        return apply_changes(script.replace("‸", ""), rows(request, script)[0].changes)
+
+    return mended
+
+
+@pytest.mark.parametrize(
+    ("request_", "title"),
+    [
+        ("mean passengers by route, highest first", "Mean of Passengers by Route, highest first"),
+        ("how many sailings per vessel type?", "Number of rows by Vessel Type, as bars"),
+        ("revenue vs fuel cost by route", "Ticket Revenue against Fuel Cost, coloured by Route"),
+        ("monthly revenue", "Sum of Ticket Revenue by month of Sailing Date, as a line"),
+        ("sea temp by route", "Mean of Sea Temperature by Route"),
+        ("total pasengers for each country", "Sum of Passengers by Flag"),
+        ("top 5 captains by revenue", "Sum of Ticket Revenue by Captain, top 5"),
+        ("fuel cost histogram, one panel per route", "Histogram of Fuel Cost, a panel for each"),
+        ("median fuel cost by flag for dover", "Median of Fuel Cost by Flag, where Route is Dover"),
+        ("total revenue by route in 2022", "Sum of Ticket Revenue by Route, where the year"),
+        ("mean crossing time in hours by route", "Mean of Crossing Time"),
+    ],
+)  # fmt: skip
+def test_the_title_says_the_computation(rows, request_, title):
+    assert rows(request_)[0].title.startswith(title)
+
+
+def test_writes_a_short_chain_and_a_labelled_plot(mend):
+    assert mend("average passengers by route", LOADING) == LOADING + (
+        "\n"
+        'mean_passengers = df.groupby("Route")["Passengers"].mean()\n'
+        'fig, ax = plt.subplots(layout="constrained")\n'
+        "mean_passengers.plot.bar(rot=0, ax=ax)\n"
+        'ax.set_ylabel("Mean of Passengers")\n'
+        "plt.show()\n"
+    )
+
+
+def test_two_columns_that_fit_are_both_rows_and_neither_is_sure(rows):
+    first, second, *_ = rows("average rating by route")
+    assert {first.data[1][1], second.data[1][1]} == {"Comfort Rating", "Food Rating"}
+    assert first.score < 0.7
+
+
+def test_another_aggregate_comes_next(rows):
+    assert [row.title[:4] for row in rows("revenue by route")[:2]] == ["Sum ", "Mean"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        ("average snowfall by route", 'no column like "snowfall". It has Sailing Date, Route,'),
+        ("total revenue by route in 1995", 'No row of df has "1995" in Sailing Date.'),
+    ],
+)
+def test_declines_what_the_table_lacks(suggester, query, rows, request_, cause):
+    assert not rows(request_)
+    assert cause in suggester.why_nothing(query(request_))
+
+
+def test_finds_the_table_that_has_the_columns(rows):
+    script = LOADING + 'crew = pd.read_csv("crew.csv")\nbusy = df.nlargest(10, "Passengers")\n'
+    assert rows("mean pay by rank", script)[0].data == ("crew", ("Rank", "Salary"))
+    assert rows("total passengers by route", script)[0].data[0] == "df"
+
+
+def test_draws_on_an_empty_axes(mend):
+    script = LOADING + "fig, left = plt.subplots()\nplt.show()\n"
+    mended = mend("total revenue by route", script)
+    assert "ax=left)" in mended
+    assert mended.count("subplots") == mended.count("plt.show()") == 1
+
+
+def test_leaves_a_finished_figure_alone(mend):
+    script = LOADING + 'plt.hist(df["Passengers"])\nplt.show()\n'
+    mended = mend("bar chart of average fuel cost for each route", script)
+    assert mended.startswith(script)
+    assert mended.count("plt.show()") == 2
+
+
+def test_a_look_is_applied_to_the_new_chart(mend):
+    assert "log" in mend("total revenue by route on a log scale", LOADING)
+
+
+def test_uses_seaborn_only_where_the_script_does(mend):
+    request = "scatter of revenue and fuel cost coloured by route"
+    assert "sns." not in mend(request, LOADING)
+    assert 'hue="Route"' in mend(request, "import seaborn as sns\n" + LOADING)
+
+
+def test_a_stale_reader_is_refused(tmp_path):
+    shutil.copy(artefacts.shipped_folder() / chart_tagger.MANIFEST, tmp_path)
+    (tmp_path / artefacts.WORDS).write_bytes(b"another word table")
+    with pytest.raises(Refusal, match="make model"):
+        chart_tagger.check(tmp_path, artefacts.WORDS)
