@@ -56,7 +56,7 @@ async def query(server: Server, params: QueryParams, document: Document) -> Json
         bool(params.keep_scope),
         to_check=bool(params.check),
         pointed=params.pointed,
-        move_by=params.move_by and attrs.astuple(params.move_by),
+        move_by=attrs.astuple(params.move_by) if params.move_by else None,
     )
     server.warn_once(answer.warning)
     if params.check:
