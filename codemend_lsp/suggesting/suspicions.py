@@ -15,7 +15,7 @@ from codemend_lsp.suggesting.symptoms import beliefs_of, mending_labels
 from codemend_lsp.understanding.intent import Intent
 
 _FAINT = 0.02
-_LONGEST = 30_000  # characters; a longer script is checked only where a planner is asked to
+_LONGEST = 15_000  # characters; a longer script is checked only where a planner is asked to
 _WORTH_SHOWING = 0.3
 
 

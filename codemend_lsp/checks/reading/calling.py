@@ -185,7 +185,12 @@ def _of_object(state: Knowledge, made: Call, given: list[Any], named: dict[str, 
             return flattened(owner)
         state.escape([owner])
         return None
-    if isinstance(owner, Table) or getattr(owner, "form", "") in ("series", "index", "groups"):
+    if isinstance(owner, Table) or getattr(owner, "form", "") in (
+        "series",
+        "index",
+        "groups",
+        "dates",
+    ):
         return _of_pandas(state, made, given, named)
     if isinstance(owner, Data):
         if method not in CHANGING_METHODS:

@@ -11,7 +11,7 @@ from typing import Any
 from codemend_lsp.checks.reading import frames
 from codemend_lsp.checks.reading.calling import call
 from codemend_lsp.checks.reading.containers import flattened, item_of, mapping
-from codemend_lsp.checks.reading.data import Data, Table, known
+from codemend_lsp.checks.reading.data import DATE, Data, Table, known
 from codemend_lsp.checks.reading.folding import MOST_VALUES, weight
 from codemend_lsp.checks.reading.knowledge import Knowledge, library
 from codemend_lsp.checks.reading.things import Artist, Figure, Grid, Library, Local, Panel, Thing
@@ -34,7 +34,17 @@ def _parts(state: Knowledge, node: ast.AST) -> Thing:
         return Data("mask") if rows else None
     if not isinstance(node, ast.JoinedStr | ast.FormattedValue):
         state.escape(parts)
-    return Data("text") if isinstance(node, ast.JoinedStr) else None
+    return _formatted(state, node) if isinstance(node, ast.JoinedStr) else None
+
+
+def _formatted(state: Knowledge, node: ast.JoinedStr) -> Data:
+    """It may put a date together from numbers."""
+    fields = [part.value for part in node.values if isinstance(part, ast.FormattedValue)]
+    sample = "".join(
+        str(part.value) if isinstance(part, ast.Constant) else "01" for part in node.values
+    )
+    numeric = all(getattr(state.things.get(field), "form", "") == "number" for field in fields)
+    return Data("text", stated="date text" * bool(numeric and DATE.fullmatch(sample)))
 
 
 def _name(state: Knowledge, node: ast.Name) -> Thing:
@@ -64,7 +74,7 @@ def _attribute(state: Knowledge, node: ast.Attribute) -> Thing:
         owner.whole = False
         return Artist("Canvas")
     if getattr(owner, "form", "") == "series" and name == "dt":
-        return Artist("Dates")
+        return Data("dates", stated="date", count=getattr(owner, "length", None))
     if isinstance(owner, Figure) and name == "axes":
         return Data("list", item=Panel(owner, many=True))
     if isinstance(owner, Grid) and name in ("flat", "T"):

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import calendar
+import csv
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +17,7 @@ from codemend_lsp.facts import tables
 
 Arguments = Mapping[str, Any]
 REDUCTIONS = ("sum", "mean", "median", "min", "max", "std", "var", "count", "nunique", "size")
+_MISSING = ("", "NA", "N/A", "n/a", "NULL", "null", "None")
 _OTHER_ROWS = """head tail dropna query sample drop_duplicates nlargest nsmallest sort_values
 sort_index fillna ffill bfill interpolate""".split()
 _OTHER_COLUMNS = """melt pivot pivot_table merge join describe transpose select_dtypes astype round
@@ -91,9 +96,39 @@ def call(path: str, given: Sequence[Any], named: Arguments) -> Table | Data | No
         return Data(form, stated="date", count=first.length, order=date_order(first))
     if name == "to_numeric" and isinstance(first, Data) and first.form == "series":
         return Data("series", stated="number", count=first.length, index=first.index)
+    if name == "read_csv" and getattr(first, "form", "") == "file" and literal(first):
+        return _from_text(literal(first), named) if len(given) == 1 else Table()
     reads = name.startswith("read_") and name not in ("read_html", "read_pickle", "read_hdf")
     whole = not {"chunksize", "iterator", "sheet_name", "typ"} & set(named)
     return Table() if (reads and whole) or name in ("crosstab", "merge", "melt") else None
+
+
+def _from_text(text: str, named: Arguments) -> Table:
+    """A CSV file that is written out in the script."""
+    options = {name: literal(value) for name, value in named.items()}
+    separator, dates = options.pop("sep", ","), options.pop("parse_dates", [])
+    as_text = getattr(named.get("dtype"), "path", "") == "builtins.str" and not options.pop("dtype")
+    if options or not isinstance(dates, list) or separator not in (",", ";", "\t", "|"):
+        return Table()
+    header, *rows = [*filter(None, csv.reader(text.splitlines(), delimiter=separator))] or [[]]
+    if (
+        not rows
+        or any(len(row) != len(header) for row in rows)
+        or len({*header, ""}) <= len(header)
+    ):
+        return Table()
+    columns = {}
+    for name, cells in zip(header, zip(*rows, strict=True), strict=True):
+        column = as_series(known(list(cells)))
+        if name in dates:
+            column = Data("series", stated="date", count=len(rows), order=date_order(column))
+        elif not as_text:
+            with suppress(ValueError):
+                column = as_series(
+                    known([float("nan" if cell in _MISSING else cell) for cell in cells])
+                )
+        columns[name] = column
+    return Table(columns, True, None, len(rows))
 
 
 def date_order(dates: Data) -> str:
@@ -178,6 +213,8 @@ def method(
         return _table_method(owner, name, given, named)
     if owner.form == "groups":
         return _reduced(owner, name)
+    if owner.holds == "date" and (written := _written_dates(owner, name, given)):
+        return written
     if name in ("tolist", "to_list", "to_numpy", "copy"):
         form = {"to_numpy": "array", "copy": owner.form}.get(name, "list")
         listed = form == "list" and owner.known
@@ -203,12 +240,46 @@ def method(
     return None
 
 
+def _written_dates(dates: Data, name: str, given: Sequence[Any]) -> Data | None:
+    first = next(iter(given), None)
+    styles = {"month_name": "%B", "day_name": "%A", "strftime": literal(first)}
+    style = "%Y-%m-%d" if getattr(first, "path", "") == "builtins.str" else styles.get(name)
+    form = "index" if dates.form == "index" else "series"
+    names = {
+        "%B": calendar.month_name,
+        "%b": calendar.month_abbr,
+        "%A": calendar.day_name,
+        "%a": calendar.day_abbr,
+    }
+    if not isinstance(style, str):
+        return None
+    if style in names:
+        return Data(
+            form, stated="text", count=dates.length, spelling=sorted(filter(None, names[style]))
+        )
+    is_iso = re.fullmatch(r"%Y-%m-%d(?: %H:%M(?::%S)?)?", style)
+    return Data(form, stated="date text", count=dates.length) if is_iso else None
+
+
 def _table_method(
     table: Table, name: str, given: Sequence[Any], named: Arguments
 ) -> Table | Data | None:
     first = given[0] if given else None
     if name == "copy":
         return replace(table)
+    if name == "sample" and set(named) <= {"frac", "n", "random_state"}:
+        shuffled = table.blurred()
+        steady = {
+            k
+            for k, c in table.columns.items()
+            if c.order == "sorted" or (c.numbers is not None and len(set(c.numbers)) == c.length)
+        }
+        return replace(
+            shuffled,
+            columns={
+                k: replace(c, order="unsorted" * (k in steady)) for k, c in shuffled.columns.items()
+            },
+        )
     if name in _OTHER_ROWS and "axis" not in named:
         return table.blurred()
     if name == "groupby":

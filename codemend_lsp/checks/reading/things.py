@@ -125,7 +125,7 @@ def class_of(thing: Thing) -> str:
     if isinstance(thing, Artist):
         return thing.kind
     if isinstance(thing, Data):
-        return "Series" if thing.form == "series" else ""
+        return {"series": "Series", "dates": "Dates"}.get(thing.form, "")
     return (
         "DataFrame" if isinstance(thing, Table) else "Figure" if isinstance(thing, Figure) else ""
     )

@@ -57,6 +57,7 @@ class Walker(Knowledge):
 
     def _read_functions(self) -> None:
         outer, changed = self.names, changed_in(self.source.tree)
+        top = [call for call in self.calls if call.role != "style"]
         for function in self._postponed:
             own = stored_in(function)
             self.names = {}
@@ -72,6 +73,14 @@ class Walker(Knowledge):
                 self.names[name] = Binding(thing, function)
             self.unit, self.blocks = function, ()
             self.canvas.lose_track(spoil=False)
+            calls = self._functions.calls.get(function, [])
+            if (
+                len(calls) == 1
+                and [c for c in top if c.function or c is calls[0]] == calls
+                and calls[0] is top[-1]
+                and not calls[0].blocks
+            ):
+                self.canvas.end_all(None)  # the script's main function starts with no figure
             if isinstance(function, ast.Lambda):
                 self.statement = self.source.statement(function)
                 self.evaluate(function.body)

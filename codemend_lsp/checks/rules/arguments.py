@@ -101,6 +101,19 @@ def misplaced_argument(program: Program) -> Iterator[Mistake]:
                     given[-1], f"color={word[0]!r}, marker={word[1]!r}"
                 )
                 yield Mistake(given[-1], "`scatter` takes no short format.", edit)
+    for call, given, _ in _plain(program, "plt.hist"):
+        names, counts = (program.data(node) for node in [*given, None, None][:2])
+        if (
+            names.holds == "text"
+            and counts.holds == "number"
+            and names.length == counts.length
+            and not call.node.keywords
+        ):
+            yield Mistake(
+                call.node.func,
+                "Values that are counted already are bars.",
+                Edit("Use `bar`").rename(call.node.func, "bar"),
+            )
     for _, given, _ in _plain(program, "plt.pie"):
         if len(given) == 2 and program.data(given[1]).holds == "text":
             yield name_it(given[1], "labels", "the offsets of the slices")
@@ -140,6 +153,15 @@ def misplaced_argument(program: Program) -> Iterator[Mistake]:
                     [str(given[0].value).rstrip(), *(f"{{{text}}}" for text in texts)]
                 )
                 edit = Edit("Join them").replace(given[0], f"f'{fields}'").drop(call, *given[1:])
+            template = str(program.literal(given[0]))
+            if "{}" in template or re.search(r"%[\d.]*[dsf]", template):
+                head = ".format(" if "{}" in template else " % ("
+                edit = (
+                    Edit("Fill it in")
+                    .append(given[0], head, *listed(given[1:]), ")")
+                    .drop(call, *given[1:])
+                )
+                forms = ["text", "text"]
             is_size = (
                 forms[1] == "number" and isinstance(given[1], ast.Constant) and len(given) == 2
             )

@@ -31,6 +31,11 @@ _AXES_LEVEL = {
 _CLEARING = ("plt.clf", "plt.cla", "plt.close", "plt.show")
 
 
+def _own(figure: Figure) -> list[Call]:
+    """Without the `show` that all open figures share."""
+    return [call for call in figure.calls if call.name != "plt.show"]
+
+
 def _is_spare(program: Program, call: Call) -> bool:
     """Whether the statement makes a figure, and nothing needs its result."""
     name = held_in(call)
@@ -75,7 +80,7 @@ def own_figure(program: Program) -> Iterator[Mistake]:
         ):
             prepared = (
                 prepared.displaces
-                if len(prepared.calls) == 1 or prepared.displaces.panels[1:]
+                if len(_own(prepared)) == 1 or prepared.displaces.panels[1:]
                 else None
             )
         if not (maker and prepared and prepared.made and prepared.whole) or maker.has(
@@ -106,7 +111,7 @@ def _use_prepared(
     first = prepared.made
     assert first
     size = first.argument("figsize")
-    if len(prepared.calls) == 1 and _is_spare(program, first) and first.beside(maker):
+    if len(_own(prepared)) == 1 and _is_spare(program, first) and first.beside(maker):
         edit = Edit("Make one figure").remove(first.statement)
         if size and not maker.has("figsize", "height") and maker.name != "plt.matshow":
             _resize(edit, maker, size)
@@ -129,8 +134,8 @@ def _use_prepared(
             return None
         edit = Edit("Draw on that figure").set(maker, "ax", axes)
         return edit if maker.name.startswith("df.") else _as_axes_level(program, edit, maker)
-    early = [call.statement for call in prepared.calls]
-    if prepared.implicit and all(call.alone and call.beside(maker) for call in prepared.calls):
+    early = [call.statement for call in _own(prepared)]
+    if prepared.implicit and all(call.alone and call.beside(maker) for call in _own(prepared)):
         return Edit("Set these afterwards").move(early, maker.statement, after=True)
     return None
 
@@ -242,6 +247,13 @@ def split_figure(program: Program) -> Iterator[Mistake]:
             figure.drawn
         ) == len([c for c in figure.calls if c.role != "output"])
         one_key = having(figure.calls, "plt.legend", "plt.savefig") and not first.made.has("title")
+        alike = (
+            first.made.name == "df.plot"
+            and first.made.literal("x") == maker.literal("x") is not None
+        )
+        one_key = one_key or (
+            alike and having(figure.calls, "plt.title") and not first.made.has("title")
+        )
         edit = Edit("Draw on the same Axes").set(
             maker, "ax", named_axes(first.panels[0]) or "plt.gca()"
         )

@@ -161,6 +161,13 @@ def _rehoused(call: Call, keyword: ast.keyword, unknown: list[ast.keyword]) -> E
             if call.has(options)
             else edit.replace(keyword, f"{options}={{{name!r}: ", value, "}")
         )
+    if (
+        name in ("bold", "italic")
+        and call.function
+        and call.function.parameter("fontweight")
+        and getattr(value, "value", 0) is True
+    ):
+        return edit.replace(keyword, f"{'fontweight' if name == 'bold' else 'fontstyle'}={name!r}")
     if call.name == "plt.legend" and name in ("fontweight", "weight") and not call.has("prop"):
         return edit.replace(keyword, "prop={'weight': ", value, "}")
     if (

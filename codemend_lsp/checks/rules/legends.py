@@ -90,6 +90,16 @@ def legend_too_early(program: Program) -> Iterator[Mistake]:
 def legend_without_labels(program: Program) -> Iterator[Mistake]:
     """A legend is asked for, but nothing on its Axes has a label."""
     for call, panel in _automatic(program):
+        hidden = [
+            c
+            for c in panel.drawn
+            if re.match("_(?!nolegend|child|line)[A-Za-z]", str(c.literal("label")))
+        ]
+        if hidden and len(hidden) == len(panel.drawn):
+            edit = Edit("Drop the underscore")
+            for other in hidden:
+                edit.set(other, "label", repr(other.literal("label")[1:]))
+            yield Mistake(call.node, "A legend leaves out labels that start with `_`.", edit)
         if any(map(_may_be_labelled, panel.drawn)) or not panel.figure.drawn:
             continue
         why = "Nothing on these Axes has a `label`, so the legend is empty."

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from codemend_lsp.checks.editing import Edit
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import Call, Figure, Library
+from codemend_lsp.checks.reading.things import Call, Figure, Library, Local
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import can_move_up, having, outermost, spelt
 
@@ -331,3 +331,32 @@ def _undoes(later: Call, setting: Call) -> bool:
     index = getattr(later.owner, "index", None)
     renamed = setting.name == "plt.xlabel" and (later.has("x") or bool(index and index.column))
     return (turned and not later.has("rot")) or (renamed and not later.has("xlabel"))
+
+
+@rule("misdraws", "save-before-show", "mend-piled-up")
+def save_out_of_place(program: Program) -> Iterator[Mistake]:
+    """A figure is saved after the function that shows it, or after the loop that names it."""
+    for save in program.named("plt.savefig"):
+        suite = getattr(program.source.parent(save.statement), "body", [])
+        if not (save.alone and save.pyplot and save.statement in suite[1:]):
+            continue
+        before = suite[suite.index(save.statement) - 1]
+        called = program.call_of(getattr(before, "value", None))
+        helper = program.thing(called.node.func) if called else None
+        if isinstance(helper, Local) and not isinstance(helper.node, ast.Lambda):
+            last = helper.node.body[-1]
+            show = program.call_of(getattr(last, "value", None))
+            if show and show.name == "plt.show" and not (program.interactive or show.node.keywords):
+                edit = Edit("Show it after saving").move([last], save.statement, after=True)
+                why = f"`{helper.node.name}` has shown the figure, so this saves a blank one."
+                yield Mistake(
+                    save.node, why, edit if len(program.uses(helper.node.name)) == 1 else None
+                )
+        made = save.figure.made if save.figure else None
+        if isinstance(before, ast.For) and made and made.role == "create" and before in made.loops:
+            names = (node for node in ast.walk(save.node) if isinstance(node, ast.Name))
+            if any(program.binder(name) is before for name in names):
+                edit = Edit("Save in the loop").move([save.statement], before.body[-1], after=True)
+                yield Mistake(
+                    save.node, "This is after the loop, so it saves only the last figure.", edit
+                )

@@ -97,7 +97,7 @@ def _next_in_turn(call: Call, figure: Figure) -> Panel | None:
 
 @rule("misdraws", *_SYMPTOMS)
 def panel_used_twice(program: Program) -> Iterator[Mistake]:
-    """Two plots, each with its title, go to one panel while another stays empty."""
+    """Two plots go to one panel while another stays empty."""
     for figure in program.figures:
         cells = [
             call for call in having(figure.calls, "plt.subplot") if call.panel and not call.loops
@@ -132,6 +132,50 @@ def panel_used_twice(program: Program) -> Iterator[Mistake]:
                     yield Mistake(second.node, "This is the same panel as before.", edit)
         if figure.whole and figure.made and figure.made.name == "plt.subplots":
             yield from _retitled(figure)
+        yield from _left_empty(figure)
+
+
+def _left_empty(figure: Figure) -> Iterator[Mistake]:
+    """Of two Axes and two plots, the first has both."""
+    data = [call for call in figure.drawn if call.role == "draw"]
+    if (
+        not figure.whole
+        or len(figure.panels) != 2
+        or len(data) != 2
+        or data[1].pyplot
+        or data[1].loops
+    ):
+        return
+    first, second = figure.panels
+    bare = not second.drawn and not having(
+        second.calls,
+        "plt.axis",
+        "plt.gca.set_axis_off",
+        "plt.legend",
+        "plt.ylim",
+        "plt.xlim",
+        "plt.yticks",
+        "plt.xticks",
+        "plt.gca.remove",
+        "plt.gca.set_visible",
+    )
+    prepared = having(second.calls, "plt.title", "plt.ylabel") or (
+        not second.twin_of and data[1].has("ax")
+    )
+    once = len(having(first.calls, "plt.title")) < 2
+    if (
+        bare
+        and prepared
+        and once
+        and second.name
+        and second.made
+        and second.made.surely_before(data[1])
+        and data[0].panel is first is data[1].panel
+    ):
+        edit = to_axes(Edit(f"Use `{second.name}`"), data[1], Raw(second.name))
+        yield Mistake(
+            data[1].node.func, f"Both plots are on one Axes, and `{second.name}` is empty.", edit
+        )
 
 
 def _retitled(figure: Figure) -> Iterator[Mistake]:

@@ -32,6 +32,9 @@ def not_python(program: Program) -> Iterator[Mistake]:
             span, line = Span(*found.span()), found[0]
             repairs = {
                 "Python's quotes and minus signs are plain ones.": line.translate(_CURLY),
+                "A size is a pair, in brackets.": re.sub(
+                    r"(?<=figsize=)[\d.]+, *[\d.]+", r"(\g<0>)", line
+                ),
                 "The format comes before the keywords.": _LATE_FORMAT.sub(r"\2\1", line),
             }
             for why, better in repairs.items():

@@ -12,7 +12,7 @@ from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import CURVES, Artist, Call, Figure, Grid, Panel, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.surface import members
-from codemend_lsp.checks.wording import held_in, shown, spelt
+from codemend_lsp.checks.wording import figure_name, held_in, shown, spelt
 from codemend_lsp.syntax.conventions import IS_ARRAY, IS_AXES, IS_FIGURE
 
 _OF_ARRAYS = frozenset(["fill", "flat", "flatten", "ravel"])
@@ -174,6 +174,8 @@ def _pick_panel(
     if grid in drawn and not call.loops:
         place = min(drawn[grid], grid.cells.size - 1) if grid.cells is not None else 0
         return Edit(f"Use panel {place}").append(node, f"{flat}[{place}]")
+    if call.method == "set_title" and (whole := figure_name(grid.figure)):
+        return Edit("Title the whole figure").replace(call.node.func, Raw(whole), ".suptitle")
     if call.alone and call.receiver is node and function and function.role != "draw":
         rest = Raw(program.text(call.statement)[len(program.text(node)) :])
         loop_parts: list[Part] = [
@@ -215,7 +217,15 @@ def panel_index(program: Program) -> Iterator[Mistake]:
                 node, "One row or column of Axes takes one index.", _one_index(program, node, axes)
             )
         elif isinstance(place := program.data(index).value, int) and place >= len(axes.cells):
-            if axes.dimensions == 1 and (steps := program.data(index).among) is None:
+            if (
+                axes.dimensions == 2
+                and place < axes.cells.size
+                and program.literal(index)
+                and not isinstance(outer, ast.Subscript)
+            ):
+                edit = Edit("Count through all panels").append(node.value, ".flat")
+                yield Mistake(node, f"The grid has {len(axes.cells)} rows of Axes.", edit)
+            elif axes.dimensions == 1 and (steps := program.data(index).among) is None:
                 yield from _counted_from_one(program, node, axes)
             elif axes.dimensions == 1 and steps and _is_always_reached(program, node):
                 shift = steps.form == "range" and steps.value == range(1, len(axes.cells) + 1)

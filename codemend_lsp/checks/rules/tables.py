@@ -225,7 +225,18 @@ def _ends_cell(program: Program, statement: ast.stmt) -> bool:
 
 @rule("raises")
 def text_in_numbers(program: Program) -> Iterator[Mistake]:
-    """A mean, a correlation or a heatmap is made of a table that has columns of text."""
+    """A mean, a correlation or a plot is made of text."""
+    for call in program.named("df.plot"):
+        if (
+            (names := call.table_node)
+            and program.data(names).holds == "text"
+            and call.kind in ("bar", "barh", "pie")
+        ):
+            yield Mistake(
+                names,
+                f"{shown(program, names)} holds text.",
+                Edit("Count it").append(names, ".value_counts()"),
+            )
     for call in program.calls:
         table = call.owner if isinstance(call.owner, Table) else getattr(call.owner, "table", None)
         if program.data(call.receiver).column or not isinstance(table, Table):
@@ -371,7 +382,7 @@ def alphabetical_months(program: Program) -> Iterator[Mistake]:
                 reduction = _reduction(program, call)
                 if seen != wanted:
                     edit = (
-                        Edit(title).append(reduction, f".reindex({wanted!r})")
+                        Edit(title).append(reduction, f".reindex({wanted!r}).dropna()")
                         if reduction
                         else None
                     )

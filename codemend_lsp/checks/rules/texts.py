@@ -25,6 +25,7 @@ _FIELD = re.compile(
     r"(?<![{\\^_\w])\{([A-Za-z_]\w*)(?:[.\[][^{}:!]*| ?[-+*] ?\d+)?(?:[:!][^{}]*)?\}"
 )
 _FILE_FIELD = re.compile(_FIELD.pattern.replace(r"(?<![{\\^_\w])", ""))
+_EATEN_BRACES = re.compile(r"(?<=[\^_])\{(?:-\d+|\d\d+)\}")
 _LONG_SCRIPT = re.compile(r"(?<!\\)(\^|_)(-\d+|\d{2,}|(?:max|min|avg|out|eff|tot|obs)\b)")
 
 
@@ -76,6 +77,10 @@ def garbled_maths(program: Program) -> Iterator[Mistake]:
                 "Maths is drawn only between dollar signs.",
                 Edit("Add them").replace(node, Raw(better)),
             )
+        elif isinstance(node, ast.JoinedStr) and "$" in source and _EATEN_BRACES.search(source):
+            doubled = _EATEN_BRACES.sub(r"{\g<0>}", source)
+            edit = Edit("Double the braces").replace(node, Raw(doubled))
+            yield Mistake(node, "An f-string takes these braces for its own.", edit)
         elif (
             len(pieces) % 2
             and isinstance(node, ast.Constant)

@@ -387,3 +387,22 @@ def minor_labels_remain(program: Program) -> Iterator[Mistake]:
                     edit,
                     certainty="doubtful",
                 )
+
+
+@rule("misdraws", "mend-tick-labels")
+def ticks_beside_boxes(program: Program) -> Iterator[Mistake]:
+    """Boxes and violins stand at 1, 2, 3, but their names are put at 0, 1, 2."""
+    for call in program.named("plt.xticks"):
+        drawn, ticks = call.panel.drawn if call.panel else [], call.data("ticks").numbers
+        boxes = having(drawn, "plt.boxplot", "plt.violinplot")
+        plain = len(drawn) == len(boxes) == 1 and not boxes[0].has(
+            "positions", "vert", "orientation", "**"
+        )
+        if (
+            plain
+            and ticks is not None
+            and (node := call.argument("ticks"))
+            and ticks.tolist() == list(range(boxes[0].data("x").length or len(ticks)))
+        ):
+            edit = Edit("Count from 1").replace(node, f"range(1, {len(ticks) + 1})")
+            yield Mistake(node, "The first box stands at 1, not at 0.", edit)

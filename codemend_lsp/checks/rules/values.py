@@ -261,7 +261,8 @@ def unknown_style(program: Program) -> Iterator[Mistake]:
             if word.startswith("seaborn") and not program.has("matplotlib", (3, 6)):
                 continue
             ours = renamed in styles and (word.startswith("seaborn") or word.endswith("grid"))
-            if found := [renamed] if ours else nearest(word, styles):
+            starting = [style for style in styles if style.lower().startswith(f"{word.lower()}_")]
+            if found := [renamed] if ours else nearest(word, styles) or starting:
                 yield _respell(node, f"There is no style {word!r}.", found)
 
 
