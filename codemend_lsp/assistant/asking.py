@@ -157,7 +157,8 @@ class Assistant:
         """For the facade's own modules: a request with all that is known of its script."""
         versions = self.drawing.environment(source).versions
         cursor = None if at is None else past_comment(source.script, source.offset(at))
-        return Query(source.script, request, cursor, versions, sources=source.sources)
+        sources = replace(source.sources, live=source.live or self.drawing.tables(source))
+        return Query(source.script, request, cursor, versions, sources=sources)
 
 
 def _selected_comment(source: Source, selection: Range) -> CommentRequest | None:

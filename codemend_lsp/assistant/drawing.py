@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from codemend_lsp.assistant.source import Edit, Place, Source
 from codemend_lsp.catalog.environment import Environment, environment_of
 from codemend_lsp.errors import Refusal
+from codemend_lsp.facts.tables import Table
 from codemend_lsp.features.trials import Trial
 from codemend_lsp.preview.comparison import pixels, side_by_side
 from codemend_lsp.preview.results import HELD, SKIPPED, TOO_SLOW, Failure, Rendering
@@ -57,6 +58,7 @@ class Drawing:
         self.setting, self.root = setting, root
         self.latest = environment_of(root, setting, root)  # for requests that name no script
         self._previewers: dict[tuple[str, bool], Previewer] = {}
+        self._tables: tuple[Path | None, tuple[Table, ...]] = None, ()  # of the last script run
 
     def __enter__(self) -> Self:
         return self
@@ -91,6 +93,10 @@ class Drawing:
         after = trial.draw(changes, dpi, for_real=True) if real else draw(changes)
         endless = after.failure and after.failure.kind == TOO_SLOW  # one limit serves for both
         before = (draw(()) if changes and not endless else after) if compare else None
+        if samples := after.tables or (before and before.tables):
+            from codemend_lsp.tables.live import tables_of
+
+            self._tables = source.path, tables_of(samples)
         return Preview(
             [picture.png for picture in after.pictures],
             [picture.png for picture in before.pictures] if before else None,
@@ -99,6 +105,11 @@ class Drawing:
             after.from_real_run,
             after.lasting,
         )
+
+    def tables(self, source: Source) -> tuple[Table, ...]:
+        """As the script's last preview left them."""
+        path, tables = self._tables
+        return tuple(t for t in tables if path == source.path and source.script.binds(t.name))
 
     def draw_ahead(self, source: Source, part: int, edits: Sequence[Edit], dpi: int | None) -> bool:
         """So that a `preview` of the same is answered at once. False if it gave way to another."""

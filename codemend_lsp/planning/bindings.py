@@ -11,6 +11,7 @@ from codemend_lsp.facts.plotted import name_of, plotted, table_of
 from codemend_lsp.facts.present import present
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.planning.conditions import uses_pyplot
+from codemend_lsp.planning.naming import Naming
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.rewriting.draft import Draft
@@ -30,6 +31,7 @@ class Bindings:
     def __init__(self, scene: Scene, draft: Draft) -> None:
         self._scene, self._draft = scene, draft
         self._results: dict[Call, str] = {}
+        self.naming = Naming(draft)
 
     def value(self, slot: Slot, call: Call | None, panel: Panel | None) -> str | None:
         if slot.name == "ax":
@@ -52,6 +54,8 @@ class Bindings:
         expression = plotted(call, slot.name)
         if expression and slot.part == "name":
             expression = name_of(expression)
+        elif expression:
+            expression = self.naming.reusable(call, expression)
         return expression and self._draft.dialect.value(expression)
 
     def axes(self, panel: Panel | None) -> str:

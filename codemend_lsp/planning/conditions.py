@@ -18,6 +18,7 @@ from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Unfit
 
 _CORRELATES = re.compile(r"\.corr(coef)?\(")
+_MOVES_BARS = re.compile(r"\.set_(?:xy?|y|height|width)\(|\.set\((?:x|y|height|width)=")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
@@ -66,6 +67,17 @@ def _is_labelled(scene: Scene) -> bool:
     return False
 
 
+def _counts_along(scene: Scene) -> str:
+    """The axis that shows plain counts of rows, if one does."""
+    for call in calls_named(scene.calls, ["histograms", "sns.countplot"]):
+        if not any(map(call.argument, ("density", "weights", "stat", "cumulative", "histtype"))):
+            is_turned = call.argument("orientation") or (
+                call.argument("y") and call.function[0] == "s"
+            )
+            return "x" if is_turned else "y"
+    return ""
+
+
 def _all_panels(scene: Scene) -> tuple[Panel, ...]:
     return panels_of(scene.figure) if scene.figure else ()
 
@@ -80,6 +92,9 @@ def _spreads(scene: Scene, axis: int) -> bool:
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
     "correlated": lambda scene: bool(scene.table and _CORRELATES.search(scene.table.value.text)),
+    "counts-up": lambda scene: _counts_along(scene) == "y",
+    "counts-across": lambda scene: _counts_along(scene) == "x",
+    "moved": lambda scene: _MOVES_BARS.search(scene.script.text) is not None,
     "seaborn-0.13": lambda scene: not scene.versions.before("seaborn", (0, 13)),
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
@@ -129,6 +144,8 @@ def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Ca
         return False
     if condition in _TRAITS:
         return _TRAITS[condition](action.scene)
+    if condition == "money":
+        return action.manner.startswith("'$")
     if condition == "several":
         return len(calls) > 1
     if condition == "looped":

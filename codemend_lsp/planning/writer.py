@@ -20,6 +20,7 @@ from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template
+from codemend_lsp.planning.text_dates import convert_text_dates
 from codemend_lsp.planning.updates import Updates
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.draft import Draft
@@ -59,6 +60,8 @@ class Writer:
         if self._is_written():
             raise AlreadySo
         self.draft.dialect.reserve(self._template.locals)
+        if "mdates." in self._way.do:
+            convert_text_dates(self._scene, self.draft)
         for turn, (calls, panel) in enumerate(self._rounds()):
             for step in self._template.steps:
                 if step.action in ("code", "invoke"):
@@ -70,6 +73,7 @@ class Writer:
                 for index, call in enumerate(calls):
                     self._change(step, Spot(call, panel, turn + index), call)
         self._updates.write()
+        self._bindings.naming.finish()
         dropped = calls_named(self._scene.calls, self._way.drops.split())
         statements.remove(self.draft, (c.statement for c in dropped if c.whole and not c.result))
         if self._deleted:

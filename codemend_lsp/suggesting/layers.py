@@ -18,7 +18,7 @@ from codemend_lsp.suggesting.candidates import Candidate, manners_for
 from codemend_lsp.suggesting.one_wish import action_for, realised
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.values import values_of
+from codemend_lsp.suggesting.values import columns_of, values_of
 from codemend_lsp.understanding.intent import Intent
 
 
@@ -45,6 +45,8 @@ def layer(ranker: Ranker, query: Query, intent: Intent, element: str) -> Iterato
             action_for(ranker, found[0], asked._replace(manner=one)) for one in manners_tried
         ]
         values = values_of(ranker, actions, max(asked.score, 0.01))
+        if parameter and parameter.type == "column":
+            values = chain(columns_of(ranker, actions[-1], max(asked.score, 0.01)), values)
         if first := next(values, None):
             yield from chain([first], values)
             return

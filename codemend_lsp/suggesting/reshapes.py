@@ -14,6 +14,17 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.reshapes import asked_in
 
+# These mean nothing until it is said which statistic, period or operation.
+_NEEDS_A_WAY = ("aggregate", "by-period", "apply-arithmetic", "overlay-periods")
+_LIKELY_WAY = 0.15
+
+
+def _way(intent: Intent, action: Action) -> str:
+    least = 0 if action.label in _NEEDS_A_WAY else _LIKELY_WAY if action.label == "running" else 1
+    literals = (m for m, share in intent.manners.items() if m[0] == "'" and share > least)
+    likeliest = next(filter(action.label_knows, literals), action.manner)
+    return (action.manner if action.manner[0] == "'" else likeliest).strip("'")
+
 
 def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
     target = action.scene.target
@@ -21,7 +32,7 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
         return
     panels, pointed = target.panels if target.named else (), () if target.inverted else target.calls
     plot = Plot(query.script, target.figure, panels, query.sources, query.versions, pointed)
-    for found in reshape(plot, action.label, action.manner, asked_in(intent.wish)):
+    for found in reshape(plot, action.label, _way(intent, action), asked_in(intent.wish)):
         yield Suggestion(
             element_of(action.label),
             "recipe",

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.entries import Parameter
+from codemend_lsp.facts.plotted import table_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.ranker import Ranker
@@ -14,7 +17,9 @@ from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence
+from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import spellings, words
+from codemend_lsp.understanding.wish import Stated
 
 
 def values_of(
@@ -52,6 +57,17 @@ def values_of(
                 score=score,
                 evidence=(),
             )
+
+
+def columns_of(ranker: Ranker, action: Action, score: float) -> Iterator[Suggestion]:
+    """A keyword that names a column, with each column of the call's table."""
+    function = function_of(action.label)
+    names = {table_of(call) for call in action.scene.calls if call.function == function}
+    for column in (c for t in action.scene.tables() if t.name in names for c in t.columns):
+        forced = replace(action, forced=Stated(repr(column.name), Span(0, 0)))
+        with suppress(Unfit):
+            row = described(ranker, forced, edit_for(forced), Evidence(score))
+            yield replace(row, element=action.label, kind="value", title=column.name, score=score)
 
 
 def _in_words(parameter: Parameter, source: str) -> str:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
@@ -20,6 +21,7 @@ from codemend_lsp.tables.building import constructed, from_library
 from codemend_lsp.tables.steps import Array, Given, Groups, Series, Vector
 
 MOST_ITEMS = 5000  # of a list that is worked out
+_MOST_TURNS = 500
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul,
     ast.Div: operator.truediv, ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt,
@@ -100,11 +102,23 @@ class Evaluator:
                 return self._item(owner, key)
             case ast.Call():
                 return self._call(node)
-            case ast.ListComp(item, [ast.comprehension(ast.Name(name), over, [])]):
-                if isinstance(items := iterated(self.value(over)), list) and len(items) < 500:
-                    inner = (Evaluator({**self.names, name: each}, self.sources) for each in items)
-                    return [evaluator.value(item) for evaluator in inner]
+            case ast.ListComp(item, [loop]):
+                return [turn.value(item) for turn in self._turns_of(loop)]
+            case ast.DictComp(key, item, [loop]):
+                found = {turn.value(key): turn.value(item) for turn in self._turns_of(loop)}
+                return UNKNOWN if UNKNOWN in found else found
         return UNKNOWN
+
+    def _turns_of(self, loop: ast.comprehension) -> Iterator[Evaluator]:
+        items = iterated(self.value(loop.iter))
+        if loop.ifs or items is UNKNOWN or len(items) > _MOST_TURNS:
+            raise ValueError
+        for item in items:
+            is_tuple = isinstance(loop.target, ast.Tuple)
+            names = map(dotted, loop.target.elts if is_tuple else [loop.target])  # type: ignore[attr-defined]
+            inner = copy(self)
+            inner.names = self.names | dict(zip(names, item if is_tuple else [item], strict=True))
+            yield inner
 
     def _attribute(self, owner: ast.expr, name: str) -> Any:
         value = self.value(owner)
@@ -217,6 +231,8 @@ class Evaluator:
         given = Given(tuple(map(self.value, node.args)), keywords)
         receiver = node.func.value if isinstance(node.func, ast.Attribute) else None
         owner = self.value(receiver)
+        if isinstance(owner, Each) and all(isinstance(v, Vector | Array) for v in owner.values):
+            owner = Vector(steps.number(""))
         if isinstance(owner, Series) and name == "items":
             keys = owner.table.index[0].values if len(owner.table.index) == 1 else ()
             return [(key, UNKNOWN) for key in keys]

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.spelling import joined, name_words, stem, telling
 from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.row_tests import RowTest, numbers_said, read_row_test, span_said
@@ -22,6 +23,7 @@ Name = TypeVar("Name")
 LINKED = 0.55  # the least likeness at which words are taken for a name
 _LIST_SIGN = re.compile(r"\s*(?:,\s*(?:and |or |then )?|\band\b|\bor\b|&)\s*")
 _LOOKS = (("color", "colour"), ("linestyle", "linestyle"))
+_UNIT = re.compile(r"\b(?:in|into|to|from|as|use) ((?:degrees )?[^\s,.]+)")
 _NAMING = (Tag.SERIES, Tag.X, Tag.Y, Tag.GROUP, Tag.SPARED_SERIES)
 
 
@@ -102,6 +104,8 @@ def _alike(word: str, other: str) -> float:
 
 @dataclass(frozen=True)
 class Asked:
+    """Where the model has marked no words for a part, that part is sought in the whole wish."""
+
     mentions: tuple[Mention, ...] = ()  # in the order said
     tests: tuple[RowTest, ...] = ()
     numbers: tuple[float, ...] = ()
@@ -112,45 +116,89 @@ class Asked:
     looks: dict[str, str] = field(default_factory=dict)  # keywords for a new series, as source
     _text: str = ""
 
-    def tagged(self, *tags: Tag) -> list[Mention]:
-        return [mention for mention in self.mentions if mention.tag in tags]
-
     @property
     def named(self) -> list[Mention]:
         """Those that are not set aside, as the old column is in "this instead of that"."""
         return [each for each in self.mentions if each.tag != Tag.SPARED_SERIES]
 
+    @property
+    def unmarked_test(self) -> RowTest | None:
+        """A comparison or a date, which cannot be mistaken for other words."""
+        test = read_row_test(self._text)
+        is_plain = test and (
+            test.test[0] in "<>" or test.test == "between" or test.dates or test.span
+        )
+        return test if is_plain else None
+
     def spelled(self, names: Iterable[Any]) -> list[Mention]:
-        """The names that the wish spells in full, for where the model marked none."""
-        said = f" {' '.join(map(stem, name_words(self._text)))} "
-        places = {
-            str(name): said.find(f" {' '.join(map(stem, name_words(str(name))))} ")
-            for name in names
-            if len(str(name)) > 1 and telling(name_words(str(name)))
-        }
+        """The names that the wish spells in full, in its order."""
+        said = _key(self._text)
+        own = (str(name) for name in names if len(str(name)) > 1 and name_words(str(name)))
+        places = {name: said.find(_key(name)) for name in own}
         found = [name for name in sorted(places, key=places.__getitem__) if places[name] >= 0]
-        return [Mention(n) for n in found if not any(n != o and n in o for o in found)]
+        return [Mention(n) for n in found if not any(n != o and _key(n) in _key(o) for o in found)]
+
+    def hinted(self, names: Iterable[Any]) -> list[Mention]:
+        """The same, or else the single words that are much like a name."""
+        names = list(names)
+        each = (Mention(word) for word in re.findall(r"[^\W\d_]{4,}", self._text))
+        return self.spelled(names) or [m for m in each if any(m.likeness(n) >= 0.7 for n in names)]
+
+    def listed(self, mentions: Sequence[Mention], names: Iterable[Any]) -> list[Mention]:
+        """With the names that stand in one list with them."""
+        items = [item.strip("()" + QUOTES) for item in _LIST_SIGN.split(self._text.rstrip(".?!"))]
+        names, found = list(names), list(mentions)
+        for before, item, after in zip(["", *items], items, [*items[1:], ""], strict=False):
+            said = item.split()
+            if not said or any(mention.quotation in item for mention in found):
+                continue
+            if any(before.endswith(mention.quotation) for mention in found):
+                word = Mention(said[0])
+            elif any(after.startswith(mention.quotation) for mention in found):
+                word = Mention(said[-1])
+            else:
+                continue
+            found += [word] if word.among(names) else []
+        return found
+
+
+def _key(text: str) -> str:
+    return f" {' '.join(map(stem, name_words(text)))} "
 
 
 def asked_in(wish: Wish) -> Asked:
     mentions, tests, values = [], [], []
     for tag, span in wish.parts:
         said = wish.said(span)
-        if tag == Tag.CONDITION and (test := read_row_test(said)):
+        if tag == Tag.CONDITION and (test := _whole_test(wish, span)):
             tests.append(test)
         elif tag in (*_NAMING, Tag.CONDITION):
             mentions.append(Mention(said, Tag.SERIES if tag == Tag.CONDITION else tag))
         elif tag == Tag.VALUE:
             values.append(said)
     stated = " ; ".join(values).lower()
+    statistics = (
+        name for t in (stated, wish.plain) for name, _ in find(spellings("statistics"), t)
+    )
+    marked, unmarked = (map(unit_said, each) for each in (values, _UNIT.findall(wish.text)))
     return Asked(
         tuple(mentions),
         tuple(tests),
-        numbers_said(stated) or numbers_said(wish.open),
+        numbers_said(stated) or numbers_said(wish.open) or numbers_said(wish.plain),
         span_said(stated) or span_said(wish.plain),
-        tuple(filter(None, map(unit_said, values))),
-        next((name for name, _ in find(spellings("statistics"), stated)), ""),
+        tuple(filter(None, marked)) or tuple(filter(None, unmarked)),
+        next(statistics, ""),
         tuple(map(wish.said, wish.spans(Tag.TEXT))),
         {name: found[0].source for name, kind in _LOOKS if (found := Values(wish).marked(kind))},
         wish.text,
     )
+
+
+def _whole_test(wish: Wish, span: Span) -> RowTest | None:
+    """The mark may cover only the number of "under 5", or one end of a range."""
+    marked = read_row_test(wish.said(span))
+    if (marked and marked.test != "in") or len(wish.spans(Tag.CONDITION)) > 1:
+        return marked
+    before, after = wish.text[: span.start].split()[-3:], wish.text[span.end :].split()[:3]
+    wider = read_row_test(" ".join([*before, wish.said(span), *after]))
+    return wider if wider and (wider.test[0] in "<>" or wider.test == "between") else marked

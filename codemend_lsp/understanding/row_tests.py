@@ -111,7 +111,7 @@ def read_row_test(said: str) -> RowTest | None:
     tests = [test for test, _ in find({**spellings("thresholds"), **spellings("rows")}, text)]
     if span_said(text) and not dates:  # "the past 30 days"
         tests = ["last" if "past" in text else test for test in tests]
-    signs = re.findall(r"[<>!]=|[<>]", text) + [">="] * text.endswith("+")
+    signs = re.findall(r"[<>!]=|[<>]", text) + [">="] * bool(re.search(r"\d(?:\+| on)$", text))
     level = next((test for test in tests if test in ("mean", "median")), "")
 
     def test(name: str, *own: float) -> RowTest:
