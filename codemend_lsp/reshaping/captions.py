@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
-from codemend_lsp.syntax.tree import argument, called, literal
+from codemend_lsp.syntax.tree import argument, literal
 
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]\s*$")
 _MEANINGLESS = re.compile(r"[xy]s?\d*|vals?|values?|data|df|arr|[a-z]")
@@ -36,6 +36,9 @@ def with_unit(label: str, unit: str) -> str:
 
 def label_nodes(plot: Plot, mark: Mark, what: str) -> Iterator[ast.expr]:
     """The texts given for "xlabel", "ylabel" or "title" on a mark's panel."""
+    if what == "clabel":
+        yield from _scale_labels(plot, mark)
+        return
     setters = (f"plt.{what}", f"plt.gcf.sup{what}", f"plt.sup{what}")
     for call in plot.beside(mark):
         if call.function in setters:
@@ -46,7 +49,18 @@ def label_nodes(plot: Plot, mark: Mark, what: str) -> Iterator[ast.expr]:
             yield from filter(None, [argument(plot.node(call), what)])
 
 
-def text_of(plot: Plot, node: ast.expr) -> str | None:
+def _scale_labels(plot: Plot, mark: Mark) -> Iterator[ast.expr]:
+    options = mark["cbar_kws"]
+    if isinstance(options, ast.Dict):
+        pairs = zip(options.keys, options.values, strict=True)
+        yield from (value for key, value in pairs if literal(key) == "label")
+    for call in plot.beside(mark):
+        if call.function in ("plt.colorbar", "plt.colorbar.set_label"):
+            place = 0 if call.function.endswith("label") else None
+            yield from filter(None, [argument(plot.node(call), "label", place)])
+
+
+def text_of(plot: Plot, node: ast.expr | None) -> str | None:
     """An f-string comes with its fields."""
     if isinstance(node, ast.JoinedStr):
         return (
@@ -61,7 +75,9 @@ def axis_label(plot: Plot, mark: Mark, axis: str) -> str:
     )
 
 
-def reword(edit: Editor, node: ast.expr, change: Callable[[str], str]) -> None:
+def reword(edit: Editor, node: ast.expr | None, change: Callable[[str], str]) -> None:
+    if node is None:
+        return
     old, source = text_of(edit.plot, node), edit.plot.text(node)
     if old is None or change(old) == old or edit.is_changed(node):
         return
@@ -82,36 +98,32 @@ def relabel(
         nodes = list(label_nodes(plot, own[0], f"{axis}label"))
         for node in nodes:
             if text_of(plot, node) is None and not edit.is_changed(node):
-                field = plot.text(node)
-                edit.replace(
-                    node,
-                    "f" + repr(change("\0")).replace("\\x00", "{" + field + "}")
-                    if field.isidentifier()
-                    else repr(change("")),
-                )
+                edit.replace(node, _around(plot.text(node), change))
             elif text_of(plot, node):
                 reword(edit, node, change)
-        if nodes or not add or own[0].form in ("pie", "image"):
-            continue
-        parts = [
-            (m.values[0] if m.values else None) if axis == m.value_axis else m.along for m in own
-        ]
-        names = {plot.name_of(mark, part) for mark, part in zip(own, parts, strict=True)}
-        text = change(
-            in_words(names.pop()) if len(names) == 1 and not plot.is_wide(own[0]) else ""
-        ).strip()
-        if own[0].is_grid:
-            edit.wrap(own[0].node, f"{{}}.set_{axis}labels({text!r})")
-        elif text:
-            edit.add_setting(
-                own,
-                f"{axis}label",
-                repr(
-                    text[0].upper() + text[1:]
-                    if text[1:2].islower() and text[:3] != "log"
-                    else text
-                ),
-            )
+        is_axis = own[0].form not in ("pie", "image")
+        if add and not nodes and is_axis and edit.once(own[0].call.panel, axis):
+            _add_label(edit, own, axis, change)
+
+
+def _around(code: str, change: Callable[[str], str]) -> str:
+    """For a label that is only known once the script runs."""
+    if not code.isidentifier():
+        return repr(change(""))
+    return "f" + repr(change("\0")).replace("\\x00", f"{{{code}}}")
+
+
+def _add_label(edit: Editor, marks: list[Mark], axis: str, change: Callable[[str], str]) -> None:
+    plot, first = edit.plot, marks[0]
+    names = {plot.name_of(m, m.value if axis == m.value_axis else m.along) for m in marks}
+    is_one = len(names) == 1 and not plot.is_wide(first)
+    text = change(in_words(names.pop()) if is_one else "").strip()
+    if text[1:2].islower() and not text.startswith(("log", "ln ")):
+        text = text[0].upper() + text[1:]
+    if text and first.is_grid:
+        edit.wrap(first.node, f"{{}}.set_{axis}labels({text!r})")
+    elif text:
+        edit.add_setting(marks, f"{axis}label", repr(text))
 
 
 def retitle(edit: Editor, marks: list[Mark], change: Callable[[str], str]) -> None:
@@ -145,13 +157,3 @@ def legends(plot: Plot, mark: Mark) -> list[ast.Call]:
 def show_legend(edit: Editor, marks: list[Mark], title: str = "") -> None:
     if not legends(edit.plot, marks[0]):
         edit.add_setting(marks, "legend", f"title={title!r}" if title else "")
-
-
-def prefer_labels(edit: Editor, marks: list[Mark]) -> None:
-    """Moves the names of `legend([...])` onto their series, which then keep them."""
-    listed = edit.plot.legend_list(marks[0])
-    if listed is not None and isinstance(literal(listed), list | tuple):
-        edit.drop(listed)
-        for mark in marks:
-            if not edit.is_changed(mark.node) and called(mark.node):
-                edit.keywords(mark.node, label=repr(edit.plot.series_name(mark)))

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 import keyword
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.facts.figures import Argument, Call, Value
+from codemend_lsp.facts.figures import Argument, Value
 from codemend_lsp.reshaping.lineage import is_plain
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
@@ -17,11 +17,11 @@ from codemend_lsp.rewriting.brackets import rewrite_items
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
-from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
 
-_LONGEST_INLINE = 28  # characters added to a call; more get a line and a name of their own
+_BUILT_IN = frozenset("sum min max id type list range len input filter map round np pd plt".split())
 
 
 class Editor:
@@ -58,7 +58,9 @@ class Editor:
         self._taken.add(name)
         return name
 
-    def replace(self, node: ast.AST | Span, code: str) -> None:
+    def replace(self, node: ast.AST | Span | None, code: str) -> None:
+        if node is None:
+            raise Unfit
         span = node if isinstance(node, Span) else self._tree.span(node)
         self.draft.replace(span, self.draft.dialect.value(code))
         self.draft.anchors.append(span)
@@ -68,12 +70,20 @@ class Editor:
     def is_changed(self, node: ast.AST) -> bool:
         return any((each,) in self.done for each in (node, *self._tree.ancestors(node)))
 
+    def has_reached(self, node: ast.AST | None) -> bool:
+        """Whether something that the node is computed from has changed."""
+        return bool(node) and any(
+            map(self.is_changed, self.plot.lineage.upstream(filter(None, [node])))
+        )
+
+    def doubt(self, sureness: float) -> None:
+        self.sureness = min(self.sureness, sureness)
+
     def wrap(self, node: ast.expr, template: str) -> None:
         """Puts code around a node, which is `{}` in the template and may still be edited."""
         before, after = map(self.draft.dialect.value, template.split("{}"))
-        if not (
-            before.endswith(("(", "[", ", ")) and after.startswith((")", "]", ","))
-        ) and self.plot.atom(node) != self.plot.text(node):
+        is_enclosed = before.endswith(("(", "[", ", ")) and after.startswith((")", "]", ","))
+        if not is_enclosed and self.plot.atom(node) != self.plot.text(node):
             before, after = before + "(", ")" + after
         span = self._tree.span(node)
         self.draft.insert(span.start, before)
@@ -81,7 +91,7 @@ class Editor:
         self.draft.anchors.append(span)
         self.draft.written.append(before + self.plot.text(node) + after)
 
-    def rename(self, node: ast.Call | ast.Attribute | ast.keyword, name: str) -> None:
+    def rename(self, node: ast.AST, name: str) -> None:
         """A call's function, an attribute or a keyword."""
         if isinstance(node, ast.keyword):
             start = self._tree.span(node).start
@@ -103,6 +113,13 @@ class Editor:
                 self.drop(old)
             elif code is not None:
                 self.append(node, f"{name}={code}")
+
+    def give(self, mark: Mark, name: str, code: str) -> None:
+        """An argument that the call may give by position, or under another name."""
+        if mark[name]:
+            self.replace(mark[name], code)
+        else:
+            self.append(mark.node, f"{name}={code}")
 
     def drop(self, node: ast.AST | None) -> None:
         """An argument of a call, or an item of a list."""
@@ -170,9 +187,9 @@ class Editor:
         last = max(marks, key=lambda mark: mark.call.span)
         self.after(self.outermost(last.node, last), self.on_panel(last, function, arguments))
 
-    def named(self, node: ast.expr, *wishes: str, above: ast.AST | None = None) -> str:
+    def named(self, node: ast.expr | None, *wishes: str, above: ast.AST | None = None) -> str:
         """Text for the node's value that may be written again."""
-        if is_plain(node):
+        if node is None or is_plain(node):
             return self.plot.text(node)
         if node not in self._names:
             self._names[node] = self.fresh(*wishes)
@@ -184,83 +201,11 @@ class Editor:
         return self._names[node]
 
     def name_given(self, node: ast.expr) -> str:
+        """Its name if it has been given one, else its text."""
         return self._names.get(node) or self.plot.text(node)
 
-    def derive(
-        self, holder: ast.expr, change: Callable[[str], str], *wishes: str, whole: bool = False
-    ) -> str:
-        """Lets the panels read a changed table in place of `holder`, and gives its name.
-
-        Unless `whole` asks for a name, a short change is made where the table is used or made.
-        """
-        lineage, sign = self.plot.lineage, "\0"
-        template = change(sign)
-        is_suffix = template.count(sign) == 1 and template.startswith(sign) and not whole
-        if not isinstance(holder, ast.Name):
-            if is_suffix and len(template) + len(self.plot.text(holder)) < 3 * _LONGEST_INLINE:
-                self.wrap(holder, template.replace(sign, "{}"))
-                return ""
-            old = (
-                self.named(holder, self.name_for(holder), "table")
-                if template.count(sign) > 1
-                else self.plot.atom(holder)
-            )
-            name = self.fresh(*wishes)
-            self.before(holder, f"{name} = {change(old)}")
-            self.replace(holder, name)
-            return name
-        nodes = lineage.upstream(self.plot.roots, stop=holder)
-        changers = set(lineage.changers(holder))
-        readers = [
-            n
-            for n in lineage.readers(holder)
-            if n in nodes and self._tree.statement(n) not in changers
-        ]
-        assigned = lineage.assigned(holder)
-        value = self.plot.value(holder)
-        is_summary = getattr(getattr(value, "table", value), "summary", False)
-        if is_suffix and is_summary and assigned and len(readers) == len(lineage.readers(holder)):
-            self.wrap(assigned, template.replace(sign, "{}"))
-            return holder.id
-        self.check_unshared(nodes, holder)
-        if is_suffix and len(readers) == 1 and len(template) < 2 * _LONGEST_INLINE:
-            self.wrap(readers[0], template.replace(sign, "{}"))
-            return ""
-        first = min(readers, key=self._tree.span)
-        loops = [loop for loop in lineage.loops(first) if not lineage.varies_in(first, loop)]
-        top = loops[-1] if loops else self._tree.statement(first)
-        last = max(reader.lineno for reader in readers)
-        if (
-            any(top.lineno < each.lineno < last for each in changers)
-            or len({lineage.scope(r) for r in readers}) > 1
-        ):
-            raise Unfit
-        name = self.fresh(*wishes)
-        self.before(top, f"{name} = {change(holder.id)}")
-        for reader in readers:
-            if not self.is_changed(reader):
-                self.replace(reader, name)
-        return name
-
-    def name_for(self, node: ast.expr) -> str:
-        value = self.plot.value(node)
-        return getattr(getattr(value, "column", None), "name", "") or "values"
-
-    def check_unshared(self, nodes: Iterable[ast.AST], changed: ast.AST) -> None:
-        """Declines where a variable computed from `changed` is drawn elsewhere too."""
-        lineage, nodes = self.plot.lineage, list(nodes)
-        own = {call.span for call in self.plot.calls}
-        others = [call.span for call in self.plot.script.calls if call.span not in own]
-        for name in nodes if others else ():
-            if (
-                isinstance(name, ast.Name)
-                and isinstance(name.ctx, ast.Load)
-                and not lineage.is_same(name, changed)
-            ):
-                starts = [self._tree.span(reader).start for reader in lineage.readers(name)]
-                is_drawn = any(span.holds(start) for span in others for start in starts)
-                if is_drawn and any(lineage.is_same(n, changed) for n in lineage.upstream([name])):
-                    raise Declined(f"Another plot draws {name.id} too, and would change with it.")
+    def atom(self, node: ast.expr) -> str:
+        return self._names.get(node) or self.plot.atom(node)
 
     def rewritten(self, node: ast.AST, new: Mapping[ast.AST, str]) -> str:
         """A node's text with some of its parts replaced, as it would stand without an indent."""
@@ -320,11 +265,6 @@ class Editor:
         self.draft.anchors.append(span)
 
 
-_BUILT_IN = frozenset(
-    "sum min max id type list range len input filter map round abs np pd plt".split()
-)
-
-
 def _is_chain(source: str) -> bool:
     """Whether it needs brackets to span several lines."""
     try:
@@ -334,5 +274,6 @@ def _is_chain(source: str) -> bool:
     return False
 
 
-def function_of(call: Call) -> str:
-    return call.function.rpartition(".")[2]
+def joined(function: str, *arguments: str | None) -> str:
+    """A call, without the arguments that are empty."""
+    return f"{function}({', '.join(filter(None, arguments))})"

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from codemend_lsp.reshaping.captions import lowered, with_unit, without_unit
 from codemend_lsp.understanding.numbers import spell
-from codemend_lsp.understanding.units import Conversion
+
+Label = Callable[[str], str]
 
 
 class Formula(NamedTuple):
@@ -17,89 +18,142 @@ class Formula(NamedTuple):
     title: str
     name: str  # for a variable that holds the result
     pandas: str
+    label: Label = str
     array: str = ""  # where it differs
-    label: Callable[[str], str] = str
     each: Callable[[float], float] | None = None  # where every value is changed by itself
     factor: float | None = None  # where that is linear: what becomes of a difference
+    # Where it is linear within one series: what becomes of an error `{e}`.
+    spread: str = ""
     keeps_scale: bool = False
 
 
-def _prefixed(words: str, alone: str = "") -> Callable[[str], str]:
-    return lambda old: f"{words} {lowered(old)}" if old else alone or words
+def _prefixed(words: str, alone: str) -> Label:
+    return lambda old: f"{words} {lowered(old)}" if old else alone
 
 
-def _suffixed(words: str, unit: bool = True) -> Callable[[str], str]:
+def _suffixed(words: str, keeps_unit: bool = True) -> Label:
     def label(old: str) -> str:
-        old = old if unit else without_unit(old)
+        old = old if keeps_unit else without_unit(old)
         return f"{old}, {words}" if old else words
 
     return label
 
 
+def _in_percent(label: Label) -> Label:
+    return lambda old: with_unit(label(without_unit(old)), "%")
+
+
+def _so_far(word: str, pandas: str, array: str = "") -> Formula:
+    title, label = f"Plot the {word} value so far", _suffixed(f"{word} so far")
+    return Formula(title, f"{word}_so_far", pandas, label, array, keeps_scale=True)
+
+
+_CHANGE = _prefixed("Change in", "Change")
+_STEPS = "Plot the change from each value to the next"
 RUNNING = {
-    "sum": Formula("Plot the running total", "cumulative", "{s}.cumsum()", "np.cumsum({v})", _prefixed("Cumulative", "Running total")),
-    "max": Formula("Plot the highest value so far", "highest", "{s}.cummax()", "np.maximum.accumulate({v})", _suffixed("highest so far"), keeps_scale=True),
-    "min": Formula("Plot the lowest value so far", "lowest", "{s}.cummin()", "np.minimum.accumulate({v})", _suffixed("lowest so far"), keeps_scale=True),
-    "mean": Formula("Plot the mean so far", "mean_so_far", "{s}.expanding().mean()", "", _suffixed("mean so far"), keeps_scale=True),
-}  # fmt: skip
-CHANGES = {
-    "": Formula("Plot the change from each value to the next", "change", "{s}.diff()", "np.diff({v}, prepend=np.nan)", _prefixed("Change in", "Change")),
-    "percent": Formula("Plot the change from each value to the next, in percent", "growth", "{s}.pct_change() * 100", "", lambda old: with_unit(_prefixed("Change in", "Change")(old), "%")),
-}  # fmt: skip
+    "sum": Formula(
+        "Plot the running total",
+        "cumulative",
+        "{s}.cumsum()",
+        _prefixed("Cumulative", "Running total"),
+        "np.cumsum({v})",
+    ),
+    "max": _so_far("highest", "{s}.cummax()", "np.maximum.accumulate({v})"),
+    "min": _so_far("lowest", "{s}.cummin()", "np.minimum.accumulate({v})"),
+    "mean": _so_far("mean", "{s}.expanding().mean()"),
+}
+CHANGE = Formula(_STEPS, "change", "{s}.diff()", _CHANGE, "np.diff({v}, prepend=np.nan)")
+GROWTH = Formula(f"{_STEPS}, in percent", "growth", "{s}.pct_change() * 100", _in_percent(_CHANGE))
 NORMALISED = {
-    "peak": Formula("Divide each series by its maximum", "normalised", "{a} / {a}.max()", "", _suffixed("relative to the maximum", False)),
-    "range": Formula("Scale each series from 0 to 1", "scaled", "({a} - {a}.min()) / ({a}.max() - {a}.min())", "", _suffixed("scaled from 0 to 1", False)),
-    "z-score": Formula("Plot z-scores", "z_scores", "({a} - {a}.mean()) / {a}.std()", "", lambda old: with_unit(old, "z-score") if old else "z-score"),
-    "centre": Formula("Subtract each series' mean", "anomaly", "{a} - {a}.mean()", "", _suffixed("difference from the mean")),
-}  # fmt: skip
+    "peak": Formula(
+        "Divide each series by its maximum",
+        "normalised",
+        "{a} / {a}.max()",
+        _suffixed("relative to the maximum", False),
+        spread="{e} / {a}.max()",
+    ),
+    "range": Formula(
+        "Scale each series from 0 to 1",
+        "scaled",
+        "({a} - {a}.min()) / ({a}.max() - {a}.min())",
+        _suffixed("scaled from 0 to 1", False),
+        spread="{e} / ({a}.max() - {a}.min())",
+    ),
+    "z-score": Formula(
+        "Plot z-scores",
+        "z_scores",
+        "({a} - {a}.mean()) / {a}.std()",
+        lambda old: with_unit(old, "z-score") if old else "z-score",
+        spread="{e} / {a}.std()",
+    ),
+    "centre": Formula(
+        "Subtract each series' mean",
+        "anomaly",
+        "{a} - {a}.mean()",
+        _suffixed("difference from the mean"),
+        spread="{e}",
+    ),
+}
+
+
+def _function(words: str, name: str, code: str, each: Callable[[float], float]) -> Formula:
+    label = _prefixed(words, f"{words} value")
+    return Formula(f"Plot the {words.lower()} the values", name, code, label, each=each)
+
+
 FUNCTIONS = {
-    "abs": Formula("Plot the absolute values", "magnitude", "{s}.abs()", "np.abs({v})", _prefixed("Absolute", "Absolute value"), abs),
-    "sqrt": Formula("Plot the square root of the values", "root", "np.sqrt({v})", "", lambda old: f"√({old or 'value'})", math.sqrt),
-    "square": Formula("Plot the square of the values", "squared", "{a} ** 2", "", lambda old: f"({old or 'value'})²", lambda x: x * x),
-    **{
-        name: Formula(f"Plot {word} of the values", f"{name}_values", f"np.{name}({{v}})", "", _prefixed(word, f"{word} value"), getattr(math, name))
-        for name, word in (("log10", "log10"), ("log2", "log2"), ("log", "ln"))
-    },
-}  # fmt: skip
-SHARE = Formula("Show each value as a percentage of the total", "share", "100 * {a} / {a}.sum()")
-FRACTION = Formula("Show each value as a fraction of the total", "share", "{a} / {a}.sum()")
+    "abs": _function("Magnitude of", "magnitude", "np.abs({v})", abs),
+    "sqrt": _function("Square root of", "root", "np.sqrt({v})", math.sqrt),
+    "square": _function("Square of", "squared", "{a} ** 2", lambda value: value * value),
+    "log10": _function("log10 of", "log10", "np.log10({v})", math.log10),
+    "log2": _function("log2 of", "log2", "np.log2({v})", math.log2),
+    "log": _function("ln of", "ln", "np.log({v})", math.log),
+}
 
 
-def share_label(is_percent: bool) -> Callable[[str], str]:
+def share(is_percent: bool) -> Formula:
     def label(old: str) -> str:
         name = lowered(without_unit(old)).removeprefix("number of ").removeprefix("total ")
         is_bare = name in ("", "count", "counts", "frequency", "size")
         return f"Share of {'total' if is_bare else name}" + " (%)" * is_percent
 
-    return label
+    title = f"Show the values as {'percentages' if is_percent else 'fractions'} of the total"
+    code = "100 * " * is_percent + "{a} / {a}.sum()"
+    return Formula(title, "share", code, label, spread=code.replace("{a}", "{e}", 1))
 
 
-def rolling(window: int | str, statistic: str, words: str) -> Formula:
+def rolling(window: int, statistic: str, words: str) -> Formula:
     name = f"{words} rolling {'total' if statistic == 'sum' else statistic}"
-    code = f"{{s}}.rolling({window!r}).{statistic}()"
-    return Formula(
-        f"Plot the {name}", "smoothed", code, "", _suffixed(name), keeps_scale=statistic != "sum"
-    )
+    code, is_level = f"{{s}}.rolling({window}).{statistic}()", statistic != "sum"
+    return Formula(f"Plot the {name}", "smoothed", code, _suffixed(name), keeps_scale=is_level)
 
 
-def indexed(way: str, pick: str = "", base: str = "first value") -> Formula:
-    """`pick` is code for the base; without it, that is the first value."""
-    code, title, label = {
-        "one": ("{a} / BASE", f"Divide each series by its {base}", _suffixed(f"relative to {base}", False)),
-        "percent": ("100 * ({a} / BASE - 1)", f"Plot the change from the {base}, in percent", lambda old: with_unit(_suffixed(f"change from {base}", False)(old), "%")),
-        "zero": ("{a} - BASE", f"Subtract each series' {base}", _suffixed(f"change from {base}")),
-    }.get(way, ("100 * {a} / BASE", f"Index each series to its {base} = 100", lambda old: with_unit(old or "Index", f"{base} = 100")))  # fmt: skip
-    return Formula(
-        title,
-        "indexed",
-        *(code.replace("BASE", pick or first) for first in ("{a}.iloc[0]", "{a}[0]")),
-        label,
-    )
+def indexed(way: str, place: int = 0, base: str = "first value") -> Formula:
+    """Relative to the value at a place, which is called `base`."""
+    label: Label
+    if way == "one":
+        code, spread, title = "{a} / BASE", "{e} / BASE", f"Divide each series by its {base}"
+        label = _suffixed(f"relative to {base}", False)
+    elif way == "zero":
+        code, spread, title = "{a} - BASE", "{e}", f"Subtract each series' {base}"
+        label = _suffixed(f"change from {base}")
+    elif way == "percent":
+        code, spread = "100 * ({a} / BASE - 1)", "100 * {e} / BASE"
+        title = f"Plot the change from {base}, in percent"
+        label = _in_percent(_suffixed(f"change from {base}"))
+    else:
+        code, spread = "100 * {a} / BASE", "100 * {e} / BASE"
+        title = f"Index each series to {base} = 100"
+
+        def label(old: str) -> str:
+            return with_unit(old or "Index", f"{base} = 100")
+
+    pandas, array = (code.replace("BASE", f"{{a}}{way}[{place}]") for way in (".iloc", ""))
+    spread = spread.replace("BASE", f"np.asarray({{a}})[{place}]")
+    return Formula(title, "indexed", pandas, label, array, spread=spread)
 
 
-def linear(
-    factor: float, offset: float, title: str, name: str, label: Callable[[str], str]
-) -> Formula:
+def linear(factor: float, offset: float, title: str, name: str, label: Label = str) -> Formula:
     if math.isclose(factor, 180 / math.pi) or math.isclose(factor, math.pi / 180):
         code = f"np.{'degrees' if factor > 1 else 'radians'}({{v}})"
     elif math.isclose(factor, 1.8) and math.isclose(offset, 32):
@@ -108,13 +162,7 @@ def linear(
         code = "({a} - 32) * 5 / 9"
     else:
         times, over = spell(factor, 7), spell(1 / factor, 7)
-        code = {"1": "{a}", "-1": "-{a}"}.get(times) or (
-            f"{{a}} / {over}" if len(over) < len(times) else f"{{a}} * {times}"
-        )
+        code = f"{{a}} / {over}" if len(over) < len(times) else f"{{a}} * {times}"
+        code = {"1": "{a}", "-1": "-{a}"}.get(times, code)
         code += f" {'+' if offset > 0 else '-'} {spell(abs(offset), 7)}" if offset else ""
-    return Formula(title, name, code, "", label, lambda value: value * factor + offset, factor)
-
-
-def converting(conversion: Conversion, old: str, label: Callable[[str], str]) -> Formula:
-    factor, offset, symbol = conversion
-    return linear(factor, offset, f"Convert from {old} to {symbol}", symbol.strip("°"), label)
+    return Formula(title, name, code, label, each=lambda old: old * factor + offset, factor=factor)

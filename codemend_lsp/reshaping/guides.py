@@ -11,8 +11,10 @@ from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.unfit import Declined
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.syntax.tree import argument, literal
+from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.understanding.numbers import spell
+
+_SCALE_KEYWORDS = ("xlim", "ylim", "xticks", "yticks", "vmin", "vmax", "center")
 
 
 class Guide(NamedTuple):
@@ -23,7 +25,9 @@ class Guide(NamedTuple):
 
 def guides(plot: Plot, mark: Mark, axis: str) -> Iterator[Guide]:
     across, side = ("v", 0) if axis == "x" else ("h", 1)
-    for call in plot.beside(mark):
+    for name in ("vmin", "vmax", "center") if axis == "c" else ():
+        yield from (Guide("scale", mark.node, [each]) for each in [mark[name]] if each)
+    for call in plot.beside(mark) if axis != "c" else ():
         name = call.function.rpartition(".")[2]
         if not call.parens or not call.function.startswith(("plt.", "df.")):
             continue
@@ -60,16 +64,24 @@ def guides(plot: Plot, mark: Mark, axis: str) -> Iterator[Guide]:
             )
 
 
+def free_scales(edit: Editor, mark: Mark, axis: str) -> None:
+    for guide in guides(edit.plot, mark, axis):
+        if guide.role == "scale":
+            free_scale(edit, guide)
+
+
+def note_text(guide: Guide) -> ast.expr | None:
+    is_text = called(guide.call) == "text"
+    return argument(guide.call, *(("s", 2) if is_text else ("text", 0)))
+
+
 def free_scale(edit: Editor, guide: Guide) -> None:
     """Removes limits or ticks that were chosen for other numbers."""
     if all(literal(place) in (0, None) for place in guide.places):
         return
-    parent = edit.plot.tree.parents[guide.places[0]]
-    if (
-        isinstance(parent, ast.keyword)
-        and (parent.arg or "").endswith(("lim", "ticks"))
-        and len(guide.call.keywords) + len(guide.call.args) > 1
-    ):
+    name = getattr(edit.plot.tree.parents[guide.places[0]], "arg", "")
+    is_one_of_many = len(guide.call.keywords) > 1 or called(guide.call) != "set"
+    if name in _SCALE_KEYWORDS and is_one_of_many:
         edit.drop(guide.places[0])
     else:
         edit.remove(guide.call)
@@ -111,14 +123,7 @@ def follow(
         if reads_the_marks(plot, guide) or any(map(edit.is_changed, nodes)):
             _rescale_gap(edit, guide, factor)
             continue
-        text = (
-            argument(guide.call, "s", 2)
-            if len(guide.call.args) > 2
-            else argument(guide.call, "text", 0)
-        )
-        is_computed = guide.role == "note" and isinstance(
-            text, ast.JoinedStr | ast.Call | ast.BinOp
-        )
+        is_computed = guide.role == "note" and not isinstance(plot.value(note_text(guide)), str)
         if move and not is_computed:
             for place in guide.places:
                 move(place)

@@ -6,7 +6,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from codemend_lsp.syntax.tree import Tree, called
+from codemend_lsp.syntax.tree import Tree, argument, called
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -106,34 +106,55 @@ class Lineage:
                 if called(statement.value) in _CHANGERS or "inplace" in keywords:
                     yield statement
 
-    def upstream(self, roots: Iterable[ast.AST], stop: ast.Name | None = None) -> list[ast.AST]:
+    def upstream(self, roots: Iterable[ast.AST], stop: ast.AST | None = None) -> list[ast.AST]:
         """All nodes that the roots are computed from, nearest first, short of what makes `stop`."""
         found: dict[ast.AST, None] = {}
         queue = list(roots)
         for root in queue:
             for node in () if root in found else ast.walk(root):
                 found[node] = None
-                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-                    if not (stop and self.is_same(node, stop)):
-                        queue += self._sources(node)
+                if isinstance(node, ast.Name) and is_read(node) and not self.is_same(node, stop):
+                    queue += self._sources(node)
         return list(found)
 
     def _sources(self, name: ast.Name) -> list[ast.AST]:
         binding = self.binding(name)
         if isinstance(binding, ast.For):
             return [binding.iter]
+        if isinstance(binding, ast.FunctionDef):
+            place = [each.arg for each in binding.args.args if each.arg != "self"]
+            calls = (n for n in self._tree.parents if isinstance(n, ast.Call))
+            own = (call for call in calls if called(call) == binding.name and name.id in place)
+            return [node for c in own if (node := argument(c, name.id, place.index(name.id)))]
         if not isinstance(binding, ast.Assign | ast.AugAssign | ast.AnnAssign) or not binding.value:
             return []
         changers = [each for each in self.changers(name) if each.lineno < name.lineno]
         iterables = [loop.iter for each in changers for loop in self.loops(each)]
         return [self.assigned(name) or binding.value, *changers, *iterables]
 
-    def is_same(self, one: ast.AST, other: ast.AST) -> bool:
+    def is_same(self, one: ast.AST | None, other: ast.AST | None) -> bool:
         """Whether two expressions are spelled alike, and their names hold the same values."""
-        if type(one) is not type(other) or ast.unparse(one) != ast.unparse(other):
+        if not (one and other) or type(one) is not type(other):
+            return False
+        if ast.unparse(one) != ast.unparse(other):
             return False
         pairs = zip(ast.walk(one), ast.walk(other), strict=True)
         return all(self.binding(a) is self.binding(b) for a, b in pairs if isinstance(a, ast.Name))  # type: ignore[arg-type]
+
+    def feeds(self, source: ast.AST, node: ast.AST) -> bool:
+        """Whether the node is computed from `source`, or is it."""
+        return any(self.is_same(each, source) for each in self.upstream([node], stop=source))
+
+    def uses_of(self, statement: ast.stmt) -> list[ast.Name]:
+        """Where the names that it binds are read."""
+        stored = (n.id for n in ast.walk(statement) if isinstance(n, ast.Name) and not is_read(n))
+        names = (name for each in dict.fromkeys(stored) for name in self._names[each])
+        return [name for name in names if is_read(name) and self.binding(name) is statement]
+
+    def above_loops(self, node: ast.AST) -> ast.stmt:
+        """Its statement, or the outermost loop around it in which it stays the same."""
+        loops = [loop for loop in self.loops(node) if not self.varies_in(node, loop)]
+        return loops[-1] if loops else self._tree.statement(node)
 
     def varies_in(self, node: ast.AST, loop: ast.For) -> bool:
         """Whether its value may differ from one turn of the loop to the next."""
@@ -141,6 +162,19 @@ class Lineage:
         return any(
             each is loop or (each and loop in self._tree.ancestors(each)) for each in bindings
         )
+
+
+def is_read(name: ast.Name) -> bool:
+    return isinstance(name.ctx, ast.Load)
+
+
+def owner_of(node: ast.AST | None) -> ast.expr | None:
+    """What a method is called on."""
+    return getattr(getattr(node, "func", None), "value", None)
+
+
+def calls_in(nodes: Iterable[ast.AST], *names: str) -> list[ast.Call]:
+    return [node for node in nodes if isinstance(node, ast.Call) and called(node) in names]
 
 
 def spine(node: ast.expr) -> list[ast.expr]:

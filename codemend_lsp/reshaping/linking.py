@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping.captions import axis_label
@@ -26,10 +26,16 @@ class Field(NamedTuple):
     column: Column
 
     @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
     def is_index(self) -> bool:
         return self.column in self.holder.table.index
 
     def code(self, table: str) -> str:
+        if self.column is self.holder.series:
+            return table
         if not self.is_index:
             return f"{table}[{self.column.name!r}]"
         return f"{table}.index" + f".get_level_values({self.column.name!r})" * (
@@ -43,16 +49,18 @@ def unlinked(edit: Editor, words: str) -> None:
 
 
 def missing(
-    mention: Mention, what: str, names: Iterable[Any], holders: Sequence[Holder] = ()
-) -> NoReturn:
-    known = list(dict.fromkeys(str(name) for name in names if name != ""))
-    listed = ", ".join(known[:_MOST_LISTED]) + ", …" * (len(known) > _MOST_LISTED)
-    problem = next((holder.table.problem for holder in holders if holder.table.problem), "")
-    raise Declined(
-        f'There is no {what} "{mention.quotation}".'
-        + f" There is: {listed}." * bool(known)
-        + f" {problem}" * bool(problem)
+    mention: Mention, what: str, names: Iterable[Any], known: Sequence[Field] = ()
+) -> Declined:
+    """With what there is, and why a table could not be read."""
+    there = list(dict.fromkeys(str(name) for name in names if name != ""))
+    listed = ", ".join(there[:_MOST_LISTED]) + ", …" * (len(there) > _MOST_LISTED)
+    problem = next((each for field in known if (each := field.holder.table.problem)), "")
+    sentences = (
+        f'There is no {what} "{mention.quotation}".',
+        listed and f"There is: {listed}.",
+        problem,
     )
+    return Declined(" ".join(filter(None, sentences)))
 
 
 def pieces(mentions: Iterable[Mention], names: Iterable[Any]) -> list[Mention]:
@@ -69,32 +77,28 @@ def meant_marks(edit: Editor, asked: Asked, *forms: str) -> list[Mark]:
     """The series that the wish names; all, if it names none or only their quantity."""
     plot, marks = edit.plot, edit.plot.marks_of(*forms)
     names = {mark: plot.series_name(mark) for mark in marks if not plot.loop_of(mark)}
+    inner = [name for mark in marks for name in series_within(plot, mark)]
+    labels = [axis_label(plot, mark, mark.value_axis) for mark in marks]
     chosen: list[Mark] = []
     for mention in pieces(asked.named, names.values()):
         found = mention.among(names.values())
         chosen += [mark for mark, name in names.items() if name in found]
-        inner = [
-            v
-            for mark in marks
-            for v in (
-                *plot.drawn_columns(mark),
-                *_turns(plot, mark),
-                *plot.column(mark, mark["hue"]).values * bool(mark["hue"]),
-            )
-        ]
-        is_quantity = any(
-            mention.likeness(axis_label(plot, m, m.value_axis)) >= LINKED for m in marks
-        )
-        if not found and not is_quantity and len(inner) > 1 and mention.among(inner):
+        if not found and len(inner) > 1 and mention.among(inner) and not mention.among(labels):
             raise Declined(
-                f"One call draws {mention.quotation} with other series, so it cannot change alone."
+                f"{mention.quotation} is drawn with other series, and cannot change alone."
             )
     return list(dict.fromkeys(chosen)) or marks
 
 
-def _turns(plot: Plot, mark: Mark) -> tuple[Any, ...]:
-    value = plot.value(mark["label"])
-    return value.values if isinstance(value, Each) else ()
+def series_within(plot: Plot, mark: Mark) -> list[Any]:
+    """The names of the series that one call draws: in turn, as columns, or by `hue`."""
+    turns = plot.value(mark["label"])
+    hues = plot.column(mark, mark["hue"]).values if mark["hue"] else ()
+    return [*plot.drawn_columns(mark), *(turns.values if isinstance(turns, Each) else ()), *hues]
+
+
+def no_column(mention: Mention, among: Sequence[Field]) -> Declined:
+    return missing(mention, "column", [field.name for field in among], among)
 
 
 def fields(plot: Plot, marks: Iterable[Mark]) -> list[Field]:
@@ -127,13 +131,19 @@ def field_named(
 
 
 def group_field(edit: Editor, asked: Asked, among: Sequence[Field]) -> Field:
-    """The column that a wish splits, sizes or groups by."""
-    mentions = asked.named or asked.spelled(field.column.name for field in among)
+    """The column that a wish splits, sizes or groups by, which is none of those drawn."""
+    plot = edit.plot
+    drawn = {plot.name_of(m, node) for m in plot.marks for node in (m.along, *m.values) if node}
+    others = [field for field in among if field.name not in drawn]
+    if not (asked.named and others and _names_any(asked, others)):
+        others = [] if any(field_named(m, among) for m in asked.named) else others
+    among = others or among
+    mentions = asked.named or asked.hinted(field.name for field in among)
     for mention in reversed(mentions):
         if found := field_named(mention, among, edit):
             return found
     # "greenhouse vs field" names a column by its values.
-    said = [part for mention in mentions for part in mention.parts()] or asked.spelled(
+    said = [part for mention in mentions for part in mention.parts()] + asked.spelled(
         v for f in among for v in f.column.values if isinstance(v, str)
     )
     for field in among:
@@ -142,8 +152,13 @@ def group_field(edit: Editor, asked: Asked, among: Sequence[Field]) -> Field:
         ):
             return field
     if mentions and among:
-        missing(mentions[-1], "column", (f.column.name for f in among), [f.holder for f in among])
+        raise no_column(mentions[-1], among)
     raise Unfit
+
+
+def _names_any(asked: Asked, among: Sequence[Field]) -> bool:
+    values = [value for field in among for value in field.column.values if isinstance(value, str)]
+    return bool(asked.spelled(values)) or any(field_named(m, among) for m in asked.named)
 
 
 def variable_named(plot: Plot, mention: Mention, mark: Mark) -> str | None:
@@ -155,3 +170,17 @@ def variable_named(plot: Plot, mention: Mention, mark: Mark) -> str | None:
         if v.kind in ("vector", "unknown") and v.statement.span.end <= mark.call.span.start
     )
     return next(iter(mention.among(names)), None)
+
+
+def names_on(plot: Plot, mark: Mark, along: bool) -> list[str]:
+    """What tells the quantity of a mark's positions, or of its values, the surest first."""
+    if along:
+        own = plot.name_of(mark, mark.along) if mark.along else plot.column(mark, None).name
+        return [*filter(None, (axis_label(plot, mark, mark.along_axis), own))]
+    label, own = axis_label(plot, mark, mark.value_axis), plot.name_of(mark, mark.value)
+    return [*filter(None, (label, own, *plot.drawn_columns(mark), plot.series_name(mark)))]
+
+
+def names_axis(plot: Plot, asked: Asked, mark: Mark, along: bool) -> bool:
+    axis, names = mark.along_axis if along else mark.value_axis, names_on(plot, mark, along)
+    return any(mention.axis == axis or mention.among(names) for mention in asked.named)

@@ -36,6 +36,8 @@ _KINDS = {
     "violin": "violin", "pie": "pie", "heatmap": "image",
 }  # fmt: skip
 BY_CATEGORY = ("bar", "pie", "box", "violin", "swarm")
+SEQUENCES = ("line", "point", "bar", "area", "band")
+MEASURED = (*SEQUENCES, "histogram", "box", "violin", "swarm", "image")
 
 
 @dataclass(eq=False)
@@ -61,8 +63,26 @@ class Mark:
         return next((node for own, node in pairs if name in (own.name, own.keyword)), None)
 
     @property
+    def value(self) -> ast.expr | None:
+        return next(iter(self.values), None)
+
+    @property
+    def base(self) -> ast.expr | None:
+        """What a stacked bar stands on."""
+        return (self["bottom"] or self["left"]) if self.form == "bar" else None
+
+    @property
+    def errors(self) -> ast.expr | None:
+        return self[f"{self.value_axis}err"]
+
+    @property
+    def is_in_each_panel(self) -> bool:
+        return bool(self.call.panel and self.call.panel.many)
+
+    @property
     def value_axis(self) -> str:
-        return "x" if self.sideways else "y"
+        """Or "c", for the colours of an image."""
+        return "c" if self.form == "image" else "x" if self.sideways else "y"
 
     @property
     def along_axis(self) -> str:

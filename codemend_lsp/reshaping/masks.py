@@ -40,10 +40,9 @@ def among(subject: Subject, values: Sequence[Any], keep: bool) -> str:
 
 
 def is_years(column: Column) -> bool:
-    in_range = isinstance(column.low, int | float) and 1000 < column.low <= column.high < 2200  # type: ignore[operator]
-    return column.kind == "number" and (
-        (in_range and column.whole) or "year" in column.name.lower()
-    )
+    ends = (column.low, column.high)
+    in_range = column.whole and all(isinstance(e, int | float) and 1000 < e < 2200 for e in ends)
+    return column.kind == "number" and (in_range or "year" in column.name.lower())
 
 
 def is_about_dates(test: RowTest) -> bool:
@@ -88,27 +87,27 @@ def categories_passing(test: RowTest, column: Column) -> list[Any]:
         found = found or [v for v in values if v in test.numbers or _is_within(v, test.dates)]
     else:
         places = [i for each in test.dates for i, v in enumerate(values) if _is_within(v, [each])]
+        first, after = min(places, default=0), max(places, default=0) + 1
         ends = {
-            "between": slice(min(places, default=0), max(places, default=0) + 1),
-            "<": slice(min(places, default=0)),
-            "<=": slice(max(places, default=0) + 1),
-            ">": slice(max(places, default=0) + 1, None),
-            ">=": slice(min(places, default=0), None),
+            "between": values[first:after],
+            "<": values[:first],
+            "<=": values[:after],
+            ">": values[after:],
+            ">=": values[first:],
         }
-        found = values[ends[test.test]] if places and test.test in ends else []
+        found = ends.get(test.test, []) if places else []
     if not found:
         raise Unfit
     return list(dict.fromkeys(found))
 
 
 def _is_within(value: Any, stretches: Sequence[Stretch]) -> bool:
-    own = Mention(str(value)).test
-    return bool(own and own.dates) and any(
-        each.months[0] <= own.dates[0].months[0] <= own.dates[0].months[1] <= each.months[1]  # type: ignore[union-attr]
-        and (
-            each.year == own.dates[0].year
-            or (each.months != (1, 12) and None in (each.year, own.dates[0].year))
-        )  # type: ignore[union-attr]
+    """Whether a category such as "Mar" or "2021 Q3" lies in one of them."""
+    said = Mention(str(value)).test
+    return any(
+        each.months[0] <= own.months[0] <= own.months[1] <= each.months[1]
+        and (each.year == own.year or (each.months != (1, 12) and None in (each.year, own.year)))
+        for own in (said.dates[:1] if said else ())
         for each in stretches
     )
 
@@ -118,7 +117,8 @@ def _compared(code: str, sign: str, bound: object, keep: bool) -> str:
 
 
 def _within(code: str, low: object, high: object, keep: bool, sign: str = "<=") -> str:
-    return f"({_compared(code, '>=', low, keep)}) {'&' if keep else '|'} ({_compared(code, sign, high, keep)})"
+    above, below = _compared(code, ">=", low, keep), _compared(code, sign, high, keep)
+    return f"({above}) {'&' if keep else '|'} ({below})"
 
 
 def _of_numbers(test: RowTest, subject: Subject, keep: bool) -> str:
@@ -189,11 +189,11 @@ def _of_dates(test: RowTest, subject: Subject, keep: bool) -> str:
 def _check_present(test: RowTest, column: Column) -> None:
     low, high = column.low, column.high
     years = [each.year for each in test.dates if each.year]
-    if test.test == "in" and years and isinstance(low, datetime) and isinstance(high, datetime):
-        if not any(low.year <= year <= high.year for year in years):
-            raise Declined(
-                f"The data has no {test.quotation}: it runs from {low:%Y-%m-%d} to {high:%Y-%m-%d}."
-            )
+    if not (isinstance(low, datetime) and isinstance(high, datetime)):
+        return
+    if test.test == "in" and years and not any(low.year <= year <= high.year for year in years):
+        span = f"{low:%Y-%m-%d} to {high:%Y-%m-%d}"
+        raise Declined(f"The data has no {test.quotation}: it runs from {span}.")
 
 
 def described(test: RowTest, name: str) -> str:

@@ -11,15 +11,21 @@ from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.facts.tables import Column, Sources, Table
-from codemend_lsp.reshaping.lineage import Lineage, spine
+from codemend_lsp.reshaping.lineage import Lineage
 from codemend_lsp.reshaping.marks import Mark, mark_of
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN
-from codemend_lsp.syntax.tree import argument, called, literal
+from codemend_lsp.syntax.tree import argument, called
 from codemend_lsp.tables.evaluating import Each
 from codemend_lsp.tables.following import Follower
 from codemend_lsp.tables.steps import Array, Series, Vector, as_column, level
+
+_ATOMS = (ast.Name, ast.List, ast.ListComp, ast.Dict, ast.Call, ast.Attribute, ast.Subscript)
+_REGROUPING = frozenset(
+    "groupby resample value_counts unique sum mean median max min count dropna sort_values head "
+    "tail nlargest nsmallest query sorted len range arange linspace".split()
+)
 
 
 class Holder(NamedTuple):
@@ -119,7 +125,7 @@ class Plot:
     def value(self, node: ast.AST | None) -> Any:
         return self.follower(node).value(node) if node else UNKNOWN
 
-    def held_as(self, node: ast.expr) -> str:
+    def held_as(self, node: ast.expr | None) -> str:
         """ "pandas", "array", or "" for a list and whatever is not known."""
         value = self.value(node)
         values = value.values or [UNKNOWN] if isinstance(value, Each) else [value]
@@ -178,7 +184,7 @@ class Plot:
         peers = [m for m in self.marks if m.call.panel is mark.call.panel]
         if isinstance(listed, list | tuple) and peers.index(mark) < len(listed):
             return str(listed[peers.index(mark)])
-        return self.name_of(mark, mark.values[0] if mark.values else None)
+        return self.name_of(mark, mark.value)
 
     def drawn_columns(self, mark: Mark) -> list[str]:
         """Those that one pandas call, or seaborn's of a wide table, draws as series."""
@@ -253,11 +259,9 @@ class Plot:
             else Holder(held[0], value)
         )
 
-    def tick_names(
-        self, mark: Mark, axis: str = ""
-    ) -> Iterator[tuple[ast.Call, ast.expr | None, ast.expr | None]]:
+    def tick_names(self, mark: Mark) -> Iterator[tuple[ast.Call, ast.expr | None, ast.expr | None]]:
         """Each call that places or names the ticks along a mark, with its places and its names."""
-        axis = axis or mark.along_axis
+        axis = mark.along_axis
         for call in self.beside(mark):
             if call.function == f"plt.{axis}ticks":
                 node = self.node(call)
@@ -276,23 +280,29 @@ class Plot:
         flips = sum(call.function == "plt.gca.invert_yaxis" for call in self.beside(mark))
         return (mark.library == "sns") != bool(flips % 2)
 
-    def text(self, node: ast.AST) -> str:
+    def text(self, node: ast.AST | None) -> str:
+        """A change that needs an argument which the call lacks does not fit."""
+        if node is None:
+            raise Unfit
         return self.tree.source(node)
 
-    def atom(self, node: ast.expr) -> str:
+    def atom(self, node: ast.expr | None) -> str:
         """Its text, fit to take an attribute or an operator."""
-        is_atom = (
-            isinstance(node, ast.Name | ast.List | ast.ListComp | ast.Dict) or len(spine(node)) > 1
-        )
-        return (
-            self.text(node) if is_atom and "\n" not in self.text(node) else f"({self.text(node)})"
-        )
+        text = self.text(node)
+        is_atom = isinstance(node, _ATOMS) and "\n" not in text
+        return text if is_atom else f"({text})"
 
-    def is_true(self, node: ast.expr | None) -> bool:
-        return literal(node) is True
+    def keyword(self, mark: Mark, name: str) -> str:
+        """`name=...` as the mark has it, for another call; "" if it has none."""
+        return f"{name}={self.text(mark[name])}" if mark[name] else ""
 
+    def column_code(self, mark: Mark, node: ast.expr | None) -> str:
+        """One of a mark's arguments as data, also where it only names a column."""
+        is_name = self.column_name(mark, node) is not None
+        return f"{self.atom(mark.frame)}[{self.text(node)}]" if is_name else self.atom(node)
 
-_REGROUPING = frozenset(
-    "groupby resample value_counts unique sum mean median max min count dropna sort_values head "
-    "tail nlargest nsmallest query sorted len range arange linspace".split()
-)
+    def is_drawn_elsewhere(self, uses: Iterable[ast.AST]) -> bool:
+        """Whether a plotting call outside these panels holds one of the nodes."""
+        own, starts = {call.span for call in self.calls}, [self.tree.span(n).start for n in uses]
+        others = (call.span for call in self.script.calls if call.span not in own)
+        return any(span.holds(start) for span in others for start in starts)

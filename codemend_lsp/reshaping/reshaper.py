@@ -4,22 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
-from codemend_lsp.reshaping import (
-    calculating,
-    columns,
-    forms,
-    groups,
-    panels,
-    selecting,
-    shares,
-    sorting,
-    stacking,
-    summaries,
-    turning,
-)
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.change import Change, apply_changes, composed, moved_offset
@@ -28,24 +15,12 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.reshapes import Asked
 
 Step = Callable[[Editor], str]  # gives the row's title
-_PLANNERS: dict[str, Callable[[Editor, Asked, str], str]] = {
-    label: planner
-    for module in (
-        calculating,
-        columns,
-        forms,
-        groups,
-        panels,
-        selecting,
-        shares,
-        sorting,
-        stacking,
-        summaries,
-        turning,
-    )
-    for label, planner in module.LABELS.items()
-}
+
+# Each has `LABELS`: for each label, a function of the editor, what is asked and its way.
+_MODULES = """sorting selecting largest calculating converting summaries periods shares turning
+    stacking forms groups splitting merging adding replacing combining""".split()
 _MOST_STEPS = 6
+_SHARED = 0.6  # how sure an edit is that changes a function which draws other figures too
 
 
 class Reshaped(NamedTuple):
@@ -59,57 +34,68 @@ class Reshaped(NamedTuple):
 
 def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped]:
     """The likeliest reading, and then its rival if it has one."""
-    edit = Editor(plot)
-    best = _carried_out(edit, partial(_PLANNERS[label], asked=asked, way=way))  # type: ignore[call-arg]
+    tables = (import_module(f"{__package__}.{name}").LABELS for name in _MODULES)
+    planner, edit = next(labels[label] for labels in tables if label in labels), Editor(plot)
+    best = _carried_out(edit, lambda edit: planner(edit, asked, way))
     yield best
     if edit.rival:
         with suppress(Unfit):
-            yield _carried_out(Editor(plot), edit.rival)._replace(
-                sureness=min(0.2, best.sureness / 2)
-            )
+            rival = _carried_out(Editor(plot), edit.rival)
+            yield rival._replace(sureness=min(0.2, best.sureness / 2))
 
 
 def _carried_out(edit: Editor, step: Step, depth: int = 0) -> Reshaped:
-    plot, title = edit.plot, ", ".join([step(edit), *edit.remarks])
-    changes = edit.finish()
-    after = _after(plot, changes)
+    title, changes = step(edit), edit.finish()
+    after = _after(edit.plot, changes)
+    if _reaches_other_figures(edit.plot, changes):
+        edit.remarks.append("in every figure that its function draws")
+        edit.doubt(_SHARED)
     done = Reshaped(
-        title,
+        ", ".join([title, *edit.remarks]),
         changes,
         edit.sureness,
         tuple(edit.unread),
         tuple(edit.draft.written),
         tuple(dict.fromkeys(edit.draft.anchors)),
     )
-    if edit.then is None or depth > _MOST_STEPS:
-        return done
-    try:
-        more = _carried_out(Editor(after), edit.then, depth + 1)
-    except AlreadySo:
-        return done
-    is_news = more.title.startswith(("Keep", "Leave"))
-    return done._replace(
-        title=f"{title}, and {more.title.split(' ', 2)[2]}" if is_news else title,
-        changes=composed(plot.script.text, changes, more.changes),
-        sureness=done.sureness * more.sureness,
-        unread=done.unread + more.unread,
-        written=done.written + more.written,
+    with suppress(AlreadySo):
+        if edit.then and depth < _MOST_STEPS:
+            return _both(edit.plot, done, _carried_out(Editor(after), edit.then, depth + 1))
+    return done
+
+
+def _both(plot: Plot, first: Reshaped, second: Reshaped) -> Reshaped:
+    is_filter = second.title.startswith(("Keep only", "Leave out"))
+    return first._replace(
+        title=first.title + f", and {second.title.split(' ', 2)[-1]}" * is_filter,
+        changes=composed(plot.script.text, first.changes, second.changes),
+        sureness=first.sureness * second.sureness,
+        unread=first.unread + second.unread,
+        written=first.written + second.written,
     )
+
+
+def _reaches_other_figures(plot: Plot, changes: tuple[Change, ...]) -> bool:
+    helpers = {b for mark in plot.marks for b in mark.call.statement.blocks if b.kind == "def"}
+    changed = [b.span for b in helpers if any(b.span.holds(change.start) for change in changes)]
+    others = (
+        (figure for figure in plot.script.figures if figure is not plot.figure) if changed else ()
+    )
+    drawn = {mark.call.span for mark in plot.marks}
+    return any(call.span in drawn for figure in others for call in figure.calls)
 
 
 def _after(plot: Plot, changes: tuple[Change, ...]) -> Plot:
     """The same panels in the edited script, which must parse and have all that it imports."""
     script, versions = plot.script, plot.versions
-    if versions.matplotlib and not versions.pandas and "pandas" not in script.modules:
-        if any("import pandas" in change.text for change in changes):
-            raise Declined("That takes pandas, which the script's Python does not have.")
+    lacks_pandas = versions.matplotlib and not versions.pandas and "pandas" not in script.modules
+    if lacks_pandas and any("import pandas" in change.text for change in changes):
+        raise Declined("That takes pandas, which the script's Python does not have.")
     cells = [moved_offset(start, changes) for start in script.cells]
     edited = script.reader.read(apply_changes(script.text, changes), cells)
     figure = edited.figure_at(moved_offset(plot.figure.span.end, changes))
     if figure is None or len(edited.tree.broken) > len(plot.tree.broken):
         raise Unfit
-    places = [at for at, panel in enumerate(plot.figure.panels) if panel in plot.panels]
-    is_same = len(figure.panels) == len(plot.figure.panels)
-    return Plot(
-        edited, figure, [figure.panels[at] for at in places if is_same], plot.sources, versions
-    )
+    pairs = zip(plot.figure.panels, figure.panels, strict=False)
+    panels = [new for old, new in pairs if old in plot.panels]
+    return Plot(edited, figure, panels, plot.sources, versions)

@@ -1,274 +1,208 @@
-"""Orders categories, keeps the largest few, or gathers the rest as one."""
+"""Orders the categories of bars, slices and boxes."""
 
 from __future__ import annotations
 
 import ast
 import calendar
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from codemend_lsp.reshaping.categories import Categories, companions
-from codemend_lsp.reshaping.editor import Editor
-from codemend_lsp.reshaping.lineage import spine
+from codemend_lsp.reshaping.categories import Categories, of_each_panel
+from codemend_lsp.reshaping.deriving import derive
+from codemend_lsp.reshaping.editor import Editor, joined
+from codemend_lsp.reshaping.lineage import calls_in
 from codemend_lsp.reshaping.linking import missing, pieces
-from codemend_lsp.reshaping.marks import BY_CATEGORY
-from codemend_lsp.reshaping.masks import Subject, mask
 from codemend_lsp.reshaping.plot import Holder
-from codemend_lsp.reshaping.transforming import as_list, assigned, drawn_table, followers
-from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.tree import argument, called, literal
-from codemend_lsp.tables.steps import number
 from codemend_lsp.understanding.reshapes import Asked, Mention
-from codemend_lsp.understanding.row_tests import RowTest
 
 _NOUNS = {"bar": "bars", "pie": "slices", "box": "boxes", "violin": "violins", "swarm": "groups"}
+_SEASONS = ["Spring", "Summer", "Autumn", "Fall", "Winter"]
 
 
 def panels(edit: Editor) -> list[Categories]:
-    found = []
-    for own in edit.plot.by_panel(edit.plot.marks_of(*BY_CATEGORY)):
-        marks = [mark for mark in own if mark.form == own[0].form]
-        found.append(Categories(edit, marks))
-    return found
+    if found := of_each_panel(edit):
+        return found
+    raise Unfit
 
 
-def _reads_upwards(group: Categories) -> bool:
-    """Sideways bars are read from the top, but the first is at the bottom."""
-    return group.first.sideways and not group.plot.is_inverted(group.first)
+def key_columns(group: Categories, asked: Asked) -> list[str] | None:
+    """The columns of the group's table whose sum gives the order; none, for a Series.
 
-
-def _key_column(group: Categories, holder: Holder, asked: Asked) -> list[str] | None:
-    """The columns whose sum gives the order; none for a Series. None, if they are no columns."""
-    plot = group.plot
+    None where the group has no table, or draws something other than its columns.
+    """
+    plot, holder = group.plot, group.holder
+    if holder is None or holder.series:
+        return holder and []
     numbers = [column.name for column in holder.table.columns if column.kind != "category"]
-    if holder.series:
-        return []
     if named := [name for mention in asked.named for name in mention.among(numbers)]:
         return named[:1]
     if group.first.frame:
         return plot.drawn_columns(group.first) or None
-    nodes = [node for mark in group.marks for node in mark.values]
-    names = [
-        plot.value(n.slice) if isinstance(n, ast.Subscript) else getattr(n, "attr", None)
-        for n in nodes
-    ]
-    names = [each for name in names for each in getattr(name, "values", [name])]
-    return (
-        names
-        if all(isinstance(name, str) and holder.table.column(name) for name in names)
-        else None
-    )  # type: ignore[return-value]
+    names: list[Any] = []
+    for node in (node for mark in _keyed(group, asked) for node in mark.values):
+        key = (
+            plot.value(node.slice) if isinstance(node, ast.Subscript) else getattr(node, "attr", "")
+        )
+        names += getattr(key, "values", [key])
+    return names if all(name in numbers for name in names) else None
 
 
-def _by(columns: list[str], *more: str) -> str:
-    return ", ".join(filter(None, [*map(repr, columns), *more]))
+def _keyed(group: Categories, asked: Asked) -> list[Any]:
+    """The series that count: those named, else all of a stack, or the first of a cluster."""
+    names = {mark: group.plot.series_name(mark) for mark in group.marks}
+    named = [name for mention in asked.named for name in mention.among(names.values())]
+    is_total = asked.statistic == "sum" or any(mark.base for mark in group.marks)
+    chosen = [mark for mark, name in names.items() if name in named]
+    return chosen or (group.marks if is_total else group.marks[:1])
 
 
-def _sizes(group: Categories, asked: Asked) -> str:
+def sizes(group: Categories, asked: Asked) -> str:
+    """Code for what the wish ranks the categories by."""
     plot, mark = group.plot, group.first
-    statistic = asked.statistic or next(
-        (
-            m.quotation.lower()
-            for m in asked.spelled(("mean", "median", "max"))
-            if mark.form != "bar"
-        ),
-        "",
-    )
-    if (
-        mark.library == "sns"
-        and mark.frame
-        and mark.along
-        and (hue := plot.column_name(mark, mark["hue"]))
-    ):
-        for value in (
-            v
-            for mention in asked.named
-            for v in mention.among(plot.column(mark, mark["hue"]).values)
-        ):
-            table = plot.text(mark.frame)
-            return group.sizes(None, statistic).replace(
-                table, f"{table}[{table}[{hue!r}] == {value!r}]", 1
-            )
-    names = {m: plot.series_name(m) for m in group.marks}
-    chosen = [
-        m
-        for mention in asked.named
-        for m in group.marks
-        if names[m] in mention.among(names.values())
-    ]
-    for mention in asked.named if not chosen and plot.loop_of(mark) else ():
-        loop = plot.loop_of(mark)
-        owner = next((n for n in ast.walk(loop.iter) if isinstance(plot.value(n), dict)), None)  # type: ignore[union-attr]
-        for key in mention.among(plot.value(owner)) if owner else ():
-            return f"{plot.text(owner)}[{key!r}]"  # type: ignore[arg-type]
-    return group.sizes(chosen, statistic)
+    statistic = asked.statistic if mark.form != "bar" and asked.statistic[:2] == "me" else ""
+    if hue := plot.column_name(mark, mark["hue"]):
+        table, values = plot.text(mark.frame), plot.column(mark, mark["hue"]).values
+        for value in (value for mention in asked.named for value in mention.among(values)):
+            rows = f"{table}[{table}[{hue!r}] == {value!r}]"
+            return group.sizes(None, statistic).replace(table, rows, 1)
+    loop = plot.loop_of(mark)
+    for node in ast.walk(loop.iter) if loop else ():
+        series = plot.value(node)
+        for mention in asked.named if isinstance(series, dict) else ():
+            if keys := mention.among(series):
+                return f"{plot.text(node)}[{keys[0]!r}]"
+    return group.sizes(_keyed(group, asked), statistic)
+
+
+def ranks(group: Categories, asked: Asked, falling: bool) -> str:
+    """Code for the numbers of the categories, by size."""
+    code, mark = sizes(group, asked), group.first
+    is_series = mark.frame or group.plot.held_as(mark.value) == "pandas"
+    return f"np.argsort({f'list({code})' if is_series else code}){'[::-1]' * falling}"
+
+
+def _falling(is_falling: bool) -> str:
+    return "ascending=False" * is_falling
 
 
 def sort_by_size(edit: Editor, asked: Asked, way: str, descending: bool) -> str:
+    if any(mark.form == "image" and mark.frame for mark in edit.plot.marks):
+        _sort_rows(edit, edit.plot.marks_of("image")[0].frame, descending)
+        return f"Sort the rows by their totals, {'largest' if descending else 'smallest'} first"
     groups = panels(edit)
     for group in groups:
-        plot, mark = group.plot, group.first
-        down = descending != _reads_upwards(group)
-        falling = "ascending=False" * down
+        mark, down = group.first, descending != group.reads_upwards
         if mark.library == "sns":
-            group.reorder_seaborn(
-                f"{_shown(group, _sizes(group, asked))}.sort_values({falling}).index", False
-            )
-        elif mark.library == "df" and mark.form == "box":
-            if mark.along or mark.values:
-                raise Unfit
-            edit.derive(
-                mark.frame,
-                lambda t, f=falling: f"{t}[{t}.median(numeric_only=True).sort_values({f}).index]",
-                "ordered",
-            )  # type: ignore[arg-type,misc]
-        elif (holder := group.holder) and (key := _key_column(group, holder, asked)) is not None:
-            if edit.once(ast.unparse(holder.node), "sorted"):
-                _sort_table(edit, holder, key, down)
-            _as_names(group)
-        elif not _resort(group, down):
-            group.rearrange(
-                f"np.argsort({_sizes(group, asked)}){'[::-1]' * down}".replace(
-                    ")[::-1]",
-                    ".to_numpy())[::-1]"
-                    if mark.frame
-                    or (
-                        plot.held_as(mark.values[0]) == "pandas"
-                        and len(group.marks) == 1
-                        and mark.form in ("bar", "pie")
-                    )
-                    else ")[::-1]",
-                ),
-                False,
-            )
-    return (
-        f"Sort the {_NOUNS[groups[0].first.form]}, {'largest' if descending else 'smallest'} first"
-    )
+            code = _still_shown(group, sizes(group, asked))
+            is_sorted = down and code.endswith("value_counts()")
+            code += "" if is_sorted else f".sort_values({_falling(down)})"
+            group.reorder_seaborn(f"{code}.index", False)
+        elif group.holder and (key := key_columns(group, asked)) is not None:
+            _sort_table(edit, group.holder, key, down)
+            as_names(group)
+        elif not _turn_round(group, down):
+            group.rearrange(ranks(group, asked, down), False)
+    noun = _NOUNS[groups[0].first.form]
+    return f"Sort the {noun}, {'largest' if descending else 'smallest'} first"
 
 
-def _shown(group: Categories, sizes: str) -> str:
+def _still_shown(group: Categories, code: str) -> str:
     """An `order` that leaves categories out goes on doing so."""
-    order = group.plot.value(group.first["order"])
+    plot, node = group.plot, group.first["order"]
+    order = plot.value(node)
     is_fewer = isinstance(order, list) and len(order) < len(group.names)
-    is_cut = group.first["order"] and any(
-        called(n) in ("nlargest", "nsmallest", "head")
-        for n in group.plot.lineage.upstream([group.first["order"]])
-    )  # type: ignore[list-item]
-    return f"{sizes}.loc[{group.plot.text(group.first['order'])}]" if is_fewer or is_cut else sizes  # type: ignore[arg-type]
+    is_cut = node and calls_in(plot.lineage.upstream([node]), "nlargest", "nsmallest", "head")
+    return f"{code}.loc[{plot.text(node)}]" if is_fewer or is_cut else code
 
 
-def _as_names(group: Categories) -> None:
+def as_names(group: Categories) -> None:
     """matplotlib puts numbers and dates at their own places, whatever their order."""
+    is_placed = group.column.kind in ("number", "date") and not group.column.text
     for mark in group.marks:
-        if (
-            mark.along
-            and not mark.frame
-            and not group.has_places
-            and group.plot.column(mark, mark.along).kind in ("number", "date")
-            and not group.plot.column(mark, mark.along).text
-        ):
+        if mark.along and not mark.frame and not group.has_places and is_placed:
             group.edit.wrap(mark.along, "{}.astype(str)")
 
 
 def _sort_table(edit: Editor, holder: Holder, key: list[str], down: bool) -> None:
     last = edit.plot.lineage.origin(holder.node)
-    if (
-        called(last) == "sort_values"
-        and isinstance(last, ast.Call)
-        and len(key) < 2
-        and literal(argument(last, "by", 0)) in (*key, key, literal(None))
-    ):
+    if len(key) > 1:
+        is_all = key == [column.name for column in holder.table.columns]
+        _sort_rows(edit, holder.node, down, "" if is_all else repr([key]))
+    elif isinstance(last, ast.Call) and called(last) == "sort_values" and _sorts_by(last, key):
         if (literal(argument(last, "ascending")) is False) == down:
             raise AlreadySo
         edit.keywords(last, ascending="False" if down else None)
-    elif len(key) < 2:
-        edit.derive(
-            holder.node,
-            lambda t: f"{t}.sort_values({_by(key, 'ascending=False' * down)})",
-            "ranked",
-            "ordered",
-        )
     else:
-        falling = "ascending=False" * down
-        is_all = key == [column.name for column in holder.table.columns]
-        edit.derive(
-            holder.node,
-            lambda t: (
-                f"{t}.loc[{t}{'' if is_all else [key]}.sum(axis=1).sort_values({falling}).index]"
-            ),
-            "ranked",
-        )
+        method = joined(".sort_values", *map(repr, key), _falling(down))
+        derive(edit, holder.node, lambda table: table + method, "ranked", "ordered")
 
 
-def _resort(group: Categories, down: bool) -> bool:
+def _sorts_by(call: ast.Call, key: list[str]) -> bool:
+    by = argument(call, "by", 0)
+    return by is None or literal(by) in (key, *key)
+
+
+def _sort_rows(edit: Editor, table: ast.expr | None, down: bool, columns: str = "") -> None:
+    order = f"{columns}.sum(axis=1).sort_values({_falling(down)}).index"
+    derive(edit, table, lambda name: f"{name}.loc[{name}{order}]", "ranked")
+
+
+def _turn_round(group: Categories, down: bool) -> bool:
     """Turns round an order that an earlier request made."""
     plot = group.plot
-    for node in plot.lineage.upstream(group.first.data):
-        up = plot.tree.parents[node]
-        if called(node) == "argsort" and isinstance(up, ast.Assign | ast.Subscript):
-            is_down = isinstance(up, ast.Subscript) and plot.text(up.slice) == "::-1"
-            if not isinstance(plot.tree.parents[up] if is_down else up, ast.Assign):
-                return False
+
+    def by_size(call: ast.Call) -> bool:
+        return plot.column(group.first, call.args[0] if call.args else None).kind != "category"
+
+    for call in calls_in(plot.lineage.upstream(group.first.data), "argsort"):
+        up = plot.tree.parents[call]
+        is_down = isinstance(up, ast.Subscript) and plot.text(up.slice) == "::-1"
+        whole = up if is_down else call
+        if isinstance(plot.tree.parents[whole], ast.Assign) and by_size(call):
             if is_down == down:
                 raise AlreadySo
-            group.edit.replace(up if is_down else node, plot.text(node) + "[::-1]" * down)
+            group.edit.replace(whole, plot.text(call) + "[::-1]" * down)
             return True
     return False
 
 
-def _in_order(group: Categories, names: list[object]) -> None:
+def _in_order(group: Categories, names: list[Any]) -> None:
     """`names` are all the categories, from the left or the top."""
-    names = names[::-1] if _reads_upwards(group) else names
-    holder, mark = group.holder, group.first
-    along = group.plot.column(mark, mark.along if mark.frame else group.names_node)
-    if mark.library == "sns":
+    names, holder = names[::-1] if group.reads_upwards else names, group.holder
+    if group.first.library == "sns":
         group.reorder_seaborn(repr(names), False)
-    elif holder and along in holder.table.index:
-        group.edit.derive(holder.node, lambda t: f"{t}.reindex({names!r})", "ordered")
+    elif holder and group.column in holder.table.index:
+        derive(group.edit, holder.node, lambda table: f"{table}.reindex({names!r})", "ordered")
     else:
         group.rearrange(f"[list({group.names_code()}).index(name) for name in {names!r}]", False)
 
 
 def sort_by_name(edit: Editor, asked: Asked, way: str) -> str:
     for group in panels(edit):
-        mark, holder = group.first, group.holder
-        down = (way == "reversed") != _reads_upwards(group)
-        along = group.plot.column(mark, mark.along if mark.frame else group.names_node)
+        mark, holder, column = group.first, group.holder, group.column
+        down = (way == "reversed") != group.reads_upwards
         if way == "calendar":
             _in_order(group, _by_calendar(group.names))
-        elif mark.library == "sns" and mark.along:
-            names = (
-                f"{group.plot.text(mark.frame)}[{group.plot.text(mark.along)}].dropna()"
-                if mark.frame
-                else group.plot.text(mark.along)
-            )
-            group.reorder_seaborn(f"sorted(set({names}){', reverse=True' * down})", False)
-        elif holder and (along in holder.table.index or not along.name):
-            edit.derive(
-                holder.node, lambda t, d=down: f"{t}.sort_index({'ascending=False' * d})", "ordered"
-            )  # type: ignore[misc]
-        elif holder and holder.table.column(along.name):
-            _sort_table(edit, holder, [along.name], down)
+        elif mark.library == "sns":
+            names = group.plot.column_code(mark, mark.along) + ".dropna()" * column.missing
+            group.reorder_seaborn(joined("sorted", f"set({names})", "reverse=True" * down), False)
+        elif holder and holder.table.column(column.name) and not holder.series:
+            _sort_table(edit, holder, [column.name], down)
+        elif holder:
+            derive(edit, holder.node, f"{{}}.sort_index({_falling(down)})".format, "ordered")
         else:
             group.rearrange(f"np.argsort({group.names_code()}){'[::-1]' * down}", False)
-    return {
-        "calendar": "Put the categories in calendar order",
-        "reversed": "Sort by name, Z to A",
-    }.get(way, "Sort by name")
+    titles = {"calendar": "Sort by the calendar", "reversed": "Sort by name, Z to A"}
+    return titles.get(way, "Sort by name")
 
 
-def _by_calendar(names: list[object]) -> list[object]:
-    for known in (
-        calendar.month_name[1:],
-        list(calendar.day_name),
-        ["Spring", "Summer", "Autumn", "Fall", "Winter"],
-    ):
-        places = {
-            name: next((i for i, k in enumerate(known) if Mention(k).among([name])), None)
-            for name in names
-        }
-        if names and None not in places.values():
-            return sorted(names, key=places.__getitem__)  # type: ignore[arg-type]
+def _by_calendar(names: list[Any]) -> list[Any]:
+    for known in (calendar.month_name[1:], list(calendar.day_name), _SEASONS):
+        ordered = [name for each in known for name in Mention(each).among(names)]
+        if names and sorted(map(str, ordered)) == sorted(map(str, names)):
+            return ordered
     raise Unfit
 
 
@@ -277,16 +211,18 @@ def order_as_listed(edit: Editor, asked: Asked, way: str) -> str:
     present = group.plot.value(group.first["order"]) if group.first["order"] else group.names
     if not isinstance(present, list) or not present:
         raise Unfit
+    spelled, marked = asked.spelled(present), pieces(asked.named, present)
     listed = []
-    for mention in pieces(asked.named, present) or asked.spelled(present):
-        listed += mention.among(present)[:1] or missing(mention, "category", present)
+    for mention in spelled if len(spelled) >= len(marked) else marked:
+        if not (found := mention.among(present)):
+            raise missing(mention, "category", present)
+        listed.append(found[0])
     if not listed:
         raise Unfit
-    rest = [
-        name for name in (present[::-1] if _reads_upwards(group) else present) if name not in listed
-    ]
+    rest = [name for name in present[:: -1 if group.reads_upwards else 1] if name not in listed]
     _in_order(group, [*rest, *listed] if way == "last" else [*listed, *rest])
-    return f"Put {', '.join(map(str, listed))} {'last' if way == 'last' else 'first' if rest else 'in that order'}"
+    where = "last" if way == "last" else "first" if rest else "in that order"
+    return f"Put {', '.join(map(str, listed))} {where}"
 
 
 def reverse(edit: Editor, asked: Asked, way: str) -> str:
@@ -294,178 +230,13 @@ def reverse(edit: Editor, asked: Asked, way: str) -> str:
         mark, name = group.first, f"invert_{group.first.along_axis}axis"
         old = [call for call in group.plot.beside(mark) if call.function == f"plt.gca.{name}"]
         if mark.form == "pie":
-            edit.keywords(
-                mark.node, counterclock=None if literal(mark["counterclock"]) is False else "False"
-            )
+            is_clockwise = literal(mark["counterclock"]) is False
+            edit.keywords(mark.node, counterclock=None if is_clockwise else "False")
         elif old:
             edit.remove(group.plot.node(old[0]))
         else:
             edit.add_setting(group.marks, name)
     return "Reverse the order"
-
-
-def keep_extreme(edit: Editor, asked: Asked, way: str, largest: bool, keep: bool = True) -> str:
-    counts = [*asked.numbers, *(test.count for test in asked.tests if test.numbers)]
-    count = int(counts[0]) if counts else 5
-    edit.sureness *= 1 if counts else 0.7
-    pick = "nlargest" if largest else "nsmallest"
-    for group in panels(edit):
-        mark, holder, flips = group.first, group.holder, _reads_upwards(group)
-        key = _key_column(group, holder, asked) if holder else None
-        if mark.library == "sns":
-            sizes = _sizes(group, asked)
-            group.reorder_seaborn(
-                f"{sizes}.{pick}({count}).index"
-                if keep
-                else f"{sizes}.sort_values(ascending={not largest}).index[{count}:]",
-                True,
-            )
-        elif holder and key is not None:
-            old = next(
-                (
-                    n
-                    for n in spine(group.plot.lineage.origin(holder.node))
-                    if called(n) in (pick, "head")
-                ),
-                None,
-            )
-            if keep and isinstance(old, ast.Call) and old.args and (called(old) == pick or largest):
-                edit.replace(old.args[0], str(count))
-                continue
-
-            def cut(t: str, key: list[str] = key, flips: bool = flips) -> str:
-                chosen = (
-                    f"{t}.{pick}({', '.join([str(count), *map(repr, key)])})"
-                    if len(key) < 2
-                    else f"{t}[{key!r}].sum(axis=1).{pick}({count})"
-                )
-                if not keep:
-                    return f"{t}.drop({chosen}.index)"
-                return (
-                    chosen if len(key) < 2 else f"{t}.loc[{chosen}.index]"
-                ) + ".iloc[::-1]" * flips
-
-            edit.derive(holder.node, cut, "top" if largest and keep else "shown")
-            _as_names(group)
-        else:
-            ranks = f"np.argsort({_sizes(group, asked)}){'[::-1]' * largest}"
-            group.rearrange(
-                f"{ranks}[:{count}]{'[::-1]' * flips}" if keep else f"np.sort({ranks}[{count}:])",
-                True,
-            )
-    return (
-        f"{'Keep only' if keep else 'Leave out'} the {count} {'largest' if largest else 'smallest'}"
-    )
-
-
-def merge_the_rest(edit: Editor, asked: Asked, way: str) -> str:
-    group = panels(edit)[0]
-    plot, mark, other = group.plot, group.first, next(iter(asked.texts), "Other")
-    if (
-        len(group.marks) > 1
-        or plot.loop_of(mark)
-        or plot.is_wide(mark)
-        or mark.form not in ("bar", "pie")
-        or (group.has_places and mark.form == "bar" and not mark.frame)
-    ):
-        raise Unfit
-    if (
-        mark["yerr"]
-        or mark["xerr"]
-        or (
-            mark.library != "sns"
-            and any(called(n) in ("mean", "median") for n in plot.lineage.upstream(mark.data))
-        )
-    ):
-        raise Declined(
-            "These are averages or have errors, which cannot be added up into one category."
-        )
-    named = [
-        name for mention in pieces(asked.named, group.names) for name in mention.among(group.names)
-    ]
-    tests = [test for test in asked.tests if test.test[0] in "<>"]
-    counts = [*asked.numbers, *(test.count for test in asked.tests if test.test == "top")]
-    test = tests[0] if tests else RowTest("<", (5,), is_percent=True, quotation="under 5%")
-    sizes, top = edit.fresh("totals", "sizes", "amounts"), edit.fresh("top", "main")
-    if mark.library == "sns" or mark.frame:
-        code = (
-            group.sizes()
-            if mark.library == "sns"
-            else drawn_table(edit, mark)
-            + ".squeeze(axis=1)" * bool(mark.values and mark.form == "bar")
-        )
-    else:
-        code = f"pd.Series({as_list(plot, mark.values[0], '') if plot.held_as(mark.values[0]) != 'pandas' else f'list({plot.text(mark.values[0])})'}, index={group.names_code()})"
-        holder = group.holder
-        code = plot.text(holder.node) if holder and holder.series else code
-    lines = [] if code.isidentifier() else [f"{sizes} = {code}"]
-    sizes = code if code.isidentifier() else sizes
-    own = f"{sizes}.drop({other!r})" if other in group.names else sizes
-    if named:
-        kept, title = f"{own}.drop({named!r})", f"Merge {', '.join(map(str, named))} into {other}"
-    elif counts and not tests:
-        kept, title = (
-            f"{own}.nlargest({int(counts[0])})",
-            f"Keep the {int(counts[0])} largest, and merge the rest into {other}",
-        )
-    else:
-        subject = Subject(f"100 * {own} / {sizes}.sum()" if test.is_percent else own, number(""))
-        kept, title = (
-            f"{own}[{mask(replace(test, is_percent=False), subject, False)}].copy()",
-            f"Merge what is {test.quotation} into {other}",
-        )
-    lines.append(f"{top} = {kept}")
-    if mark.library == "sns":
-        name = plot.column_name(mark, mark.along)
-        if not (name and mark.frame) or group.ticks:
-            raise Unfit
-        table = plot.text(mark.frame)
-        merged = edit.fresh("merged")
-        column = f"{table}[{name!r}]"
-        edit.before(
-            mark.node,
-            "\n".join(
-                [
-                    *lines,
-                    f"{merged} = "
-                    + assigned(
-                        table,
-                        name,
-                        f"{column}.astype(object).where({column}.isin({top}.index), {other!r})",
-                    ),
-                ]
-            ),
-        )
-        edit.replace(mark.frame, merged)
-        edit.keywords(mark.node, order=f"[*{top}.index, {other!r}]")
-        return title
-    edit.before(
-        mark.node, "\n".join([*lines, f"{top}[{other!r}] = {sizes}.drop({top}.index).sum()"])
-    )
-    _draw_merged(group, sizes, top + ".iloc[::-1]" * _reads_upwards(group))
-    return title
-
-
-def _draw_merged(group: Categories, old: str, new: str) -> None:
-    edit, plot, mark = group.edit, group.plot, group.first
-    names = [
-        node
-        for node in group.parallel
-        if group.names_node and plot.lineage.is_same(node, group.names_node)
-    ]
-    for node in (
-        [mark.frame] if mark.frame else [*mark.values, *followers(plot, mark.values[0], [mark])]
-    ):
-        edit.replace(node, new)
-    for node in names:
-        edit.replace(node, f"{new}.index")
-    for node in companions(plot, mark):
-        if node not in names:
-            default = 0 if node is mark["explode"] else "lightgray"
-            edit.replace(
-                node,
-                f"[dict(zip({old}.index, {plot.text(node)})).get(name, {default!r}) for name in {new}.index]",
-            )
 
 
 LABELS = {
@@ -474,5 +245,4 @@ LABELS = {
     "sort-by-name": sort_by_name,
     "order-as-listed": order_as_listed,
     "reverse-order": reverse,
-    "merge-the-rest": merge_the_rest,
 }

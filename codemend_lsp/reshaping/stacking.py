@@ -6,10 +6,11 @@ import ast
 
 from codemend_lsp.reshaping import guides
 from codemend_lsp.reshaping.captions import relabel
+from codemend_lsp.reshaping.drawn import as_array, assigned, summarised
 from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.lineage import owner_of
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
-from codemend_lsp.reshaping.transforming import as_array, summarised
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.tree import called
 from codemend_lsp.tables.steps import Array, Series, Vector
@@ -17,26 +18,22 @@ from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.reshapes import Asked
 
 _ROOM = 0.8  # of the distance between two categories, what their bars take
+_OF_BARPLOT = (
+    "errorbar ci estimator dodge capsize width orient saturation gap err_kws order".split()
+)
 
 
-def centres(plot: Plot, node: ast.expr) -> ast.expr:
+def centres(plot: Plot, node: ast.expr | None) -> ast.expr:
     """`x` in `x + i * width`."""
-    node = plot.lineage.origin(node) if isinstance(plot.lineage.origin(node), ast.BinOp) else node
+    if node is None:
+        raise Unfit
+    origin = plot.lineage.origin(node)
     if isinstance(node, ast.ListComp):
         return centres(plot, node.generators[0].iter)
-    if not isinstance(node, ast.BinOp):
+    if not isinstance(origin, ast.BinOp):
         return node
-    is_right = isinstance(plot.value(node.right), Array | Vector | Series)
-    return centres(plot, node.right if is_right else node.left)
-
-
-def _thickness(mark: Mark) -> tuple[str, ast.expr | None]:
-    name = "height" if mark.sideways else "width"
-    return name, mark[name]
-
-
-def _base(mark: Mark) -> str:
-    return "left" if mark.sideways else "bottom"
+    is_right = isinstance(plot.value(origin.right), Array | Vector | Series)
+    return centres(plot, origin.right if is_right else origin.left)
 
 
 def centre_ticks(edit: Editor, mark: Mark) -> None:
@@ -45,108 +42,89 @@ def centre_ticks(edit: Editor, mark: Mark) -> None:
             edit.replace(places, edit.plot.text(centres(edit.plot, places)))
 
 
-def _check_notes(edit: Editor, marks: list[Mark]) -> None:
-    for guide in guides.guides(edit.plot, marks[0], marks[0].value_axis):
+def _thickness(mark: Mark) -> str:
+    return "height" if mark.sideways else "width"
+
+
+def _free_axis(edit: Editor, mark: Mark, from_zero: bool) -> None:
+    """A note that reads its bar's height is right only where the bar starts at zero."""
+    for guide in guides.guides(edit.plot, mark, mark.value_axis):
         if guide.role == "scale":
             guides.free_scale(edit, guide)
-        elif guide.role == "note" and not (
-            guides.reads_the_marks(edit.plot, guide) and marks[0][_base(marks[-1])]
-        ):
+        elif guide.role == "note" and not (from_zero and guides.reads_the_marks(edit.plot, guide)):
             guides.discard(edit, guide)
 
 
 def _series(plot: Plot) -> list[list[Mark]]:
-    groups = plot.by_panel(plot.marks_of("bar", "histogram", "area"))
-    groups = [
+    found = [
         own
-        for own in groups
+        for own in plot.by_panel(plot.marks_of("bar", "histogram", "area"))
         if len(own) > 1 or plot.loop_of(own[0]) or plot.is_wide(own[0]) or own[0]["hue"]
     ]
-    if not groups:
+    if not found or any(len(own) > 1 and (own[0].frame or plot.loop_of(own[0])) for own in found):
         raise Unfit
-    return groups
+    return found
 
 
 def stack(edit: Editor, asked: Asked, way: str) -> str:
-    plot = edit.plot
-    for marks in _series(plot):
+    for marks in _series(edit.plot):
         first = marks[0]
-        _check_notes(edit, marks)
+        if any(mark.base for mark in marks):
+            raise AlreadySo
         if first.library == "df":
-            edit.keywords(first.node, stacked="True") if len(marks) == 1 else _unfit()
+            edit.keywords(first.node, stacked="True")
         elif first.library == "sns":
             _stack_seaborn(edit, first)
-        elif first.form != "bar":
-            raise Unfit
-        elif any(mark[_base(mark)] for mark in marks):
-            raise AlreadySo
         else:
             _stack_calls(edit, marks)
+        _free_axis(edit, first, from_zero=False)
     return "Stack the bars"
-
-
-def _unfit() -> None:
-    raise Unfit
 
 
 def _stack_seaborn(edit: Editor, mark: Mark) -> None:
     """Only `histplot` stacks. Weighted by the bars' heights, it draws the same bars."""
+    plot = edit.plot
     if mark.form == "histogram":
         edit.keywords(mark.node, multiple="'stack'")
         return
-    if mark.is_grid or mark.frame is None or mark["order"]:
+    along = plot.column_name(mark, mark.along)
+    if mark.is_grid or along is None:
         raise Unfit
-    if mark.values:
-        name = edit.fresh("heights")
-        edit.before(mark.node, f"{name} = {summarised(edit.plot, mark)}")
-        edit.replace(mark.frame, name)
-        edit.rename(edit.plot.tree.parents[mark.values[0]], "weights")  # type: ignore[arg-type]
+    name, table = edit.fresh("heights" if mark.value else "ordered"), plot.atom(mark.frame)
+    if mark.value:
+        edit.before(mark.node, f"{name} = {summarised(plot, mark)}")
+        edit.rename(plot.tree.parents[mark.value], "weights")
         relabel(edit, [mark], mark.value_axis, str)
+        table = name
+    if mark["order"]:
+        ordered = f"pd.Categorical({table}[{along!r}], {plot.text(mark['order'])})"
+        edit.before(mark.node, f"{name} = {assigned(table, along, ordered)}")
+        table = name
+    edit.replace(mark.frame, table)
     edit.rename(mark.node, "histplot")
-    gone = dict.fromkeys(
-        (
-            "errorbar",
-            "ci",
-            "estimator",
-            "dodge",
-            "capsize",
-            "width",
-            "orient",
-            "saturation",
-            "gap",
-            "err_kws",
-        )
-    )
-    edit.keywords(mark.node, **gone, multiple="'stack'", discrete="True", shrink=str(_ROOM))
+    edit.keywords(mark.node, **dict.fromkeys(_OF_BARPLOT))
+    edit.keywords(mark.node, multiple="'stack'", discrete="True", shrink=str(_ROOM))
 
 
 def _stack_calls(edit: Editor, marks: list[Mark]) -> None:
     plot, below = edit.plot, list[str]()
     for mark in marks:
-        assert mark.along
+        if mark.form != "bar":
+            raise Unfit
+        keyword, node, loop = "left" if mark.sideways else "bottom", mark.value, plot.loop_of(mark)
         edit.replace(mark.along, plot.text(centres(plot, mark.along)))
-        if len(mark.node.args) < 4:
-            edit.drop(_thickness(mark)[1])
-        node, loop = mark.values[0], plot.loop_of(mark)
-        name = (
-            edit.named(node, plot.series_name(mark), "values")
-            if loop or mark is not marks[-1]
-            else plot.text(node)
-        )
-        edit.replace(node, name)
+        edit.drop(mark[_thickness(mark)])
+        if loop or mark is not marks[-1]:
+            name = edit.named(node, plot.series_name(mark), "values")
         if loop:
-            if len(marks) > 1:
-                raise Unfit
-            base = edit.fresh(_base(mark), "base")
+            base = edit.fresh(keyword, "base")
+            is_array = plot.held_as(node) == "array"
             edit.before(loop, f"{base} = 0")
-            edit.keywords(mark.node, **{_base(mark): base})
-            edit.after(
-                mark.node,
-                f"{base} = {base} + {name if plot.held_as(node) == 'array' else f'np.array({name})'}",
-            )
+            edit.keywords(mark.node, **{keyword: base})
+            edit.after(mark.node, f"{base} = {base} + {name if is_array else f'np.array({name})'}")
         elif below:
-            edit.keywords(mark.node, **{_base(mark): " + ".join(below)})
-        below.append(as_array(plot, node, name) if not below and len(marks) > 2 else name)
+            edit.keywords(mark.node, **{keyword: " + ".join(below)})
+        below.append(name if below or len(marks) == 2 else as_array(edit, node))
     centre_ticks(edit, marks[0])
 
 
@@ -154,145 +132,113 @@ def side_by_side(edit: Editor, asked: Asked, way: str) -> str:
     plot = edit.plot
     for marks in _series(plot):
         first = marks[0]
-        if first.library == "df" and len(marks) == 1 and first.form == "bar":
-            edit.keywords(first.node, stacked=None)
-        elif first.library == "sns":
-            edit.keywords(
-                first.node,
-                **({"multiple": "'dodge'"} if first.form == "histogram" else {"dodge": "True"}),
-            )
-        elif first.form != "bar" or first.library == "df":
+        if first.library == "sns" and first.form == "histogram":
+            edit.keywords(first.node, multiple="'dodge'")
+        elif first.form != "bar":
             raise Unfit
-        elif not any(m[_base(m)] for m in marks) and any(
-            m.along and centres(plot, m.along) is not m.along for m in marks
-        ):
+        elif first.library == "sns":
+            edit.keywords(first.node, dodge="True")
+        elif first.library == "df":
+            edit.keywords(first.node, stacked=None)
+        elif any(centres(plot, mark.along) is not mark.along and not mark.base for mark in marks):
             raise AlreadySo
         else:
-            _check_notes(edit, marks)
-            spread(edit, marks)
+            _free_axis(edit, first, from_zero=True)
+            _spread(edit, marks)
     return "Put the bars side by side"
 
 
 def close_up(edit: Editor) -> str:
     """After a series has gone or come, shares the room out again."""
     marks = edit.plot.marks_of("bar")
-    if len(marks) == 1 and marks[0].along:
+    if len(marks) > 1:
+        _spread(edit, marks)
+    else:
         edit.replace(marks[0].along, edit.plot.text(centres(edit.plot, marks[0].along)))
         centre_ticks(edit, marks[0])
-    else:
-        spread(edit, marks)
     return ""
 
 
-def spread(edit: Editor, marks: list[Mark]) -> None:
+def _spread(edit: Editor, marks: list[Mark]) -> None:
     plot, first = edit.plot, marks[0]
-    assert first.along
-    top, loop, middle = (
-        edit.outermost(first.node, first),
-        plot.loop_of(first),
-        centres(plot, first.along),
-    )
-    is_numbered = (
-        plot.column(first, middle).kind == "number"
-        and plot.held_as(middle)
-        and (any(plot.tick_names(first)) or middle is not first.along)
-    )
-    places = plot.text(middle)
-    if is_numbered:
-        centre_ticks(edit, first)
-    else:
-        names, places = edit.named(middle, "names", above=top), edit.fresh("x", "places")
-        edit.before(top, f"{places} = np.arange(len({names}))")
-        if not any(names for *_, names in plot.tick_names(first)):
-            edit.add_setting(marks, f"{first.along_axis}ticks", f"{places}, {names}")
-    old = _thickness(first)[1]
-    width = edit.fresh("width", "bar_width")
-    if loop and len(marks) > 1:
-        raise Unfit
-    count = _numbered(edit, loop) if loop else (str(len(marks)), "")
-    size = f"{_ROOM} / {count[0]}" if loop else spell(_ROOM / len(marks), 3)
-    if (
-        isinstance(old, ast.Name)
-        and (assigned := plot.lineage.assigned(old))
-        and assigned.lineno < top.lineno
-    ):
+    top, loop, places = edit.outermost(first.node, first), plot.loop_of(first), _places(edit, marks)
+    count, turn = _numbered(edit, loop) if loop else (str(len(marks)), "")
+    size = f"{_ROOM} / {count}" if loop else spell(_ROOM / len(marks), 3)
+    old = first[_thickness(first)]
+    made = plot.lineage.assigned(old)
+    if isinstance(old, ast.Name) and made and made.lineno < top.lineno and not loop:
         width = old.id
-        edit.replace(assigned, size) if not loop else edit.before(top, f"{width} = {size}")
+        edit.replace(made, size)
     else:
+        width = edit.fresh("width", "bar_width")
         edit.before(top, f"{width} = {size}")
     for place, mark in enumerate(marks):
-        steps = place - (len(marks) - 1) / 2
-        shift = {0: "", 0.5: f"{width} / 2", 1: width}.get(
-            abs(steps), f"{spell(abs(steps))} * {width}"
+        shift = _shift(place - (len(marks) - 1) / 2, width)
+        edit.replace(
+            mark.along, places + (f" + ({turn} - ({count} - 1) / 2) * {width}" if loop else shift)
         )
-        shift = (
-            f" + ({count[1]} - ({count[0]} - 1) / 2) * {width}"
-            if loop
-            else shift and f" {'+' if steps > 0 else '-'} {shift}"
-        )
-        edit.replace(mark.along, places + shift)  # type: ignore[arg-type]
-        name, node = _thickness(mark)
-        edit.replace(node, width) if node else edit.keywords(mark.node, **{name: width})
-        base = mark[_base(mark)]
-        edit.drop(base)
-        if isinstance(base, ast.Name) and loop:
-            _forget(edit, base, loop)
+        edit.give(mark, _thickness(mark), width)
+        edit.drop(mark.base)
+        if isinstance(mark.base, ast.Name) and loop:
+            _forget(edit, mark.base, loop)
+
+
+def _shift(steps: float, width: str) -> str:
+    size = {0.5: f"{width} / 2", 1: width}.get(abs(steps), f"{spell(abs(steps))} * {width}")
+    return f" {'+' if steps > 0 else '-'} {size}" if steps else ""
+
+
+def _places(edit: Editor, marks: list[Mark]) -> str:
+    """Code for the numbered middle of each cluster, which its tick names."""
+    plot, first = edit.plot, marks[0]
+    middle, ticks = centres(plot, first.along), list(plot.tick_names(first))
+    is_numbers = plot.column(first, middle).kind == "number" and plot.held_as(middle)
+    if is_numbers and (ticks or middle is not first.along):
+        centre_ticks(edit, first)
+        return plot.text(middle)
+    top = edit.outermost(first.node, first)
+    names, places = edit.named(middle, "names", above=top), edit.fresh("x", "places")
+    edit.before(top, f"{places} = np.arange(len({names}))")
+    if not any(given for *_, given in ticks):
+        edit.add_setting(marks, f"{first.along_axis}ticks", f"{places}, {names}")
+    return places
 
 
 def _numbered(edit: Editor, loop: ast.For) -> tuple[str, str]:
     """Code for how many turns a loop has, and for the number of the present one."""
-    plot, over = edit.plot, loop.iter
-    is_numbered = called(over) == "enumerate" and isinstance(loop.target, ast.Tuple)
-    over = over.args[0] if is_numbered else over  # type: ignore[attr-defined]
-    number = plot.text(loop.target.elts[0]) if is_numbered else edit.fresh("i", "place")  # type: ignore[attr-defined]
-    if not is_numbered:
-        target = plot.text(loop.target)
-        edit.replace(
-            loop.target,
-            f"{number}, {f'({target})' if isinstance(loop.target, ast.Tuple) else target}",
-        )
-        edit.wrap(over, "enumerate({})")
-    return turns_of(plot, over), number
+    plot, target = edit.plot, edit.plot.text(loop.target)
+    if called(loop.iter) == "enumerate" and isinstance(loop.target, ast.Tuple):
+        return turns_of(plot, loop.iter), plot.text(loop.target.elts[0])
+    number = edit.fresh("i", "place")
+    edit.replace(loop.target, f"{number}, {f'({target})' if ',' in target else target}")
+    edit.wrap(loop.iter, "enumerate({})")
+    return turns_of(plot, loop.iter), number
 
 
 def turns_of(plot: Plot, over: ast.expr) -> str:
     """Code for the length of what a loop runs through."""
     if isinstance(over, ast.Call) and called(over) in ("zip", "enumerate"):
         return turns_of(plot, over.args[0])
-    if isinstance(over, ast.Call) and called(over) in ("items", "keys", "values"):
-        owner = over.func.value  # type: ignore[attr-defined]
-        return f"len({plot.text(owner)}{'.columns' * hasattr(plot.value(owner), 'columns')})"
-    if isinstance(over, ast.Call) and called(over) == "groupby":
+    if called(over) == "groupby":
         return f"{plot.text(over)}.ngroups"
-    return (
-        str(len(over.elts))
-        if isinstance(over, ast.List | ast.Tuple)
-        else f"len({plot.text(over)}{'.columns' * hasattr(plot.value(over), 'columns')})"
+    if isinstance(over, ast.List | ast.Tuple):
+        return str(len(over.elts))
+    whole = owner_of(over) if called(over) in ("items", "keys", "values") else over
+    return f"len({plot.text(whole)}{'.columns' * hasattr(plot.value(whole), 'columns')})"
+
+
+def _forget(edit: Editor, base: ast.Name, loop: ast.For) -> None:
+    """The running base of a stack, if nothing else reads it."""
+    tree, scope = edit.plot.tree, edit.plot.lineage.scope
+    names = (
+        n for n in tree.parents if isinstance(n, ast.Name) and n.id == base.id and n is not base
     )
-
-
-def _forget(edit: Editor, name: ast.Name, loop: ast.For) -> None:
-    """The running base of a stack, once nothing stands on it."""
-    plot = edit.plot
-    uses = [
-        n
-        for n in plot.tree.parents
-        if isinstance(n, ast.Name)
-        and n.id == name.id
-        and n is not name
-        and plot.lineage.scope(n) is plot.lineage.scope(name)
-    ]
-    statements = {plot.tree.statement(use) for use in uses}
-    own = {
-        s
-        for s in statements
-        if getattr(getattr(s, "target", None) or getattr(s, "targets", [None])[0], "id", "")
-        == name.id
-    }
-    for statement in (
-        own if own == statements and all(s.lineno <= (loop.end_lineno or 0) for s in own) else ()
-    ):
-        edit.remove(statement)
+    statements = {tree.statement(name) for name in names if scope(name) is scope(base)}
+    texts = (tree.source(statement) for statement in statements)
+    if all(text.startswith((f"{base.id} =", f"{base.id} +=")) for text in texts):
+        for statement in statements:
+            if statement.lineno <= (loop.end_lineno or 0):
+                edit.remove(statement)
 
 
 LABELS = {"stack-bars": stack, "group-bars": side_by_side}

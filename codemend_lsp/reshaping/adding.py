@@ -1,0 +1,142 @@
+"""Draws more of the script's data in a plot."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+
+from codemend_lsp.reshaping import choices, guides, stacking
+from codemend_lsp.reshaping.captions import (
+    axis_label,
+    in_words,
+    lowered,
+    relabel,
+    show_legend,
+    without_unit,
+)
+from codemend_lsp.reshaping.choices import Choice
+from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.groups import written_anew
+from codemend_lsp.reshaping.lineage import calls_in
+from codemend_lsp.reshaping.linking import pieces
+from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.syntax.tree import literal
+from codemend_lsp.understanding.reshapes import Asked, Mention
+
+
+def add_series(edit: Editor, asked: Asked, way: str) -> str:
+    plot = edit.plot
+    marks = plot.marks_of("line", "point", "bar", "histogram", "area", "box")
+    names = [name for sort in choices.sorts(plot, marks) for name in sort.peers]
+    mentions = asked.listed(pieces(asked.named, names), names) or asked.spelled(names)
+    wanted = [found for each in mentions if (found := choices.chosen(edit, each, marks))]
+    if not wanted:
+        if mentions:
+            choices.choice_of(edit, mentions[0], marks)
+        raise Unfit
+    if not (wanted := [each for each in wanted if not choices.is_drawn(plot, marks, each)]):
+        raise AlreadySo
+    _add(edit, asked, marks, wanted[0])
+    mark = marks[-1]
+    label = without_unit(axis_label(plot, mark, mark.value_axis))
+    if wanted[0].is_quantity and Mention(plot.name_of(mark, mark.value)).among([label]):
+        both = f"{{}} / {lowered(in_words(wanted[0].name))}".format
+        relabel(edit, marks, mark.value_axis, both, add=False)
+    guides.free_scales(edit, mark, mark.value_axis)
+    if wanted[1:] and edit.then is None:
+        rest = Asked(tuple(Mention(each.name) for each in wanted[1:]))
+        edit.then = partial(add_series, asked=rest, way=way)
+    elif wanted[1:]:
+        edit.unread += [each.name for each in wanted[1:]]
+    return f"Add {', '.join(each.name for each in wanted)}"
+
+
+def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
+    plot, mark, parents = edit.plot, marks[-1], edit.plot.tree.parents
+    nodes = plot.lineage.upstream(filter(None, (*mark.values, mark.frame)))
+    along = plot.column(mark, mark.along).name
+    found = [node for node, name in choices.places(plot, nodes, choice) if name != along]
+    listed = next((up for n in found if isinstance(up := parents[n], ast.List | ast.Tuple)), None)
+    is_column = mark.library == "df" and choice.sort == "column" and mark.form != "point"
+    if listed:
+        _to_list(edit, mark, listed, choices.spelled(plot, found[0], choice.name), choice.name)
+    elif is_column and mark.value:
+        edit.replace(mark.value, repr([*plot.drawn_columns(mark), choice.name]))
+    elif is_column and found and isinstance(parents[found[0]], ast.Subscript) and len(marks) == 1:
+        if calls_in(nodes, "sort_values", "nlargest", "nsmallest"):
+            raise Unfit
+        edit.replace(found[0], repr([literal(found[0]), choice.name]))
+    elif found and not plot.loop_of(mark) and mark.form != "box" and not mark.base:
+        _copy(edit, asked, marks, found[0], choice)
+        return
+    else:
+        raise Unfit
+    if mark.library == "df":
+        edit.keywords(mark.node, color=None, label=None, legend=None)
+
+
+def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, name: str) -> None:
+    """A list that is zipped with another cannot grow alone."""
+    lineage = edit.plot.lineage
+    for loop in lineage.loops(mark.node):
+        if listed in lineage.upstream([loop.iter]) and calls_in(ast.walk(loop.iter), "zip"):
+            raise Declined(f"Line {loop.lineno} pairs that list with another, which must grow too.")
+    edit.append(listed, code)
+    for node in (mark["tick_labels"], mark["labels"]):
+        if isinstance(node, ast.List):
+            edit.append(node, repr(name))
+    for node in lineage.upstream(keyword.value for keyword in mark.node.keywords):
+        styles = edit.plot.value(node.value) if isinstance(node, ast.Subscript) else None
+        if isinstance(styles, dict) and name not in styles and node not in mark.data:
+            raise Declined(f"{edit.plot.text(node)} has no entry for {name}. Add one first.")
+
+
+def _copy(edit: Editor, asked: Asked, marks: list[Mark], place: ast.expr, choice: Choice) -> None:
+    """Draws the last mark again with the other data, and with what that is computed by."""
+    plot, mark = edit.plot, marks[-1]
+    if mark.form == "bar" and mark.library != "plt":
+        raise Unfit
+    parts = _other_data(edit, mark, place, choice)
+    is_capital = any(
+        str(plot.value(each["label"]))[:1].isupper() for each in marks if each["label"]
+    )
+    label = next(iter(asked.texts), (is_capital and in_words(choice.name)) or choice.name)
+    added = [*(f"{key}={code}" for key, code in asked.looks.items()), f"label={label!r}"]
+    if mark.library == "df" and not mark["ax"]:
+        added.append(f"ax={mark.call.result or 'plt.gca()'}")
+    if mark.form == "histogram" and not mark["alpha"]:
+        added.append("alpha=0.5")
+        edit.keywords(mark.node, alpha="0.5")
+    if isinstance(shorthand := literal(mark["fmt"]), str):
+        parts |= dict.fromkeys(
+            filter(None, [mark["fmt"]]), repr(shorthand.strip("bgrcmykw") or "-")
+        )
+    without = ("color", "c", "label", "yerr", "figsize", "title", *asked.looks)
+    edit.after(mark.node, written_anew(edit, mark, parts, without, *added))
+    if isinstance(names := plot.legend_list(mark), ast.List):
+        edit.append(names, repr(label))
+    for each in marks if names is None else ():
+        own = plot.series_name(each) if choice.is_quantity else literal(place)
+        if own and not each["label"]:
+            edit.keywords(each.node, label=repr(own))
+    show_legend(edit, marks)
+    edit.then = stacking.close_up if mark.form == "bar" else None
+
+
+def _other_data(edit: Editor, mark: Mark, place: ast.expr, choice: Choice) -> dict[ast.AST, str]:
+    plot, lineage, nodes = edit.plot, edit.plot.lineage, list(ast.walk(mark.node))
+    parts: dict[ast.AST, str] = {place: choices.spelled(plot, place, choice.name)}
+    if place in nodes:
+        same = (n for n in nodes if choice.sort == "value" and lineage.is_same(n, place))
+        return parts | dict.fromkeys(same, parts[place])
+    for node in nodes:
+        made = lineage.assigned(node)
+        if made and place in ast.walk(made):
+            name = edit.fresh(choice.name, f"{plot.text(node)}_{choice.name}")
+            edit.after(mark.node, f"{name} = {edit.rewritten(made, parts)}")
+            return {each: name for each in nodes if lineage.is_same(each, node)}
+    raise Unfit
+
+
+LABELS = {"add-series": add_series}
