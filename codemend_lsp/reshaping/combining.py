@@ -156,11 +156,15 @@ def _draw(edit: Editor, marks: list[Mark], pair: list[Operand], code: str, name:
     plot, first, loop = edit.plot, pair[0].mark, edit.plot.loop_of(pair[0].mark)
     if any(mark.errors or mark.form == "band" for mark in plot.marks):
         raise Declined("The errors belong to the single series, and would not fit.")
+    if first.library == "df" and first.frame:
+        edit.replace(first.frame, f"({code})")
+        edit.keywords(first.node, **dict.fromkeys(("x", "y", "color", "style", "stacked")))
+        edit.keywords(first.node, label=repr(name), legend="True")
+        return
     if first.frame:
-        panel = plot.keyword(first, "ax") or "ax=plt.gca()" * (first.library == "sns")
-        kept = (plot.keyword(first, each) for each in ("figsize", "title", "marker", "rot"))
-        function = f"({code}).plot" + f".{first.kind}" * (first.form == "bar")
-        edit.replace(first.node, joined(function, panel, *kept, f"label={name!r}", "legend=True"))
+        function = f"({code}).plot" + ".bar" * (first.form == "bar")
+        panel = plot.keyword(first, "ax") or "ax=plt.gca()"
+        edit.replace(first.node, joined(function, panel, f"label={name!r}", "legend=True"))
         return
     places = [centres(plot, each.mark.along) for each in pair if each.mark.along]
     if places and not plot.lineage.is_same(places[0], places[-1]):

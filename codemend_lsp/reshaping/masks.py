@@ -151,8 +151,8 @@ def _of_dates(test: RowTest, subject: Subject, keep: bool) -> str:
     if test.test == "weekdays":
         days = sorted(set(map(int, test.numbers)))
         if days in ([5, 6], [0, 1, 2, 3, 4]):
-            return _compared(part("dayofweek").code, "<", 5, keep == (days[0] == 0))
-        return among(part("dayofweek"), days, keep)
+            return _compared(part("day_of_week").code, "<", 5, keep == (days[0] == 0))
+        return among(part("day_of_week"), days, keep)
     if test.test in ("first", "last") and test.span:
         count, unit = (
             (3 * test.count, "month") if test.span == "quarter" else (test.count, test.span)

@@ -57,15 +57,15 @@ _PERIODS = {
 }
 # The same time of every day, week or year: its part of a date, and `calendar`'s names for it.
 _CYCLES = {
-    "weekday": ("dayofweek", "day_abbr"),
+    "weekday": ("day_of_week", "day_abbr"),
     "hour of day": ("hour", ""),
     "month of year": ("month", "month_abbr"),
 }
 # A date's place within each period, with `@` for the dates, and its label.
 _WITHIN = {
-    "year": ("@.dayofyear", "Day of the year"),
+    "year": ("@.day_of_year", "Day of the year"),
     "month": ("@.day", "Day of the month"),
-    "week": ("@.dayofweek + @.hour / 24", "Days since Monday"),
+    "week": ("@.day_of_week + @.hour / 24", "Days since Monday"),
     "day": ("@.hour + @.minute / 60", "Hour of the day"),
 }
 _ADJECTIVES = ("annual", *(period.adjective for period in _PERIODS.values()))

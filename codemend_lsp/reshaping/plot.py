@@ -11,7 +11,7 @@ from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.facts.tables import Column, Sources, Table
-from codemend_lsp.reshaping.lineage import Lineage
+from codemend_lsp.reshaping.lineage import Lineage, owner_of
 from codemend_lsp.reshaping.marks import Mark, mark_of
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.script import Script
@@ -145,6 +145,8 @@ class Plot:
             return table.index[0] if len(table.index) == 1 else Column("")
         if isinstance(value, str):
             return (isinstance(table, Table) and level(table, value)) or Column(value)
+        if value is UNKNOWN and isinstance(node, ast.Call) and called(node) in ("list", "tolist"):
+            return self.column(mark, node.args[0] if node.args else owner_of(node))
         if isinstance(value, Each) and value.values:
             value = value.values[0]
         return value.column if isinstance(value, Series | Vector) else as_column("", value)

@@ -30,7 +30,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     known = fields(edit.plot, edit.plot.marks)
     choice = _Choice(edit, known, keep)
     names, tests, subjects = _sorted_out(asked, choice, known)
-    about = subjects[0] if len(subjects) == len(tests) else next(reversed(subjects), None)
+    about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
     if names or not tests:
         choice.narrow(about and field_named(about, known))
         title = choice.make(names)

@@ -65,6 +65,7 @@ _NEW_NUMBERS = set(
 _PARTS = {
     "month": range(1, 13), "quarter": range(1, 5), "day": range(1, 32), "hour": range(24),
     "minute": range(60), "dayofweek": range(7), "weekday": range(7), "dayofyear": range(1, 367),
+    "day_of_week": range(7), "day_of_year": range(1, 367),
 }  # fmt: skip
 
 

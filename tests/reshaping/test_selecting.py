@@ -1,0 +1,128 @@
+import pytest
+
+from codemend_lsp.rewriting.unfit import Declined
+
+TREES = """names, heights = ["oak", "elm", "ash", "fir"], [20, 35, 10, 25]
+plt.bar(names, heights, yerr=[1, 2, 3, 4], color=["red", "green", "blue", "gray"])
+for i, height in enumerate(heights):
+    plt.text(i, height, f"{height}")"""
+CLUSTERS = """x, w = np.arange(3), 0.25
+plt.bar(x - w, [3, 9, 6], w, label="North")
+plt.bar(x, [4, 1, 8], w, label="South")
+plt.bar(x + w, [2, 2, 2], w, label="West")
+plt.xticks(x, ["Q1", "Q2", "Q3"])
+plt.legend()"""
+TOTALS = "totals = df.groupby('route')['riders'].sum()\nplt.bar(totals.index, totals.values)"
+RIDERS = "plt.plot(df['day'], df['riders'])"
+
+
+def test_sorting_carries_names_colours_errors_and_notes(after):
+    plot = after(TREES, "sort-descending")
+    assert plot.bars == [("elm", 35), ("fir", 25), ("oak", 20), ("ash", 10)]
+    assert plot.patches[2].get_facecolor() == (1, 0, 0, 1)
+    assert [text.get_text() for text in plot.ax.texts] == ["35", "25", "20", "10"]
+    assert [top[1] - foot[1] for foot, top in plot.ax.collections[0].get_segments()] == [4, 8, 2, 6]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        TOTALS,
+        "df.groupby('route')['riders'].sum().plot.barh()",
+        "sns.barplot(data=df, x='route', y='riders', estimator='sum', errorbar=None)",
+        "plt.barh(['Cape', 'Fjord', 'Isle'], [20, 120, 60])",
+    ],
+)
+def test_every_library_ranks_from_the_left_or_the_top(after, code):
+    assert after(code, "sort-descending").bars == [("Fjord", 120), ("Isle", 60), ("Cape", 20)]
+    assert after(code, "keep-largest {v:2}").bars == [("Fjord", 120), ("Isle", 60)]
+    assert sorted(after(code, "leave-out {c:under 30}").bars) == [("Fjord", 120), ("Isle", 60)]
+    assert dict(after(code, "merge-the-rest {v:1}").bars) == {"Fjord": 120, "Other": 80}
+
+
+def test_a_second_sort_turns_the_first_round(after):
+    plot = after(TREES, "sort-descending", "sort-ascending")
+    assert [name for name, _ in plot.bars] == ["ash", "oak", "fir", "elm"]
+    assert plot.code.count("argsort") == 1
+
+
+def test_seaborn_keeps_each_tick_name_with_its_bar(after):
+    code = "sns.countplot(data=df, x='route')\nplt.xticks([0, 1, 2], ['F', 'I', 'C'])"
+    assert after(code, "sort-ascending").bars[0] == ("C", 2)
+
+
+def test_a_cluster_closes_up_when_a_series_goes(after):
+    plot = after(CLUSTERS, "leave-out {s:south}")
+    assert plot.legend == ["North", "West"]
+    assert [round(bar.get_x(), 6) for bar in plot.patches[:2]] == [-0.4, 0]
+
+
+def test_a_stack_settles_when_a_series_goes(after):
+    plot = after(CLUSTERS, "stack-bars", "leave-out {s:North}")
+    assert [bar.get_y() for bar in plot.patches[:2]] == [0, 4]
+
+
+def test_a_category_goes_from_every_series(after):
+    assert [name for name, _ in after(CLUSTERS, "leave-out {c:Q2}").bars] == ["Q1"] * 3 + ["Q3"] * 3
+
+
+def test_a_listed_legend_loses_the_right_entry(after):
+    plot = after(
+        "plt.plot([1, 2])\nplt.plot([3, 4])\nplt.legend(['Hot', 'Cold'])", "leave-out {s:Hot}"
+    )
+    assert (plot.lines, plot.legend) == ([[3, 4]], ["Cold"])
+
+
+def test_the_other_turns_of_a_loop_keep_their_random_numbers(after):
+    code = """rng = np.random.default_rng(0)
+for name in ["alpha", "beta", "gamma"]:
+    walk = rng.normal(size=3)
+    plt.plot(walk, label=name)"""
+    assert after(code, "keep-only {s:beta} and gamma").lines == after(code).lines[1:]
+
+
+@pytest.mark.parametrize(
+    ("request_", "riders"),
+    [
+        ("keep-only {c:2024}", [80, 25, 15]),
+        ("keep-only {c:December}", [30, 15, 5]),
+        ("keep-only {c:from 5 Dec 2023 to 10 Jan 2024}", [5, 80, 25]),
+        ("keep-only {c:the last 30 days}", [5, 80, 25, 15]),
+        ("keep-only {c:first 3}", [10, 20, 30]),
+        ("leave-out {c:weekends}", [10, 20, 30, 15, 80, 25]),
+        ("leave-out {c:above 20}", [10, 20, 15, 5, 15]),
+        ("keep-only {g:fare} {c:at least 9}", [5, 15]),
+        ("keep-only where the fare is under 5", [10, 80]),
+        ("keep-only {s:Fjord} on {s:Alma}", [10, 80]),
+    ],
+)
+def test_filters_rows(after, request_, riders):
+    assert after(RIDERS, request_).lines == [riders]
+
+
+def test_filters_before_the_script_sums_up_and_leaves_its_table_alone(after):
+    plot = after(TOTALS + "\nassert len(df) == 8", "keep-only {c:2023}")
+    assert plot.bars == [("Cape", 5), ("Fjord", 40), ("Isle", 35)]
+
+
+def test_a_fit_follows_its_points(after):
+    code = """x, y = np.arange(4), np.array([0, 2, 50, 6])
+slope, cut = np.polyfit(x, y, 1)
+plt.scatter(x, y)
+plt.plot(x, slope * x + cut)"""
+    assert after(code, "leave-out {c:above 40}").lines == [[0, 2, 6]]
+
+
+@pytest.mark.parametrize(
+    ("code", "request_", "cause"),
+    [
+        (TOTALS, "leave-out {s:Lagoon}", "Fjord, Isle, Cape"),
+        (RIDERS, "keep-only {c:1999}", "2023-11-06 to 2024-01-20"),
+        (RIDERS, "keep-only {g:salinity} {c:over 3}", 'no column "salinity"'),
+        ("totals = df.groupby('route')['riders'].sum()\ntotals.plot.pie()\nplt.show()\n"
+         "plt.bar(totals.index, totals)", "keep-only {c:2024}", "Another plot"),
+    ],
+)  # fmt: skip
+def test_declines_with_the_cause(after, code, request_, cause):
+    with pytest.raises(Declined, match=cause):
+        after(code, request_)
