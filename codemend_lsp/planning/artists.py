@@ -53,6 +53,8 @@ def for_bars(
     elif pick.names:
         lines.append(f"for bar, tick in zip({bars}, $ax.get_{axis}ticklabels()):")
         test = is_named("tick.get_text()", [str(name) for name in pick.names], inverted)
+    elif len(pick.ordinals) == 1 and not inverted:
+        return "\n".join([*lines, f"{bars}[{pick.ordinals[0]}]{change.removeprefix('bar')}"])
     elif pick.ordinals:
         lines.append(f"for bar in {bars}:")
         chosen = ", ".join(f"{bars}[{ordinal}]" for ordinal in pick.ordinals)
@@ -75,6 +77,21 @@ def for_columns(
         change = f"plt.setp(bars, {_keywords(arguments, _FILLED)})"
     test = is_named(f"{name}.get_label()", shown, inverted)
     return f"for {name} in [*$ax.{drawn}, {keys}]:\n    if {test}:\n        {change}"
+
+
+def for_levels(
+    names: Sequence[object], inverted: bool, arguments: Mapping[str, str], kind: str
+) -> str:
+    """seaborn draws the levels in the legend's order, and labels only the legend's keys."""
+    name, drawn, own = (
+        ("line", "lines", "line") if kind == "lines" else ("bars", "containers", "*bars")
+    )
+    keywords = _keywords(arguments, _FILLED if kind == "bars" else {})
+    return (
+        f"for {name}, key in zip($ax.{drawn}, $ax.get_legend().legend_handles):\n"
+        f"    if {is_named('key.get_label()', [str(name) for name in names], inverted)}:\n"
+        f"        plt.setp([{own}, key], {keywords})"
+    )
 
 
 def for_points(threshold: Threshold, inverted: bool, arguments: Mapping[str, str]) -> str:

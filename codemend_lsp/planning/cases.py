@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -94,6 +94,21 @@ def expression_of(source: str) -> ast.expr:
         return ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError) as error:  # half typed, or newer than this Python
         raise Unfit from error
+
+
+def dictionary(entries: Mapping[Any, str]) -> str:
+    return "{" + ", ".join(f"{key!r}: {value}" for key, value in entries.items()) + "}"
+
+
+def comprehended(source: str, kind: type[ast.ListComp | ast.DictComp]) -> str:
+    """The value in a comprehension that an earlier edit wrote; else empty."""
+    text = f"({source}\n)"
+    node = expression_of(text)
+    if not isinstance(node, kind) or len(node.generators) > 1:
+        return ""
+    own = {n.id for n in ast.walk(node.generators[0].target) if isinstance(n, ast.Name)}
+    value = node.elt if isinstance(node, ast.ListComp) else node.value
+    return (own <= {"name", "value", "turn"} and ast.get_source_segment(text, value)) or ""
 
 
 def _operand(source: str) -> str:

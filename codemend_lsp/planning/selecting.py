@@ -79,23 +79,27 @@ def is_named(key: str, names: Sequence[object], negated: bool = False) -> str:
 
 def condition(scene: Scene, call: Call, negated: bool = False) -> str | None:
     """What singles out the passes or panels meant, where a statement runs for several."""
-    figure, target = scene.figure, scene.target
-    if (found := picked(scene, call)) and found[0].sort == "pass":
-        return is_named(found[0].key, found[1], negated != target.inverted)
-    if figure and call.panel and call.panel.many and call.panel.expression:
-        covered = stands_for(call.panel, figure)
-        meant = [panel.expression for panel in covered if panel in target.panels]
-        others = [panel.expression for panel in covered if panel not in target.panels]
-        names, negated = (others, not negated) if len(others) < len(meant) else (meant, negated)
-        if meant and others and call.panel.expression not in names:
-            one, several = ("is not", "not in") if negated else ("is", "in")
-            test = (
-                f"{one} {names[0]}"
-                if len(names) == 1
-                else f"{several} ({', '.join(map(str, names))})"
-            )
-            return f"{call.panel.expression} {test}"
-    return None
+    tests, found = [panel_condition(scene, call, negated)], picked(scene, call)
+    if found and found[0].sort == "pass":
+        tests.append(is_named(found[0].key, found[1], negated != scene.target.inverted))
+    return (" or " if negated else " and ").join(filter(None, tests)) or None
+
+
+def panel_condition(scene: Scene, call: Call, negated: bool = False) -> str | None:
+    panel, target = call.panel, scene.target
+    if not (scene.figure and panel and panel.many and panel.expression):
+        return None
+    if (found := picked(scene, call)) and found[0].block in panel.scope:
+        return None  # the pass is what tells the panel
+    covered = stands_for(panel, scene.figure)
+    meant = [one.expression for one in covered if one in target.panels]
+    others = [one.expression for one in covered if one not in target.panels]
+    names, negated = (others, not negated) if len(others) < len(meant) else (meant, negated)
+    if not (meant and others) or panel.expression in names:
+        return None
+    if len(names) == 1:
+        return f"{panel.expression} {'is not' if negated else 'is'} {names[0]}"
+    return f"{panel.expression} {'not in' if negated else 'in'} ({', '.join(map(str, names))})"
 
 
 def check_names(scene: Scene, calls: Sequence[Call]) -> None:
@@ -113,20 +117,10 @@ def check_names(scene: Scene, calls: Sequence[Call]) -> None:
 
 def check_aim(scene: Scene, calls: Sequence[Call]) -> None:
     """For an edit that treats all of a call's members alike."""
-    target = scene.target
-    is_counted = counts_calls(scene, calls) or (
-        target.pick.ordinals
-        and len(target.calls or calls) == 1
-        and not any(map(scene.members, calls))
-    )
-    is_met = target.guessed or (is_counted and not (target.pick.names or target.pick.threshold))
-    partial = [
-        c
-        for c in calls
-        if role_of(c) == "draw"
-        and c not in target.calls
-        and not (target.inverted and not scene.members(c))
-    ]
-    is_by_panel = target.named and not target.focus
-    if target.pick and partial and not (is_met or is_by_panel):
+    target, pick = scene.target, scene.target.pick
+    if not pick or target.guessed or (target.named and not target.focus):
+        return
+    others = [call for call in calls if role_of(call) == "draw" and call not in target.calls]
+    is_about_calls = target.inverted or not (pick.names or pick.threshold)
+    if others and not (is_about_calls and not any(map(scene.members, others))):
         raise Unfit

@@ -31,6 +31,7 @@ class Part:
     reference: Reference
     words: tuple[tuple[Tag, Span], ...]
     seam: Span | None = None  # the word that is likeliest to join a second part
+    is_seamless: bool = True  # even that one is very unlikely to
 
 
 def quoted(text: str) -> list[Span]:
@@ -70,8 +71,11 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
         rows = [row for word in own for row in range(firsts[word], ends[word])]
         part = _part(text[start : spans[own[-1]].end], tagged, rows, read, manners)
         seam = max(own[1:-1], key=joining.__getitem__, default=0)
-        has_seam = seam and joining[seam] > _NO_SEAM and seam + 1 in odds
-        yield replace(part, seam=tagged[own.index(seam)][1]) if has_seam else part
+        if seam + 1 in odds and seam:
+            part = replace(
+                part, seam=tagged[own.index(seam)][1], is_seamless=joining[seam] < _NO_SEAM
+            )
+        yield part
 
 
 def _is_inner(text: str, word: Span) -> bool:

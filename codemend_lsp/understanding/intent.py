@@ -109,6 +109,15 @@ class Intent:
         return is_new_plot(element_of(self.label)) and not is_planned(self.label)
 
     @property
+    def has_two_targets(self) -> bool:
+        """Whether a value stands between two of them, so that each may have its own."""
+        aims = self.wish.spans(Tag.SERIES, Tag.CONDITION, Tag.REST)
+        between = (
+            aims[0].end <= value.start < aims[-1].start for value in self.wish.spans(Tag.VALUE)
+        )
+        return len(aims) > 1 and any(between)
+
+    @property
     def names_series(self) -> bool:
         return bool(self.wish.spans(Tag.SERIES, Tag.SPARED_SERIES) or self.wish.looks)
 

@@ -74,11 +74,14 @@ class _Reader:
             intent = max([intent, *blends], key=lambda one: one.belief)
         # What follows a new plot's data is often a wish of its own, which the plot drowns out.
         may_hide = intent.is_plain_plot and intent.length > _SHORT
-        if (may_hide or intent.belief <= _SURE) and (halves := self._halves(part)):
+        is_doubtful = (may_hide or intent.belief <= _SURE) and not part.is_seamless
+        if (is_doubtful or intent.has_two_targets) and (halves := self._halves(part)):
             first, second, *_ = halves
             is_surer = min(first.belief, second.belief) > max(intent.belief, _SURE_OF_HALF)
             is_detail = not (second.values.plots_data or is_new_plot(element_of(second.label)))
             is_hidden = first.label == intent.label and is_detail and second.belief > _SURE
+            if intent.has_two_targets and not any(half.values.is_empty for half in halves):
+                return halves
             if first.label != second.label and (is_surer or (may_hide and is_hidden)):
                 return halves
         return [intent]

@@ -1,6 +1,7 @@
 import pytest
 
 from codemend_lsp.rewriting.unfit import Declined
+from training.evaluation.judging import drawn
 
 LINES = "plt.plot(x, a, 'r', label='Actual')\nplt.plot(x, np.cos(x), ls='--', label='Forecast')"
 PANELS = """fig, (left, ax_res) = plt.subplots(1, 2)
@@ -145,3 +146,43 @@ def test_a_name_that_is_not_there_is_declined_with_those_that_are(write, code):
 def test_a_panel_that_is_not_there_is_declined(write):
     with pytest.raises(Declined, match="No panel"):
         write(PANELS, "plt.grid", "{p:the Spectrum plot}", "on")
+
+
+TABLE = """import pandas as pd
+import seaborn as sns
+df = pd.DataFrame({"shop": ["Hull", "York"] * 2, "week": [1, 1, 2, 2], "sales": [3, 5, 2, 4]})
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "label", "wish", "look", "expected"),
+    [
+        ("sns.lineplot(df, x='week', y='sales', hue='shop')", "linewidth", "{v:4}", "linewidth", 4),
+        ("sns.lineplot(df, x='week', y='sales', hue='shop')", "alpha", "{v:0.3}", "alpha", 0.3),
+        ("sns.barplot(df, x='shop', y='sales', errorbar=None)", "hatch", "{v:'xx'}", "hatch", "xx"),
+        ("df.groupby('shop')['sales'].sum().plot.bar()", "color", "{v:red}", "fc", (1, 0, 0, 1)),
+        (
+            "df.pivot(index='week', columns='shop', values='sales').plot()",
+            "alpha",
+            "{v:0.3}",
+            "alpha",
+            0.3,
+        ),
+    ],
+)
+def test_one_series_of_seaborn_or_pandas_changes_and_the_other_does_not(
+    write, call, label, wish, look, expected
+):
+    function = call.partition("(")[0] if call.startswith("sns") else "df.plot"
+    with drawn(write(TABLE + call, f"{function}@{label}", "{s:York} " + wish)) as drawing:
+        ax = drawing.figures[-1].axes[0]
+        hull, york = (getattr(one, f"get_{look}")() for one in (ax.patches or ax.lines)[:2])
+    assert york == expected != hull
+
+
+def test_a_series_and_a_panel_are_both_in_the_condition(write):
+    before = "fig, (a, b) = plt.subplots(1, 2)\nfor ax in (a, b):\n    for k in ['Oak', 'Ash']:\n"
+    after = write(
+        before + "        ax.plot(x, label=k)", "plt.plot@alpha", "{s:Ash} {p:right} {v:0.3}"
+    )
+    assert "if ax is b and k == 'Ash' else" in after
