@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -15,9 +15,12 @@ from codemend_lsp.checks.seen.remedies.layout import tighten
 from codemend_lsp.checks.seen.requirements import Requirement, Size
 from codemend_lsp.checks.seen.source import Source
 from codemend_lsp.checks.seen.styling.canvas import PER_INCH, Length, Side
+from codemend_lsp.checks.seen.styling.colours import give_colours
 from codemend_lsp.checks.seen.styling.measures import Rule, set_type
+from codemend_lsp.facts.figures import Call
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.relative import factor_of
+from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.suggesting.describing import code_of
 from codemend_lsp.suggesting.query import Query
@@ -56,6 +59,11 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
         row = written(action, requirement.title, partial(_meet, requirement), _BY_READING)
         unread = _left_over(intent, requirement)
         yield replace(row, unread=unread, score=row.score * (LEAVING_OUT if unread else 1))
+    elif action.label == "series-colours":
+        stated = [literal_of(colours.source) for colours in intent.values.of("colours")[:1]]
+        if stated and isinstance(stated[0], list):
+            give = partial(give_colours, colours=stated[0])
+            yield written(action, "Give the series these colours", give, _BY_READING)
     elif action.label == "all-text-size":
         less = action.manner == "less"
         factors = (factor_of(one, less) for one in intent.values.of("number") if one.factor)
@@ -86,15 +94,15 @@ def _left_over(intent: Intent, requirement: Requirement) -> tuple[str, ...]:
     return tuple(f"{m.amount:g} {m.unit}" for m in kept if f"{m.amount:g}" not in used)
 
 
+def is_laid_out(calls: Iterable[Call]) -> bool:
+    """By other means than `tight_layout`, which would undo them or upset a shared colorbar."""
+    elements = " ".join(element for call in calls for element in call.elements)
+    return any(word in elements for word in ("@layout", "constrained", "adjust", "colorbar@ax"))
+
+
 def _meet(requirement: Requirement, editor: Editor) -> None:
     requirement.meet(editor)
-    elements = [element for call in editor.source.calls for element in call.elements]
-    is_laid_out = any("layout" in element or "adjust" in element for element in elements)
-    if (
-        isinstance(requirement, Size)
-        and not is_laid_out
-        and not editor.source.named("plt.colorbar")
-    ):
+    if isinstance(requirement, Size) and not is_laid_out(editor.source.calls):
         tighten(editor)  # the margins are shares of the size, and the labels are not
 
 
@@ -106,6 +114,8 @@ def requirement_of(intent: Intent, label: str, manner: str) -> Requirement | Non
         return requirements.EditableVector(*vector_file_in(intent))
     if label.startswith("required-") or label in _COLUMNS:
         return _size(intent, label, bound_in(intent) or manner)
+    if label == "series-colours":
+        return None
     if label == "all-text-size" and any(one.factor for one in intent.values.of("number")):
         return None
     is_type = "line" not in label

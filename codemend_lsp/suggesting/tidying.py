@@ -13,6 +13,7 @@ from codemend_lsp.catalog.cookbook import element_of, recipes
 from codemend_lsp.checks.seen.aims import Aims
 from codemend_lsp.checks.seen.editing import Editor
 from codemend_lsp.checks.seen.faults import LEGIBILITY
+from codemend_lsp.checks.seen.remedies.layout import tighten
 from codemend_lsp.checks.seen.requirements import Requirement
 from codemend_lsp.checks.seen.styling.colours import in_family, make_distinct, series_calls
 from codemend_lsp.planning.action import Action
@@ -21,7 +22,7 @@ from codemend_lsp.ranking.labels import UNRELATED, Stance
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.describing import described
 from codemend_lsp.suggesting.query import Query
-from codemend_lsp.suggesting.requiring import requirement_of, written
+from codemend_lsp.suggesting.requiring import is_laid_out, requirement_of, written
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence
 from codemend_lsp.understanding.intent import Intent
@@ -80,6 +81,9 @@ def _usual(intent: Intent, action: Action) -> Iterator[Suggestion]:
         with suppress(Unfit):
             other = Action(action.scene.bare, label, manner, frozenset([manner]))
             yield described(intent.actions.ranker, other, edit_for(other), Evidence(1))
+    if action.label in ("tidy", "separate-texts") and not is_laid_out(action.scene.calls):
+        with suppress(Unfit):
+            yield written(action, "Fit everything inside the figure", tighten, 1)
 
 
 def _labels(action: Action) -> Iterator[tuple[str, str]]:
@@ -94,8 +98,6 @@ def _labels(action: Action) -> Iterator[tuple[str, str]]:
         yield from ((f"{note}@fontsize", "less") for note in notes if note in functions)
         if any(in_family(call, kind) for call in action.scene.calls for kind in ("bars", "boxes")):
             yield "slant-x-labels", "set"
-    if action.label in ("tidy", "separate-texts"):
-        yield "plt.tight_layout", "on"
 
 
 def _drop_limits(editor: Editor) -> None:

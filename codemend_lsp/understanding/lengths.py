@@ -34,7 +34,8 @@ _NAMED = {
 _SIDES = {"width": r"wid(?:e|th|er)\b|across\b", "height": r"height\b|tall(?:er)?\b|high\b|deep\b"}
 _BOUNDS = {
     manner: re.compile(
-        rf"(?:{sign}=?|\b(?:{before}|not? (?:{beyond}) than)) ?[\d.]|\d[ a-z]{{0,7}} or (?:{after})\b"
+        rf"(?:{sign}=?|\b(?:{before}|not? (?:{beyond}) than)) ?[\d.]"
+        rf"|\d[ a-z]{{0,7}} or (?:{after})\b"
     )
     for manner, sign, before, beyond, after in [
         ("more", "[>≥]", "at least|min(?:imum)?", "less|smaller|thinner", "more|larger|thicker"),

@@ -104,6 +104,17 @@ def test_series_differ_without_colour(plot, code, requirement):
     assert met(plot(code), requirement)
 
 
+def test_a_table_of_colours_that_is_worked_out_gets_new_ones(plot):
+    figure = plot("""
+        COLOURS = {name: plt.cm.tab10(n) for n, name in zip((2, 3), "ab")}
+        for name in "ab":
+            plt.plot([0, ord(name)], color=COLOURS[name], label=name)
+        plt.legend()
+    """)
+    (added,) = met(figure, requirements.ColourblindSafe())
+    assert added.startswith('COLOURS = COLOURS | dict(zip(COLOURS, ["#0072B2", ')
+
+
 def test_a_name_keeps_its_colour_in_every_panel(plot):
     code = """
         fig, axs = plt.subplots(1, 2)

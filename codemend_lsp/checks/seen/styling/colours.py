@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import Any, NamedTuple
@@ -29,6 +30,11 @@ EVEN_COLORMAPS = (
 SAFE_DIVERGING = "RdBu coolwarm bwr seismic PuOr BrBG vlag RdYlBu".split()
 _RED_AND_GREEN = ("RdYlGn", "Spectral", "PiYG")
 _MAIN = ("color", "c", "colors", "facecolor", "palette")
+_LOOKUP = re.compile(
+    r"\[?(?P<table>\w+)(?:\[(?P<key>[^'\"]+?)\]|\.get\(.+?\))(?: for .+\])?"
+    r"|.+\.map\((?P<mapped>\w+)\)"
+)
+_INDEX = re.compile(r"(?:\d+|[ijkn]|i?dx|index)(?: ?%.+)?")
 _FIELDS = ("images", "contours", "surfaces")
 
 
@@ -125,6 +131,7 @@ def use_palette(editor: Editor, palette: Sequence[str], colormaps: Sequence[str]
         if new.get(paint.colour, paint.colour).lower() != paint.colour:
             _repaint(editor, paint, new[paint.colour])
     painted = {paint.call for paint in paints if paint.is_main}
+    painted |= _rebind_tables(editor, palette[len(main) :] or palette)
     rest = [call for call in series if call not in painted and not _is_mapped(call)]
     for call in rest:
         _to_cycle(editor, call)
@@ -136,6 +143,61 @@ def use_palette(editor: Editor, palette: Sequence[str], colormaps: Sequence[str]
         )
         set_cycle(editor, color=list(palette[len(main) :] or palette)[: count or None])
     _set_colormaps(editor, colormaps)
+
+
+def give_colours(editor: Editor, colours: Sequence[str]) -> None:
+    """To the series in turn."""
+    source = editor.source
+    paints, calls = paints_of(source), series_calls(source)
+    spelt = dict.fromkeys(paint.colour for paint in paints if paint.is_main)
+    if _rebind_tables(editor, colours):
+        return
+    if len(spelt) == len(colours):
+        new = dict(zip(spelt, colours, strict=True))
+        for paint in (paint for paint in paints if paint.colour in new):
+            _repaint(editor, paint, new[paint.colour])
+        return
+    labelled = [call for call in calls if call.argument("label")]
+    by_name: dict[object, str] = {}
+    for call in labelled or calls:
+        label, is_alone = call.argument("label"), len(labelled or calls) == 1
+        if call.argument("hue"):
+            editor.set(call, palette=list(colours))
+        elif call.function in ("plt.pie", "plt.stackplot") or call.kind == "pie":
+            editor.set(call, colors=list(colours))
+        elif _is_repeated(call) or (is_alone and call.function == "plt.plot"):
+            editor.set(call, color=None)
+            set_cycle(editor, color=list(colours))
+        elif is_alone or (call.function == "df.plot" and not call.argument("y") and not label):
+            editor.set(call, color=list(colours))
+        else:
+            turn = colours[len(by_name) % len(colours)]
+            editor.set(call, color=by_name.setdefault(label.value.text if label else call, turn))
+
+
+def _rebind_tables(editor: Editor, palette: Sequence[str]) -> set[Call]:
+    """Colours looked up in a table that is imported or worked out: the table gets new ones.
+
+    Gives the calls that read one.
+    """
+    script, readers = editor.source.script, dict[str, list[Call]]()
+    lists = set()
+    for setting in _colour_settings(editor.source):
+        found = _LOOKUP.fullmatch(setting.value.text)
+        name = found and (found["table"] or found["mapped"])
+        is_table = name and (setting.name != "c" or re.search("colo|pal", name.lower()))
+        if found and name and is_table and literals_of(script, setting.value) is None:
+            readers.setdefault(name, []).append(setting.call)
+            lists |= {name} if _INDEX.fullmatch(found["key"] or "") else set()
+    for name, (first, *_) in readers.items():
+        blocks = first.statement.blocks
+        is_local = any(variable.name == name for variable in script.variables(first.span.start))
+        loop = next((n for n, block in enumerate(blocks) if block.kind != "def"), None)
+        new = (
+            str(list(palette)) if name in lists else f"{name} | dict(zip({name}, {list(palette)}))"
+        )
+        editor.before(first, f"{name} = {new}", loop if is_local else 0)
+    return {call for calls in readers.values() for call in calls}
 
 
 def _is_mapped(call: Call) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 
 from codemend_lsp.facts.figures import Value
 from codemend_lsp.script.script import Script
@@ -19,11 +20,14 @@ _DEEPEST = 12
 
 def literals_of(script: Script, value: Value) -> list[tuple[Span, object]] | None:
     """None where something else may flow in too."""
+    spelt = value.origin or value
+    if isinstance(spelt.literal, str | int | float) and spelt.origin is None:
+        return [(spelt.span, spelt.literal)]  # which needs no tree of a long script
     tree = script.tree
     around = (s for s in tree.module.body if tree.span(s).holds(value.span.start))
     nodes = (n for statement in around for n in ast.walk(statement) if isinstance(n, ast.expr))
     node = next((node for node in nodes if tree.span(node) == value.span), None)
-    found = list(dict.fromkeys(_Flows(tree.module).into(node, (), 0)))
+    found = list(dict.fromkeys(_flows(tree.module).into(node, (), 0)))
     if not found or None in found:
         return None
     return [(tree.span(constant), constant.value) for constant in found if constant]
@@ -31,7 +35,8 @@ def literals_of(script: Script, value: Value) -> list[tuple[Span, object]] | Non
 
 class _Flows:
     def __init__(self, module: ast.Module) -> None:
-        self._module = module
+        kinds = (ast.Assign, ast.For, ast.comprehension, ast.FunctionDef, ast.Call)
+        self._nodes = [node for node in ast.walk(module) if isinstance(node, kinds)]
 
     def into(self, node: ast.AST | None, path: Path, depth: int) -> Iterator[ast.Constant | None]:
         steps = list(self._steps(node, path)) if node and depth < _DEEPEST else []
@@ -95,7 +100,7 @@ class _Flows:
             yield from ((pairs, (None, 1, *path[1:])) for pairs in call.args)
 
     def _bindings(self, name: str, path: Path) -> Iterator[tuple[ast.AST, Path]]:
-        for node in ast.walk(self._module):
+        for node in self._nodes:
             if isinstance(node, ast.Assign):
                 places = (place for target in node.targets for place in _places(target, name))
                 yield from ((node.value, (*place, *path)) for place in places)
@@ -113,10 +118,13 @@ class _Flows:
             defaults[position - len(names) :][:1] if len(names) - position <= len(defaults) else ()
         )
         position -= names[0] == "self"
-        for call in ast.walk(self._module):
+        for call in self._nodes:
             if isinstance(call, ast.Call) and called(call) == function.name:
                 yield from call.args[position : position + 1]
                 yield from (keyword.value for keyword in call.keywords if keyword.arg == name)
+
+
+_flows = lru_cache(maxsize=1)(_Flows)
 
 
 def _places(target: ast.AST, name: str) -> Iterator[Path]:
