@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
 
+from codemend_lsp.catalog.habits import is_quiet
 from codemend_lsp.checks.seen import granting
 from codemend_lsp.checks.seen.aims import Aims
 from codemend_lsp.checks.seen.faults import LEGIBILITY, faults_in
@@ -84,6 +85,8 @@ class _Check:
 
     def _judged(self, suggestion: Suggestion) -> Checked:
         verdict, note = self._verdict(self._draw(suggestion.changes))
+        if verdict == "unchanged" and is_quiet(suggestion.label):  # such as `rasterized`
+            return Checked(suggestion)
         return _scored(Checked(suggestion, verdict, note), suggestion.score * _KEPT.get(verdict, 1))
 
     def _verdict(self, after: Rendering) -> tuple[Verdict | None, str | None]:
@@ -93,7 +96,7 @@ class _Check:
         if after.failure:
             is_old = after.failure.is_like(before.failure)
             return (None, None) if is_old else ("raises", after.failure.message)
-        if after == before:
+        if after == before and _files(after) == _files(before):
             return "unchanged", "The picture stays as it was."
         if new := _new_fault(before, after):
             return "worse", new
@@ -123,15 +126,16 @@ class _Check:
         if complaint and complaint.chance >= _LEADS and complaint.left_in(sight):
             names = set(complaint.goal.names) - (LEGIBILITY if aims.requirements else set())
             draft = draft.mended(complaint.goal._replace(names=names))  # `meeting` does the rest
-        if aims.requirements or aims.about or sight.inches != self._sight.inches:
+        if aims.requirements or granting.must_fit(aims):
             draft = granting.meeting(draft, aims, self._sight)
-        elif _new_fault(self._before, draft.drawn):  # anything more might undo what was asked
+        elif _new_fault(self._before, draft.drawn) and not _lays_out(self._script, first):
+            # Anything more than margins might undo what was asked.
             draft = draft.mended(Goal(LEGIBILITY, only_layout=True))
         verdict, note = self._verdict(draft.drawn)
         if draft.changes == first.changes and verdict != "verified":
             return None
         unread = tuple(words for words in first.unread if words not in aims.complaints)
-        is_borne_out = verdict == "verified" and not unread
+        is_borne_out = verdict == "verified" and aims.is_measurable and not unread
         score = first.score**0.5 if is_borne_out else first.score * _KEPT.get(verdict, 1)
         repairs = [title[0].lower() + title[1:] for title in draft.titles if title]
         title = "; ".join([first.title, *repairs])
@@ -154,6 +158,17 @@ class _Check:
 
 def _scored(row: Checked, score: float) -> Checked:
     return row._replace(suggestion=replace(row.suggestion, score=score))
+
+
+def _files(drawn: Rendering) -> list[object]:
+    return [picture.sight and picture.sight.files for picture in drawn.pictures]
+
+
+def _lays_out(script: Script, suggestion: Suggestion) -> bool:
+    """Whether it adds, changes or removes a call that sets the margins."""
+    calls = (script.call_at(change.start + 1) for change in suggestion.changes)
+    code = " ".join([suggestion.element, suggestion.code, *(c.function for c in calls if c)])
+    return "layout" in code or "adjust" in code
 
 
 def _picture_meant(script: Script, drawn: Rendering, cursor: int | None) -> int:

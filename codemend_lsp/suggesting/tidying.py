@@ -128,6 +128,7 @@ def aims_of(intents: Sequence[Intent]) -> Aims:
         only_complains=0 < len(complaints) == len(wishes),
         spared=frozenset(subject for word, subject in _SPARED.items() if word in words),
         complaints=tuple(intent.quotation for intent in complaints),
+        is_measurable=len(required) + len(complaints) == len(wishes),
         is_vague=len(wishes) == 1 and not required and not wishes[0].actions.unrelated,
     )
 

@@ -18,3 +18,4 @@ class Aims(NamedTuple):
     complaints: tuple[str, ...] = ()  # in the user's words
     mends: bool = False  # it asks to repair whatever stops the script
     is_vague: bool = False  # one wish about the plot, which may be a complaint that was misread
+    is_measurable: bool = False  # it holds no wish but requirements and complaints

@@ -24,6 +24,7 @@ from codemend_lsp.script.script import Script
 _MEANT = 0.1  # the least belief for which a fault is taken to be the one complained of
 _EVIDENT = 0.05  # the belief that a fault gets for being there, whatever was said
 _MISHEARD = 0.25  # and its share of the belief in faults that are not there
+_FITS = 0.3  # the least for which a request is taken to want the whole figure legible
 _GUESS = 0.3
 _UNSEEN = 0.3  # how much a belief counts that the picture cannot bear out
 
@@ -116,6 +117,10 @@ def breaches(sight: Sight, aims: Aims) -> list[str]:
     return list(filter(None, found))
 
 
+def must_fit(aims: Aims) -> bool:
+    return sum(belief for names, belief in aims.about.items() if LEGIBILITY & set(names)) > _FITS
+
+
 def meeting(draft: Draft, aims: Aims, before: Sight) -> Draft:
     """Finishes what reading began, now that the figure can be measured."""
     for requirement in aims.requirements:
@@ -126,8 +131,7 @@ def meeting(draft: Draft, aims: Aims, before: Sight) -> Draft:
                     better if _misses(requirement, better) < _misses(requirement, draft) else draft
                 )
     reflows = any(isinstance(each, Size | TypeSizes) for each in aims.requirements)
-    fits = any(belief > _MEANT and set(names) & LEGIBILITY for names, belief in aims.about.items())
-    if reflows or fits or illegibility(draft.sight) > illegibility(before):
+    if reflows or must_fit(aims) or illegibility(draft.sight) > illegibility(before):
         rules = [each.rule for each in aims.requirements if isinstance(each, TypeSizes)]
         smallest = max((rule.low for rule in rules), default=0) or SMALLEST_TYPE
         allowed = {rule.low for rule in rules} | {rule.high for rule in rules}

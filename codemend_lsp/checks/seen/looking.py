@@ -10,6 +10,7 @@ from codemend_lsp.checks.finding import Finding, Repair
 from codemend_lsp.checks.seen.faults import LEGIBILITY, NAMES, Fault, faults_in
 from codemend_lsp.checks.seen.mending import Draw, Goal, Mended, mend, sight_of
 from codemend_lsp.checks.seen.source import Source, figure_of, line_span
+from codemend_lsp.facts.figures import Figure
 from codemend_lsp.preview.results import Rendering
 from codemend_lsp.preview.sight import Sight
 from codemend_lsp.rewriting.change import Change
@@ -17,6 +18,8 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 
 __all__ = ["NAMES", "Seen", "all_at_once", "faults", "look"]
+
+_MOST_TURNS = 2
 
 
 class Seen(NamedTuple):
@@ -37,16 +40,23 @@ def look(
     """A figure's faults of legibility share one repair. Each other kind has its own."""
     if "Animation(" in script.text:  # only its first frame is drawn
         ignored = {*ignored, "empty-figure", "data-squashed", "data-outside-limits"}
+    mended_figures: list[Figure | None] = []
     for picture in range(len(drawn.pictures)):
         if (sight := sight_of(drawn, picture)) is None:
             continue
         found = [f for f in faults_in(sight) if f.certain and f.name not in ignored]
         repairs: dict[frozenset[str], Mended | None] = {}
+        # A loop may draw one figure of the script many times, and each repair reruns them all.
+        figure = figure_of(script, sight) if found else None
+        is_spent = mended_figures.count(figure) >= _MOST_TURNS
+        mended_figures += [figure] * bool(found)
         for fault in found:
             is_plain = fault.name in LEGIBILITY
             names = LEGIBILITY.difference(ignored) if is_plain else frozenset([fault.name])
             if names not in repairs:
-                repairs[names] = mend(script, draw, drawn, picture, Goal(names))
+                repairs[names] = (
+                    None if is_spent else mend(script, draw, drawn, picture, Goal(names))
+                )
             mended = repairs[names]
             helps = mended is not None and (not mended.left or _is_gone(fault, found, mended))
             finding = Finding(

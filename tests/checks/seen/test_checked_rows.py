@@ -68,3 +68,12 @@ def test_a_requirement_that_a_row_misses_is_met_by_measuring(plot):
     first, second = rows(figure, ("20", "12", 0.9), aims=aims)
     assert (first.verdict, second.note) == ("verified", "Not met: “x” is 15 pt.")
     assert max(text.size for text in figure.sight(first.suggestion.changes).texts) == 12
+
+
+def test_margins_are_fitted_for_a_row_unless_it_is_about_them(plot):
+    figure = plot('plt.figure(figsize=(6, 5))\nplt.plot([1])\nplt.xlabel("x")\nplt.ylim(0, 2)')
+    first, second = rows(figure, ("6, 5", "3, 2", 0.9))
+    assert (first.verdict, second.verdict) == ("changed", "worse")
+    assert figure.added(first.suggestion.changes)[-1] == "plt.tight_layout()"
+    (only,) = rows(figure, ("ylim(0, 2)", "subplots_adjust(bottom=0.02)", 0.9))
+    assert only.verdict == "worse"
