@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
+from codemend_lsp.facts.roles import is_many
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.charts.placing import insertion, is_blank
@@ -20,7 +21,7 @@ from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import LEAVING_OUT
 from codemend_lsp.understanding.charts import routing
-from codemend_lsp.understanding.charts.mentions import KEYS, TESTS, Part
+from codemend_lsp.understanding.charts.mentions import TESTS, Part, is_stray
 from codemend_lsp.understanding.charts.reading import Reading
 from codemend_lsp.understanding.intent import Intent
 
@@ -156,7 +157,7 @@ def _checked(found: Sequence[Reading], query: Query) -> Sequence[Reading]:
     if any(part.text in variables for part in best.missing):
         return ()
     # A whole chart with one strange word beside it is offered as a guess.
-    is_whole = best.chart and best.linked > 1 and all(part.role in KEYS for part in best.missing)
+    is_whole = best.chart and best.linked > 1 and all(is_stray(p, best.table) for p in best.missing)
     if best.missing and best.belief > _SURE_OF_LACK and not is_whole:
         raise Declined(_lacking(best.missing[0], best.table))
     return found
@@ -169,7 +170,12 @@ def _lacking(part: Part, table: Table) -> str:
     if part.role in TESTS:
         lacks, there = (
             "value",
-            [str(v) for c in columns if c.kind == "category" for v in c.values[:8]],
+            [
+                str(v)
+                for c in columns
+                if c.kind == "category" and not is_many(c)
+                for v in c.values[:8]
+            ],
         )
     else:
         lacks, there = "column", [column.name for column in columns]

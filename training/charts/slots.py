@@ -145,7 +145,7 @@ class Slots:
         if not places:
             return text
         at = random.choice(places)
-        letter, following = text[at : at + 2]
+        letter, following = text[at], text[at + 1]
         slip = random.choice(
             [following, following + letter, letter * 2 + following, "e" + following]
         )

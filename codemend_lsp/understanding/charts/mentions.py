@@ -193,3 +193,11 @@ def _filters(
         or filters_for(test, text, table)
         or (of_column([Role.MEASURE]) if is_bound else [])
     )
+
+
+def is_stray(part: Part, table: Table) -> bool:
+    """Whether words that found no place may only describe the rows: they are like no value."""
+    if part.role not in (Role.KEPT, Role.TESTED) or part.filter or not part.text.islower():
+        return part.role in KEYS
+    links = columns_for(part.text, table)
+    return not any(link.column.kind == "category" and not is_many(link.column) for link in links)

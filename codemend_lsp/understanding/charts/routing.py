@@ -83,17 +83,19 @@ def of_request(request: str, intents: Sequence[Intent], tables: Sequence[Table])
         if found and intent is not main and _is_about_looks(intent, beliefs[intent], tables):
             shorter = request.replace(intent.wish.text, " ", 1).strip(" ,;").removesuffix(" and")
             without = readings(tagger, shorter, tables)
-            if without and not _adds_to(found[0], without[0]):
+            if without and not _adds_to(found[0], without[0], intent.wish.text):
                 request, found = shorter, without
                 further += [intent.wish.text] * intent.is_wish
     return Asked(found, beliefs[main], tuple(further))
 
 
-def _adds_to(whole: Reading, without: Reading) -> bool:
-    """As "horizontal" does, which the chart can be made with from the start."""
+def _adds_to(whole: Reading, without: Reading, words: str) -> bool:
+    """As "horizontal" and "age on the y axis" do, but not a quoted title that names a column."""
     is_same_data = whole.chart and without.chart and whole.chart.columns == without.chart.columns
+    is_quoted = not set(words).isdisjoint('"“‘') or words.count("'") > 1
+    is_more_data = whole.linked > without.linked and whole.score > _CLEAR and not is_quoted
     is_clean = len(whole.unread + whole.looks) <= len(without.unread + without.looks)
-    return bool(is_same_data and is_clean and whole.chart != without.chart)
+    return bool((is_same_data or is_more_data) and is_clean and whole.chart != without.chart)
 
 
 def _are_separate(each: Sequence[Sequence[Reading]]) -> bool:
