@@ -136,7 +136,7 @@ def swapping(words: Mapping[str, str]) -> Callable[[str], str]:
     """Replaces whole words, and keeps a capital where the old word had one."""
     pattern = re.compile(
         "|".join(rf"(?<!\w){re.escape(w)}(?!\w)" for w in sorted(words, key=len, reverse=True) if w)
-        or "$^",
+        or "(?!)",
         re.I,
     )
     known = {old.lower(): new for old, new in words.items()}

@@ -64,7 +64,6 @@ class Editor:
         span = node if isinstance(node, Span) else self._tree.span(node)
         self.draft.replace(span, self.draft.dialect.value(code))
         self.draft.anchors.append(span)
-        self.draft.written.append(code)
         self.done.add((node,))
 
     def is_changed(self, node: ast.AST) -> bool:
@@ -89,7 +88,6 @@ class Editor:
         self.draft.insert(span.start, before)
         self.draft.insert(span.end, after)
         self.draft.anchors.append(span)
-        self.draft.written.append(before + self.plot.text(node) + after)
 
     def rename(self, node: ast.AST, name: str) -> None:
         """A call's function, an attribute or a keyword."""
@@ -131,7 +129,6 @@ class Editor:
 
     def append(self, node: ast.Call | ast.List | ast.Tuple, code: str) -> None:
         self._items.setdefault(node, ([], []))[1].append(self.draft.dialect.value(code))
-        self.draft.written.append(code)
 
     def _indent(self, statement: ast.stmt) -> tuple[Span, str]:
         start = self._tree.span(statement).start

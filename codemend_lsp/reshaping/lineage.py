@@ -6,10 +6,11 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from codemend_lsp.syntax.tree import Tree, argument, called
+from codemend_lsp.syntax.tree import Tree, argument, called, children
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_LAYOUT = str.maketrans("'", '"', " \t\r\n")
 _CHANGERS = ("append", "extend", "insert", "update", "sort")
 _RANDOM = frozenset(
     {"random", "rng", "rand", "randn", "normal", "uniform", "sample", "choice", "rvs"}
@@ -20,6 +21,7 @@ class Lineage:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._names: dict[str, list[ast.Name]] = defaultdict(list)
+        self._readers: dict[tuple[str, ast.AST | None], list[ast.Name]] = {}
         self._bindings: dict[ast.Name, ast.AST | None] = {}
         for node in tree.parents:
             if isinstance(node, ast.Name):
@@ -91,8 +93,11 @@ class Lineage:
 
     def readers(self, name: ast.Name) -> list[ast.Name]:
         """Every use of the same value."""
-        loads = (each for each in self._names[name.id] if isinstance(each.ctx, ast.Load))
-        return [each for each in loads if self.binding(each) is self.binding(name)]
+        key = name.id, self.binding(name)
+        if key not in self._readers:
+            loads = filter(is_read, self._names[name.id])
+            self._readers[key] = [each for each in loads if self.binding(each) is key[1]]
+        return self._readers[key]
 
     def changers(self, name: ast.Name) -> Iterator[ast.stmt]:
         """The statements that change its value in place."""
@@ -111,7 +116,9 @@ class Lineage:
         found: dict[ast.AST, None] = {}
         queue = list(roots)
         for root in queue:
-            for node in () if root in found else ast.walk(root):
+            nodes = [] if root in found else [root]
+            for node in nodes:
+                nodes += children(node)
                 found[node] = None
                 if isinstance(node, ast.Name) and is_read(node) and not self.is_same(node, stop):
                     queue += self._sources(node)
@@ -136,10 +143,15 @@ class Lineage:
         """Whether two expressions are spelled alike, and their names hold the same values."""
         if not (one and other) or type(one) is not type(other):
             return False
-        if ast.unparse(one) != ast.unparse(other):
-            return False
-        pairs = zip(ast.walk(one), ast.walk(other), strict=True)
+        if one is other or self._spelling(one) != self._spelling(other):
+            return one is other
+        pairs = zip(ast.walk(one), ast.walk(other), strict=False)
         return all(self.binding(a) is self.binding(b) for a, b in pairs if isinstance(a, ast.Name))  # type: ignore[arg-type]
+
+    def _spelling(self, node: ast.AST) -> str:
+        if isinstance(node, ast.Name):
+            return node.id
+        return self._tree.source(node).translate(_LAYOUT) if hasattr(node, "lineno") else ""
 
     def feeds(self, source: ast.AST, node: ast.AST) -> bool:
         """Whether the node is computed from `source`, or is it."""

@@ -120,7 +120,8 @@ def field_named(
         if edit and len(names) > 1:
             edit.sureness *= 0.6
         return next(field for field in among if field.column.name == names[0])
-    for holder in dict.fromkeys(field.holder for field in among) if not mention.axis else ():
+    holders = {id(field.holder): field.holder for field in among if field.holder.table.columns}
+    for holder in holders.values() if not mention.axis else ():
         for link in columns_for(mention.quotation, holder.table)[:1]:
             found = [f for f in among if f.holder is holder and f.column.name == link.column.name]
             if found and link.score >= LINKED:

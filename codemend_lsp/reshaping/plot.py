@@ -52,7 +52,11 @@ class Plot:
     ) -> None:
         """No `panels` means all. `pointed` are calls that the wish singles out by look or order."""
         self.versions, self.pointed = versions, pointed
-        self.script, self.figure, self.sources, self.tree = script, figure, sources, script.tree
+        self.script, self.figure, self.sources = script, figure, sources
+        statements = [each.statement for each in (*figure.calls, *figure.uses)]
+        self.tree = script.tree_around(each.span.start for each in statements)
+        self._values: dict[ast.AST, Any] = {}
+        self._runs: dict[ast.AST | None, Follower] = {}
         if any(
             span.start < figure.span.end and figure.span.start < span.end
             for span in self.tree.broken
@@ -118,12 +122,18 @@ class Plot:
     def follower(self, node: ast.AST) -> Follower:
         statement = self.tree.statement(node)
         if statement not in self._followers:
-            start = self.tree.span(statement).start
-            self._followers[statement] = Follower.at(self.script, start, self.sources)
+            function = self.lineage.scope(statement)
+            if function not in self._runs:
+                end = self.tree.span(function).end if function else None
+                self._runs[function] = Follower.at(self.script, self.tree, end, self.sources)
+            run = self._runs[function]
+            self._followers[statement] = run.before(statement) or run
         return self._followers[statement]
 
     def value(self, node: ast.AST | None) -> Any:
-        return self.follower(node).value(node) if node else UNKNOWN
+        if node and node not in self._values:
+            self._values[node] = self.follower(node).value(node)
+        return self._values[node] if node else UNKNOWN
 
     def held_as(self, node: ast.expr | None) -> str:
         """ "pandas", "array", or "" for a list and whatever is not known."""
@@ -305,6 +315,6 @@ class Plot:
 
     def is_drawn_elsewhere(self, uses: Iterable[ast.AST]) -> bool:
         """Whether a plotting call outside these panels holds one of the nodes."""
-        own, starts = {call.span for call in self.calls}, [self.tree.span(n).start for n in uses]
-        others = (call.span for call in self.script.calls if call.span not in own)
-        return any(span.holds(start) for span in others for start in starts)
+        starts = (self.tree.span(node).start for node in uses)
+        outside = (at for at in starts if not any(call.span.holds(at) for call in self.calls))
+        return any(map(self.script.call_at, outside))

@@ -67,7 +67,7 @@ def rename_variable(edit: Editor, call: ast.Call, old: Iterable[str], new: str) 
         return
     uses = plot.lineage.uses_of(statement)
     check_own(plot, target.id, uses)
-    words = "|".join(word for word in old if word.isalpha()) or "$^"
+    words = "|".join(word for word in old if word.isalpha()) or "(?!)"
     name = re.sub(rf"(?<![a-z])(?:{words})(?=s?(?![a-z]))", new, target.id)
     in_text = any(isinstance(up, ast.JoinedStr) for use in uses for up in plot.tree.ancestors(use))
     if not (plot.script.binds(name) or in_text or name in ("max", "min")):

@@ -28,14 +28,17 @@ class Reshaped(NamedTuple):
     changes: tuple[Change, ...]
     sureness: float
     unread: tuple[str, ...]
-    written: tuple[str, ...]
     anchors: tuple[Span, ...]
+
+
+def planner_of(label: str) -> Callable[[Editor, Asked, str], str]:
+    tables = (import_module(f"{__package__}.{name}").LABELS for name in _MODULES)
+    return next(labels[label] for labels in tables if label in labels)
 
 
 def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped]:
     """The likeliest reading, and then its rival if it has one."""
-    tables = (import_module(f"{__package__}.{name}").LABELS for name in _MODULES)
-    planner, edit = next(labels[label] for labels in tables if label in labels), Editor(plot)
+    planner, edit = planner_of(label), Editor(plot)
     best = _carried_out(edit, lambda edit: planner(edit, asked, way))
     yield best
     if edit.rival:
@@ -46,7 +49,7 @@ def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped
 
 def _carried_out(edit: Editor, step: Step, depth: int = 0) -> Reshaped:
     title, changes = step(edit), edit.finish()
-    after = _after(edit.plot, changes)
+    _check(edit.plot, changes)
     if _reaches_other_figures(edit.plot, changes):
         edit.remarks.append("in every figure that its function draws")
         edit.doubt(_SHARED)
@@ -55,12 +58,12 @@ def _carried_out(edit: Editor, step: Step, depth: int = 0) -> Reshaped:
         changes,
         edit.sureness,
         tuple(edit.unread),
-        tuple(edit.draft.written),
         tuple(dict.fromkeys(edit.draft.anchors)),
     )
     with suppress(AlreadySo):
         if edit.then and depth < _MOST_STEPS:
-            return _both(edit.plot, done, _carried_out(Editor(after), edit.then, depth + 1))
+            after = Editor(_after(edit.plot, changes))
+            return _both(edit.plot, done, _carried_out(after, edit.then, depth + 1))
     return done
 
 
@@ -71,7 +74,6 @@ def _both(plot: Plot, first: Reshaped, second: Reshaped) -> Reshaped:
         changes=composed(plot.script.text, first.changes, second.changes),
         sureness=first.sureness * second.sureness,
         unread=first.unread + second.unread,
-        written=first.written + second.written,
     )
 
 
@@ -85,16 +87,23 @@ def _reaches_other_figures(plot: Plot, changes: tuple[Change, ...]) -> bool:
     return any(call.span in drawn for figure in others for call in figure.calls)
 
 
-def _after(plot: Plot, changes: tuple[Change, ...]) -> Plot:
-    """The same panels in the edited script, which must parse and have all that it imports."""
+def _check(plot: Plot, changes: tuple[Change, ...]) -> None:
+    """The edited script must parse, and have all that it imports."""
     script, versions = plot.script, plot.versions
     lacks_pandas = versions.matplotlib and not versions.pandas and "pandas" not in script.modules
     if lacks_pandas and any("import pandas" in change.text for change in changes):
         raise Declined("That takes pandas, which the script's Python does not have.")
+    if not plot.tree.parses_with(changes):
+        raise Unfit
+
+
+def _after(plot: Plot, changes: tuple[Change, ...]) -> Plot:
+    """The same panels in the edited script."""
+    script, versions = plot.script, plot.versions
     cells = [moved_offset(start, changes) for start in script.cells]
     edited = script.reader.read(apply_changes(script.text, changes), cells)
     figure = edited.figure_at(moved_offset(plot.figure.span.end, changes))
-    if figure is None or len(edited.tree.broken) > len(plot.tree.broken):
+    if figure is None:
         raise Unfit
     pairs = zip(plot.figure.panels, figure.panels, strict=False)
     panels = [new for old, new in pairs if old in plot.panels]

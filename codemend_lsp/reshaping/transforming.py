@@ -69,8 +69,8 @@ def applied(edit: Editor, node: ast.expr, formula: Formula, name: str = "values"
     """Code for the result, which evaluates the node only once."""
     plot, value = edit.plot, edit.plot.value(node)
     held, data = plot.held_as(node), as_list(edit, node)
-    variables = plot.script.variables(plot.figure.span.end)
-    is_matrix = any(each.name == data and each.kind == "matrix" for each in variables)
+    start = plot.tree.span(node).start
+    is_matrix = data.isidentifier() and plot.script.kind_at(data, start) == "matrix"
     if is_matrix and not formula.each and held != "pandas":
         data, held = f"pd.DataFrame({data})", "pandas"
     elif isinstance(value, Series) and value.column.text:

@@ -114,7 +114,8 @@ def turn_bars(edit: Editor, asked: Asked, way: str, sideways: bool) -> str:
         # A ranking is read from the top, where matplotlib would put its last bar.
         if sideways and own[0].library != "sns" and _is_falling(plot, own[0]):
             edit.add_setting(own, "invert_yaxis")
-    return "Lay the bars sideways" if sideways else "Stand the bars upright"
+    what = {"bar": "bars", "box": "boxes", "violin": "violins"}.get(bars[0].form, "points")
+    return f"Lay the {what} sideways" if sideways else f"Stand the {what} upright"
 
 
 def _is_falling(plot: Plot, mark: Mark) -> bool:
@@ -181,4 +182,6 @@ LABELS = {
     "transpose": transpose,
     "horizontal-bars": partial(turn_bars, sideways=True),
     "vertical-bars": partial(turn_bars, sideways=False),
+    "horizontal-boxes": partial(turn_bars, sideways=True),
+    "vertical-boxes": partial(turn_bars, sideways=False),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Protocol
@@ -64,6 +64,17 @@ class Script:
         from codemend_lsp.syntax.tree import Tree
 
         return Tree(self._outline)
+
+    def tree_around(self, offsets: Iterable[int]) -> Tree:
+        """Only the statements at the offsets, with those that bear on their values."""
+        from codemend_lsp.syntax.tree import Tree
+        from codemend_lsp.tracing.slicing import slice_around
+
+        return Tree(self._outline, slice_around(self._names, offsets))
+
+    def kind_at(self, name: str, offset: int) -> str:
+        """Of data, as a `Variable` has it."""
+        return self._data.kind_of(name, self._names.binding(name, self._place(offset)))
 
     @cached_property
     def layout(self) -> Layout:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from codemend_lsp.catalog.cookbook import element_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reshaper import reshape
+from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
 from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.syntax.lines import Lines
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.reshapes import asked_in
 
@@ -26,18 +28,30 @@ def _way(intent: Intent, action: Action) -> str:
     return (action.manner if action.manner[0] == "'" else likeliest).strip("'")
 
 
+def _changed_lines(text: str, changes: Sequence[Change]) -> str:
+    edited, written = Lines(apply_changes(text, changes)), []
+    for change in changes:
+        start = moved_offset(change.start, changes)
+        first, last = (edited.line_span(at) for at in (start, start + len(change.text)))
+        is_own_line = "\n" in change.text
+        written.append(change.text if is_own_line else edited.text[first.start : last.end])
+    return one_line(*written)
+
+
 def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
     target = action.scene.target
     if target.figure is None:
         return
     panels, pointed = target.panels if target.named else (), () if target.inverted else target.calls
     plot = Plot(query.script, target.figure, panels, query.sources, query.versions, pointed)
-    for found in reshape(plot, action.label, _way(intent, action), asked_in(intent.wish)):
+    is_choice = action.label in ("keep-only", "leave-out") and not target.inverted
+    asked = asked_in(intent.wish, target.pick.names if is_choice else ())
+    for found in reshape(plot, action.label, _way(intent, action), asked):
         yield Suggestion(
             element_of(action.label),
             "recipe",
             found.title,
-            one_line(*found.written),
+            _changed_lines(query.script.text, found.changes),
             found.sureness,
             found.changes,
             found.anchors,

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from codemend_lsp.facts.tables import Sources, Table
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN
-from codemend_lsp.syntax.tree import argument, called, dotted, literal
+from codemend_lsp.syntax.tree import Tree, argument, called, dotted, literal
 from codemend_lsp.tables import steps
 from codemend_lsp.tables.evaluating import Each, Evaluator, iterated
 from codemend_lsp.tables.live import shown_table
@@ -25,27 +26,38 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 class Follower(Evaluator):
     """`ends` tells for each table where the last statement that changed it ends."""
 
-    def __init__(self, script: Script, sources: Sources, parent: Follower | None = None) -> None:
+    def __init__(
+        self, script: Script, tree: Tree, sources: Sources, parent: Follower | None = None
+    ) -> None:
         self._live = {table.name: table for table in sources.live}
         super().__init__(dict(parent.names if parent else self._live), sources)
         self.ends: dict[str, int] = dict(parent.ends) if parent else {}
-        self._script, self._tree = script, script.tree
+        self._script, self._tree = script, tree
         self._functions: dict[str, Any] = parent._functions if parent else {}
         self._calls: list[str] = parent._calls if parent else []
         self._depth: int = parent._depth + 1 if parent else 0
         self._returned: Any = UNKNOWN
+        self._before: dict[ast.stmt, dict[str, Any]] = {}
 
     @classmethod
-    def at(cls, script: Script, offset: int | None, sources: Sources) -> Follower:
+    def at(cls, script: Script, tree: Tree, offset: int | None, sources: Sources) -> Follower:
         """After the statements that start before the offset, within its function."""
-        tree, top = script.tree, cls(script, sources)
-        function = None if offset is None else _function_at(script, tree.module.body, offset)
+        top = cls(script, tree, sources)
+        function = None if offset is None else _function_at(tree, tree.module.body, offset)
         top._run(tree.module.body, None if function else offset)
         if function is None:
             return top
         inner = top._entered(function, top._first_call(function))
         inner._run(function.body, offset)
         return inner
+
+    def before(self, statement: ast.stmt) -> Follower | None:
+        """As things stood at a statement that it has passed in its own function."""
+        if statement not in self._before:
+            return None
+        earlier = copy(self)
+        earlier.names = self._before[statement]
+        return earlier
 
     def holds_nothing_known(self, name: str) -> bool:
         return self.names.get(name, UNKNOWN) is UNKNOWN
@@ -54,7 +66,7 @@ class Follower(Evaluator):
         for node in ast.walk(self._tree.module):
             if isinstance(node, ast.Call) and called(node) == function.name:
                 start = self._tree.span(node).start
-                caller, there = _function_at(self._script, self._tree.module.body, start), self
+                caller, there = _function_at(self._tree, self._tree.module.body, start), self
                 if caller and caller is not function:
                     there = self._entered(caller, Given((), {}))
                     there._run(caller.body, start)
@@ -63,7 +75,7 @@ class Follower(Evaluator):
         return Given((), {})
 
     def _entered(self, function: Any, given: Given) -> Follower:
-        inner, signature = Follower(self._script, self.sources, self), function.args
+        inner, signature = Follower(self._script, self._tree, self.sources, self), function.args
         names = [each.arg for each in (*signature.posonlyargs, *signature.args)]
         defaults = dict(zip(names[::-1], map(self.value, signature.defaults[::-1]), strict=False))
         for place, name in enumerate(name for name in names if name != "self"):
@@ -86,6 +98,7 @@ class Follower(Evaluator):
             start, end = self._tree.span(statement)
             if stop is not None and start >= stop:
                 return
+            self._before[statement] = self.names.copy()
             self._step(statement, end)
             if not isinstance(statement, _FUNCTIONS):
                 for suite in _suites(statement):
@@ -224,11 +237,11 @@ def _suites(statement: ast.AST) -> Iterator[list[ast.stmt]]:
             yield suite
 
 
-def _function_at(script: Script, body: Sequence[ast.stmt], offset: int) -> Any:
+def _function_at(tree: Tree, body: Sequence[ast.stmt], offset: int) -> Any:
     for statement in body:
-        if script.tree.span(statement).holds(offset):
+        if tree.span(statement).holds(offset):
             if isinstance(statement, _FUNCTIONS):
                 return statement
-            inner = (_function_at(script, suite, offset) for suite in _suites(statement))
+            inner = (_function_at(tree, suite, offset) for suite in _suites(statement))
             return next(filter(None, inner), None)
     return None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from codemend_lsp.facts.tables import Column, Sources, Table
 from codemend_lsp.script.script import Script
 
+_SHORT = 8000  # characters; of a longer script, only what looks like a table is followed
 _MAY_HOLD_TABLES = re.compile(r"pandas|read_\w+\(|DataFrame|load_dataset|\bdf")
 
 
@@ -17,8 +18,12 @@ def tables_at(script: Script, offset: int | None, sources: Sources) -> tuple[Tab
         return ()
     from codemend_lsp.tables.following import Follower
 
-    follower = Follower.at(script, offset, sources)
     spelled = {v.name: v for v in script.variables(offset) if v.kind == "table"}
+    is_short = len(script.text) < _SHORT
+    places = [len(script.text) if offset is None else offset]
+    places += [variable.statement.span.start for variable in spelled.values()]
+    tree = script.tree if is_short else script.tree_around(places)
+    follower = Follower.at(script, tree, offset, sources)
     found = {name: value for name, value in follower.names.items() if isinstance(value, Table)}
     for name in spelled:
         if follower.holds_nothing_known(name):

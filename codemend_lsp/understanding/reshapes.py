@@ -166,7 +166,8 @@ def _key(text: str) -> str:
     return f" {' '.join(map(stem, name_words(text)))} "
 
 
-def asked_in(wish: Wish) -> Asked:
+def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
+    """`linked` are names of the script that the wish spells, for where no words are marked."""
     mentions, tests, values = [], [], []
     for tag, span in wish.parts:
         said = wish.said(span)
@@ -182,7 +183,7 @@ def asked_in(wish: Wish) -> Asked:
     )
     marked, unmarked = (map(unit_said, each) for each in (values, _UNIT.findall(wish.text)))
     return Asked(
-        tuple(mentions),
+        tuple(mentions if mentions or tests else (Mention(str(name)) for name in linked)),
         tuple(tests),
         numbers_said(stated) or numbers_said(wish.open) or numbers_said(wish.plain),
         span_said(stated) or span_said(wish.plain),

@@ -1,5 +1,8 @@
 import pytest
 
+from codemend_lsp.catalog.cookbook import recipes
+from codemend_lsp.reshaping.reshaper import planner_of
+
 STACK = """sales = {"tea": np.array([1, 2]), "jam": np.array([3, 2])}
 base = np.zeros(2)
 for name, values in sales.items():
@@ -100,3 +103,8 @@ def test_other_marks_show_the_same_numbers(after):
     assert after(code, "as-pie").slices == {"a": 25, "b": 75}
     assert after(code, "as-pie", "as-bars").bars == [("a", 1), ("b", 3)]
     assert after(STACK, "as-lines", "split-into-panels").panels[1].lines == [[3, 2]]
+
+
+def test_every_label_has_its_planner():
+    labels = [name for name, recipe in recipes().items() if recipe.planner == "reshape"]
+    assert len(labels) > 40 and all(map(planner_of, labels))

@@ -125,3 +125,18 @@ def test_adds_replaces_and_divides_by_a_column(after):
     replaced = after(code, "replace-data {y:delay}")
     assert (replaced.lines, replaced.labels[1]) == ([[6, 0]], "Delay min")
     assert after("df.plot(x='day', y='riders')", "ratio-of-series {y:fare}").lines[0][0] == 2.5
+
+
+def test_follows_data_through_a_long_script_and_its_functions(after):
+    code = """def load():
+    return df[df["boat"] == BOAT]
+BOAT = "Bris"
+rows = load()
+rows = rows.assign(n=rows["riders"])
+rows["twice"] = 2 * rows["n"]
+for other in range(2):
+    plt.figure()
+    plt.plot([other])
+plt.figure()
+plt.plot(rows["day"], rows["n"])"""
+    assert after(code, "keep-only {g:twice} {c:over 40}").lines == [[30, 25]]
