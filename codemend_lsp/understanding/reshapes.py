@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, TypeVar
@@ -24,6 +24,7 @@ LINKED = 0.55  # the least likeness at which words are taken for a name
 _LIST_SIGN = re.compile(r"\s*(?:,\s*(?:and |or |then )?|\band\b|\bor\b|&)\s*")
 _LOOKS = (("color", "colour"), ("linestyle", "linestyle"))
 _UNIT = re.compile(r"\b(?:in|into|to|from|as|use) ((?:degrees )?[^\s,.]+)")
+_LONGEST_TEST = 8  # words
 _NAMING = (Tag.SERIES, Tag.X, Tag.Y, Tag.GROUP, Tag.SPARED_SERIES)
 
 
@@ -128,7 +129,7 @@ class Asked:
         is_plain = test and (
             test.test[0] in "<>" or test.test == "between" or test.dates or test.span
         )
-        return test if is_plain else None
+        return _in_fewest_words(test) if test and is_plain else None
 
     def spelled(self, names: Iterable[Any]) -> list[Mention]:
         """The names that the wish spells in full, in its order."""
@@ -160,6 +161,17 @@ class Asked:
                 continue
             found += [word] if word.among(names) else []
         return found
+
+
+def _in_fewest_words(test: RowTest) -> RowTest:
+    """For a title: "since March", and not the whole wish."""
+    said = test.quotation.split()
+    for size in range(1, min(len(said), _LONGEST_TEST)):
+        for start in range(len(said) - size + 1):
+            short = read_row_test(" ".join(said[start : start + size]))
+            if short and replace(short, quotation=test.quotation) == test:
+                return short
+    return test
 
 
 def _key(text: str) -> str:
