@@ -144,7 +144,7 @@ class Insertions:
             return placer.beyond()
         if site.at == "output":
             return placer.last()
-        return placer.end(None, ("output",)) if site.at == "layout" else placer.end(site.panel)
+        return placer.layout() if site.at == "layout" else placer.end(site.panel)
 
     def _before_legend(self, site: Site, place: Place, code: str) -> Place:
         """A legend lists only what was drawn before it."""

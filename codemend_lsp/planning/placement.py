@@ -113,6 +113,14 @@ class Placer:
         kept += [_common([last.blocks, self.output.blocks])] if self.output else []
         return after(self._text, last, max(map(len, kept)))
 
+    def layout(self) -> Place:
+        """Also after statements that are no plotting calls, such as a loop that restyles texts."""
+        end, output = self.end(None, skipping=("output",)), self.output
+        if output is None or output.indent != end.indent or output.span.start < end.offset:
+            return end
+        is_adjacent = not self._text[end.offset : output.span.start].strip()
+        return end if is_adjacent else before(self._text, output)
+
     def last(self) -> Place:
         """Just before the figure is shown, after any saving."""
         shown = [c for c in self._calls if role_of(c) == "output" and c.function != "plt.savefig"]

@@ -95,7 +95,7 @@ def _split(count: int, odds: Mapping[int, float], joins: Set[int]) -> list[list[
     found: list[list[int]] = []
     for first, end in pairwise([0, *(word for word, own in odds.items() if own > 0), count]):
         size = sum(word not in joins for word in range(first, end))
-        is_empty = found and joins.issuperset(found[-1])
+        is_empty = found and set(found[-1]) <= joins
         if found and (is_empty or not size or (size == 1 and odds[first] < 2 * _LEAN)):
             found[-1] += range(first, end)
         else:

@@ -80,8 +80,8 @@ class Combiner:
             return
         least = _LEAST_UNSTATED if intent.values.is_empty else _LEAST_SCORE
         if best is None or best.score < least:
-            reason = step.reason if isinstance(step.reason, Declined) else Unfit()
-            yield replace(step, unread=(*step.unread, intent.quotation), reason=reason)
+            cause = step.reason if isinstance(step.reason, Declined) else Unfit()
+            yield replace(step, unread=(*step.unread, intent.quotation), reason=cause)
             return
         with suppress(Unfit):
             for answer in chain([best], answers):

@@ -28,9 +28,9 @@ class Pick:
         return bool(self.names or self.ordinals or self.threshold)
 
     def __or__(self, other: Pick) -> Pick:
-        names, ordinals = self.names + other.names, self.ordinals + other.ordinals
         return Pick(
-            *(tuple(dict.fromkeys(each)) for each in (names, ordinals)),
+            tuple(dict.fromkeys(self.names + other.names)),
+            tuple(dict.fromkeys(self.ordinals + other.ordinals)),
             self.threshold or other.threshold,
         )
 

@@ -34,7 +34,7 @@ def script_names(
     request: str, script: Script, tables: Callable[[], Sequence[Table]]
 ) -> frozenset[str]:
     """In lower case, the request's words that are variables, whole strings, columns or values."""
-    found, lower = set(), request.lower()
+    found, lower = set[str](), request.lower()
     cells = (
         cell for t in tables() for c in t.columns for cell in (c.name, *c.values[:_MOST_VALUES])
     )

@@ -31,7 +31,7 @@ def read_threshold(said: str) -> Threshold | None:
     if re.search(r"\d\+", said) and numbers:
         return Threshold(">=", numbers[0])
     if "between" in parts and len(numbers) == 2:
-        return Threshold("between", *numbers, axis)
+        return Threshold("between", numbers[0], numbers[1], axis)
     if {"negative", "positive"}.intersection(parts) and not numbers:
         return Threshold("<" if "negative" in parts else ">", "0")
     if comparing := [test for test in tests if test[0] in "<>"]:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from codemend_lsp.catalog.cookbook import recipes
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking import artefacts
 from codemend_lsp.ranking.ranker import Ranker
@@ -59,3 +60,7 @@ def test_a_runtime_that_will_not_import_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(Refusal, match="onnxruntime cannot be imported"):
         Ranker()
+
+
+def test_every_recipe_that_the_model_ranks_exists():
+    assert Ranker().recipes.keys() <= recipes().keys()

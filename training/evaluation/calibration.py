@@ -61,7 +61,7 @@ def fitted(rows: Sequence[Row]) -> np.ndarray:
 def report(rows: Sequence[Row]) -> None:
     """Each script's first rows are scored by a fit that saw none of that script's cases."""
     fold = {name: n % _FOLDS for n, name in enumerate(dict.fromkeys(row.script for row in rows))}
-    pairs = []
+    pairs: list[tuple[float, bool]] = []
     for number in range(_FOLDS):
         own = [row for row in rows if fold[row.script] == number and row.is_first]
         weights = fitted([row for row in rows if fold[row.script] != number])

@@ -147,17 +147,8 @@ class Editor:
         for code in self._on_figure:
             self._insert(source.placer.end(None), code)
         for code in self._layout:
-            self._insert(self._last_place(), code)
+            self._insert(self.source.placer.layout(), code)
         return draft.finish()
-
-    def _last_place(self) -> Place:
-        """Also after statements that are no plotting calls, such as a loop that restyles texts."""
-        placer = self.source.placer
-        end, output = placer.end(None, skipping=("output",)), placer.output
-        if output is None or output.indent != end.indent or output.span.start < end.offset:
-            return end
-        is_adjacent = not self._script.text[end.offset : output.span.start].strip()
-        return end if is_adjacent else statements.before(self._script.text, output)
 
     def _write_defaults(self) -> None:
         entries = [f"{key!r}: {code}" for key, code in self._defaults.items()]
