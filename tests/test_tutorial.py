@@ -69,7 +69,7 @@ def test_the_chart_has_every_change(axes_of):
     assert [label.get_text() for label in ax.get_yticklabels()] == list(totals.index)
     assert ax.yaxis_inverted()
     assert [bar.get_width() for bar in ax.patches] == pytest.approx(list(totals))
-    assert [float(text.get_text()) for text in ax.texts] == pytest.approx(list(totals), abs=0.5)
+    assert [text.get_text() for text in ax.texts] == [f"{total:.0f}" for total in totals]
     for firm, bar in zip(totals.index, ax.patches, strict=True):
         assert same_color(bar.get_facecolor(), "orange" if firm == "IBM" else "grey")
     assert ax.get_title() == "Investment, 1935 to 1954"
