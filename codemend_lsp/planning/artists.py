@@ -65,18 +65,21 @@ def for_bars(
 
 
 def for_columns(
-    names: Sequence[object], inverted: bool, arguments: Mapping[str, str], kind: str
+    names: Sequence[object],
+    inverted: bool,
+    arguments: Mapping[str, str],
+    kind: str,
+    has_legend: bool,
 ) -> str:
     """pandas labels what it draws, and the legend's copies, with the column's name."""
-    shown, handles = [str(name) for name in names], "$ax.get_legend().legend_handles"
-    keys = f"*({handles} if $ax.get_legend() else [])"
+    shown, keys = [str(name) for name in names], ", *$ax.get_legend().legend_handles" * has_legend
     if kind == "lines":
         name, drawn, change = "line", "lines", f"line.set({_keywords(arguments, {})})"
     else:
         name, drawn = "bars", "containers"
         change = f"plt.setp(bars, {_keywords(arguments, _FILLED)})"
     test = is_named(f"{name}.get_label()", shown, inverted)
-    return f"for {name} in [*$ax.{drawn}, {keys}]:\n    if {test}:\n        {change}"
+    return f"for {name} in [*$ax.{drawn}{keys}]:\n    if {test}:\n        {change}"
 
 
 def for_levels(

@@ -148,7 +148,9 @@ class Singler:
             return {"color": dictionary(own | dict.fromkeys(meant, arguments["color"]))}
         if call.argument("subplots"):
             raise Unfit
-        code = artists.for_columns(names, self._inverted, arguments, _kind(call))
+        legend = call.argument("legend")
+        has_legend = legend is None or legend.value.literal is True
+        code = artists.for_columns(names, self._inverted, arguments, _kind(call), has_legend)
         return self._afterwards(call, code)
 
     def _for_bars(self, call: Call, arguments: Arguments, names: Sequence[Any] = ()) -> Arguments:

@@ -47,6 +47,16 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     )
 
 
+def _aim_in_words(action: Action, edit: Edit) -> str:
+    """Names the series, so that a wrong reading shows in the row."""
+    target = action.scene.target
+    labels = (label.value.literal for call in target.calls if (label := call.argument("label")))
+    names = [*(label for label in labels if isinstance(label, str)), *map(str, target.pick.names)]
+    if not (names and edit.calls) or edit.way.aim:
+        return ""
+    return f" ({'all but ' * target.inverted}{', '.join(dict.fromkeys(names))})"
+
+
 def _sharpened(element: str, edit: Edit) -> str:
     """ "Add a legend at the bottom", where there is one, only sets `loc`."""
     written = edit.draft.written

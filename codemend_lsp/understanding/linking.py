@@ -31,7 +31,7 @@ Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
 _EVERY = frozenset(["all", "both", "each", "every", "everything"])
 _LISTED = re.compile(r",? (?:and|&) (?:the )?|, ")
-_UNSEEN = 0.45  # of a name that may be in data which cannot be read
+_UNSEEN = 0.28  # of a name that may be in data which cannot be read
 _LOOKS = ("colour", "linestyle", "marker")
 
 
@@ -51,19 +51,18 @@ def _widened(wish: Wish, labels: Sequence[str]) -> Wish:
     """The model may mark only a part of a name such as "bubble sort" or "313 K"."""
     for label in (label.lower() for label in labels if " " in label):
         span = Span(start := wish.plain.find(label), start + len(label))
-        tags = [tag for tag, own in wish.parts if start >= 0 and overlaps(own, [span])]
-        inside = all(
-            span.holds(own.start) and span.holds(own.end)
-            for _, own in wish.parts
-            if overlaps(own, [span])
-        )
-        if inside and (
-            tag := next((t for t in tags if t in (Tag.SERIES, Tag.SPARED_SERIES)), None)
-        ):
-            parts = [part for part in wish.parts if not overlaps(part[1], [span])]
-            wish = Wish(
-                wish.text, tuple(sorted([*parts, (tag, span)], key=lambda p: p[1])), wish.names
-            )
+        touched = [part for part in wish.parts if start >= 0 and overlaps(part[1], [span])]
+        named = [(tag, own) for tag, own in touched if tag in (Tag.SERIES, Tag.SPARED_SERIES)]
+        if named and all(span.holds(own.start) and span.holds(own.end) for _, own in named):
+            after = [
+                (tag, Span(span.end + 1, own.end)) for tag, own in touched if own.end > span.end + 1
+            ]
+            parts = [
+                *(part for part in wish.parts if part not in touched),
+                (named[0][0], span),
+                *after,
+            ]
+            wish = Wish(wish.text, tuple(sorted(parts, key=lambda part: part[1])), wish.names)
     return wish
 
 
@@ -99,8 +98,15 @@ class _Linker:
         spared = [panel for span in wish.spans(Tag.SPARED_PANEL) for panel in self._panels_in(span)]
         if spared:
             self._panels = [panel for panel in self._panels or self._every if panel not in spared]
+        for span in wish.spans(Tag.SERIES):
+            self._take_series(span)
         named = wish.spans(Tag.SPARED_SERIES)
-        for span in named or wish.spans(Tag.SERIES):
+        if named and self._found.singles_out:  # "A instead of B" also says something about B
+            self._add(Link(sureness=0.6))
+            named = []
+        elif named:
+            self._found = Target(self._figure, self._every)
+        for span in named:
             self._take_series(span)
         self._take_threshold()
         if not (self._found.singles_out or self._panels or self._found.missing):
@@ -172,7 +178,10 @@ class _Linker:
     def _take_unknown(self, text: str) -> None:
         series = self._series
         drawing = [call for call in series.calls if role_of(call) == "draw"]
-        if any(not each.names for each in series.members) and not text.islower():
+        tables = self._tables()
+        is_all_seen = tables and all(table.complete for table in tables if not table.parent)
+        is_unseen = any(not each.names for each in series.members) and not is_all_seen
+        if is_unseen and not text.islower():
             self._add(Link(names=(text,), sureness=_UNSEEN))
         elif len(drawing) == 1 and not series.labels() and not series.members:
             self._add(Link(sureness=0.9))  # the one series, in words that the script does not have

@@ -186,3 +186,14 @@ def test_a_series_and_a_panel_are_both_in_the_condition(write):
         before + "        ax.plot(x, label=k)", "plt.plot@alpha", "{s:Ash} {p:right} {v:0.3}"
     )
     assert "if ax is b and k == 'Ash' else" in after
+
+
+def test_a_word_of_a_name_is_no_colour(write):
+    before = "plt.plot(a, label='US Steel')\nplt.plot(b, label='IBM')"
+    after = write(before, "plt.plot@linestyle", "{s:US} {v:Steel dashed}")
+    assert after == before.replace("Steel'", "Steel', linestyle='--'")
+
+
+def test_a_series_named_beside_a_spared_one_is_the_only_one_meant(write):
+    after = write(RUNS, "plt.plot@linewidth", "{s:SGD} {v:3} instead of {e:Adam}")
+    assert 'linewidth=3 if name == "SGD" else' in after
