@@ -13,6 +13,7 @@ from codemend_lsp.facts.figures import Call, Variable
 from codemend_lsp.facts.plotted import table_of
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.rewriting.unfit import Declined
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 from codemend_lsp.understanding.colours import rgb_of
 from codemend_lsp.understanding.lexicon import name_parts, spellings
@@ -89,6 +90,8 @@ class Action:
         has_table = call is None or table_of(call) is not None
         plotted = [a.value.literal for a in call.arguments if a.name in ("x", "y")] if call else []
         for datum in sorted(self.scene.data, key=lambda d: (d.tag != Tag.GROUP, d.name in plotted)):
+            if datum.lack:
+                raise Declined(datum.lack)
             source = repr(datum.name) if datum.table and has_table else datum.expression
             yield Stated(source, datum.span or Span(0, 0))
 

@@ -10,6 +10,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.rewriting.unfit import Declined
 from codemend_lsp.understanding.data import Datum, holds_names, usual_data
 
 _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
@@ -52,6 +53,8 @@ class SeriesData:
             -1:
         ]
         self._usage.main += [datum.span] if datum.span else []
+        if datum.lack:
+            raise Declined(datum.lack)
         return repr(datum.name) if slot.part == "name" else datum.expression
 
     def _several(self) -> list[Datum]:

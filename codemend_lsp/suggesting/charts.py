@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from codemend_lsp.facts.roles import is_many
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.series import drawn
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.charts.placing import insertion, is_blank
@@ -21,6 +22,7 @@ from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import LEAVING_OUT
 from codemend_lsp.understanding.charts import routing
+from codemend_lsp.understanding.charts.linking import lack_of_column, lack_of_value
 from codemend_lsp.understanding.charts.mentions import TESTS, Part, is_stray
 from codemend_lsp.understanding.charts.reading import Reading
 from codemend_lsp.understanding.intent import Intent
@@ -29,7 +31,6 @@ Suggest = Callable[[Query], Iterator[Suggestion]]
 _LIKELY, _FAINT = 0.4, 0.02
 _SURE_OF_LACK = 0.6  # below it, a chart that leaves the words unread is offered as a guess
 _NAMING = 0.05  # what each column named adds to the belief in a chart
-_MOST_NAMED = 30  # columns or values in a message
 
 
 def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
@@ -59,7 +60,9 @@ def _for_request(query: Query, intents: Sequence[Intent], suggest: Suggest) -> I
         return
     found, belief, further = routing.of_request(query.request, intents, query.tables)
     chance = _chance_of_chart(found[0], belief, scene) if found else 0
-    if chance < _LIKELY or not (_checked(found, query) and found[0].linked):
+    if chance < _LIKELY or not _checked(found, query):
+        return
+    if not (found[0].linked or (is_blank(scene) and found[0].is_named)):
         return
     for row, reading in _rows(query, scene, found):
         with suppress(Unfit):
@@ -87,7 +90,9 @@ def _needs_own_axes(reading: Reading, scene: Scene) -> bool:
         return False
     is_x_named = reading.linked > len(chart.measures)
     is_new_x = is_x_named and chart.x.column not in scene.script.text[slice(*figure.span)]
-    return bool(chart.aggregate) or is_new_x
+    families = {name for c in drawn(figure) for name in catalog().families_of(c.function, c.kind)}
+    is_on_groups = is_x_named and not families.isdisjoint(("bars", "boxes", "violins", "pies"))
+    return bool(chart.aggregate) or is_new_x or (is_on_groups and chart.mark == "point")
 
 
 def _rows(
@@ -131,9 +136,10 @@ def _with_wishes(
         if answer is None or answer.score < _LIKELY:
             row = _leaving_out(row, [wish])
             continue
+        title = answer.title if answer.data else answer.title[0].lower() + answer.title[1:]
         row = replace(
             row,
-            title=f"{row.title}; {answer.title[0].lower()}{answer.title[1:]}",
+            title=f"{row.title}; {title}",
             score=row.score * answer.score,
             changes=composed(query.script.text, row.changes, answer.changes),
             unread=row.unread + answer.unread,
@@ -164,21 +170,6 @@ def _checked(found: Sequence[Reading], query: Query) -> Sequence[Reading]:
 
 
 def _lacking(part: Part, table: Table) -> str:
-    columns = (*table.index, *table.columns)
     if part.filter:
         return f'No row of {table.name} has "{part.text}" in {part.filter.column}.'
-    if part.role in TESTS:
-        lacks, there = (
-            "value",
-            [
-                str(v)
-                for c in columns
-                if c.kind == "category" and not is_many(c)
-                for v in c.values[:8]
-            ],
-        )
-    else:
-        lacks, there = "column", [column.name for column in columns]
-    listed = ", ".join(there[:_MOST_NAMED]) + ", …" * (len(there) > _MOST_NAMED)
-    cause = f'{table.name} has no {lacks} like "{part.text}". It has {listed or "none"}.'
-    return f"{cause} {table.problem}".strip()
+    return (lack_of_value if part.role in TESTS else lack_of_column)(part.text, table)

@@ -102,6 +102,11 @@ def test_a_look_is_applied_to_the_new_chart(mend):
     assert "log" in mend("total revenue by route on a log scale", LOADING)
 
 
+def test_a_recipe_invents_no_column(suggester, query, mend):
+    assert '"Ticket Revenue"' in mend("hexbin plot of revenue and passengers", LOADING)
+    assert "Sailing Date" in suggester.why_nothing(query("hexbin plot of snowfall and passengers"))
+
+
 def test_uses_seaborn_only_where_the_script_does(mend):
     request = "scatter of revenue and fuel cost coloured by route"
     assert "sns." not in mend(request, LOADING)

@@ -31,7 +31,7 @@ class Summary:
         self.is_wide = bool(rows.colour or (rows.measures[1:] and (rows.x or not chart.aggregate)))
         is_simple = not (self.is_wide or rows.facet or (chart.top and chart.top.other))
         self._top = "" if is_simple else choose_top(rows)
-        self.name = rows.local(_name_of(chart))
+        self.name = rows.local(_name_of(chart, rows.measures))
         self._fill = "fill_value=0" * (chart.aggregate in ("count", "sum", "distinct"))
         self._fill *= chart.mark != "heatmap" or chart.aggregate != "sum"
         self.lines = [*rows.lines]
@@ -139,11 +139,10 @@ def _method(chart: Chart) -> str:
     return "nunique" if chart.aggregate == "distinct" else chart.aggregate or "median"
 
 
-def _name_of(chart: Chart) -> str:
+def _name_of(chart: Chart, measures: list[str]) -> str:
     if not chart.measures:
         return _TRANSFORMED.get(chart.transform or "", "counts")
-    first = chart.measures[0]
-    of = "values" if chart.measures[1:] or first.other else identifier(first.column, "values")
+    of = "values" if chart.measures[1:] else identifier(measures[0], "values")
     if chart.transform:
         return _TRANSFORMED[chart.transform]
     if not chart.aggregate:

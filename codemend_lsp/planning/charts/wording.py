@@ -61,7 +61,9 @@ def value_label(chart: Chart) -> str:
     if not chart.measures or (chart.mark == "histogram" and not chart.aggregate):
         label = "Number of rows"
     elif chart.aggregate:
-        label = f"{_AGGREGATES[chart.aggregate]} {measures_label(chart)}"
+        is_compound = chart.measures[0].operator in ("+", "-") and not chart.measures[1:]
+        of = f"({measures_label(chart)})" if is_compound else measures_label(chart)
+        label = f"{_AGGREGATES[chart.aggregate]} {of}"
     else:
         label = measures_label(chart)
     whole = f"each {key_label(chart.x)}" if chart.x and chart.colour else "the total"
@@ -94,6 +96,11 @@ def measure_label(measure: Measure) -> str:
 
 def key_label(key: Key) -> str:
     return f"{key.period} of {key.column}" if key.period else key.column + _binning(key)
+
+
+def axis_label(key: Key) -> str:
+    label = key_label(key)
+    return label[0].upper() + label[1:] if key.period else label
 
 
 def _binning(key: Key) -> str:

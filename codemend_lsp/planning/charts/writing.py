@@ -11,7 +11,13 @@ from codemend_lsp.planning.charts import marks, with_seaborn
 from codemend_lsp.planning.charts.marks import indented, label
 from codemend_lsp.planning.charts.preparing import Rows, call
 from codemend_lsp.planning.charts.summarising import Summary, choose_top
-from codemend_lsp.planning.charts.wording import key_label, measures_label, subject_of, value_label
+from codemend_lsp.planning.charts.wording import (
+    axis_label,
+    key_label,
+    measures_label,
+    subject_of,
+    value_label,
+)
 from codemend_lsp.rewriting.unfit import Unfit
 
 Seaborn = Literal["no", "imported", "asked"]
@@ -152,12 +158,12 @@ def _panels(rows: Rows, count: str, target: str, source: str, body: list[str]) -
 
 def _axis_labels(rows: Rows, by_seaborn: bool) -> dict[str, str]:
     chart = rows.chart
-    along, value = key_label(chart.x) if chart.x else "", value_label(chart)
+    along, value = axis_label(chart.x) if chart.x else "", value_label(chart)
     if chart.mark == "histogram":
         along = chart.x.column if chart.x else measures_label(chart)
         value = "% of rows" if chart.transform == "share" else value
     elif chart.mark == "heatmap" and chart.colour:
-        value = key_label(chart.colour)
+        value = axis_label(chart.colour)
     elif chart.mark in ("box", "violin") and chart.colour and not by_seaborn:
         along = " and ".join(filter(None, (along, key_label(chart.colour))))
     return {"x": value, "y": along} if chart.sideways else {"x": along, "y": value}

@@ -23,6 +23,7 @@ from codemend_lsp.understanding.charts.spelling import (
 )
 
 LEAST = 0.3  # the score of the faintest link
+_MOST_NAMED = 30  # in a message
 _HINTED = 0.66
 _MOST_VALUES = 600  # that are compared one by one, where none is spelt
 _PERIODS: dict[Period, str] = {
@@ -155,3 +156,18 @@ def is_additive(column: Column) -> bool:
         direction is not None
         and float(meaning_of(tuple(map(known_form, words))) @ direction) > 0.02
     )
+
+
+def lack_of_column(text: str, table: Table) -> str:
+    return _lack("column", text, table, [name.column.name for name in names_of(table).columns])
+
+
+def lack_of_value(text: str, table: Table) -> str:
+    groups = (c for c in (*table.index, *table.columns) if c.kind == "category" and not is_many(c))
+    return _lack("value", text, table, [str(value) for c in groups for value in c.values[:8]])
+
+
+def _lack(kind: str, text: str, table: Table, there: Sequence[str]) -> str:
+    listed = ", ".join(there[:_MOST_NAMED]) + ", …" * (len(there) > _MOST_NAMED)
+    cause = f'{table.name} has no {kind} like "{text}". It has {listed or "none"}.'
+    return f"{cause} {table.problem}".strip()
