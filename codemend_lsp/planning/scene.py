@@ -16,7 +16,6 @@ from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.members import Members, members_of
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.data import in_file
 from codemend_lsp.understanding.intent import Target
 from codemend_lsp.understanding.values import NOTHING, Datum, Values
 
@@ -104,7 +103,11 @@ class Scene:
     @cached_property
     def data(self) -> list[Datum]:
         named = self.values.data(self.variables, self.table)
-        return [in_file(datum, self.tables()) if datum.table else datum for datum in named]
+        if not any(datum.table for datum in named):
+            return named
+        from codemend_lsp.understanding.charts.columns import in_file  # slow to load
+
+        return [in_file(datum, self.tables()) for datum in named]
 
     @property
     def has_data(self) -> bool:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from codemend_lsp.facts.figures import Variable
-from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import name_parts
@@ -89,19 +88,6 @@ def _best(said: str, known: list[Datum], table: Variable | None, quoted: bool) -
     # A table read from a file has columns that the script never shows.
     shows_all = table is not None and table.value.text.rstrip(") \n").endswith("}")
     return Datum(said, table.name) if table and not shows_all else None
-
-
-def in_file(datum: Datum, tables: Sequence[Table]) -> Datum:
-    """A column as its table spells it, where all of that table's columns are known."""
-    table = next((table for table in tables if table.name == datum.table and table.closed), None)
-    if table is None or any(c.name == datum.name for c in (*table.columns, *table.index)):
-        return datum
-    from codemend_lsp.understanding.charts.linking import columns_for, lack_of_column  # seldom
-
-    best, *rivals = [*(link for link in columns_for(datum.name, table) if link.score > 0.6), None]
-    if best and not best.period and all(r is None or r.score < best.score - 0.02 for r in rivals):
-        return replace(datum, name=best.column.name)
-    return replace(datum, lack=lack_of_column(datum.name, table))
 
 
 def usual_data(

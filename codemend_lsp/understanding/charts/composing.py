@@ -63,6 +63,9 @@ def _stepped(chart: Chart, sketch: Sketch, x: Key) -> Key:
         return replace(
             x, period=period or (None if is_raw and is_series else _period(sketch, x, most))
         )
+    if is_raw and chart.mark == "point" and (number := bins or width):
+        sketch.leave_out(f"{number:g}")
+        return x
     if column.kind != "category" and bins:
         return replace(x, bins=max(1, min(int(bins), _MOST_BINS)))
     if width and _span(column) > width * _MOST_BINS:

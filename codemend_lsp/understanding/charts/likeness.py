@@ -15,6 +15,8 @@ _SLIP, _SHORTENED, _CONTRACTED = 0.9, 0.85, 0.72
 
 def likeness(said: Sequence[str], name: Sequence[str]) -> float:
     """From 0 to 1. A part of a name is worth more than 0.75, and its synonym up to 0.8."""
+    if not (said and name):
+        return 0
     if joined(said) == joined(name):
         return 1
     if len(said) == 1 < len(name) and _are_initials(said[0], name):
