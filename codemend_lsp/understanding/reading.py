@@ -13,7 +13,7 @@ from codemend_lsp.ranking.labels import Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.understanding.aiming import targets_of
-from codemend_lsp.understanding.checklists import itemised
+from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
 from codemend_lsp.understanding.relating import related
@@ -40,6 +40,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         for intent in reader.intents(part, [other for other in parts if other is not part]):
             intents.append(intent)
             reader = reader.after(intent)
+    intents = with_needs(intents)
     if all(intent.stance == Stance.BACKGROUND for intent in intents):
         # People seldom type only background, so its likeliest reading is offered as a guess.
         best = max(intents, key=lambda intent: intent.belief)

@@ -97,7 +97,8 @@ def set_cycle(editor: Editor, **properties: Sequence[Any]) -> None:
     """Keeps what the script's own cycle says of other properties."""
     source, old = editor.source, {}
     for key, _, argument in defaults_in(source.script, source.figure.span.end):
-        made = source.script.tree.call_at(argument.value.span) if key == CYCLE else None
+        at = argument.value.span
+        made = source.script.tree_around([at.start]).call_at(at) if key == CYCLE else None
         if made and called(made) == "cycler":
             lists = {keyword.arg or "": literal(keyword.value) for keyword in made.keywords}
             old = {name: items for name, items in lists.items() if isinstance(items, list)}

@@ -23,7 +23,7 @@ def literals_of(script: Script, value: Value) -> list[tuple[Span, object]] | Non
     spelt = value.origin or value
     if isinstance(spelt.literal, str | int | float) and spelt.origin is None:
         return [(spelt.span, spelt.literal)]  # which needs no tree of a long script
-    tree = script.tree
+    tree = script.tree_around([value.span.start])
     around = (s for s in tree.module.body if tree.span(s).holds(value.span.start))
     nodes = (n for statement in around for n in ast.walk(statement) if isinstance(n, ast.expr))
     node = next((node for node in nodes if tree.span(node) == value.span), None)
