@@ -18,7 +18,7 @@ _SPECIFIES = re.compile(
     r"\d ?(?:mm|cm|in|inch(?:es)?|px|pixels?|pts?|points?|dpi)\b|(?<![\w.])(?:pdf|svg|eps|tiff?)\b",
     re.IGNORECASE,
 )
-_SURE, _CERTAIN = 0.7, 0.9
+_VAGUE, _SURE, _CERTAIN = 0.5, 0.7, 0.9
 _NEEDS = ("colourblind-style", "safe-in-grey")
 _SERVES_A_NEED = re.compile("colou?r|palette|cmap|style|marker|hatch")
 
@@ -32,19 +32,23 @@ def itemised(ranker: Ranker, parts: Iterable[Part], names: frozenset[str]) -> It
         if count + is_pair < 2:
             yield part
             continue
-        for item in items:
-            _, belief = next(ranker.rank(item, frozenset()).labels())
-            if _SPECIFIES.search(item) or belief > _SURE or item != items[0]:  # else its heading
-                yield from ranker.read(item, names)
+        is_headed = not _SPECIFIES.search(items[0]) and _reading(ranker, items[0])[1] < _VAGUE
+        for item in items[is_headed:]:  # "for my thesis" asks for nothing
+            yield from ranker.read(item, names)
+
+
+def _reading(ranker: Ranker, text: str) -> tuple[str, float]:
+    """The likeliest label, and the belief in it. With no script, functions share a keyword's."""
+    (label, belief), *others = islice(ranker.rank(text, frozenset()).labels(), 20)
+    keyword = label.rpartition("@")[2]
+    return label, belief + sum(share for other, share in others if other.endswith(f"@{keyword}"))
 
 
 def _stands(ranker: Ranker, text: str) -> bool:
     """Whether it is a wish of its own, and no part of one for a resolution."""
-    (label, belief), *others = islice(ranker.rank(text, frozenset()).labels(), 20)
-    keyword = label.rpartition("@")[2]  # with no script, every function's has a share
-    belief += sum(share for other, share in others if other.endswith(f"@{keyword}"))
+    label, belief = _reading(ranker, text)
     is_output = element_of(label).startswith(("plt.savefig", "plt.figure"))
-    return belief > _SURE and not is_output and keyword != "dpi"
+    return belief > _SURE and not is_output and not label.endswith("@dpi")
 
 
 def with_needs(intents: list[Intent]) -> list[Intent]:
