@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import matplotlib
 import matplotlib.pyplot as plt
+import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -120,6 +121,12 @@ def test_an_empty_cell_gets_a_plot_of_an_earlier_cells_data(notebook):
     assert "hist(ages" in notebook.cell and plt.gca().patches
 
 
+def test_a_table_that_only_the_kernel_knows_supplies_its_columns(notebook):
+    notebook.names["people"] = pd.DataFrame({"Height": [1.6, 1.8], "Weight": [60, 80]})
+    notebook.run("%%codemend scatter plot of weight against height")
+    assert plt.gca().collections[0].get_offsets().tolist() == [[1.6, 60], [1.8, 80]]
+
+
 def test_a_value_from_an_earlier_cell_is_overridden_in_this_one(notebook):
     notebook.run("WIDTH = 1")
     notebook.ask(WIDER, "lines = plt.plot([1, 2], lw=WIDTH)")
@@ -170,6 +177,6 @@ def test_a_value_that_cannot_be_copied_is_named(notebook):
 
 def test_a_column_is_checked_against_the_live_table(notebook):
     notebook.run("import pandas as pd")
-    notebook.names["people"] = notebook.names["pd"].DataFrame({"Height": [1.6, 1.8]})
+    notebook.names["people"] = pd.DataFrame({"Height": [1.6, 1.8]})
     notebook.ask("", 'plt.plot(people["Hieght"])')
     assert notebook.cell == 'plt.plot(people["Height"])'

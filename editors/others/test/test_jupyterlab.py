@@ -36,6 +36,13 @@ def write_kernel(folder):
     )
 
 
+def write_patience(folder):
+    """JupyterLab drops completions that take a second, as the first do on a busy machine."""
+    folder.mkdir(parents=True)
+    settings = json.dumps({"providerTimeout": PATIENCE_MS})
+    (folder / "manager.jupyterlab-settings").write_text(settings)
+
+
 def address_when_ready(server, record):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while server.poll() is None and time.monotonic() < deadline:
@@ -52,6 +59,7 @@ def notebook_url(tmp_path, environment, setup_files):
     (tmp_path / ".jupyter").mkdir()
     shutil.copy(setup_files / "jupyter_server_config.json", tmp_path / ".jupyter")
     write_notebook(tmp_path / "plot.ipynb")
+    write_patience(tmp_path / ".jupyter/lab/user-settings/@jupyterlab/completer-extension")
     write_kernel(tmp_path / ".local/share/jupyter/kernels/python3")
     token = secrets.token_hex()
     command = [
@@ -142,3 +150,7 @@ def test_the_magic_changes_its_cell_takes_another_row_and_goes_back(page):
 
     run_with("%%codemend --undo", cell)
     expect(code).to_have_text(CELLS[1])
+
+    code.fill('plt.bar([1], [2], colour="red")')
+    run_with("%%codemend", cell)
+    expect(code).to_have_text('plt.bar([1], [2], color="red")')
