@@ -95,6 +95,6 @@ class Chart:
     @property
     def columns(self) -> tuple[str, ...]:
         """Those that it reads."""
-        parts = (*self.keys, *self.measures, *self.filters)
+        parts: tuple[Key | Measure | Filter, ...] = (*self.keys, *self.measures, *self.filters)
         others = (self.size, *(measure.other for measure in self.measures))
         return tuple(dict.fromkeys([*(part.column for part in parts), *filter(None, others)]))

@@ -34,13 +34,14 @@ def pieces_of(tokenizer: Tokenizer, words: Sequence[tuple[str, int]]) -> Pieces:
     """`words` come with their hints. A name of several pieces becomes one blank with a hint."""
     texts = [text if text.isprintable() and text else "?" for text, _ in words]
     encoding = tokenizer.encode(texts, is_pretokenized=True)
-    found, previous = Pieces([], [], []), None
+    found = Pieces([], [], [])
+    previous: int | None = None
     for piece, word in zip(encoding.ids, encoding.word_ids, strict=True):
         hint = 0 if word is None else int(words[word][1])
         if word is not None and word != previous:
             found.firsts.extend([len(found.ids)] * (word + 1 - len(found.firsts)))
         elif hint:
-            found.ids[-1] = tokenizer.token_to_id("[MASK]")
+            found.ids[-1] = tokenizer.token_to_id("[MASK]") or 0
             continue
         found.ids.append(piece)
         found.hints.append(hint)

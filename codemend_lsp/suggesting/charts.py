@@ -28,7 +28,7 @@ from codemend_lsp.understanding.charts.reading import Reading
 from codemend_lsp.understanding.intent import Intent
 
 Suggest = Callable[[Query], Iterator[Suggestion]]
-_LIKELY, _FAINT = 0.4, 0.02
+_SURE, _LIKELY, _FAINT = 0.7, 0.4, 0.02
 _SURE_OF_LACK = 0.6  # below it, a chart that leaves the words unread is offered as a guess
 _NAMING = 0.05  # what each column named adds to the belief in a chart
 
@@ -49,6 +49,8 @@ def with_charts(
         yield from others
         return
     yield from chain([first], charts)
+    if first.score >= _SURE:
+        return
     with suppress(Unfit):
         rest = (row for row in others if row.label != "chart")
         yield from (replace(row, score=row.score * (1 - first.score)) for row in rest)
@@ -56,7 +58,8 @@ def with_charts(
 
 def _for_request(query: Query, intents: Sequence[Intent], suggest: Suggest) -> Iterator[Suggestion]:
     scene = query.scenes(intents[0])[0]
-    if not is_blank(scene) and max(sum(routing.belief_in(one)[:2]) for one in intents) < _LIKELY:
+    beliefs = (sum(routing.belief_in(one)[:2]) for one in intents if one.is_wish)
+    if not is_blank(scene) and max(beliefs, default=0) < _LIKELY:
         return
     found, belief, further = routing.of_request(query.request, intents, query.tables)
     chance = _chance_of_chart(found[0], belief, scene) if found else 0

@@ -107,6 +107,14 @@ def test_a_recipe_invents_no_column(suggester, query, mend):
     assert "Sailing Date" in suggester.why_nothing(query("hexbin plot of snowfall and passengers"))
 
 
+def test_an_index_of_dates_needs_no_name(mend):
+    days = 'pd.date_range("2024-01-01", periods=3)'
+    script = f'import pandas as pd\ndf = pd.DataFrame({{"rain": [1.5, 0, 7]}}, index={days})\n'
+    mended = mend("total rain per month", script)
+    assert "df.reset_index()" in mended
+    assert '["index"].dt.to_period("M")' in mended
+
+
 def test_uses_seaborn_only_where_the_script_does(mend):
     request = "scatter of revenue and fuel cost coloured by route"
     assert "sns." not in mend(request, LOADING)

@@ -70,8 +70,8 @@ def insertion(
     draft.check_names(chart.table, site.place.offset, site.place.indent)
     is_spaced = site.place.side == "below" and not site.ax and site.place.offset > 0
     statements.insert(draft, site.place, "\n" * is_spaced + text)
-    shown = Code(*([draft.dialect.value(line) for line in part] for part in code[:2]), code.element)
-    return shown, draft.finish()
+    steps, drawing = (list(map(draft.dialect.value, part)) for part in (code.steps, code.drawing))
+    return Code(steps, drawing, code.element), draft.finish()
 
 
 def _site(scene: Scene, chart: Chart, table: Table) -> Site:

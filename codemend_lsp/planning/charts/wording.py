@@ -38,7 +38,7 @@ def title_of(chart: Chart) -> str:
 
 def subject_of(chart: Chart) -> str:
     """What is computed, and from which rows."""
-    x, colour = (key and key_label(key) for key in (chart.x, chart.colour))
+    x, colour = (key_label(key) if key else "" for key in (chart.x, chart.colour))
     if chart.mark == "histogram":
         of = chart.x.column if chart.x else measures_label(chart)
         parts = [f"Histogram of {of}{_binning(chart.x) if chart.x else ''}"]

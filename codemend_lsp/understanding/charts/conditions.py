@@ -121,11 +121,11 @@ def merged(filters: Iterable[Filter]) -> tuple[Filter, ...]:
         if same in found and kept.test in ("in", "not in"):
             kept = replace(kept, values=tuple(dict.fromkeys(found[same].values + kept.values)))
         found[same] = kept
-    for (*same, test), low in list(found.items()):
-        high = found.get((*same, "<="))
+    for (*subject, test), low in list(found.items()):
+        high = found.get((*subject, "<="))
         if test == ">=" and high and _precision(low) == _precision(high):
-            found[(*same, test)] = replace(low, test="between", values=low.values + high.values)
-            del found[(*same, "<=")]
+            found[(*subject, test)] = replace(low, test="between", values=low.values + high.values)
+            del found[(*subject, "<=")]
     return tuple(found.values())
 
 

@@ -58,7 +58,7 @@ def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Tabl
         spelt = sum(1 if hint & Hint.WHOLE else 0.6 for hint in hints)
         return spelt + 0.5 * is_named, is_named, not table.summary, not table.parent
 
-    known = [table for table in reversed(tables) if table.columns or table.index]
+    known = [_with_named_index(table) for table in reversed(tables) if table.columns or table.index]
     if len(known) == 1:
         yield known[0], 1
         return
@@ -69,6 +69,13 @@ def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Tabl
         yield table, 0.65 if best == second else 1
         if second[0] > best[0] - 1 and not rival.summary:
             yield rival, 0.6 if best == second else 0.4
+
+
+def _with_named_index(table: Table) -> Table:
+    """`reset_index` calls a single level without a name "index"."""
+    is_single = len(table.index) == 1 and not table.column("index")
+    levels = (replace(level, name=level.name or "index" * is_single) for level in table.index)
+    return replace(table, index=tuple(level for level in levels if level.name))
 
 
 def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Reading]:

@@ -108,9 +108,9 @@ class Names:
         key, initials = joined(words), "".join(word[:1] for word in words)
         whole = [name for name in self.whole.get(key, ()) if not name.is_one_of_many]
         if len(words) > 2 and {words[0], words[-1]}.isdisjoint(SMALL_WORDS):
-            whole = whole or [name for name in self.whole.get(initials, ()) if name.value is None]
+            whole = whole or [name for name in self.whole.get(initials, []) if name.value is None]
         found = Hint.WHOLE if whole else Hint(0)
-        for name in whole or self.parts.get(key, ()):
+        for name in whole or self.parts.get(key, []):
             found |= Hint.VALUE if name.value is not None else hint_of(name.column)
         return found
 
