@@ -20,7 +20,9 @@ def run(arguments: list[str] | None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         tune_process()
-        model = Model(options.model) if "model" in options else import_numpy()
+        model = Model(options.model) if "model" in options else None
+        if model is None:
+            import_numpy()
         return import_module(f"codemend_lsp.cli.{options.module}").run(options, model)
     except BrokenPipeError:  # as after `| head`; the last flush must not fail too
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
