@@ -57,7 +57,8 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
     nodes = plot.lineage.upstream(filter(None, (*mark.values, mark.frame)))
     along = plot.column(mark, mark.along).name
     found = [node for node, name in choices.places(plot, nodes, choice) if name != along]
-    listed = next((up for n in found if isinstance(up := parents[n], ast.List | ast.Tuple)), None)
+    lists = (up for n in found if isinstance(up := parents[n], ast.List | ast.Tuple))
+    listed = next((each for each in lists if not _is_aggregate(edit, each)), None)
     is_column = mark.library == "df" and choice.sort == "column" and mark.form != "point"
     if listed:
         _to_list(edit, mark, listed, choices.spelled(plot, found[0], choice.name), choice.name)
@@ -76,6 +77,11 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
         edit.keywords(mark.node, color=None, label=None, legend=None)
 
 
+def _is_aggregate(edit: Editor, node: ast.expr) -> bool:
+    """Such as the pair in `agg(total=("sales", "sum"))`."""
+    return isinstance(node, ast.Tuple) and isinstance(edit.plot.tree.parents[node], ast.keyword)
+
+
 def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, name: str) -> None:
     """A list that is zipped with another cannot grow alone."""
     lineage = edit.plot.lineage
@@ -83,9 +89,9 @@ def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, 
         if listed in lineage.upstream([loop.iter]) and calls_in(ast.walk(loop.iter), "zip"):
             raise Declined(f"Line {loop.lineno} pairs that list with another, which must grow too.")
     edit.append(listed, code)
-    for node in (mark["tick_labels"], mark["labels"]):
-        if isinstance(node, ast.List):
-            edit.append(node, repr(name))
+    for names in (mark["tick_labels"], mark["labels"]):
+        if isinstance(names, ast.List):
+            edit.append(names, repr(name))
     for node in lineage.upstream(keyword.value for keyword in mark.node.keywords):
         styles = edit.plot.value(node.value) if isinstance(node, ast.Subscript) else None
         if isinstance(styles, dict) and name not in styles and node not in mark.data:
@@ -95,7 +101,7 @@ def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, 
 def _copy(edit: Editor, asked: Asked, marks: list[Mark], place: ast.expr, choice: Choice) -> None:
     """Draws the last mark again with the other data, and with what that is computed by."""
     plot, mark = edit.plot, marks[-1]
-    if mark.form == "bar" and mark.library != "plt":
+    if mark["hue"] or (mark.form == "bar" and mark.library != "plt"):
         raise Unfit
     parts = _other_data(edit, mark, place, choice)
     is_capital = any(

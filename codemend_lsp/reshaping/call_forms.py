@@ -46,9 +46,11 @@ def _call(edit: Editor, mark: Mark, function: str, *arguments: str | None) -> st
 def _looks(edit: Editor, mark: Mark, form: str) -> list[str]:
     """Those that the new mark can have. A line has one colour, and a pie several."""
     plot, colour = edit.plot, mark["color"] or mark["colors"]
-    fits = form in ("bar", "point") or is_row(plot, colour) == (form == "pie")
+    takes_any = form == "bar" or (form == "point" and not mark["yerr"])
+    fits = takes_any or is_row(plot, colour) == (form == "pie")
     found = [f"color{'s' * (form == 'pie')}={plot.text(colour)}"] if colour and fits else []
-    names = ("data",) if form == "pie" else ("label", "alpha", "zorder", "data", "yerr")
+    names = ("data",) if form == "pie" else ("label", "alpha", "zorder", "data")
+    names += ("yerr",) * (form not in ("pie", "area"))
     return found + [plot.keyword(mark, name) for name in names]
 
 
@@ -56,7 +58,9 @@ def _as_pie(edit: Editor, marks: list[Mark]) -> None:
     mark, names = marks[0], Categories(edit, marks).names_node
     if len(marks) > 1 or edit.plot.loop_of(mark):
         raise Declined("A pie shows one series. Keep only one first.")
-    labels, values = names and f"labels={as_list(edit, names)}", as_list(edit, mark.value)
+    if mark.form != "bar" and edit.plot.column(mark, names).kind != "category":
+        raise Unfit  # the points of a curve are no parts of a whole
+    labels, values = f"labels={as_list(edit, names)}" if names else "", as_list(edit, mark.value)
     looks = _looks(edit, mark, "pie")
     edit.replace(mark.node, _call(edit, mark, "pie", values, labels, "autopct='%1.1f%%'", *looks))
 
@@ -68,7 +72,7 @@ def _as_points(edit: Editor, mark: Mark, form: str) -> str:
         along = Categories(edit, [mark]).names_node
     elif mark.form == "bar":
         along = stacking.centres(plot, along)
-    places, looks = along and as_list(edit, along), _looks(edit, mark, form)
+    places, looks = as_list(edit, along) if along else "", _looks(edit, mark, form)
     if along is None and form != "line":
         places = f"range(len({edit.named(mark.value, 'values')}))"
     values = as_list(edit, mark.value)
@@ -95,6 +99,8 @@ def _as_points(edit: Editor, mark: Mark, form: str) -> str:
 def _as_layers(edit: Editor, marks: list[Mark]) -> None:
     plot, first, loop = edit.plot, marks[0], edit.plot.loop_of(marks[0])
     along = stacking.centres(plot, first.along) if first.form == "bar" else first.along
+    if first.is_in_each_panel:
+        loop = None
     if along is None or first.frame or (loop and plot.lineage.varies_in(along, loop)):
         raise Unfit
     if len(marks) == 1 and not loop:
@@ -171,9 +177,9 @@ def _as_samples(edit: Editor, marks: list[Mark], form: str) -> None:
         edit.remove(mark.node)
     for call, *_ in plot.tick_names(first) if first.form == "bar" or form == "histogram" else ():
         edit.remove(call)
-    for call in plot.beside(first) if first.form == "histogram" else ():
-        if call.function == "plt.legend":
-            edit.remove(plot.node(call))
+    for other in plot.beside(first) if first.form == "histogram" else ():
+        if other.function == "plt.legend":
+            edit.remove(plot.node(other))
     if names and form == "histogram":
         edit.add_setting(marks, "legend")
     elif names and form == "violin":

@@ -39,7 +39,6 @@ class Categories:
 
     def __init__(self, edit: Editor, marks: list[Mark]) -> None:
         self.edit, self.plot, self.marks, self.first = edit, edit.plot, marks, marks[0]
-        self.top = edit.outermost(self.first.node, self.first)
         self.ticks = list(self.plot.tick_names(self.first)) if self.first.form != "pie" else []
 
     @cached_property
@@ -95,6 +94,19 @@ class Categories:
                 raise _left_behind(mark.node)
         return others
 
+    @cached_property
+    def top(self) -> ast.stmt:
+        """The statement above which an order can be computed, for all that goes by it."""
+        earliest = min((self.first, *self.riders), key=lambda mark: mark.node.lineno)
+        top = self.edit.outermost(earliest.node, earliest)
+        if top is not self.edit.outermost(self.first.node, self.first):
+            for node in filter(None, (*self.first.data, self.first.frame)):
+                made = isinstance(node, ast.Name) and self.plot.lineage.binding(node)
+                is_early = made and self.plot.tree.span(made) < self.plot.tree.span(top)
+                if not (is_early or isinstance(literal(node), str)):
+                    raise _left_behind(earliest.node)
+        return top
+
     def _holder_of(self, mark: Mark) -> Holder | None:
         return self.plot.root(mark) if mark.frame else self.plot.root_of(mark.values[0])
 
@@ -147,6 +159,8 @@ class Categories:
             and mark.form != "bar"
             and mark.form != "pie"
         ):
+            if plot.held_as(mark.frame) == "array":
+                raise Unfit
             return f"{self._table()}.{statistic}(numeric_only=True)"
         if mark.library == "sns":
             return self._sizes_of_groups(statistic)
@@ -170,13 +184,14 @@ class Categories:
             return f"{self._table()}.groupby({along!r})[{values!r}].{statistic}()"
         if along:
             return f"{self._table()}[{along!r}].value_counts()"
-        along, values = (
-            plot.atom(node)
-            if plot.held_as(node) == "pandas"
-            else node and f"pd.Series({plot.text(node)})"
-            for node in (mark.along, mark.value)
-        )
+        along, values = (self._as_series(node) if node else "" for node in (mark.along, mark.value))
         return f"{values}.groupby({along}).{statistic}()" if values else f"{along}.value_counts()"
+
+    def _as_series(self, node: ast.expr) -> str:
+        plot = self.plot
+        return (
+            plot.atom(node) if plot.held_as(node) == "pandas" else f"pd.Series({plot.text(node)})"
+        )
 
     def names_code(self) -> str:
         mark = self.first
@@ -238,14 +253,14 @@ class Categories:
         is_numbered = node is first.along and self.column.kind == "number"
         edit.replace(node, code + ".astype(str)" * is_numbered)
 
-    def reorder_seaborn(self, order: str, is_fewer: bool) -> None:
+    def reorder_seaborn(self, order: str, is_fewer: bool, needs_old: bool = False) -> None:
         """`order` is code for the names of the categories to show."""
         edit, plot, mark = self.edit, self.plot, self.first
         if self._pinned:
             raise _left_behind(self._pinned[0])
         by_place = [names for *_, names in self.ticks if names]
         by_place += [n for n in [mark["palette"]] if n and not mark["hue"] and is_row(plot, n)]
-        if not by_place and (made := self._own_order(order)):
+        if not (by_place or needs_old) and (made := self._own_order(order)):
             edit.replace(made, order)
             return
         if self.riders or by_place or len(order) > _LONGEST_ORDER:

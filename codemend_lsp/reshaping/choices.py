@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Any, Literal, NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.lineage import is_read
@@ -59,7 +59,7 @@ def places(plot: Plot, nodes: Iterable[ast.AST], choice: Choice) -> Iterator[tup
     """Those of the nodes that pick something of the choice's sort, and what they pick."""
     for node in nodes:
         if choice.sort == "variable":
-            name = node.id if isinstance(node, ast.Name) and is_read(node) else None
+            name: Any = node.id if isinstance(node, ast.Name) and is_read(node) else None
         else:
             name = node.value if isinstance(node, ast.Constant) else getattr(node, "attr", None)
         is_peer = isinstance(name, str) and name in choice.peers

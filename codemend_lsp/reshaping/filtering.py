@@ -203,7 +203,8 @@ def _by_size(group: Categories, masking: Masking) -> None:
         sizes = edit.fresh("sizes", "heights")
         order = f".reindex({plot.text(mark['order'])})" if mark["order"] else ""
         edit.before(group.top, f"{sizes} = {group.sizes()}{order}")
-        group.reorder_seaborn(f"{sizes}.index[{masking(Subject(sizes, number('')))}]", True)
+        shown = f"{sizes}.index[{masking(Subject(sizes, number('')))}]"
+        group.reorder_seaborn(shown, True, needs_old=bool(order))
     elif group.holder and group.holder.series:
         filter_table(edit, Field(group.holder, group.holder.series), masking)
     elif group.holder and is_single and (field := _own_field(plot, [mark], False)):

@@ -140,7 +140,7 @@ def _of_seaborn(edit: Editor, mark: Mark, form: str, way: str) -> None:
         table = _seaborn_table(edit, mark, form == "pie")
         edit.replace(mark.node, joined(f"{table}.plot.{form}", looks, plot.keyword(mark, "ax")))
         return
-    if mark.value is None or (mark.is_grid and form == "histogram"):
+    if mark.value is None or mark.value in mark.node.args or (mark.is_grid and form == "histogram"):
         raise Unfit
     kind = "point" if form == "line" and (mark["order"] or mark.is_grid or mark.sideways) else kind
     edit.rename(mark.node, "catplot" if mark.is_grid else f"{kind}plot")

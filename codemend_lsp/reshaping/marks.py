@@ -124,7 +124,8 @@ def _of_matplotlib(call: Call, node: ast.Call, name: str) -> Mark | None:
         data = [each for each in data if getattr(each, "id", None) not in formats]
         if len(data) > 2 and not frame:
             return None  # several lines in one call
-        along, values = (None, [*data]) if len(data) == 1 else (along, values)
+        if len(data) == 1:
+            along, values = None, [*data]
     elif form == "area":
         values = [*node.args[1:]]
     elif form == "band":
@@ -135,9 +136,8 @@ def _of_matplotlib(call: Call, node: ast.Call, name: str) -> Mark | None:
         return None
     is_turned = literal(argument(node, "orientation")) == "horizontal"
     is_turned |= literal(argument(node, "vert")) is False or name == "barh"
-    return Mark(
-        call, node, "plt", name, form, along, values, frame, is_turned != (form == "histogram")
-    )  # type: ignore[arg-type]
+    is_sideways = is_turned != (form == "histogram")
+    return Mark(call, node, "plt", name, form, along, [*filter(None, values)], frame, is_sideways)
 
 
 def _of_pandas(mark: Mark) -> Mark | None:

@@ -239,6 +239,8 @@ def overlay(edit: Editor, asked: Asked, way: str) -> str:
     rows, key = table if loop else edit.fresh("rows", "part"), edit.fresh(period)
     part, (within, label) = "" if _is_index(holder, along) else ".dt", _WITHIN[period]
     name = next(iter(plot.drawn_columns(mark)), plot.name_of(mark, mark.value))
+    if not (name or holder.series):
+        raise Unfit
     places = within.replace("@", _dates(holder, along, rows) + part)
     style = plot.text(mark["style"]) if mark["style"] and mark.library == "df" else ""
     entry = plot.keyword(mark, "label") if loop else f"label={key}"

@@ -53,7 +53,7 @@ class Plot:
         """No `panels` means all. `pointed` are calls that the wish singles out by look or order."""
         self.versions, self.pointed = versions, pointed
         self.script, self.figure, self.sources = script, figure, sources
-        statements = [each.statement for each in (*figure.calls, *figure.uses)]
+        statements = [c.statement for c in figure.calls] + [u.statement for u in figure.uses]
         self.tree = script.tree_around(each.span.start for each in statements)
         self._values: dict[ast.AST, Any] = {}
         self._runs: dict[ast.AST | None, Follower] = {}

@@ -40,7 +40,7 @@ def mask_points(edit: Editor, masking: Masking, along: bool, variable: str | Non
         ):
             test, samples = masking(Subject("sample", number(""), "array")), plot.text(mark.value)
             edit.replace(mark.value, f"[sample[{test}] for sample in map(np.array, {samples})]")
-        elif mark.form == "band" and not (along or variable):
+        elif mark.form == "image" or (mark.form == "band" and not (along or variable)):
             raise Unfit
         else:
             test, node = (

@@ -32,7 +32,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     names, tests, subjects = _sorted_out(asked, choice, known)
     about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
     if names or not tests:
-        choice.narrow(about and field_named(about, known))
+        choice.narrow(field_named(about, known) if about else None)
         title = choice.make(names)
     elif (test := tests.pop(0)).test in ("top", "bottom"):
         counted = replace(asked, tests=(), numbers=(test.count,))
@@ -72,9 +72,9 @@ def _sorted_out(
             names.append(mention)
     is_linked = any(choice.has(each) or each.ordinal is not None for each in names)
     if not (tests or is_linked or choice.pointed):
-        if test := asked.unmarked_test:
+        if bare := asked.unmarked_test:
             spelled = asked.spelled(field.name for field in known if not field.is_index)
-            return [], [test], subjects or (spelled if test.test[0] in "<>" else [])
+            return [], [bare], subjects or (spelled if bare.test[0] in "<>" else [])
         names = (asked.spelled(choice.names) or names) if names else asked.hinted(choice.names)
     return asked.listed(names, choice.names), tests, subjects
 

@@ -116,7 +116,7 @@ class _Splitter:
             if statement.col_offset != self._drawing[0].col_offset:
                 raise Unfit
             edit.remove(statement)
-            if call.function == "plt.gca.set" and self._title in ast.walk(node):
+            if call.function == "plt.gca.set" and self._title and self._title in ast.walk(node):
                 rest = [plot.text(keyword) for keyword in node.keywords if keyword.arg != "title"]
                 lines += [joined(plot.text(node.func), *rest)] * bool(rest)
             elif call.function not in dropped:
@@ -231,7 +231,7 @@ class _Splitter:
         series = [mark for mark in self._marks if mark.form != "band"]
         if len(series) == 1:
             known = len(plot.drawn_columns(first))
-            if first.library != "df" or not (known or isinstance(first.frame, ast.Name)):
+            if first.call.function != "df.plot" or not (known or isinstance(first.frame, ast.Name)):
                 raise Unfit
             count = str(known) if known else f"{plot.text(first.frame)}.shape[1]"
             lines, axes = self._creation(count, min(known, _MOST_IN_LINE))

@@ -60,7 +60,7 @@ def _by_two_keys(plot: Plot, mark: Mark, call: ast.Call, field: Field) -> str:
         table = table.value
     if called(grouping) == "resample":
         on = argument(grouping, "on")
-        key = joined("pd.Grouper", on and f"key={plot.text(on)}", f"freq={key}")
+        key = joined("pd.Grouper", f"key={plot.text(on)}" if on else "", f"freq={key}")
     statistic, entry = statistic_in(plot, call, mark), literal(named_entry(plot, call, mark))
     column = entry[0] if isinstance(entry, tuple) else plot.name_of(mark, mark.value)
     summary = ".size()" if called(call) == "size" else f"[{column!r}].{statistic}()"

@@ -164,7 +164,7 @@ def _blanked(code: str, span: Span, filler: str = "") -> str:
 
 def literal(node: ast.AST | None) -> Any:
     try:
-        return ast.literal_eval(node) if node else UNKNOWN  # type: ignore[arg-type]
+        return ast.literal_eval(node) if node else UNKNOWN
     except (ValueError, TypeError, SyntaxError, RecursionError):
         return UNKNOWN
 

@@ -218,7 +218,7 @@ class Evaluator:
         return found.column if plain and found.column.kind in ("category", "number") else None
 
     def _call(self, node: ast.Call) -> Any:
-        name, keywords = called(node), {}
+        name, keywords = called(node), dict[str, Any]()
         for keyword in node.keywords:
             value = self.value(keyword.value)
             keywords |= (

@@ -29,7 +29,7 @@ class Vector:
     column: Column
 
 
-class Array(list):  # type: ignore[type-arg]
+class Array(list):
     """An array whose items are known."""
 
 
@@ -239,7 +239,9 @@ def groups_method(groups: Groups, name: str, given: Given) -> Any:
     if name not in (*SUMMARIES, "agg", "aggregate", "first", "last", "value_counts"):
         if name == "get_group":
             return replace(of, rows=None) if isinstance(of, Table) else of
-        return (table_method if isinstance(of, Table) else series_method)(of, name, given)  # type: ignore[operator]
+        if isinstance(of, Table):
+            return table_method(of, name, given)
+        return series_method(of, name, given)
     table = of if isinstance(of, Table) else replace(of.table, columns=(of.column,))
     keys = (*groups.keys, *(table.columns if name == "value_counts" else ()))
     index = tuple(

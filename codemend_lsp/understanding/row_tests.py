@@ -27,7 +27,9 @@ _NUMBER = re.compile(
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _SPAN = re.compile(r"\b(hour|day|week|month|quarter|year)s?\b")
 _RANGE = re.compile(r"between|\w ?(?:[-–]|\.\.) ?\w|\w (?:to|through|until|till) \w")
-_WEEKDAYS = {name.lower(): (day,) for day, name in enumerate(calendar.day_name)}
+_WEEKDAYS: dict[str, tuple[int, ...]] = {
+    name.lower(): (day,) for day, name in enumerate(calendar.day_name)
+}
 _WEEKDAYS |= {"weekend": (5, 6), "weekday": (0, 1, 2, 3, 4), "workday": (0, 1, 2, 3, 4)}
 
 
