@@ -49,8 +49,8 @@ def _looks(edit: Editor, mark: Mark, form: str) -> list[str]:
     takes_any = form == "bar" or (form == "point" and not mark["yerr"])
     fits = takes_any or is_row(plot, colour) == (form == "pie")
     found = [f"color{'s' * (form == 'pie')}={plot.text(colour)}"] if colour and fits else []
-    names = ("data",) if form == "pie" else ("label", "alpha", "zorder", "data")
-    names += ("yerr",) * (form not in ("pie", "area"))
+    names = ["data"] if form == "pie" else ["label", "alpha", "zorder", "data"]
+    names += ["yerr"] * (form not in ("pie", "area"))
     return found + [plot.keyword(mark, name) for name in names]
 
 

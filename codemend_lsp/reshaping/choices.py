@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import Any, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.lineage import is_read
