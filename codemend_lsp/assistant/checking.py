@@ -82,18 +82,22 @@ def mend(
     return Mending(edits, done, after, [_problem(after, finding) for finding in left])
 
 
+def has_plots(source: Source) -> bool:
+    return plots(source.joined.text)
+
+
 def unparsed(source: Source) -> list[Range]:
     """The statements that Python cannot parse, and so no check has read."""
-    if not plots(source.joined.text):
+    if not has_plots(source):
         return []
-    return [source.range(span) for span in sorted(source.script.tree.broken)]
+    return [source.range(span) for span in sorted(mending.script_of(source.joined).tree.broken)]
 
 
 def _setting(
     drawing: Drawing, source: Source, ignored: Collection[str], pause: Callable[[], None]
 ) -> Setting | None:
     """None where there is nothing to check."""
-    if not plots(source.joined.text):
+    if not has_plots(source):
         return None
     refuse_unknown(names := {*ignored, *ignored_in(source.folder)})
     versions = drawing.environment(source).versions

@@ -41,9 +41,14 @@ class Setting:
 
 
 @cache
-def all_rules() -> Mapping[str, Rule]:
-    for module in pkgutil.iter_modules(rules.__path__):
-        importlib.import_module(f"{rules.__name__}.{module.name}")
+def _modules() -> list[str]:
+    return [f"{rules.__name__}.{module.name}" for module in pkgutil.iter_modules(rules.__path__)]
+
+
+def all_rules(pause: Callable[[], None] = lambda: None) -> Mapping[str, Rule]:
+    for name in _modules():
+        pause()
+        importlib.import_module(name)
     return RULES
 
 
@@ -63,7 +68,7 @@ def check(script: Script, setting: Setting) -> list[Finding]:
 def findings(program: Program, setting: Setting, doubtful: bool = False) -> list[Finding]:
     """`doubtful` asks for those alone that are otherwise left out."""
     found: dict[tuple[str, Span], Finding] = {}
-    for rule in all_rules().values():
+    for rule in all_rules(setting.pause).values():
         setting.pause()
         if rule.name in setting.ignored:
             continue

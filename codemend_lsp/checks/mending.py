@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
@@ -36,8 +37,9 @@ def names() -> Mapping[str, str]:
     return {name: rule.summary for name, rule in all_rules().items()} | running.NAMES | NAMES
 
 
+@lru_cache(maxsize=2)
 def script_of(joined: Joined) -> Script:
-    """With a reader of its own, so that any thread may use it."""
+    """With a reader of its own, so that it is not that of the thread which answers requests."""
     return Reader().read(joined.text, joined.cells)
 
 

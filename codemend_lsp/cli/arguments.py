@@ -90,6 +90,9 @@ def _parser() -> argparse.ArgumentParser:
         "files", nargs="*", type=Path, metavar="FILE", help="scripts, notebooks or folders"
     )
     check.add_argument("--run", action="store_true", help="run them, and look at the figures too")
+    check.add_argument(
+        "--for-real", action="store_true", help="as --run, but first once with all their effects"
+    )
     check.add_argument("--fix", action="store_true", help="write the repairs that leave no doubt")
     check.add_argument(
         "--ignore", action="append", default=[], metavar="NAMES", help="switch these checks off"

@@ -57,6 +57,7 @@ def run(options: argparse.Namespace, _: object) -> int:
         return 0
     if not options.files:
         raise Refusal("Name the files or folders to check. `.` is this folder.")
+    options.run |= options.for_real
     ignored = [name.strip() for names in options.ignore for name in names.split(",")]
     checking.refuse_unknown(ignored)
     paths = {path.resolve(): path for given in options.files for path in _found(given)}
@@ -104,6 +105,8 @@ def _check(
     saved = SavedSource(path)
     source: Source = saved
     repaired: list[Problem] = []
+    if options.for_real and checking.has_plots(saved):
+        drawing.preview(saved, len(saved.parts) - 1, for_real=True)
     if options.fix:
         edits, repaired, source, left = checking.mend(drawing, saved, ignored, options.run)
         if edits:

@@ -55,7 +55,7 @@ def test_an_error_with_no_repair_is_reported_at_its_line(runner):
 
 
 def test_a_repair_that_breaks_a_working_script_is_not_written(runner):
-    text = HEAD + "plt.plot([1])\nplt.imshow\n"
+    text = HEAD + "plt.plot([1])\nplt.colorbar\n"
     joined, repaired, left = mend(Joined([text]), Setting(), runner)
     assert (joined.text, repaired) == (text, [])
     assert [(finding.name, finding.evident) for finding in left] == [("missing-brackets", False)]

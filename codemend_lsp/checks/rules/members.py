@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Fresh, Part, Raw, listed
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Artist, Call, Figure, Library, Panel, Thing, class_of
@@ -262,7 +263,14 @@ def missing_brackets(program: Program) -> Iterator[Mistake]:
         plots = node.attr in ("plot", "hist") and class_of(program.thing(node.value)) in _PANDAS
         if plots or _is_function(program, node) or _owner_class(program, node) == "PlotAccessor":
             why = f"Without brackets, {shown(program, node)} is not called."
-            yield Mistake(node, why, Edit("Call it").append(node, "()"))
+            owner = {PYPLOT: "pyplot", "Figure": "figure"}.get(
+                class_of(program.thing(node.value)), "axes"
+            )
+            function = None if plots else catalog().member(owner, node.attr)  # type: ignore[arg-type]
+            needs = function and (
+                function.role == "draw" or any(p.required for p in function.parameters.values())
+            )
+            yield Mistake(node, why, None if needs else Edit("Call it").append(node, "()"))
     for node in program.nodes(ast.Attribute):
         parent, form = program.source.parent(node), program.data(node.value).form
         gives = (form == "dict" and node.attr in ("keys", "values")) or (

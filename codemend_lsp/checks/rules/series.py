@@ -17,6 +17,9 @@ from codemend_lsp.checks.reading.things import CURVES, Call, Panel
 from codemend_lsp.checks.rule import Certainty, Mistake, rule
 from codemend_lsp.checks.wording import having, on_same_axes, shown
 
+_RUNS_ON = re.compile(
+    r"(?<![a-z])(?:year|month|week|day|date|time|hour|minute|age|dose|epoch|step)", re.I
+)
 _SMOOTH = 0.5  # the correlation of neighbours above which values follow a path
 
 
@@ -36,25 +39,28 @@ def _joins_points(call: Call) -> bool:
     )
 
 
-def _tangle(x: Data, y: Data, named: bool) -> Certainty | None:
-    """How sure it is that a line should have run from left to right."""
+def _tangle(x: Data, y: Data, name: str) -> Certainty | None:
+    """How sure it is that a line should have run from left to right, and is not a route."""
     across, up = x.numbers, y.numbers
+    is_years = across is not None and across.min() > 1500 and across.max() < 2200
+    runs_on = x.holds == "date" or is_years or bool(_RUNS_ON.search(name))
     if across is None or (len(x.shape or ()) != 1 and x.form != "view") or not x.exact:
         order = date_order(x) if x.holds == "date" else x.order
-        return "evident" if order == "unsorted" else None if order == "sorted" else "doubtful"
+        sure = order == "unsorted" and (runs_on or not x.column)
+        return "evident" if sure else None if order == "sorted" else "doubtful"
     steps = np.diff(across)
     if len(across) < 4 or (steps >= 0).all() or (steps <= 0).all():
         return None
     centred = across - across.mean()
     follows = (centred[1:] * centred[:-1]).sum() / (centred**2).sum() > _SMOOTH
-    if follows or across[0] == across[-1] or len(set(across)) < 0.7 * len(across):
+    if across[0] == across[-1] or len(set(across)) < 0.7 * len(across):
         return "doubtful"
+    if runs_on or follows:
+        return "evident" if runs_on and (is_years or not follows) else "doubtful"
     if up is None or len(up) != len(across):
-        return "evident" if named else "doubtful"
-    smoother = np.abs(np.diff(up[np.argsort(across)])).sum() < 0.8 * np.abs(np.diff(up)).sum()
-    return (
-        "evident" if (smoother and (named or x.random)) or (named and not x.random) else "doubtful"
-    )
+        return "evident" if x.random and name else "doubtful"
+    smoother = np.abs(np.diff(up[np.argsort(across)])).sum() < 0.7 * np.abs(np.diff(up)).sum()
+    return "evident" if smoother and (name or x.random) else "doubtful"
 
 
 @rule("misdraws", "sort-line")
@@ -72,7 +78,7 @@ def unsorted_line(program: Program) -> Iterator[Mistake]:
         ):
             made = program.call_of(program.origin(holder))
             counted = made and made.method == "value_counts" and not made.has("sort")
-            if counted or _tangle(index, Data(""), named=True) == "evident":
+            if counted or _tangle(index, Data(""), index.column) == "evident":
                 why = "The index is not in order, so the line doubles back."
                 yield Mistake(
                     holder, why, Edit("Sort by the index").append(holder, ".sort_index()")
@@ -86,8 +92,8 @@ def unsorted_line(program: Program) -> Iterator[Mistake]:
             or call.data("x").single
         ):
             continue
-        named = not isinstance(x, ast.List | ast.Tuple | ast.Call)
-        if certainty := _tangle(call.data("x"), call.data("y"), named):
+        name = "" if isinstance(x, ast.List | ast.Tuple | ast.Call) else program.text(x)
+        if certainty := _tangle(call.data("x"), call.data("y"), name):
             why = f"{shown(program, x)} is not in order, so the line doubles back."
             yield Mistake(x, why, _sorted(program, call, x, y), certainty=certainty)
 
