@@ -245,7 +245,7 @@ def _written_dates(dates: Data, name: str, given: Sequence[Any]) -> Data | None:
     styles = {"month_name": "%B", "day_name": "%A", "strftime": literal(first)}
     style = "%Y-%m-%d" if getattr(first, "path", "") == "builtins.str" else styles.get(name)
     form = "index" if dates.form == "index" else "series"
-    names = {
+    names: dict[str, Any] = {
         "%B": calendar.month_name,
         "%b": calendar.month_abbr,
         "%A": calendar.day_name,

@@ -227,7 +227,7 @@ def repeated_keyword(program: Program) -> Iterator[Mistake]:
             if (
                 name
                 and name in seen
-                and name not in ("linewidths", "edgecolors")
+                and (call.name != "plt.scatter" or name == "c")
                 and (call.role != "setting" or seen[name].arg == keyword.arg)
             ):
                 first = seen[name]

@@ -48,7 +48,13 @@ def lacking(program: Program) -> Iterator[tuple[ast.Attribute, Thing, str]]:
     given = {node.attr for node in program.stores if isinstance(node, ast.Attribute)}
     for node in program.nodes(ast.Attribute):
         kind, owner, name = _owner_class(program, node), program.thing(node.value), node.attr
-        if name in members(kind) or not members(kind) or name[0] == "_" or name in given:
+        if (
+            name in members(kind)
+            or not members(kind)
+            or name[0] == "_"
+            or name in given
+            or (name.endswith("_3d") and kind not in _AXES)
+        ):
             continue
         unsure = isinstance(owner, Panel) and owner.projection is None
         if unsure and any(name in members(other) for other in _AXES):
