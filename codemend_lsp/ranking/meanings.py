@@ -24,7 +24,7 @@ def _table() -> np.ndarray:
 def vector_of(word: str) -> np.ndarray | None:
     """Of length one."""
     words, key = _table()["word"], word.encode(errors="replace")
-    place = bisect_left(words, key)  # type: ignore[call-overload]
+    place = bisect_left(words, key)
     if place == len(words) or words[place] != key:
         return None
     vector = _table()["vector"][place].astype(np.float32)
