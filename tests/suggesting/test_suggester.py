@@ -73,7 +73,7 @@ def test_draws_a_new_plot_from_the_script_s_own_table():
     code = 'import pandas as pd\nhomes = pd.DataFrame({"area": [1], "price": [2]})'
     after = mend(code, "scatter of price against area")
     assert "import matplotlib.pyplot as plt" in after
-    assert 'plt.scatter(homes["area"], homes["price"])' in after
+    assert 'ax.scatter(homes["area"], homes["price"]' in after
 
 
 def test_a_keyword_brings_the_call_that_takes_it():
