@@ -197,7 +197,8 @@ class Categories:
         mark = self.first
         if mark.frame and not self.names_node:
             along = self.plot.column_name(mark, mark.along)
-            return f"{self._table()}[{along!r}]" if along else f"{self._table()}.index"
+            names = "columns" if mark.form == "box" else "index"
+            return f"{self._table()}[{along!r}]" if along else f"{self._table()}.{names}"
         self.edit.named(self.names_node, "names", above=self.top)
         return as_list(self.edit, self.names_node)
 

@@ -91,7 +91,8 @@ def merge_the_rest(edit: Editor, asked: Asked, way: str) -> str:
     group = sorting.panels(edit)[0]
     plot, mark, other = group.plot, group.first, next(iter(asked.texts), "Other")
     is_several = len(group.marks) > 1 or plot.loop_of(mark) or plot.is_wide(mark)
-    if is_several or mark.form not in ("bar", "pie") or any(names for *_, names in group.ticks):
+    has_more = group.riders or any(names for *_, names in group.ticks)
+    if is_several or mark.form not in ("bar", "pie") or has_more:
         raise Unfit
     averages = mark.library != "sns" and calls_in(
         plot.lineage.upstream(mark.data), "mean", "median"
