@@ -97,7 +97,7 @@ def is_even(numbers: Sequence[float]) -> bool:
     return not len(steps) or (steps.min() > 0 and steps.max() <= 1.15 * steps.min())
 
 
-@rule("misdraws", "mend-text-numbers", "mend-empty-plot")
+@rule("misdraws", "mend-text-numbers", "mend-empty-plot", "fill-empty-figure")
 def numbers_as_text(program: Program) -> Iterator[Mistake]:
     """Numbers are held as text, so they are drawn as names, in order of appearance."""
     for call, node, data, is_value in drawn_along(program):
@@ -236,7 +236,7 @@ def _is_too_long(program: Program, node: ast.BinOp, part: Data) -> bool:
     )
 
 
-@rule("raises", "mend-empty-plot")
+@rule("raises", "mend-empty-plot", "fill-empty-figure")
 def iterator_as_data(program: Program) -> Iterator[Mistake]:
     """A generator, a `map` or a whole dictionary is given as data."""
     for call in program.plotting:

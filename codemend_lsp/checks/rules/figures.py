@@ -62,6 +62,7 @@ def _resize(edit: Edit, made: Call, size: ast.expr) -> Edit:
     "mend-size",
     "mend-no-effect",
     "mend-empty-plot",
+    "fill-empty-figure",
     "plt.figure@figsize",
     "plt.subplots@figsize",
     "df.plot@figsize",
@@ -155,7 +156,7 @@ def _as_axes_level(program: Program, edit: Edit, call: Call) -> Edit | None:
     return Edit(edit.title).drop(call, *own).then(edit) if own else edit
 
 
-@rule("misdraws", "mend-extra-figure", "mend-wrong-panel", "mend-empty-plot")
+@rule("misdraws", "mend-extra-figure", "mend-wrong-panel", "mend-empty-plot", "fill-empty-figure")
 def figure_level_axes(program: Program) -> Iterator[Mistake]:
     """`ax=` is given to a seaborn function that always makes a figure of its own."""
     for call in program.plotting:
@@ -175,6 +176,7 @@ def figure_level_axes(program: Program) -> Iterator[Mistake]:
     "mend-no-effect",
     "plt.figure@figsize",
     "mend-empty-plot",
+    "fill-empty-figure",
 )
 def figure_too_late(program: Program) -> Iterator[Mistake]:
     """`plt.figure` comes after the drawing, so it opens a second, empty figure."""
@@ -379,7 +381,7 @@ def saves_other_figure(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-empty-plot")
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure")
 def animation_not_kept(program: Program) -> Iterator[Mistake]:
     """An animation is given no name, so Python deletes it before it plays."""
     for call in program.named(

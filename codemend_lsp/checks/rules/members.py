@@ -259,7 +259,7 @@ def _is_function(program: Program, node: ast.Attribute) -> bool:
     return bool(members(class_of(program.thing(node.value))).get(node.attr))
 
 
-@rule("misdraws", "mend-no-effect", "mend-legend", "mend-empty-plot")
+@rule("misdraws", "mend-no-effect", "mend-legend", "mend-empty-plot", "fill-empty-figure")
 def missing_brackets(program: Program) -> Iterator[Mistake]:
     """A function is named but not called, such as `plt.show`."""
     for statement in program.nodes(ast.Expr):

@@ -143,7 +143,7 @@ def _old_arguments(
         )
 
 
-@rule("misdraws", "plt.show", "mend-empty-plot")
+@rule("misdraws", "plt.show", "mend-empty-plot", "fill-empty-figure")
 def backend_without_window(program: Program) -> Iterator[Mistake]:
     """The script picks a backend that has no window, and then only shows its figure."""
     for call in program.named("matplotlib.use"):

@@ -60,7 +60,7 @@ def _end_later(endings: list[Call], last: Call, figure: Figure) -> Edit | None:
     return edit.move(statements, outermost(last, first), after=True)
 
 
-@rule("misdraws", "save-before-show", "plt.savefig", "mend-empty-plot")
+@rule("misdraws", "save-before-show", "plt.savefig", "mend-empty-plot", "fill-empty-figure")
 def save_after_show(program: Program) -> Iterator[Mistake]:
     """The figure is saved after it is shown, closed or cleared, so the file is blank."""
     for previous, figure in zip([None, *program.figures], program.figures, strict=False):
@@ -89,6 +89,7 @@ def save_after_show(program: Program) -> Iterator[Mistake]:
     "mend-extra-figure",
     "mend-legend",
     "mend-empty-plot",
+    "fill-empty-figure",
     "mend-wrong-panel",
 )
 def change_after_show(program: Program) -> Iterator[Mistake]:

@@ -98,7 +98,7 @@ def outdated_keyword(program: Program) -> Iterator[Mistake]:
             yield from outdated(program, keyword, f"`{keyword.arg}=`", library, entry, edit)
 
 
-@rule("deprecated", "mend-empty-plot", "mend-no-effect")
+@rule("deprecated", "mend-empty-plot", "fill-empty-figure", "mend-no-effect")
 def outdated_matplotlib(program: Program) -> Iterator[Mistake]:
     """An old way of using matplotlib, such as `gca(projection=...)` or `plot_date`."""
     for call in program.calls:

@@ -12,7 +12,7 @@ from codemend_lsp.checks.reading.things import Call, Figure, Panel
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import figure_name, having, named_axes, spelt, to_axes
 
-_SYMPTOMS = ("mend-wrong-panel", "mend-no-effect", "mend-empty-plot")
+_SYMPTOMS = ("mend-wrong-panel", "mend-no-effect", "mend-empty-plot", "fill-empty-figure")
 _WHOLE = (1, 1, 1)
 
 
@@ -273,7 +273,7 @@ def hidden_twin_axis(program: Program) -> Iterator[Mistake]:
                 yield Mistake(call.node.func, "A twin's own x axis is hidden.", edit)
 
 
-@rule("misdraws", "mend-wrong-panel", "mend-empty-plot", "mend-no-effect")
+@rule("misdraws", "mend-wrong-panel", "mend-empty-plot", "fill-empty-figure", "mend-no-effect")
 def axes_on_axes(program: Program) -> Iterator[Mistake]:
     """New axes are made on top of those that the figure has."""
     for figure in program.figures:

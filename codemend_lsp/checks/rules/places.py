@@ -51,7 +51,7 @@ def _limits(program: Program, call: Call) -> list[ast.expr]:
     return list(getattr(given[0], "elts", given)) if len(given) == 1 else list(given)
 
 
-@rule("misdraws", "mend-empty-plot", "show-all-data")
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure", "show-all-data")
 def limits_hide_data(program: Program) -> Iterator[Mistake]:
     """The limits of an axis leave out all of the data."""
     for axis, other in ("xy", "yx"):
@@ -81,7 +81,7 @@ def limits_hide_data(program: Program) -> Iterator[Mistake]:
                 yield Mistake(call.node, why, edit)
 
 
-@rule("misdraws", "mend-no-effect", "mend-empty-plot")
+@rule("misdraws", "mend-no-effect", "mend-empty-plot", "fill-empty-figure")
 def zero_on_log_axis(program: Program) -> Iterator[Mistake]:
     """A logarithmic axis is told to start at zero or below."""
     for axis, ends in (("x", ("left", "right")), ("y", ("bottom", "top"))):
@@ -206,7 +206,7 @@ def degrees_for_radians(program: Program) -> Iterator[Mistake]:
                 )
 
 
-@rule("misdraws", "mend-empty-plot", "mend-no-effect")
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure", "mend-no-effect")
 def wrong_coordinates(program: Program) -> Iterator[Mistake]:
     """Data coordinates are given where fractions of the Axes are taken, or the reverse."""
     for name, axis, instead in (("axhline", "x", "hlines"), ("axvline", "y", "vlines")):
@@ -288,7 +288,7 @@ def size_in_pixels(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-empty-plot")
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure")
 def patch_not_shown(program: Program) -> Iterator[Mistake]:
     """A shape is made but never added to an Axes, or lies outside limits that nothing has set."""
     for call in program.calls:
@@ -351,7 +351,7 @@ def patch_not_shown(program: Program) -> Iterator[Mistake]:
                 )
 
 
-@rule("misdraws", "mend-empty-plot")
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure")
 def invisible_line(program: Program) -> Iterator[Mistake]:
     """A line of one point, or with no line style, has no marker, so nothing is drawn."""
     for call in program.named(*CURVES):

@@ -147,7 +147,14 @@ def _bars(panel: Panel, name: str) -> list[Call]:
     )
 
 
-@rule("misdraws", "group-bars", "stack-bars", "reveal-hidden-series", "mend-empty-plot")
+@rule(
+    "misdraws",
+    "group-bars",
+    "stack-bars",
+    "reveal-hidden-series",
+    "mend-empty-plot",
+    "fill-empty-figure",
+)
 def bars_cover_bars(program: Program) -> Iterator[Mistake]:
     """Two sets of bars stand at the same places, so one hides the other."""
     for panel in program.panels():
@@ -277,7 +284,7 @@ def histogram_covers_histogram(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-empty-plot")
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure")
 def gaps_in_boxes(program: Program) -> Iterator[Mistake]:
     """One missing value leaves a box plot empty."""
     for call in program.named("plt.boxplot"):
