@@ -131,9 +131,11 @@ class Plot:
         return self._followers[statement]
 
     def value(self, node: ast.AST | None) -> Any:
-        if node and node not in self._values:
+        if not isinstance(node, ast.expr):
+            return UNKNOWN
+        if node not in self._values:
             self._values[node] = self.follower(node).value(node)
-        return self._values[node] if node else UNKNOWN
+        return self._values[node]
 
     def held_as(self, node: ast.expr | None) -> str:
         """ "pandas", "array", or "" for a list and whatever is not known."""

@@ -126,3 +126,13 @@ plt.plot(x, slope * x + cut)"""
 def test_declines_with_the_cause(after, code, request_, cause):
     with pytest.raises(Declined, match=cause):
         after(code, request_)
+
+
+def test_stacks_drawn_in_a_loop_are_sorted_by_their_totals(after):
+    code = """sales = {"a": np.array([1, 2]), "b": np.array([3, 7])}
+bottom = np.zeros(2)
+for name, values in sales.items():
+    plt.bar(["Q1", "Q2"], values, bottom=bottom, label=name)
+    bottom += values
+"""
+    assert after(code, "sort-descending").bars == [("Q2", 2), ("Q2", 7), ("Q1", 1), ("Q1", 3)]
