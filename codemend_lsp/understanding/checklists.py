@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from codemend_lsp.catalog.cookbook import element_of
-from codemend_lsp.ranking.labels import Stance
+from codemend_lsp.ranking.labels import UNRELATED, Stance
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.understanding.intent import Intent
@@ -26,6 +26,13 @@ _SERVES_A_NEED = re.compile("colou?r|palette|cmap|style|marker|hatch")
 def itemised(ranker: Ranker, parts: Iterable[Part], names: frozenset[str]) -> Iterator[Part]:
     """Such items have no verb, so the model may take several for one wish, and drop all but one."""
     for part in parts:
+        heading, _, rest = part.text.partition(": ")
+        is_listed = (
+            _SPECIFIES.search(rest) and rest[:1].isdigit() and not _SPECIFIES.search(heading)
+        )
+        if is_listed and ranker.rank(part.text, frozenset()).of_label(UNRELATED) > _VAGUE / 2:
+            yield from itemised(ranker, ranker.read(rest, names), names)  # the heading misleads
+            continue
         items = _BETWEEN.split(part.text) if "'" not in part.text and '"' not in part.text else []
         count = sum(bool(_SPECIFIES.search(item)) for item in items)
         is_pair = len(items) == 2 and items[1].startswith("at ") and _stands(ranker, items[0])
