@@ -87,6 +87,7 @@ class Chart:
     stacked: bool = False
     sideways: bool = False
     trend: bool = False  # a straight line fitted to points
+    is_one_row_each: bool = False  # so the aggregate changes nothing, and goes unnamed
 
     @property
     def keys(self) -> tuple[Key, ...]:

@@ -47,6 +47,7 @@ class Column:
     unique: bool = False  # no value occurs twice
     ascending: bool = False  # the rows are in its order
     filled: int = 0  # of a column of numbers or dates: how many cells were seen
+    median: float | None = None  # of numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Table:
     """A DataFrame at one place in a script."""
 
     name: str  # its variable
-    columns: tuple[Column, ...]
+    columns: tuple[Column, ...] = field(hash=False)  # tables key caches, and these are many
     index: tuple[Column, ...] = ()  # the named levels of its index, which `df[...]` cannot reach
     rows: int | None = None  # None where unknown
     complete: bool = False  # every row was seen, so a value that is not listed is not there
@@ -63,6 +64,7 @@ class Table:
     summary: bool = False  # its rows are groups, or the top few, of the parent's
     statement: Statement | None = field(default=None, compare=False)  # the last that changes it
     problem: str = ""  # a sentence: why its file could not be read
+    subject: str = ""  # its file's name, which often says what a row is
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)

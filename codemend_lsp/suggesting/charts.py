@@ -28,7 +28,7 @@ from codemend_lsp.understanding.charts.reading import Reading
 from codemend_lsp.understanding.intent import Intent
 
 Suggest = Callable[[Query], Iterator[Suggestion]]
-_SURE, _LIKELY, _FAINT = 0.7, 0.4, 0.02
+_SURE, _LIKELY = 0.7, 0.4
 _SURE_OF_LACK = 0.6  # below it, a chart that leaves the words unread is offered as a guess
 _NAMING = 0.05  # what each column named adds to the belief in a chart
 
@@ -101,9 +101,8 @@ def _needs_own_axes(reading: Reading, scene: Scene) -> bool:
 def _rows(
     query: Query, scene: Scene, found: Iterable[Reading]
 ) -> Iterator[tuple[Suggestion, Reading]]:
-    for place, reading in enumerate(found):
-        chart = reading.chart
-        if chart is None or (place and reading.score < _FAINT):
+    for reading in found:
+        if (chart := reading.chart) is None:
             continue
         with suppress(Unfit):
             code, changes = insertion(scene, chart, reading.table, reading.seaborn)

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
@@ -60,7 +61,7 @@ def read_file(function: str, name: str, options: Options, sources: Sources) -> T
 
 def _read(future: Future[Table], function: str, path: Path, options: Options) -> None:
     try:
-        future.set_result(READERS[function](path, options))
+        future.set_result(replace(READERS[function](path, options), subject=path.stem))
     except Unreadable as error:
         future.set_result(unread(f"{path.name} {error}."))
     except Exception as error:  # each library has errors of its own for a damaged file

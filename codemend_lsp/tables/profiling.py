@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import pairwise
+from statistics import median_low
 from typing import Any
 
 from codemend_lsp.facts.tables import Column, DateText, NumberText
@@ -15,6 +16,7 @@ from codemend_lsp.facts.tables import Column, DateText, NumberText
 MOST_CATEGORIES = 500  # that are listed
 MOST_NUMBERS = 60  # past which a column of numbers lists none
 _MOST_PARSED = 1500  # distinct dates, where their format is slow to parse
+_MOST_RANKED = 200  # cells that a median is taken of
 _MOST_GAPS = 0.1  # the share of cells that may be words in a column of numbers
 
 _NUMBER = re.compile(
@@ -72,6 +74,7 @@ def profile(name: str, cells: Sequence[Any], prefers_comma: bool = False) -> Col
         len(distinct) == len(filled),
         all(a <= b for a, b in pairwise(filled)),
         len(filled),
+        None if is_date else median_low(filled[:: 1 + len(filled) // _MOST_RANKED]),
     )
 
 

@@ -145,6 +145,6 @@ def _name_of(chart: Chart, measures: list[str]) -> str:
     of = "values" if chart.measures[1:] else identifier(measures[0], "values")
     if chart.transform:
         return _TRANSFORMED[chart.transform]
-    if not chart.aggregate:
+    if not chart.aggregate or chart.is_one_row_each:
         return f"{of}_series"
     return f"{'total' if chart.aggregate == 'sum' else chart.aggregate}_{of.removeprefix('total_')}"

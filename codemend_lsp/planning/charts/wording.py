@@ -60,7 +60,7 @@ def subject_of(chart: Chart) -> str:
 def value_label(chart: Chart) -> str:
     if not chart.measures or (chart.mark == "histogram" and not chart.aggregate):
         label = "Number of rows"
-    elif chart.aggregate:
+    elif chart.aggregate and not chart.is_one_row_each:
         is_compound = chart.measures[0].operator in ("+", "-") and not chart.measures[1:]
         of = f"({measures_label(chart)})" if is_compound else measures_label(chart)
         label = f"{_AGGREGATES[chart.aggregate]} {of}"

@@ -7,10 +7,11 @@ from typing import cast
 from codemend_lsp.facts.chart import Key, Mark, Measure
 from codemend_lsp.facts.roles import MOST_BARS, MOST_GROUPS, is_continuous, is_few, is_many, is_time
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Role
-from codemend_lsp.understanding.charts.linking import time_links
+from codemend_lsp.understanding.charts.linking import is_additive, time_links
 from codemend_lsp.understanding.charts.sketching import Sketch
 
 _MOST_PANELS, _MOST_COLOURS = 24, 60
+_ALIKE = 4  # times the size of another, up to which a column shares its axis
 _MOST_COUNTED = 25  # whole numbers that get a bar each, since bins would leave false gaps
 
 
@@ -82,7 +83,9 @@ def _keys_among_measures(sketch: Sketch) -> None:
     plain = [measure for measure in measures if not measure.other]
     discrete = [m for m in plain if is_few(sketch.column(m)) or is_time(sketch.column(m))]
     amounts = list(filter(sketch.is_continuous, sketch.keys))
-    if discrete == measures and amounts and not sketch.answers["binned"] and mark != "point":
+    if mark in ("point", "relation") and len(plain) == 2 and discrete and not amounts:
+        _make_key(sketch, discrete[0])
+    elif discrete == measures and amounts and not sketch.answers["binned"] and mark != "point":
         _make_measure(sketch, amounts[0])
         _make_key(sketch, discrete[0])
     elif discrete == measures and not sketch.is_summary:
@@ -96,8 +99,18 @@ def _keys_among_measures(sketch: Sketch) -> None:
     elif len(measures) > 1 and not amounts and measures[1] in plain:
         has_time = any(is_time(sketch.column(key)) for key in sketch.keys)
         is_pair = len(measures) == 2 and not (mark or sketch.is_summary or has_time)
-        if mark in ("point", "relation") or (is_pair and not sketch.keys):
+        is_related = is_pair and not (sketch.keys and _share_an_axis(sketch, measures))
+        if mark in ("point", "relation") or is_related:
             _make_key(sketch, measures[1])
+
+
+def _share_an_axis(sketch: Sketch, measures: list[Measure]) -> bool:
+    """Whether their bars could stand side by side: they add up, or are of one size."""
+    columns = list(map(sketch.column, measures))
+    highs = [abs(column.high) for column in columns if isinstance(column.high, int | float)]
+    is_arranged = any(sketch.answers[step] for step in ("layout", "top", "order", "transform"))
+    is_alike = not highs or max(highs) <= _ALIKE * min(highs)
+    return is_arranged or is_alike or all(map(is_additive, columns))
 
 
 def _take_x(sketch: Sketch) -> Key | None:

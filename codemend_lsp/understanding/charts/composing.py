@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from math import prod
 
 from codemend_lsp.facts.chart import Chart, Key, Period, Top
 from codemend_lsp.facts.roles import MOST_BARS, MOST_GROUPS, is_many, is_time
@@ -129,7 +130,17 @@ def _with_aggregate(chart: Chart, sketch: Sketch) -> Chart:
     is_whole = chart.mark == "pie" or chart.transform in ("share", "running total")
     adds_up = all(is_additive(sketch.column(m)) and m.operator != "/" for m in chart.measures)
     is_summed = is_whole or adds_up or sketch.answers["layout"] == "stacked"
-    return replace(chart, aggregate="sum" if is_summed else "mean")
+    is_single = is_plain and is_known and _has_a_row_each(chart, sketch)
+    return replace(chart, aggregate="sum" if is_summed else "mean", is_one_row_each=is_single)
+
+
+def _has_a_row_each(chart: Chart, sketch: Sketch) -> bool:
+    """As in a table of each country in each year."""
+    if any(key != Key(key.column) for key in chart.keys):
+        return False
+    columns = list(map(sketch.column, chart.keys))
+    is_grid = prod(column.distinct for column in columns) == sketch.table.rows
+    return any(column.unique for column in columns) or is_grid
 
 
 def _with_order(chart: Chart, sketch: Sketch) -> Chart:
@@ -197,7 +208,8 @@ def _with_what_fits(chart: Chart, sketch: Sketch) -> Chart:
 def next_best(sketch: Sketch, chart: Chart) -> Iterator[dict[str, str]]:
     """Other answers to what the request left open."""
     answers = sketch.answers
-    is_chosen = not answers["aggregate"] and chart.aggregate in ("sum", "mean")
+    is_open = not (answers["aggregate"] or chart.is_one_row_each)
+    is_chosen = is_open and chart.aggregate in ("sum", "mean")
     if is_chosen and chart.mark != "pie":
         yield {"aggregate": "mean" if chart.aggregate == "sum" else "sum"}
     if answers["mark"] in ("", *IMPLIED_MARKS):
@@ -217,7 +229,7 @@ def _other_marks(sketch: Sketch, chart: Chart) -> Iterator[str]:
     if chart.mark == "bar" and chart.x and sketch.column(chart.x).kind != "category":
         yield "line"
     if chart.mark == "bar" and chart.measures and not sketch.answers["aggregate"]:
-        yield "point" if sketch.answers["mark"] == "relation" else "box"
+        yield "point" if sketch.answers["mark"] == "relation" or chart.measures[1:] else "box"
     if chart.aggregate and chart.colour:
         yield "heatmap"
     elif chart.mark == "bar" and chart.aggregate in ("sum", "count"):

@@ -38,6 +38,10 @@ _PERIODS: dict[Period, str] = {
     "year": "year|yearly|annual|annually|yr",
 }
 _SPELT = {joined(text.split()): p for p, texts in _PERIODS.items() for text in texts.split("|")}
+# "Soil" is more likely "Soil Type" than "Soil Moisture".
+_KINDS = [(word,) for word in "id name type category group code".split()]
+_OF_ITS_KIND = 0.95
+_LONG_TAIL, _MANY_ROWS = 20, 100
 _TIME = ("time", "date", "timeline", "period")
 
 
@@ -70,6 +74,11 @@ def columns_for(text: str, table: Table) -> list[Link]:
         return []
     whole = [name for name in names.whole.get(joined(said), ()) if name.value is None]
     rivals = [name for name in names.parts.get(joined(said), ()) if name.value is None]
+    if not (whole or rivals) and is_subject(text, table):
+        titles = (c for c in (*table.index, *table.columns) if is_many(c))
+        title = max(titles, key=lambda column: column.distinct, default=None)
+        if title:
+            return [Link(title, _OF_ITS_KIND)]
     links = [Link(n.column, _score(said, n)) for n in (whole + rivals) or names.columns]
     links += _of_time(said, table)
     best: dict[tuple[str, Period | None], Link] = {}
@@ -78,9 +87,16 @@ def columns_for(text: str, table: Table) -> list[Link]:
     return [link for link in best.values() if link.score >= LEAST]
 
 
+def is_subject(text: str, table: Table) -> bool:
+    """Whether the words name the rows themselves, as "book" does those of books.csv."""
+    return joined(name_words(text)) == joined(name_words(table.subject)[-1:])
+
+
 def _score(said: Sequence[str], name: Name) -> float:
     """A category is also known by its values: "country" is near "Japan"."""
     score, column = likeness(said, name.words), name.column
+    if name.words[-1:] in _KINDS and joined(name.words[:-1]) == joined(said):
+        return _OF_ITS_KIND
     if column.kind == "category" and not is_many(column) and score < 0.8:
         values = [word for value in column.values[:8] for word in name_words(str(value))]
         by_values = by_meaning(telling(said), values)
@@ -142,6 +158,7 @@ def with_loose_hints(units: Sequence[Unit], table: Table, own: Set[str]) -> list
 
     def hinted(unit: Unit) -> Unit:
         is_open = not unit.hint and unit.text.isalpha() and unit.text not in own and unit.text[2:]
+        is_open = is_open and not is_subject(unit.text, table)
         links = columns_for(unit.text, table) if is_open else []
         close = (link for link in links if link.score >= max(_HINTED, links[0].score - 0.05))
         return unit._replace(hint=reduce(or_, (hint_of(link.column) for link in close), unit.hint))
@@ -152,10 +169,21 @@ def with_loose_hints(units: Sequence[Unit], table: Table, own: Set[str]) -> list
 def is_additive(column: Column) -> bool:
     """Whether a sum of it means something, as one of costs does and one of ages does not."""
     words, direction = telling(name_words(column.name)), vector_of(ADDITIVE)
-    return (
-        direction is not None
-        and float(meaning_of(tuple(map(known_form, words))) @ direction) > 0.02
-    )
+    if direction is None or not words:
+        return False
+    leaning = float(meaning_of(tuple(map(known_form, words))) @ direction)
+    is_plural = words[-1].endswith("s") and known_form(words[-1][:-1]) == words[-1][:-1]
+    return leaning + 0.03 * is_plural + _leaning_of_values(column) > 0
+
+
+def _leaning_of_values(column: Column) -> float:
+    """Among many rows, amounts have a long tail, and levels such as salaries lie close together."""
+    low, high, median = column.low, column.high, column.median
+    if not (isinstance(low, int | float) and isinstance(high, int | float) and median):
+        return 0
+    if column.filled < _MANY_ROWS:
+        return 0
+    return 0.1 if high > _LONG_TAIL * abs(median) else -0.13 if 0 < high < 8 * low else 0
 
 
 def lack_of_column(text: str, table: Table) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import exp
 from typing import NamedTuple, TypeVar
 
@@ -16,7 +17,13 @@ from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.conditions import filters_for, latest
 from codemend_lsp.understanding.charts.linking import Link, chance, columns_for, period_in
-from codemend_lsp.understanding.charts.spelling import Unit, joined, name_words, names_of
+from codemend_lsp.understanding.charts.spelling import (
+    SMALL_WORDS,
+    Unit,
+    joined,
+    name_words,
+    names_of,
+)
 from codemend_lsp.understanding.numbers import number_in
 
 T = TypeVar("T")
@@ -78,9 +85,39 @@ def mentions_in(
     for run in runs:
         span = Span(units[run[0]].span.start, units[run[-1]].span.end)
         hint = units[run[0]].hint if len(run) == 1 else Hint(0)
-        if any(char.isalnum() for char in request[slice(*span)]):
-            found.append(Mention(request[slice(*span)], span, hint, roles[run].mean(0)))
-    return found
+        mention = Mention(request[slice(*span)], span, hint, roles[run].mean(0))
+        if found and (longer := _with_unit(request, found[-1], mention, table)):
+            found[-1] = longer
+        elif _says_something(mention):
+            found.append(mention)
+    return [each for each, after in pairwise([*found, None]) if not _only_counts(each, after)]
+
+
+def _says_something(mention: Mention) -> bool:
+    said = [word for word in name_words(mention.text) if word[:1].isalnum()]
+    is_filler = mention.roles.argmax() == Role.OTHER and SMALL_WORDS.issuperset(said)
+    return bool(said) and not is_filler
+
+
+def _with_unit(request: str, first: Mention, second: Mention, table: Table) -> Mention | None:
+    """ "Yield per hectare" is one name where the table has that, and no column of hectares."""
+    if second.roles.argmax() != Role.DIVISOR:
+        return None
+    span = Span(first.span.start, second.span.end)
+    alone, whole = (
+        max((link.score for link in columns_for(text, table)), default=0)
+        for text in (second.text, request[slice(*span)])
+    )
+    is_one = whole >= _SPELT > alone
+    return first._replace(text=request[slice(*span)], span=span) if is_one else None
+
+
+def _only_counts(mention: Mention | None, after: Mention | None) -> bool:
+    """As in "the three wards" and "one for each", where a number's word is no value."""
+    if mention is None or mention.hint or mention.roles.argmax() != Role.KEPT:
+        return False
+    is_word = mention.text.isalpha() and number_in(mention.text) is not None
+    return bool(is_word and after and after.hint & (Hint.CATEGORY | Hint.VALUE))
 
 
 def _is_name(hint: Hint) -> bool:

@@ -45,7 +45,12 @@ def readings(tagger: ChartTagger, request: str, tables: Sequence[Table]) -> list
         for table, weight in _likely_tables(request, tables)
         for reading in _of_table(tagger, request, table)
     ]
-    return sorted(found, key=lambda reading: (reading.chart is None, -reading.score))
+    found.sort(key=lambda reading: (reading.chart is None, -reading.score))
+    rivals = [reading for reading in found[1:] if reading.chart is None or reading.score >= _FAINT]
+    # At most one is the chart that was meant.
+    wanted = sum(reading.score for reading in rivals if reading.chart)
+    room = min(1, (1 - found[0].score) / wanted) if wanted else 1
+    return [*found[:1], *(replace(reading, score=reading.score * room) for reading in rivals)]
 
 
 def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Table, float]]:

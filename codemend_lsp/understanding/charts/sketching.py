@@ -84,6 +84,7 @@ class Sketch:
 def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -> Sketch:
     sketch = Sketch(table, dict(answers))
     parts = _with_periods([part for part in parts if part.role != Role.PLAIN])
+    _place_idle_tests(sketch, parts)
     for part in parts:
         if part.link:
             _place(sketch, part, part.link)
@@ -94,6 +95,17 @@ def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -
     for part in parts:
         _qualify(sketch, part)
     return sketch
+
+
+def _place_idle_tests(sketch: Sketch, parts: list[Part]) -> None:
+    """A column that is tested against nothing is there to be drawn."""
+    tests = [part for part in parts if part.role in (*TESTS, Role.LATEST)]
+    tested = {part.filter.column for part in tests if part.filter}
+    for place, part in enumerate(parts) if all(test.filter for test in tests) else ():
+        if part.role == Role.TESTED and part.link and part.link.column.name not in tested:
+            role = Role.MEASURE if is_continuous(part.link.column) else Role.BY
+            parts[place] = replace(part, role=role)
+            sketch.weight *= 0.7
 
 
 def _key(link: Link) -> Key:
@@ -114,6 +126,12 @@ def _with_periods(parts: list[Part]) -> list[Part]:
             period = named.period or (loose.period if named.column.kind == "date" else None)
             joined = replace(first, link=named._replace(period=period))
             return [joined if part is first else part for part in parts if part is not second]
+        if named.column == loose.column and {named.period, loose.period} == {"year", "month"}:
+            year, month = (first, second) if named.period == "year" else (second, first)
+            if year.role in (Role.BY, Role.X) and month.role in (Role.BY, Role.X):
+                return [part for part in parts if part is not year]
+            cyclic = replace(month, link=named._replace(period="month of year"))
+            return [cyclic if part is month else part for part in parts]
     return parts
 
 

@@ -99,6 +99,8 @@ class Names:
         self.parts: dict[str, list[Name]] = defaultdict(list)
         for name in (*self.columns, *self.values):
             self.whole[joined(name.words)].append(name)
+            if name.value is None and name.words[1:] and telling(name.words) != list(name.words):
+                self.parts[joined(telling(name.words))].append(name)  # "km/h" for "km per h"
             for run in () if name.is_one_of_many else _runs(name.words):
                 self.parts[joined(run)].append(name)
 
