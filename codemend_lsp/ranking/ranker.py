@@ -120,14 +120,6 @@ class Ranker:
     def captions_of(self, label: str) -> list[str]:
         return [self._captions[index] for index in self._label_captions.get(label, ())]
 
-    def caption(self, element: str, context: frozenset[str]) -> str | None:
-        """Code to words: the sentence after which this element is likeliest in this script."""
-        labels = (
-            [element] if self.captions_of(element) else self.recipes_by_element.get(element, ())
-        )
-        captions = [caption for label in labels for caption in self.captions_of(label)]
-        return max(captions, key=lambda c: self.rank(c, context).probability(element), default=None)
-
     def related(self, element: str, limit: int) -> list[tuple[str, float]]:
         return self._nearest(self.vector(element), [element], limit)
 

@@ -30,11 +30,13 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     evidence = evidence._replace(
         is_recipe=not is_element(action.label), is_new_plot=action.draws, leaves_out=bool(unread)
     )
+    title = edit.way.title or row_title(
+        action.label, action.manner, ranker.captions_of(action.label)
+    )
     return Suggestion(
         element=element,
         kind=kind if is_element(action.label) else "recipe",
-        title=edit.way.title
-        or row_title(action.label, action.manner, ranker.captions_of(action.label)),
+        title=title + _aim_in_words(action, edit),
         code=one_line(*edit.draft.written),
         score=chance(evidence) * sureness * (_IN_PART if unread else 1),
         evidence=(evidence,),

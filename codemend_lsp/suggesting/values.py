@@ -19,7 +19,7 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import spellings, words
-from codemend_lsp.understanding.wish import Stated
+from codemend_lsp.understanding.values import Stated
 
 
 def values_of(
