@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -26,8 +27,10 @@ class Case:
     reference: str  # the script as someone who knows the library would edit it
 
     def verdict(self, edited: str) -> Verdict:
-        with drawn(self.code) as original:
-            before = next(reversed(original.figures), None)
+        before, was_late = None, False
+        # The request may be to mend a script that raises.
+        with contextlib.suppress(Exception), drawn(self.code) as original:
+            before, was_late = next(reversed(original.figures), None), original.is_late
         try:
             with drawn(edited) as after:
                 figure = next(reversed(after.figures), None)
@@ -38,10 +41,11 @@ class Case:
                     "mpl": mpl,
                     "before": before,
                     "saved": after.saved,
+                    "source": edited,
                 }
                 names |= {"fig": figure, "axes": axes, "ax": next(iter(axes), None)}
                 is_right = _passes(self.check, names | {"names": after.names})
-                return "right" if is_right and (original.is_late or not after.is_late) else "wrong"
+                return "right" if is_right and (was_late or not after.is_late) else "wrong"
         except Exception:
             return "broken"
 
@@ -80,6 +84,6 @@ if __name__ == "__main__":
             continue
         for case in cases:
             verdicts = case.verdict(case.code), case.verdict(case.reference)
-            if verdicts != ("wrong", "right"):
+            if verdicts not in (("wrong", "right"), ("broken", "right")):
                 print(f"{batch} {case.script} {case.request!r}: original, reference = {verdicts}")
         print(f"{batch}: {len(cases)} cases")
