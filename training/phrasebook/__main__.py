@@ -2,9 +2,11 @@
 
 from training.phrasebook.checking import faults
 from training.phrasebook.reading import intents
+from training.phrasebook.whole import whole_requests
 
-book = intents()
-found = list(faults(book))
+book, requests = intents(), whole_requests()
+found = list(faults(book, requests))
 phrases = {phrase.text.lower() for intent in book for phrase in intent.phrases}
-print(*found, f"{len(book)} intents, {len(phrases)} distinct phrases", sep="\n")
+sizes = f"{len(book)} intents, {len(phrases)} distinct phrases, {len(requests)} whole requests"
+print(*found, sizes, sep="\n")
 raise SystemExit(bool(found))

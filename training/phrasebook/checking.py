@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import is_element, recipes
 from codemend_lsp.catalog.library import catalog
@@ -11,10 +12,12 @@ from codemend_lsp.ranking.labels import PLAIN_MANNERS
 from training.phrasebook.answers import TRAITS, expand
 from training.phrasebook.filling import SLOT_TAGS
 from training.phrasebook.reading import SLOT, Intent
+from training.phrasebook.whole import WholeRequest
 
 
-def faults(intents: list[Intent]) -> Iterator[str]:
-    for intent in intents:
+def faults(intents: list[Intent], requests: Sequence[WholeRequest] = ()) -> Iterator[str]:
+    parts = (replace(intent, within=one.within) for one in requests for intent, _ in one.parts)
+    for intent in [*intents, *parts]:
         for fault in dict.fromkeys(_faults(intent)):
             yield f"{intent.place}: {' '.join(intent.labels)}: {fault}"
     named = {label for intent in intents for label in intent.labels}
@@ -35,6 +38,8 @@ def _faults(intent: Intent) -> Iterable[str]:
     for phrase in intent.phrases:
         if phrase.manner not in PLAIN_MANNERS and not _is_literal(phrase.manner):
             yield f"unknown manner {phrase.manner[:30]!r}"
+        if {"{", "}"} & set(SLOT.sub("", phrase.text)) and not intent.caption.strip("-"):
+            yield "a brace that belongs to no slot"
         for slot in SLOT.finditer(phrase.text):
             if slot[1] not in SLOT_TAGS or (slot[1] in "vtspbecrq" and not slot[2]):
                 yield f"unknown slot {slot[0]}"

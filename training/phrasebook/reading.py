@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,17 +49,20 @@ def _read(path: Path) -> Iterator[Intent]:
                 header, *lines = mirror(block, side).splitlines()
             except IndexError:
                 raise ValueError(f"{path.name}: too few <a|b> sides in {block[:40]!r}") from None
-            names, _, caption = header.partition(" :: ")
-            labels, _, within = names.removesuffix(FOLLOWING).partition(" in ")
-            phrases = tuple(phrase for line in lines for phrase in _phrases(line))
-            yield Intent(
-                tuple(labels.split()),
-                tuple(within.split()),
-                caption.strip(),
-                phrases,
-                path.name,
-                follows=names.endswith(FOLLOWING),
-            )
+            yield intent_of(header, lines, path.name)
+
+
+def intent_of(header: str, lines: Iterable[str], place: str) -> Intent:
+    names, _, caption = header.partition(" :: ")
+    labels, _, within = names.removesuffix(FOLLOWING).partition(" in ")
+    return Intent(
+        tuple(labels.split()),
+        tuple(within.split()),
+        caption.strip(),
+        tuple(phrase for line in lines for phrase in _phrases(line)),
+        place,
+        follows=names.endswith(FOLLOWING),
+    )
 
 
 def _phrases(line: str) -> Iterator[Phrase]:
