@@ -75,22 +75,22 @@ def findings(program: Program, setting: Setting, doubtful: bool = False) -> list
         try:
             for mistake in rule.find(program):
                 if mistake.doubtful == doubtful and len(found) < MOST_FINDINGS:
-                    for finding in reported(program.source, rule, mistake):
+                    for finding in reported(program, rule, mistake):
                         found.setdefault((rule.name, finding.span), finding)
         except Exception:  # a fault in one check must not cost the findings of the others
             log.exception("The check %s failed.", rule.name)
     return sorted(found.values(), key=lambda finding: finding.span)
 
 
-def reported(source: Source, rule: Rule, mistake: Mistake) -> Iterator[Finding]:
+def reported(program: Program, rule: Rule, mistake: Mistake) -> Iterator[Finding]:
     """Nothing where the script expects the trouble, or switches the check off."""
-    where, effect = mistake.where, mistake.effect or rule.effect
+    source, where, effect = program.source, mistake.where, mistake.effect or rule.effect
     span = where if isinstance(where, Span) else source.span(where)
     if is_switched_off(source.text, span, rule.name):
         return
     if effect != "misdraws" and not isinstance(where, Span) and _is_expected(source, where):
         return
-    written = (edit.written(source, span.start) for edit in mistake.edits)
+    written = (edit.written(source, span.start, program.versions) for edit in mistake.edits)
     repairs = tuple(filter(None, written))
     evident = mistake.evident and bool(repairs)
     yield Finding(rule.name, span, mistake.why, repairs, evident, effect)

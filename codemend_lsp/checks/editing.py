@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.checks.finding import Repair
 from codemend_lsp.checks.reading.source import Source
 from codemend_lsp.checks.reading.things import Call
@@ -16,6 +17,7 @@ from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
+from codemend_lsp.rewriting.porting import ported
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 
@@ -113,13 +115,13 @@ class Edit:
     def add_import(self, line: str) -> Self:
         return self._then(lambda writer: writer.add_import(line))
 
-    def written(self, source: Source, offset: int) -> Repair | None:
-        """None where the script's layout or comments are in the way."""
+    def written(self, source: Source, offset: int, versions: Versions) -> Repair | None:
+        """None where the script's layout or comments are in the way, or its libraries too old."""
         writer = _Writer(source, offset)
         try:
             for step in self._steps:
                 step(writer)
-            return Repair(self.title, writer.finish())
+            return Repair(self.title, ported(source.script, writer.finish(), versions).changes)
         except Unfit:
             return None
 

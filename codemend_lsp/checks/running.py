@@ -80,7 +80,7 @@ def candidates(site: Site, message: str, plain: Finding, setting: Setting) -> It
     fitting = [f for f in (*sure, *doubted) if f.repairs and _meet(f.span, plain.span)]
     yield from (finding for finding in fitting if finding.evident)
     for edit in remedies(site, message):
-        if repair := edit.written(program.source, plain.span.start):
+        if repair := edit.written(program.source, plain.span.start, program.versions):
             yield replace(plain, repairs=(repair,), evident=True)
     yield from (finding for finding in fitting if not finding.evident)
 

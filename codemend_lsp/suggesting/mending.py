@@ -162,7 +162,8 @@ class _Mistakes:
         for site in sites:
             span = program.source.span(site.statement)
             written = (
-                edit.written(program.source, span.start) for edit in remedies(site, quoted.message)
+                edit.written(program.source, span.start, program.versions)
+                for edit in remedies(site, quoted.message)
             )
             if repairs := tuple(filter(None, written)):
                 found.append(Finding("run-error", span, why, repairs, effect=effect))

@@ -4,6 +4,7 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pytest
 
+from codemend_lsp.catalog.versions import Versions
 from codemend_lsp.checks.checking import Setting, all_rules, findings, read
 from codemend_lsp.checks.mending import examine, mend, script_of
 from codemend_lsp.documents.joined import Joined
@@ -38,3 +39,12 @@ def test_the_first_repair_of_each_check_runs(cases, tmp_path, monkeypatch):
         with mpl.rc_context(), warnings.catch_warnings(action="ignore"):
             exec(compile(case.after, case.place, "exec"), {})
         plt.close("all")
+
+
+def test_a_repair_is_spelt_for_the_users_libraries():
+    text = "import matplotlib.pyplot as plt\nplt.boxplot([[1, 2]], tick_label=['a'])\n"
+    newest, oldest = (
+        mend(Joined([text]), Setting(Versions(matplotlib=version))).joined.text
+        for version in ((3, 10), (3, 8))
+    )
+    assert ("tick_labels=['a']" in newest, " labels=['a']" in oldest) == (True, True)

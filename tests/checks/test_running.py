@@ -39,6 +39,11 @@ def runner(tmp_path_factory):
             "fig, axs = plt.subplots(lab.rows)\naxs[0].plot([1])",
             "fig, axs = plt.subplots(lab.rows)\nnp.ravel(axs)[0].plot([1])",
         ),
+        ("lab.table.mm.cumsum.plot()", "lab.table.mm.cumsum().plot()"),
+        ("plt.plot(lab.values)\nplt.yscale(log)", 'plt.plot(lab.values)\nplt.yscale("log")'),
+        ("n, edges = plt.hist(lab.values)", "n, edges, *_ = plt.hist(lab.values)"),
+        ("plt.plot(lab.values, np.sqrt)", "plt.plot(lab.values, np.sqrt(lab.values))"),
+        ("plt.plot([1])\nplt.savefig('a', 90)", "plt.plot([1])\nplt.savefig('a', dpi=90)"),
         ("plt.plot([1], 'r--', color='k')", "plt.plot([1], '--', color='k')"),
     ],
 )

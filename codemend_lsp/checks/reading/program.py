@@ -38,7 +38,7 @@ class Program:
             raise Refusal(f"A fault in CodeMend kept it from being checked: {error!r}.") from error
         self.calls, self.figures = walker.calls, walker.canvas.figures
         self.undefined, self.interactive = walker.undefined, walker.canvas.interactive
-        self.is_bound = walker.is_bound
+        self.is_bound, self.opened = walker.is_bound, walker.opened
         self.plotting = [call for call in self.calls if call.function]
         self._named: dict[str, list[Call]] = {}
         for call in self.calls:

@@ -114,14 +114,30 @@ def misplaced_argument(program: Program) -> Iterator[Mistake]:
                 "Values that are counted already are bars.",
                 Edit("Use `bar`").rename(call.node.func, "bar"),
             )
-    for _, given, _ in _plain(program, "plt.pie"):
-        if len(given) == 2 and program.data(given[1]).holds == "text":
+    for call, given, _ in _plain(program, "plt.pie"):
+        labels = call.argument("labels")
+        if (
+            labels
+            and given
+            and (call.data("x").holds, call.data("labels").holds) == ("text", "number")
+        ):
+            edit = Edit("Swap them").replace(given[0], labels).replace(labels, given[0])
+            yield Mistake(given[0], "A pie takes its values first.", edit)
+        elif len(given) == 2 and program.data(given[1]).holds == "text":
             yield name_it(given[1], "labels", "the offsets of the slices")
         elif len(given) == 2 and program.data(given[0]).holds == "text":
             edit = (
                 Edit("Swap them").replace(given[0], given[1]).replace(given[1], "labels=", given[0])
             )
             yield Mistake(given[0], "A pie takes its values first.", edit)
+    for call, given, forms in _plain(program, "plt.annotate"):
+        if len(given) == 3 and forms[2] == "text" and forms[0] != "text":
+            edit = Edit("Put the text first").replace(
+                given[0], given[2], ", (", *listed(given[:2]), ")"
+            )
+            yield Mistake(
+                given[0], "`annotate` takes its text, then its place.", edit.drop(call, *given[1:])
+            )
     for call, given, forms in _plain(program, "plt.text"):
         if forms[:1] == ["text"] and len(given) == 3 and forms[2] == "number":
             edit = (
@@ -302,7 +318,7 @@ def fraction_as_count(program: Program) -> Iterator[Mistake]:
         call.node.args[2] for call in program.named("numpy.linspace") if len(call.node.args) > 2
     ]
     for node in filter(None, counts):
-        if isinstance(program.data(node).value, float):
+        if isinstance(count := program.data(node).value, float) and count >= 1:
             yield Mistake(
                 node,
                 "This is a count, so it must be a whole number.",

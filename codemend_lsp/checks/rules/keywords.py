@@ -10,6 +10,7 @@ from codemend_lsp.checks.editing import Edit, Part, listed
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import CURVES, Artist, Call
 from codemend_lsp.checks.rule import Mistake, rule
+from codemend_lsp.checks.rules.functions import relative_for
 from codemend_lsp.checks.surface import nearest, table
 from codemend_lsp.checks.wording import axes_of, held_in, on_same_axes, spelt, style_tick_labels
 
@@ -73,7 +74,7 @@ def _unknown(call: Call) -> list[ast.keyword]:
 def unknown_keyword(program: Program) -> Iterator[Mistake]:
     """A keyword that this function does not take, such as `colour=` or `plt.plot(title=...)`."""
     for call in program.plotting:
-        unknown = _unknown(call)
+        unknown = [] if relative_for(call) else _unknown(call)
         for keyword in unknown:
             why = f"{spelt(program, call)} takes no `{keyword.arg}`."
             edits = _renamed(program, call, keyword, _meant(call, keyword.arg or ""))
@@ -137,7 +138,7 @@ def _rehoused(call: Call, keyword: ast.keyword, unknown: list[ast.keyword]) -> E
         setter = on_same_axes(call, name, f"set_{name}")
         setter = ["plt.suptitle"] if name == "title" and call.has("col", "row") else setter
         return edit.drop(call, keyword).after(statement, *setter, "(", value, ")")
-    if name in ("rotation", "rot") and call.name.startswith("sns."):
+    if name in ("rotation", "rot") and call.name.startswith(("sns.", "plt.bar", "plt.boxplot")):
         setter = on_same_axes(call, "tick_params")
         return edit.drop(call, keyword).after(
             statement, *setter, "(axis='x', labelrotation=", value, ")"
@@ -168,6 +169,17 @@ def _rehoused(call: Call, keyword: ast.keyword, unknown: list[ast.keyword]) -> E
         and getattr(value, "value", 0) is True
     ):
         return edit.replace(keyword, f"{'fontweight' if name == 'bold' else 'fontstyle'}={name!r}")
+    if (
+        call.name == "plt.annotate"
+        and name in ("arrow", "arrowstyle")
+        and not call.has("arrowprops")
+    ):
+        style: Part = value if name == "arrowstyle" else "'->'"
+        return edit.replace(keyword, "arrowprops=dict(arrowstyle=", style, ")")
+    if call.name == "plt.violinplot" and name in ("labels", "tick_labels"):
+        places: list[Part] = ["(range(1, len(", value, ") + 1), ", value, ")"]
+        setter = on_same_axes(call, "xticks", "set_xticks")
+        return edit.drop(call, keyword).after(statement, *setter, *places)
     if call.name == "plt.legend" and name in ("fontweight", "weight") and not call.has("prop"):
         return edit.replace(keyword, "prop={'weight': ", value, "}")
     if (
@@ -254,6 +266,10 @@ def data_by_keyword(program: Program) -> Iterator[Mistake]:
                 given[0], f"{spelt(program, call)} takes `{given[0].arg}` by position.", edit
             )
     for call in program.named("plt.barh"):
+        for name, right in (("width", "height"), ("bottom", "left")):
+            if name in call.named and len(call.node.args) == 2 and not call.has(right):
+                edit = Edit(f"Use `{right}`").rename(call.named[name], right)
+                yield Mistake(call.named[name], f"For a horizontal bar, that is `{right}`.", edit)
         if (
             call.has("height")
             and not call.has("width")

@@ -283,6 +283,8 @@ def missing_brackets(program: Program) -> Iterator[Mistake]:
             form in ("series", "groups") and node.attr in _REDUCING
         )
         drawn = program.call_of(parent)
+        is_given = drawn and drawn.draws and node in drawn.node.args
+        gives |= bool(is_given) and node.attr.startswith("get_")
         if gives and (isinstance(parent, ast.Assign | ast.Attribute) or (drawn and drawn.draws)):
             why = f"Without brackets, {shown(program, node)} is the function, not its result."
             yield Mistake(node, why, Edit("Call it").append(node, "()"), effect="raises")

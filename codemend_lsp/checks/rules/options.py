@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from codemend_lsp.catalog.entries import find_parameter
 from codemend_lsp.checks.editing import Edit
+from codemend_lsp.checks.reading.data import SEQUENCES
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.rule import Mistake, rule
@@ -27,7 +28,7 @@ _ONCE_POSITIONAL = {
 _RENAMED = {"normal": "auto", "box-forced": "box"}
 
 
-def _entries(program: Program, node: ast.expr) -> dict[str, ast.AST]:
+def entries(program: Program, node: ast.expr) -> dict[str, ast.AST]:
     """The keys of a dictionary that is written out, each with its node."""
     source = program.origin(node)
     if isinstance(source, ast.Dict):
@@ -45,9 +46,7 @@ def unknown_key(program: Program) -> Iterator[Mistake]:
     """A dictionary of properties has a misspelt key, such as `colour` in `arrowprops`."""
     for _, parameter, node in arguments(program):
         names = [name for key in parameter.keys.values() for name in (key.name, *key.aliases)]
-        for word, key in (
-            _entries(program, node).items() if names and parameter.name != "rc" else ()
-        ):
+        for word, key in entries(program, node).items() if names and parameter.name != "rc" else ():
             near = nearest(word, names) if len(word) > 4 and not word.endswith("s") else []
             if not find_parameter(parameter.keys, word) and len(near) == 1 and near[0][-1] != "s":
                 edit = _rekey(Edit(f"Use `{near[0]}`"), key, near[0])
@@ -61,7 +60,7 @@ def boxes_not_filled(program: Program) -> Iterator[Mistake]:
         if call.has("patch_artist", "**") or call.kind not in ("", "box"):
             continue
         style = call.argument("boxprops")
-        keys = _entries(program, style) if style else {}
+        keys = entries(program, style) if style else {}
         later = held_in(call) and re.search(
             r"""\[.boxes.\][^@]{0,200}facecolor""", program.source.text
         )
@@ -94,6 +93,7 @@ def _old_arguments(
         and call.flat
         and not call.starred
         and program.data(given[kept]).holds != "text"
+        and not (call.name == "plt.boxplot" and program.data(given[kept]).form in SEQUENCES)
     ):
         edit = Edit("Name them")
         for name, node in zip(names[kept:], given[kept:], strict=False):

@@ -104,11 +104,6 @@ def outdated_matplotlib(program: Program) -> Iterator[Mistake]:
     for call in program.calls:
         for where, what, entry, edit in _old_ways(program, call):
             yield from outdated(program, where, what, "matplotlib", entry, edit)
-    for call in program.named("plt.tick_params", "plt.grid", "plt.box"):
-        for node in [*call.node.args, *(keyword.value for keyword in call.node.keywords)]:
-            if program.literal(node) == "off" and isinstance(node, ast.Constant):
-                edit = Edit("Write `False`").replace(node, "False")
-                yield Mistake(node, "The text 'off' counts as true.", edit, effect="misdraws")
     for node in program.stores:
         statement = program.source.parent(node)
         lists = ("lines", "patches", "collections", "texts")

@@ -46,7 +46,7 @@ def extent(panel: Panel, axis: str) -> tuple[float, float] | None:
     return (min(found), max(found)) if found and panel.figure.whole else None
 
 
-def _limits(program: Program, call: Call) -> list[ast.expr]:
+def limits_of(call: Call) -> list[ast.expr]:
     given = call.node.args
     return list(getattr(given[0], "elts", given)) if len(given) == 1 else list(given)
 
@@ -56,7 +56,7 @@ def limits_hide_data(program: Program) -> Iterator[Mistake]:
     """The limits of an axis leave out all of the data."""
     for axis, other in ("xy", "yx"):
         for call in program.named(f"plt.{axis}lim"):
-            bounds, panel = [program.literal(node) for node in _limits(program, call)], call.panel
+            bounds, panel = [program.literal(node) for node in limits_of(call)], call.panel
             if (
                 not panel
                 or panel.many
@@ -86,9 +86,7 @@ def zero_on_log_axis(program: Program) -> Iterator[Mistake]:
     """A logarithmic axis is told to start at zero or below."""
     for axis, ends in (("x", ("left", "right")), ("y", ("bottom", "top"))):
         for call in program.named(f"plt.{axis}lim"):
-            given = _limits(program, call) or [
-                k.value for k in call.node.keywords if k.arg == ends[0]
-            ]
+            given = limits_of(call) or [k.value for k in call.node.keywords if k.arg == ends[0]]
             low = program.literal(given[0]) if given else None
             if not (call.panel and isinstance(low, int | float) and low <= 0) or call.panel.many:
                 continue
@@ -124,7 +122,7 @@ def inverted_twice(program: Program) -> Iterator[Mistake]:
             ]
             turns = having(before, call.name)
             for limits in having(before, f"plt.{axis}lim")[-1:]:
-                bounds = [program.literal(node) for node in _limits(program, limits)]
+                bounds = [program.literal(node) for node in limits_of(limits)]
                 falling = (
                     len(bounds) == 2
                     and all(isinstance(b, int | float) for b in bounds)
@@ -369,6 +367,7 @@ def invisible_line(program: Program) -> Iterator[Mistake]:
         ):
             continue
         single = call.data("y").form == "number" and len(call.node.args) <= 3
+        single &= (call.data("x").length or 1) == 1
         bare = (
             call.literal("linestyle") in ("", " ", "none", "None") or call.literal("linewidth") == 0
         )

@@ -50,7 +50,7 @@ def column_without_table(program: Program) -> Iterator[Mistake]:
         named = [call.literal(name) for name in ("x", "y") if isinstance(call.literal(name), str)]
         if not (named and call.name.startswith("sns.") and call.draws):
             continue
-        if call.has("data") or call.node.args or call.starred:
+        if call.has("data", "df", "dataframe") or call.node.args or call.starred:
             continue
         holders = {
             target.id: table

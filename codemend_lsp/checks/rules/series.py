@@ -161,7 +161,7 @@ def bars_cover_bars(program: Program) -> Iterator[Mistake]:
         for name, base, side in (("plt.bar", "bottom", "width"), ("plt.barh", "left", "height")):
             bars = _bars(panel, name)
             if not bars or any(
-                call.has(base, "alpha", "align", "zorder", "fill", "facecolor", "hatch")
+                call.has(base, "bottom", "alpha", "align", "zorder", "fill", "facecolor", "hatch")
                 for call in bars
             ):
                 continue

@@ -11,6 +11,7 @@ from codemend_lsp.checks.reading.data import TEXTS, Table
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call, class_of
 from codemend_lsp.checks.rule import Mistake, rule
+from codemend_lsp.checks.rules.functions import KINDS
 from codemend_lsp.checks.surface import members, nearest
 from codemend_lsp.checks.wording import along, one_of, shown
 
@@ -42,6 +43,8 @@ def _mentions(program: Program) -> Iterator[tuple[ast.expr, Table, ast.expr | No
     for call in program.calls:
         if call.draws and call.table and not call.name.startswith("plt."):
             holder = call.argument("data") or call.table_node
+            if call.name == "df.plot" and len(call.node.args) == 1 and call.literal("x") in KINDS:
+                continue
             names = [n for n in _NAMING_COLUMNS if n != "style" or call.name.startswith("sns.")]
             yield from ((node, call.table, holder) for node in map(call.argument, names) if node)
         elif isinstance(call.owner, Table) and call.method in _BY_COLUMN and not call.has("axis"):
@@ -123,7 +126,7 @@ def column_brackets(program: Program) -> Iterator[Mistake]:
             table
             and is_flat
             and isinstance(names, tuple)
-            and all(name in table.columns for name in names)
+            and all(isinstance(name, str) and name in table.columns for name in names)
         ):
             edit = Edit("Put them in a list").replace(
                 node.slice, "[", *listed(getattr(node.slice, "elts", [])), "]"

@@ -312,6 +312,7 @@ def number_as_text(program: Program) -> Iterator[Mistake]:
                 "bins",
                 "dpi",
                 "s",
+                "capsize",
             )
             if found and (strict or found[2]) and not call.has("data"):
                 number = f"{float(found[1]) / 100:g}" if found[2] == "%" else found[1]
@@ -331,6 +332,8 @@ def bad_format(program: Program) -> Iterator[Mistake]:
         node, given = call.positional.get("fmt"), call.node.args
         word = program.literal(node)
         if not (node and isinstance(word, str) and call.flat) or call.has("data") or call.starred:
+            continue
+        if call.data("y").form == "text":  # both name columns
             continue
         more = given[given.index(node) + 1 :]
         words = [program.literal(other) for other in more]

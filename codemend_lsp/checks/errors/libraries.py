@@ -1,48 +1,24 @@
-"""Repairs that follow from the error or warning which a run gave.
-
-Reading must leave open whatever comes from a file or another module. A message tells what it was.
-"""
+"""What matplotlib, numpy and pandas say of names and data."""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from codemend_lsp.checks.editing import Edit, Part, Raw
+from codemend_lsp.checks.errors.remedy import on, wrapped
 from codemend_lsp.checks.reading.data import DATE, Table
 from codemend_lsp.checks.reading.things import Grid
 from codemend_lsp.checks.rules.shapes import mismatch, paired, reshaped
 from codemend_lsp.checks.rules.tables import columns_meant
 from codemend_lsp.checks.rules.values import meant
-from codemend_lsp.checks.sites import Node, Site
+from codemend_lsp.checks.sites import Site
 from codemend_lsp.checks.surface import members, nearest, table
 
-Remedy = Callable[[Site, re.Match[str]], Iterator[Edit]]
-_REMEDIES: list[tuple[re.Pattern[str], Remedy]] = []
 
-
-def _on(pattern: str) -> Callable[[Remedy], Remedy]:
-    def register(remedy: Remedy) -> Remedy:
-        _REMEDIES.append((re.compile(pattern, re.S), remedy))
-        return remedy
-
-    return register
-
-
-def remedies(site: Site, message: str) -> Iterator[Edit]:
-    """Likeliest first. Each is to be tried out."""
-    for pattern, remedy in _REMEDIES:
-        if found := pattern.search(message):
-            yield from remedy(site, found)
-
-
-def _wrapped(title: str, nodes: list[Node], head: str, tail: str) -> Iterator[Edit]:
-    return (Edit(title).replace(node, head, node, tail) for node in nodes)
-
-
-@_on(r"'(?:numpy\.)?ndarray' object has no attribute '(\w+)'")
+@on(r"'(?:numpy\.)?ndarray' object has no attribute '(\w+)'")
 def _array_of_axes(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.Subscript):
         if isinstance(site.program.thing(node.value), Grid):
@@ -54,18 +30,18 @@ def _array_of_axes(site: Site, _: re.Match[str]) -> Iterator[Edit]:
                 yield Edit("Loop over all panels").append(source, ".flat")
 
 
-@_on(r"too many indices for array|'Axes\w*' object (?:is not (?:subscript|iter)able|has no attr)")
+@on(r"too many indices for array|'Axes\w*' object (?:is not (?:subscript|iter)able|has no attr)")
 def _squeezed(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for name in site.nodes(ast.Name):
         grid = site.program.thing(name)
         if isinstance(grid, Grid):
             if not any(isinstance(node.slice, ast.Tuple) for node in site.nodes(ast.Subscript)):
-                yield from _wrapped("Make it an array", [name], "np.ravel(", ")")
+                yield from wrapped("Make it an array", [name], "np.ravel(", ")")
             elif made := grid.figure.made:
                 yield Edit("Keep both dimensions").set(made, "squeeze", "False")
 
 
-@_on(r"has no attribute '(\w+)'|name '(\w+)' is not defined")
+@on(r"has no attribute '(\w+)'|name '(\w+)' is not defined")
 def _misspelt_name(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     hinted = re.findall(r"Did you mean: '(\w+)'", found.string)
     if found[2]:
@@ -91,7 +67,7 @@ def _misspelt_name(site: Site, found: re.Match[str]) -> Iterator[Edit]:
                 yield Edit(f"Use {column!r}").replace(use, use.value, f"[{column!r}]")
 
 
-@_on(r"unexpected keyword argument '(\w+)'|has no property '(\w+)'|keyword (?:grid_)?(\w+) is not")
+@on(r"unexpected keyword argument '(\w+)'|has no property '(\w+)'|keyword (?:grid_)?(\w+) is not")
 def _misspelt_keyword(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     word = found[1] or found[2] or found[3]
     old = (key.partition("@")[2] for key in table("outdated")["keywords"])
@@ -117,14 +93,14 @@ def _misspelt_keyword(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield Edit(f"Use {name!r}").replace(key, repr(name))
 
 
-@_on(r"'([^']*)' is not a valid value for \w+[;.] ?(?:supported values are|Did you mean[^:]*:)(.*)")
+@on(r"'([^']*)' is not a valid value for \w+[;.] ?(?:[Ss]upported values|Did you mean[^:]*:)(.*)")
 def _misspelt_value(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     for node in site.texts(found[1]):
         for word in meant(found[1], re.findall(r"'([^']*)'", found[2]))[:1]:
             yield Edit(f"Use {word!r}").replace(node, repr(word))
 
 
-@_on(r"Format '(\w+)' is not supported \(supported formats: (.*)\)")
+@on(r"Format '(\w+)' is not supported \(supported formats: (.*)\)")
 def _misspelt_suffix(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.Constant):
         if isinstance(node.value, str) and node.value.endswith(found[1]):
@@ -135,7 +111,7 @@ def _misspelt_suffix(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Save as PNG").replace(node, repr(f"{node.value}.png"))
 
 
-@_on(r"KeyError: ['\"]+(?:Column not found: )?([^'\"]*)|Could not interpret value `([^`]*)`")
+@on(r"KeyError: ['\"]+(?:Column not found: )?([^'\"]*)|Could not interpret value `([^`]*)`")
 def _misspelt_column(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     name = found[1] or found[2] or ""
     near = columns_meant(name, [column for column in site.columns if column != name])
@@ -147,8 +123,8 @@ def _misspelt_column(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Make the index a column").append(holder, ".reset_index()")
 
 
-@_on(r"same first dimension, but have shapes \((\d+),\) and \((\d+),? ?(\d*)\)")
-@_on(r"arg 0 with shape \((\d+),\) and arg 1 with shape \((\d+),\)()")
+@on(r"same first dimension, but have shapes \((\d+),\) and \((\d+),? ?(\d*)\)")
+@on(r"arg 0 with shape \((\d+),\) and arg 1 with shape \((\d+),\)()")
 def _lengths(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     counts, shape = (int(found[1]), int(found[2])), tuple(int(n) for n in found.groups()[1:] if n)
     for call in site.calls:
@@ -157,7 +133,7 @@ def _lengths(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield from mistake.edits if mistake.evident else ()
 
 
-@_on(r"Invalid shape \(([\d, ]*)\) for image data")
+@on(r"Invalid shape \(([\d, ]*)\) for image data")
 def _image(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     shape = tuple(map(int, re.findall(r"\d+", found[1])))
     for call in site.calls:
@@ -165,13 +141,13 @@ def _image(site: Site, found: re.Match[str]) -> Iterator[Edit]:
         yield from mistake.edits if mistake and mistake.evident else ()
 
 
-@_on(r"Length of [xy] \(\d+\) must match number of|Shapes of x .* and z|Dimensions of C")
+@on(r"Length of [xy] \(\d+\) must match number of|Shapes of x .* and z|Dimensions of C")
 def _turned_field(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     values = [call.node.args[2] for call in site.calls if call.draws and len(call.node.args) > 2]
-    yield from _wrapped("Turn it", values, "np.transpose(", ")")
+    yield from wrapped("Turn it", values, "np.transpose(", ")")
 
 
-@_on(r"number of FixedLocator locations|number of labels")
+@on(r"number of FixedLocator locations|number of labels")
 def _tick_labels(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         labels, ticks = call.argument("labels"), call.argument("ticks")
@@ -180,7 +156,7 @@ def _tick_labels(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Put a tick at each label").replace(ticks, "range(len(", labels, "))")
 
 
-@_on(r"no numeric data to plot|Image data of dtype \S+ cannot be converted|ufunc 'isnan' not supp")
+@on(r"no numeric data to plot|Image data of dtype \S+ cannot be converted|ufunc 'isnan' not supp")
 def _text_as_data(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         holder, column = call.table_node, call.argument("y")
@@ -188,13 +164,13 @@ def _text_as_data(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Convert to numbers").append(holder, ".astype({", column, ": float})")
         elif node := holder or (call.node.args[0] if call.draws and call.node.args else None):
             if call.name.startswith("plt."):
-                yield from _wrapped("Convert to numbers", [node], "np.array(", ", dtype=float)")
+                yield from wrapped("Convert to numbers", [node], "np.array(", ", dtype=float)")
             yield Edit("Convert to numbers").append(node, ".astype(float)")
             if call.name == "df.plot":
                 yield Edit("Count the values").append(node, ".value_counts()")
 
 
-@_on(
+@on(
     r"could not convert string to float|agg function failed"
     r"|does not support operation 'me|Cannot perform reduction"
 )
@@ -204,13 +180,13 @@ def _text_columns(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Take the numbers only").set(call, "numeric_only", "True")
 
 
-@_on(r"only use \.dt accessor")
+@on(r"only use \.dt accessor")
 def _dates_accessor(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     columns = [node.value for node in site.nodes(ast.Attribute) if node.attr == "dt"]
-    yield from _wrapped("Convert to dates", columns, "pd.to_datetime(", ")")
+    yield from wrapped("Convert to dates", columns, "pd.to_datetime(", ")")
 
 
-@_on(r"Only valid with DatetimeIndex")
+@on(r"Only valid with DatetimeIndex")
 def _dates_index(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         holder = call.receiver.value if isinstance(call.receiver, ast.Subscript) else call.receiver
@@ -234,14 +210,14 @@ def _dates_index(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             )
 
 
-@_on(r"doesn't match format|does not match format")
+@on(r"doesn't match format|does not match format")
 def _day_first(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         if call.method == "to_datetime" and not call.has("format", "dayfirst"):
             yield Edit("Read the day first").set(call, "dayfirst", "True")
 
 
-@_on(r"Failed to convert value\(s\) to axis units|not supported between instances of|ufunc '\w+' ")
+@on(r"Failed to convert value\(s\) to axis units|not supported between instances of|ufunc '\w+' ")
 def _date_literals(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     dates = [
         n for n in site.nodes(ast.Constant) if isinstance(n.value, str) and DATE.fullmatch(n.value)
@@ -257,14 +233,14 @@ def _date_literals(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     yield from [edit] * bool(dates)
 
 
-@_on(r"Index contains duplicate entries")
+@on(r"Index contains duplicate entries")
 def _duplicates(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         if call.method == "pivot":
             yield Edit("Take the mean of repeated entries").rename(call.node.func, "pivot_table")
 
 
-@_on(
+@on(
     r"unsupported operand type.*'(?:list|range)'|concatenate list"
     r"|multiply sequence|instances of 'list'"
 )
@@ -272,16 +248,16 @@ def _list_operand(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     sides = [side for node in site.nodes(ast.BinOp) for side in (node.left, node.right)]
     sides += [node.left for node in site.nodes(ast.Compare)]
     unknown = [side for side in sides if not site.program.data(side).single]
-    yield from _wrapped("Make it an array", unknown, "np.array(", ")")
+    yield from wrapped("Make it an array", unknown, "np.array(", ")")
 
 
-@_on(r"can only concatenate str")
+@on(r"can only concatenate str")
 def _number_in_text(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     sides = [n.right for n in site.nodes(ast.BinOp) if site.program.data(n.right).form != "text"]
-    yield from _wrapped("Make it text", sides, "str(", ")")
+    yield from wrapped("Make it text", sides, "str(", ")")
 
 
-@_on(
+@on(
     r"only (?:length-1|size-1|0-dimensional) arrays can be"
     r"|must be real number, not|convert the series"
 )
@@ -291,40 +267,40 @@ def _math_on_array(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit(f"Use `np.{call.method}`").replace(call.node.func, f"np.{call.method}")
     for node in site.nodes(ast.Call):
         if isinstance(node.func, ast.Name) and site.program.is_bound(node.func.id):
-            yield from _wrapped("Call it for each value", [node.func], "np.vectorize(", ")")
+            yield from wrapped("Call it for each value", [node.func], "np.vectorize(", ")")
 
 
-@_on(r"cannot be interpreted as an integer|must be (?:a positive|an) integer|bins` must be")
+@on(r"cannot be interpreted as an integer|must be (?:a positive|an) integer|bins` must be")
 def _whole_number(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.BinOp):
         if isinstance(node.op, ast.Div):
-            yield from _wrapped("Round it up", [node], "int(np.ceil(", "))")
+            yield from wrapped("Round it up", [node], "int(np.ceil(", "))")
 
 
-@_on(r"num must be an integer with 1 <= num <= \d+, not 0")
+@on(r"num must be an integer with 1 <= num <= \d+, not 0")
 def _from_one(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         if call.name == "plt.subplot" and len(call.node.args) == 3:
             yield Edit("Count from 1").append(call.node.args[2], " + 1")
 
 
-@_on(r"Unknown format code 'd'")
+@on(r"Unknown format code 'd'")
 def _whole_format(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     return (Edit("Write '.0f'").replace(node, "'.0f'") for node in site.texts("d"))
 
 
-@_on(r"'([xy]err)' must not contain negative values")
+@on(r"'([xy]err)' must not contain negative values")
 def _negative_errors(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     errors = [node for call in site.calls if (node := call.argument(found[1]))]
-    yield from _wrapped("Take their sizes", errors, "np.abs(", ")")
+    yield from wrapped("Take their sizes", errors, "np.abs(", ")")
 
 
-@_on(r"must be an instance of str or bytes, not a|dict_(?:values|keys)|does not support generators")
+@on(r"must be an instance of str or bytes, not a|dict_(?:values|keys)|does not support generators")
 def _mixed_data(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         given = call.node.args[:2] if call.draws else []
         if "str or bytes" in found[0]:
-            yield from _wrapped("Make them all text", given[:1], "list(map(str, ", "))")
+            yield from wrapped("Make them all text", given[:1], "list(map(str, ", "))")
         elif views := [node for node in given if site.program.data(node).form in ("view", "")]:
             edit = Edit("Make it a list")
             for node in views:
@@ -332,7 +308,7 @@ def _mixed_data(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield edit
 
 
-@_on(r"FileNotFoundError")
+@on(r"FileNotFoundError")
 def _missing_folder(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:
         name, node = call.literal("fname"), call.argument("fname")
@@ -348,7 +324,7 @@ def _missing_folder(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield edit if site.program.is_bound("os") else edit.add_import("import os")
 
 
-@_on(r"Parse\w*Exception")
+@on(r"Parse\w*Exception")
 def _maths(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.Constant):
         source = site.program.text(node)
@@ -363,7 +339,7 @@ def _maths(site: Site, _: re.Match[str]) -> Iterator[Edit]:
                 )
 
 
-@_on(
+@on(
     r"['`](\w+)['`] (?:parameter|argument|keyword)\b.{0,60}?"
     r"(?:renamed(?: to)?|[Uu]se|favor of) ['`](\w+)['`]"
 )
@@ -373,7 +349,7 @@ def _renamed(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield Edit(f"Use `{found[2]}`").rename(keyword, found[2])
 
 
-@_on(r"(\w+) (?:function|attribute|method) was deprecated.*Use `*([\w.]+)`* instead")
+@on(r"(\w+) (?:function|attribute|method) was deprecated.*Use `*([\w.]+)`* instead")
 def _succeeded(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.Attribute):
         if node.attr == found[1]:
@@ -381,7 +357,7 @@ def _succeeded(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield Edit(f"Use `{name}`").rename(node, name)
 
 
-@_on(r"is redundantly defined by the '(\w+)' keyword argument and the fmt")
+@on(r"is redundantly defined by the '(\w+)' keyword argument and the fmt")
 def _said_twice(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     letters = {"color": "[bgrcmykw]", "linestyle": r"--|-\.|-|:", "marker": r"(?<!-)[^-:bgrcmykw]"}
     for call in site.calls:
