@@ -12,6 +12,7 @@ from training.model.export import export
 from training.model.fitting import Material, fit
 from training.model.space import Space
 from training.phrasebook.reading import SLOT, intents
+from training.phrasebook.whole import whole_requests
 
 parser = argparse.ArgumentParser(prog="python -m training.model", description=__doc__)
 parser.add_argument("encoders", nargs="*", default=["word2vec", "minilm"], help="word2vec, minilm")
@@ -22,7 +23,7 @@ parser.add_argument("--start", type=Path, help="a MiniLM model's folder to go on
 options = parser.parse_args()
 
 figures = [figure for figure in store.figures() if not figure.held_out]
-material = Material(intents(), figures, descriptions(), store.unrelated())
+material = Material(intents(), whole_requests(), figures, descriptions(), store.unrelated())
 options.out.mkdir(parents=True, exist_ok=True)
 space = Space(material.intents, figures)
 for name in options.encoders:

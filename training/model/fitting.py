@@ -28,6 +28,7 @@ from training.model.space import Space
 from training.phrasebook.answers import answers
 from training.phrasebook.filling import fill
 from training.phrasebook.reading import Intent
+from training.phrasebook.whole import WholeRequest
 
 _BATCH_TOKENS, _UNASKED, _USUAL_PARTS = 900, 24, 70
 _PHRASES_DESCRIBING = 6
@@ -37,6 +38,7 @@ _WARM_UP = 0.05
 @dataclass(frozen=True)
 class Material:
     intents: Sequence[Intent]
+    whole: Sequence[WholeRequest]
     figures: Sequence[MinedFigure]
     descriptions: Mapping[str, str]
     unrelated: Sequence[str]
@@ -55,7 +57,7 @@ def fit(
     model = Bimodal(reader, LabelScorer(space, described))
     if start:
         resume_scorer(model, space, start)
-    requests = Requests(material.intents, material.figures, random)
+    requests = Requests(material.intents, material.whole, material.figures, random)
     encoding = [p for p in encoder.parameters() if p.requires_grad]
     quick = ("context", "bias", "flags")
     rates = [

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
@@ -17,6 +18,7 @@ from training.model.instance import WISHING, Instance, background
 from training.phrasebook.answers import Answer, answers, element_needs, members
 from training.phrasebook.filling import Pieces, family_of, fill
 from training.phrasebook.reading import Intent, Phrase
+from training.phrasebook.whole import WholeRequest
 
 # These label the phrases that do not say what they are. Serving uses none of them.
 _BACKGROUND = re.compile(r"\s*\{b:([^{}]*)\}\s*")
@@ -36,19 +38,42 @@ class Phrased:
 
     def parts(self, intent: Intent, phrase: Phrase, call: str = "") -> list[Instance]:
         """Its wish, with any background around it. `call` is one that the script is to have."""
-        found: list[Instance] = []
-        for index, text in enumerate(_BACKGROUND.split(phrase.text)):
-            if index % 2:
-                found.append(background(text))
-            elif re.search(r"\w", text) or text == phrase.text:
-                wish, *kept = _KEEPING.split(text, 1) if phrase.stance is None else [text]
-                found.append(self.asked(intent, replace(phrase, text=wish), call))
-                if kept:
-                    found[-1] = found[-1].then(kept[0])
-                    found.append(replace(background(kept[1]), stances=frozenset([Stance.KEEP])))
-        return [*(p if p.text.endswith(" ") else p.then(" ") for p in found[:-1]), found[-1]]
+        return _amid_background(phrase, partial(self._with_kept, intent, call))
 
-    def asked(self, intent: Intent, phrase: Phrase, call: str = "") -> Instance:
+    def _with_kept(self, intent: Intent, call: str, phrase: Phrase) -> list[Instance]:
+        wish, *kept = _KEEPING.split(phrase.text, 1) if phrase.stance is None else [phrase.text]
+        asked = self.asked(intent, replace(phrase, text=wish), call)
+        if not kept:
+            return [asked]
+        return [asked.then(kept[0]), replace(background(kept[1]), stances=frozenset([Stance.KEEP]))]
+
+    def whole(self, request: WholeRequest) -> list[Instance]:
+        """All its parts are asked of a script with the same call."""
+        calls = {member for name in request.within for member in members(name)}
+        drawing = {call for call in calls if not call.startswith("trait:")}
+        call = self._contexts.likely(drawing) if drawing else ""
+        found: list[Instance] = []
+        subjects: list[str] = []
+        for intent, join in request.parts:
+            intent, (phrase,) = replace(intent, within=request.within), intent.phrases
+            if intent.follows:
+                own = next((name for name in [*subjects, call] if name in subjects_of(intent)), "")
+            else:
+                own = call * any(answer.applies({call}) for answer in answers(intent))
+                subjects = sorted(subjects_of(intent), key=lambda name: name != call)
+            found += _amid_background(phrase, partial(self._as_written, intent, own))
+            found[-1] = found[-1].then(join)
+        return [*found[:-1], replace(found[-1], pieces=found[-1].pieces[:-1])]
+
+    def _as_written(self, intent: Intent, call: str, phrase: Phrase) -> list[Instance]:
+        if intent.follows:
+            return [self.following(intent, phrase, call)[0]]
+        return [self.asked(intent, phrase, call, may_grow=False)]
+
+    def asked(
+        self, intent: Intent, phrase: Phrase, call: str = "", may_grow: bool = True
+    ) -> Instance:
+        """If it `may_grow`, it sometimes gets a series, a panel or a second value."""
         random, contexts, possible = self._random, self._contexts, answers(intent)
         places = sorted({a.place for a in possible if not call or a.applies({call})})
         place = random.choices(places, [1 / (1 + order) for order in range(len(places))])[0]
@@ -57,14 +82,14 @@ class Phrased:
         markers = [call] if call else [contexts.likely(needs & within or needs)] if needs else []
         markers += [contexts.likely(within)] if within and not within & set(markers) else []
         family = family_of(markers[-1]) if markers and random.random() < 0.92 else "marks"
-        is_aimed = needs and "{target}" not in phrase.text and len(phrase.text) < 70
+        is_aimed = may_grow and needs and "{target}" not in phrase.text and len(phrase.text) < 70
         text = wording.with_series(phrase.text, random) if is_aimed else phrase.text
         pieces = fill(text, family, random)
         is_plotting = UNRELATED not in intent.labels
         label = next(a.label for a in possible if a.place == place and a.applies(set(markers)))
-        if is_plotting and "@" in label and random.random() < 0.03:
+        if may_grow and is_plotting and "@" in label and random.random() < 0.03:
             pieces = wording.with_extra(pieces, random)
-        is_open = is_plotting and not call and text[-1] not in ".?!"
+        is_open = may_grow and is_plotting and not call and text[-1] not in ".?!"
         pieces = wording.varied(pieces, random, is_open)
         context = self._context(label, markers, phrase.manner, pieces)
         right = [answer for answer in possible if answer.applies(context)]
@@ -127,6 +152,16 @@ class Phrased:
             if tag in (Tag.PANEL, Tag.SPARED_PANEL) and random.random() < 0.9:
                 context |= contexts.call("trait:twin" if "axis" in text else "trait:panels")
         return context
+
+
+def _amid_background(phrase: Phrase, ask: Callable[[Phrase], list[Instance]]) -> list[Instance]:
+    found: list[Instance] = []
+    for index, text in enumerate(_BACKGROUND.split(phrase.text)):
+        if index % 2:
+            found.append(background(text))
+        elif re.search(r"\w", text) or text == phrase.text:
+            found += ask(replace(phrase, text=text))
+    return [*(p if p.text.endswith(" ") else p.then(" ") for p in found[:-1]), found[-1]]
 
 
 def subjects_of(intent: Intent) -> dict[str, list[Answer]]:

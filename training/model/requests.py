@@ -22,6 +22,7 @@ from training.model.phrased import Phrased, draws, subjects_of
 from training.phrasebook.answers import answers
 from training.phrasebook.filling import fill, remarks
 from training.phrasebook.reading import SLOT, Intent, Phrase
+from training.phrasebook.whole import WholeRequest
 
 Pair = tuple[Intent, Phrase]
 Parts = list[Instance]
@@ -30,13 +31,18 @@ _FAMILIES = ("lines", "lines", "lines", "bars", "bars", "points", "points", "his
 _ALTERING = ("change", "move", "modify", "adjust", "resize", "rename", "replace", "sort", "swap")
 _SPECIFIED = ("requirements.txt", "saving.txt", "style.txt", "figure.txt")
 _NEW_REPEATS = 4  # of a label's phrases, where training goes on from a model that lacks it
+_WHOLE_REPEATS = 2
 
 
 class Requests:
     def __init__(
-        self, intents: Sequence[Intent], figures: Sequence[MinedFigure], random: Random
+        self,
+        intents: Sequence[Intent],
+        whole: Sequence[WholeRequest],
+        figures: Sequence[MinedFigure],
+        random: Random,
     ) -> None:
-        self._random = random
+        self._random, self._whole = random, whole
         self._contexts = Contexts(figures, random)
         self._phrased = Phrased(self._contexts, random)
         self.mined = Mined(figures, self._contexts, random)
@@ -75,6 +81,7 @@ class Requests:
         found = [self._around(pair) for pair in [*self._phrases, *new * (_NEW_REPEATS - 1)]]
         found += [self._around(pair) for pair in self._aimed * 8]
         found += [self._followed(*pair) for pair in self._follow_ups]
+        found += [self._phrased.whole(one) for one in self._whole for _ in range(_WHOLE_REPEATS)]
         found += [self._plot_and_more() for _ in range(len(self._phrases) // 16)]
         found += [self._specifications() for _ in range(len(self._phrases) // 60)]
         found += [self._around(pair) for pair in self._keeping * 2]
@@ -153,11 +160,13 @@ class Requests:
         """Items without a verb, as a journal lists them."""
         random, terse = self._random, self._terse
         first, *others = (
-            self._phrased.parts(*pair) for pair in random.sample(terse, random.randint(2, 4))
+            self._phrased.parts(*pair) for pair in random.sample(terse, random.randint(2, 5))
         )
         for other in others:
-            first = wording.linked(first, random.choice([", ", ", ", ", ", "; ", " and "]), other)
-        return first
+            join = random.choice([", ", ", ", ", ", ", ", "; ", " and ", ". ", " with "])
+            first = wording.linked(first, join, other)
+        heading = background(random.choice(remarks()["headings"])).then(" ")
+        return [heading, *first] if random.random() < 0.45 else first
 
     def _with_kept(self, wish: Parts, kept: Parts) -> Parts:
         join = self._random.choice([", ", ", but ", " but ", ". ", "; ", " and ", " - ", ", just "])

@@ -32,6 +32,10 @@ _MARK_NOUN = re.compile(
     r"\bthe (\{marks?\}|(?:line|curve|bar|point|dot|marker|histogram|area|band|slice|series)s?\b)"
 )
 _PANEL_AFTER = (" in ", " on ", " for ", " of ", " only in ", " in ", " on ")
+_ATTACHED = (
+    "with ", "without ", "where ", "in which ", "showing ", "using ", "whose ", "that ", "having ",
+    "omitting ", "leaving ", "hiding ",
+)  # fmt: skip
 _TWINS = [
     ("color", "colour"), ("gray", "grey"), ("center", "centre"), ("chart", "graph"),
     ("chart", "plot"), ("graph", "plot"), ("figure", "picture"), ("x axis", "x-axis"),
@@ -129,7 +133,9 @@ def joined(wishes: list[Parts], random: Random) -> Parts:
 def followed(wish: Parts, follow_up: Instance, random: Random) -> Parts:
     opening = follow_up.text.lower()
     is_sentence = is_command(opening) or opening.startswith(("it ", "its ", "they ", "their "))
-    if opening.startswith(("without ", "in ", "at ", "on ")):
+    if opening.startswith(_ATTACHED):
+        joins = [" ", " ", " ", ", ", " but " if opening.startswith("with") else ", "]
+    elif opening.startswith(("in ", "at ", "on ")):
         joins = [", ", " and ", " but "]
     elif is_sentence or opening.startswith(("both", "all", "each")):
         joins = [" and ", " and ", ", ", ", ", ". "]
