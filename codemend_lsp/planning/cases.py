@@ -108,7 +108,9 @@ def comprehended(source: str, kind: type[ast.ListComp | ast.DictComp]) -> str:
         return ""
     own = {n.id for n in ast.walk(node.generators[0].target) if isinstance(n, ast.Name)}
     value = node.elt if isinstance(node, ast.ListComp) else node.value
-    return (own <= {"name", "value", "turn"} and ast.get_source_segment(text, value)) or ""
+    return (
+        own <= {"name", "value", "turn", "before"} and ast.get_source_segment(text, value)
+    ) or ""
 
 
 def _operand(source: str) -> str:

@@ -35,6 +35,14 @@ def hoist(draft: Draft, call: Call, name: str, source: str, depth: int | None = 
     return name
 
 
+def _list_before(source: str) -> str:
+    """The user's own list, also once an earlier edit has wrapped it."""
+    if not comprehended(source, ast.ListComp):
+        return source
+    zipped = (n for n in ast.walk(expression_of(source)) if isinstance(n, ast.Call))
+    return ast.unparse(next(n for n in zipped if getattr(n.func, "id", "") == "zip").args[-1])
+
+
 class Lister:
     """Its methods give nothing where the call takes no such lists."""
 
@@ -107,7 +115,7 @@ class Lister:
         over = {"name": self._data("categories")} if "name" in used else {}
         over |= {"value": self._data(role)} if "value" in used or not over else {}
         if "before" in used and (now := present(self._scene.figure, self._call, [name])):
-            over["before"] = now.text
+            over["before"] = _list_before(now.text)
         variables, sequence = ", ".join(over), ", ".join(over.values())
         if len(over) > 1:
             variables, sequence = (

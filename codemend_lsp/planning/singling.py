@@ -25,6 +25,7 @@ from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.members import Members
+from codemend_lsp.syntax.basics import UNKNOWN
 
 Arguments = dict[str, str]
 
@@ -93,7 +94,10 @@ class Singler:
         self, call: Call, name: str, new: str, members: Members, names: Sequence[Any]
     ) -> bool:
         argument = argument_for(call, name) or call.argument("palette" if name == "color" else name)
-        cells = spelt_values(self._scene, call, argument, members) if argument else ()
+        is_constant = literal_of(new) is not UNKNOWN
+        cells = (
+            spelt_values(self._scene, call, argument, members) if argument and is_constant else ()
+        )
         for own, cell in zip(members.names, cells, strict=False):
             if cell.span and (own in names) != self._inverted and cell.literal != literal_of(new):
                 self._draft.replace(cell.span, new)

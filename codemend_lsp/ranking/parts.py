@@ -16,6 +16,7 @@ from codemend_lsp.syntax.basics import Span
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
 _LEAN, _NO_SEAM = 2.0, -7.0  # as logarithms of the odds that a part starts
+CLEAR = 6.0
 _LEAST_MANNER = 0.002
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
 
@@ -32,6 +33,7 @@ class Part:
     words: tuple[tuple[Tag, Span], ...]
     seam: Span | None = None  # the word that is likeliest to join a second part
     is_seamless: bool = True  # even that one is very unlikely to
+    clarity: float = CLEAR  # the least margin, in log odds, of a word's role or of a cut
 
 
 def quoted(text: str) -> list[Span]:
@@ -63,6 +65,7 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
         )
     }
     joining = (read.tags[firsts, Tag.JOIN] - read.tags[firsts].max(1)).tolist()
+    margins = np.diff(np.sort(read.tags[firsts])[:, -2:])[:, 0].tolist()
     ends = [*firsts[1:], len(tokens.ids) - 1]
     for words in _split(len(firsts), odds, joins):
         own = [word for word in words if word not in joins] or words
@@ -70,6 +73,8 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
         tagged = tuple((tags[w], Span(spans[w].start - start, spans[w].end - start)) for w in own)
         rows = [row for word in own for row in range(firsts[word], ends[word])]
         part = _part(text[start : spans[own[-1]].end], tagged, rows, read, manners)
+        doubts = [*(margins[w] for w in own), *(abs(odds[w]) for w in own if w in odds), CLEAR]
+        part = replace(part, clarity=float(min(doubts)))
         seam = max(own[1:-1], key=joining.__getitem__, default=0)
         if seam + 1 in odds and seam:
             part = replace(

@@ -191,6 +191,12 @@ class CallEditor:
         if not value.shared:
             return True
         reads = sum(a.value.text == value.text for call in self._together for a in call.arguments)
+        shown = sum(  # a label that quotes the value must follow it
+            len(re.findall(rf"{{{re.escape(value.text)}[}}:!]", argument.value.text))
+            for call in self._together
+            for argument in call.arguments
+        )
+        reads += shown
         return reads > 1 and self._draft.script.text.count(value.text) == reads + 1
 
     def _put(self, value: Value, new: str | Mapping[str, New], follow: bool = True) -> bool:

@@ -38,7 +38,9 @@ def following(intent: Intent, changes: Sequence[Change], script: Script) -> Inte
     )
     if call is None or not (target.figure and call in target.figure.calls):
         return intent
-    return replace(intent, targets=(focused(replace(target, named=False), call), *intent.targets))
+    is_placed = target.named and not target.focus and call.panel and call.panel.many
+    near = replace(target, focus=call) if is_placed else focused(replace(target, named=False), call)
+    return replace(intent, targets=(near, *intent.targets))
 
 
 def _moved(target: Target, changes: Sequence[Change], script: Script) -> Target | None:

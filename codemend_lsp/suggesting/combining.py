@@ -73,7 +73,8 @@ class Combiner:
         try:
             best = next(answers, None)
         except AlreadySo as reason:
-            yield replace(step, reason=step.reason or reason)
+            unread = (intent.quotation,) * intent.values.states_several
+            yield replace(step, reason=step.reason or reason, unread=step.unread + unread)
             return
         except Declined as reason:
             yield replace(step, unread=(*step.unread, intent.quotation), reason=reason)

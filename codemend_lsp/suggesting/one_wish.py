@@ -93,7 +93,9 @@ def _planned(
             with suppress(Unfit):
                 port = ported(query.script, one.changes, query.versions)
                 one = replace(one, changes=port.changes, code=port.shown(one.code))
-                yield replace(one, score=one.score * candidate.score, label=action.label)
+                evidence = _evidence(intent, candidate)._replace(is_planned=True)
+                score = one.score * chance(evidence)
+                yield replace(one, score=score, label=action.label, evidence=(evidence,))
         return
     # A stated colour suits any colour keyword, but a number only what it was meant for.
     takes_values = candidate.score > FAINT or candidate.label.endswith("color")
@@ -136,6 +138,9 @@ def _evidence(intent: Intent, candidate: Candidate) -> Evidence:
         candidate.passed_over,
         candidate.is_spare,
         is_complaint=intent.stance == Stance.COMPLAIN,
+        is_aimed=intent.target.singles_out,
+        is_guessed=intent.target.guessed,
+        clarity=intent.clarity,
         words=intent.length,
     )
 

@@ -18,6 +18,7 @@ Planner = Callable[[Query, Intent, Action], Iterable[Suggestion]]
 # Each module has a function `plan`, and is loaded only when a request needs it.
 _MODULES: dict[str, str] = {
     "mend": "mending",
+    "entries": "entries",
     "chart": "charts",
     "reshape": "reshapes",
     "require": "requiring",

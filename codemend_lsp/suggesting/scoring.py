@@ -21,7 +21,11 @@ class Evidence(NamedTuple):
     is_spare: bool = False  # a better answer stands before it
     is_recipe: bool = False
     is_new_plot: bool = False
+    is_planned: bool = False
     is_complaint: bool = False
+    is_aimed: bool = False  # at only some series
+    is_guessed: bool = False  # the model marked none of them
+    clarity: float = 6
     leaves_out: bool = False  # a stated value found no place
     words: int = 4
 
@@ -32,7 +36,8 @@ class Evidence(NamedTuple):
 
 @cache
 def _weights() -> list[float]:
-    return list(json.loads(WEIGHTS_FILE.read_bytes()).values())
+    weights = json.loads(WEIGHTS_FILE.read_bytes())
+    return [weights[name] for name in (*Evidence._fields, "bias")]
 
 
 def chance(evidence: Evidence) -> float:

@@ -71,6 +71,8 @@ class Intent:
     values: Values
     reference: Reference
     sureness: float  # of the stance
+    wishing: float  # the chance that it is a wish
+    clarity: float  # of where it starts and ends, and of its words' roles
     wish: Wish  # for this room alone
 
     @property
@@ -111,11 +113,11 @@ class Intent:
     @property
     def has_two_targets(self) -> bool:
         """Whether a value stands between two of them, so that each may have its own."""
-        aims = self.wish.spans(Tag.SERIES, Tag.CONDITION, Tag.REST)
-        between = (
-            aims[0].end <= value.start < aims[-1].start for value in self.wish.spans(Tag.VALUE)
+        aims = self.wish.spans(Tag.SERIES, Tag.CONDITION, Tag.REST, Tag.PANEL)
+        values = self.wish.spans(Tag.VALUE, Tag.TEXT)
+        return len(aims) > 1 < len(values) and any(
+            aims[0].end <= value.start < aims[-1].start for value in values
         )
-        return len(aims) > 1 and any(between)
 
     @property
     def names_series(self) -> bool:

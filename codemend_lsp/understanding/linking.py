@@ -31,6 +31,7 @@ Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
 _EVERY = frozenset(["all", "both", "each", "every", "everything"])
 _LISTED = re.compile(r",? (?:and|&) (?:the )?|, ")
+_LEVEL = re.compile(r" [-$€£]?\d[\d,.]*[%k]?")
 _UNSEEN = 0.28  # of a name that may be in data which cannot be read
 _LOOKS = ("colour", "linestyle", "marker")
 
@@ -194,9 +195,11 @@ class _Linker:
         spans = self._wish.spans(Tag.CONDITION)
         text = self._wish.text[spans[0].start : spans[-1].end] if spans else ""
         text += "+" * (bool(spans) and self._wish.text.startswith("+", spans[-1].end))
-        if threshold := read_threshold(text):
+        level = _LEVEL.match(self._wish.text, spans[-1].end) if spans else None
+        if threshold := read_threshold(text) or (level and read_threshold(text + level[0])):
             # Other words beside a condition say what is measured.
-            self._found = replace(self._found, missing=(), sureness=1.0)
+            calls = tuple(call for call in self._found.calls if role_of(call) == "draw")
+            self._found = replace(self._found, calls=calls, missing=(), sureness=1.0)
             self._pick(Pick(threshold=threshold))
         elif spans:
             self._found = replace(self._found, missing=(*self._found.missing, text))

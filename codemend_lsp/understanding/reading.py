@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -46,7 +47,15 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    return tuple(related(intents))
+    return tuple(related(_doubting(intents)))
+
+
+def _doubting(intents: Sequence[Intent]) -> list[Intent]:
+    """A part that was passed over may be a wish after all, which the edit would not do."""
+    quiet = (one for one in intents if not one.is_wish and not one.actions.unrelated)
+    whole = math.prod(1 - one.belief * one.wishing for one in quiet)
+    first = next((one for one in intents if one.is_wish), None)
+    return [replace(i, sureness=i.sureness * whole) if i is first else i for i in intents]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,8 +118,10 @@ class _Reader:
             actions = ranker.score(ranker.read(f"make the {noun} {wish.text}")[0].vector, context)
         stance, sureness = _stance(part.stances)
         manners = part.manners if wish.text else {"set": 1.0}
+        wishing = sum(part.stances[one] for one in WISHING)
+        doubts = sureness, wishing, part.clarity
         return Intent(
-            stance, actions, manners, targets, Values(wish), part.reference, sureness, wish
+            stance, actions, manners, targets, Values(wish), part.reference, *doubts, wish
         )
 
 

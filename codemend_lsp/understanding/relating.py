@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+import numpy as np
+
 from codemend_lsp.catalog.cookbook import is_planned
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.series import panels_of
@@ -13,7 +15,7 @@ from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.values import Values
 
-_SURE = 0.6
+_SURE, _ALIKE = 0.6, 0.3  # of the belief that two wishes share
 _DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
 
@@ -51,16 +53,29 @@ def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:
     for intent in intents:
         twins = [one for one in found if _are_twins(one, intent)]
         is_alike = all(one.manner == intent.manner for one in twins)
-        if not (twins and is_alike and not intent.wish.parts):
+        if twins and is_alike and not (intent.wish.parts or twins[-1].wish.parts):
+            found[found.index(twins[-1])] = _said_twice(twins[-1], intent)
+        elif not (twins and is_alike and not intent.wish.parts):
             stays = is_alike or intent.wish.parts
             found = [one for one in found if one not in twins or (one.wish.parts and stays)]
             found.append(intent)
     return found
 
 
+def _said_twice(first: Intent, second: Intent) -> Intent:
+    """What both wordings can mean."""
+    both = first.actions.probabilities * second.actions.probabilities
+    told = first if second.stance == Stance.COMPLAIN else second
+    return replace(told, actions=replace(told.actions, probabilities=both / both.sum()))
+
+
 def _are_twins(one: Intent, other: Intent) -> bool:
-    is_sure = one.is_wish and other.is_wish and min(one.belief, other.belief) > _SURE
-    return is_sure and one.label == other.label and not is_planned(one.label)
+    if not (one.is_wish and other.is_wish):
+        return False
+    shared = np.minimum(one.actions.probabilities, other.actions.probabilities).sum()
+    if one.wish.parts or other.wish.parts:
+        return shared > _SURE and one.label == other.label and not is_planned(one.label)
+    return shared > _ALIKE and (one.manner == other.manner or not is_planned(one.label))
 
 
 def _target(
@@ -69,7 +84,11 @@ def _target(
     target, before = intent.target, [one.target for one in earlier if one.stance != Stance.ASK]
     if target.singles_out:
         return target
-    if intent.wish.spans(Tag.REST):
+    is_overruling = not intent.wish.spans(Tag.PANEL, Tag.SERIES) and any(
+        one.target.singles_out and _are_twins(one, intent) for one in earlier
+    )
+    # The same change for everything would undo the earlier wish, so it means the rest.
+    if intent.wish.spans(Tag.REST) or (is_overruling and intent.reference == Reference.NOTHING):
         others = (one for one in every if one is not intent and _may_single_out(one, intent))
         return _rest(target, [one.target for one in others])
     is_open = not (target.missing or intent.wish.spans(Tag.PANEL))

@@ -60,6 +60,11 @@ class Values:
         """Whether the model marked no value and no text."""
         return not self._wish.spans(Tag.VALUE, Tag.TEXT)
 
+    @property
+    def states_several(self) -> bool:
+        """Whether both a text and a value are marked, of which an edit may use only one."""
+        return bool(self._wish.spans(Tag.VALUE) and self._wish.spans(Tag.TEXT))
+
     def of(self, value_type: str) -> list[Stated]:
         """Those that the model marked if there are any, else any in the wish."""
         return stated(value_type, self._wish)
