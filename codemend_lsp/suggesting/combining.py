@@ -69,7 +69,9 @@ class Combiner:
         if step.answers:
             intent = after(intent, step.changes, query)
             intent = following(intent, step.answers[-1].changes, query.script)
-        answers = iter(distinct(for_wish(self._ranker, query, intent, self._kept)))
+        answers = iter(
+            distinct(for_wish(self._ranker, query, intent, self._kept, only_likely=True))
+        )
         try:
             best = next(answers, None)
         except AlreadySo as reason:

@@ -28,7 +28,11 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
     sureness, unread = fidelity(action, edit)
     evidence = evidence._replace(
-        is_recipe=not is_element(action.label), is_new_plot=action.draws, leaves_out=bool(unread)
+        is_recipe=not is_element(action.label),
+        is_new_plot=action.draws,
+        leaves_out=bool(unread),
+        states_value=not action.values.is_empty,
+        makes_up_text="${text=" in edit.way.do and not action.values.quoted("text"),
     )
     title = edit.way.title or row_title(
         action.label, action.manner, ranker.captions_of(action.label)

@@ -36,7 +36,7 @@ _UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values com
 
 
 def for_wish(
-    ranker: Ranker, query: Query, intent: Intent, kept: Set[str] = frozenset()
+    ranker: Ranker, query: Query, intent: Intent, kept: Set[str], only_likely: bool = False
 ) -> Iterator[Suggestion]:
     """Best first. Raises `AlreadySo` or `Declined` in place of the first. `kept` are elements."""
     if intent.actions.unrelated:
@@ -54,7 +54,7 @@ def for_wish(
             yield held.pop(0)
         if is_first and stop_score > _LIKELY and candidate.score < _RIVAL * stop_score:
             raise stop
-        if is_first and candidate.score < _HOPELESS:
+        if (is_first or only_likely) and candidate.score < _HOPELESS:
             break
         if best and candidate.score < _UNLIKELY and not held:
             yield from _other_values(ranker, scenes[0], *best)

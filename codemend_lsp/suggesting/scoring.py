@@ -26,6 +26,8 @@ class Evidence(NamedTuple):
     is_aimed: bool = False  # at only some series
     is_guessed: bool = False  # the model marked none of them
     clarity: float = 6
+    states_value: bool = False
+    makes_up_text: bool = False  # it writes a stand-in such as "Title"
     leaves_out: bool = False  # a stated value found no place
     words: int = 4
 
