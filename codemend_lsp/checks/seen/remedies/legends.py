@@ -16,6 +16,7 @@ from codemend_lsp.preview.sight import Box, Legend, Panel
 _CALLS = ("plt.legend", "plt.figlegend", "sns.move_legend")
 _MARGINS = 22  # points that a layout leaves around a panel and its labels
 _SHAPE = 1.45  # of a panel that looks well: its width over its height
+_TOO_WIDE = 12  # the cost of a legend that narrows the panels beside its own
 
 Setting = tuple[float, dict[str, Any]]  # what it costs, and the legend's keywords
 
@@ -106,7 +107,10 @@ def _outside(case: Case, legend: Legend, size: float) -> Iterator[Setting]:
                 place = {"loc": "center right"} if is_free else place
                 yield dearer + cost(wide - width, tall), place | keywords
             room = page.width - 6 if is_free else wide + min(left, right + 10) + 10
-            if width < room / (1 + is_paired) and height < tall - 30:
+            is_wide = width >= room / (1 + is_paired)  # it may still reach below other panels
+            dearer += _TOO_WIDE * is_wide
+            fits = not is_wide or (columns > 1 and across == 1 and width < 1.6 * room)
+            if fits and height < tall - 30:
                 place = _across(side, below, smaller, tall - height, is_above=above < 4)
                 place = {"loc": "lower center"} if is_free else place
                 yield dearer + cost(wide, tall - height), place | keywords
