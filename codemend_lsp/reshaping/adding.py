@@ -60,7 +60,17 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
     lists = (up for n in found if isinstance(up := parents[n], ast.List | ast.Tuple))
     listed = next((each for each in lists if not _is_aggregate(edit, each)), None)
     is_column = mark.library == "df" and choice.sort == "column" and mark.form != "point"
-    if listed:
+    if mark.kind == "stackplot" and found and not listed:
+        names = mark["labels"]
+        if (
+            not (isinstance(names, ast.List) and found[0] in ast.walk(mark.values[0]))
+            or mark["colors"]
+        ):
+            raise Unfit
+        new = {found[0]: choices.spelled(plot, found[0], choice.name)}
+        edit.wrap(mark.values[-1], "{}, " + edit.rewritten(mark.values[0], {**new}))
+        edit.append(names, repr(in_words(choice.name) or choice.name))
+    elif listed:
         _to_list(edit, mark, listed, choices.spelled(plot, found[0], choice.name), choice.name)
     elif is_column and mark.value:
         edit.replace(mark.value, repr([*plot.drawn_columns(mark), choice.name]))

@@ -13,11 +13,13 @@ from codemend_lsp.reshaping.combining import combine
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
 from codemend_lsp.reshaping.linking import meant_marks, names_axis, series_within, unlinked
-from codemend_lsp.reshaping.marks import MEASURED, SEQUENCES
+from codemend_lsp.reshaping.marks import MEASURED, SEQUENCES, Mark
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.tables.conversion import converted
 from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.reshapes import Asked
+from codemend_lsp.understanding.row_tests import RowTest
 
 _LOWER_IS_BETTER = re.compile(r"loss|err|cost|mse|mae|perplex|regret|time|latency|dist|resid", re.I)
 _SCALE_WORDS = {1e3: "thousands", 1e6: "millions", 1e9: "billions"}
@@ -75,15 +77,37 @@ def index_to_first(edit: Editor, asked: Asked, way: str) -> str:
     bases += [place for place in places for test in asked.tests if place in test.numbers]
     if bases:
         return transform(edit, marks, formulas.indexed(way, places.index(bases[0]), str(bases[0])))
+    for test in asked.tests if len(plot.by_panel(marks)) == 1 else ():
+        if place := _place_of(edit, marks, test):
+            return transform(edit, marks, formulas.indexed(way, place, test.quotation))
     series = [*map(plot.series_name, marks), *series_within(plot, first)]
-    if len(series) > 2 and any(mention.among(series) for mention in asked.named):
+    said = asked.named or asked.spelled(series_within(plot, first))
+    if len(series) > 2 and any(mention.among(series) for mention in said):
         return combine(
-            edit, asked, "" if way in ("one", "zero") else "percent", "-" if way == "zero" else "/"
+            edit,
+            asked,
+            "percent" * (asked.is_percent or 100 in asked.numbers),
+            "-" if way == "zero" else "/",
         )
     for test in asked.tests:
         if test.test != "first":
             unlinked(edit, test.quotation)
     return _in_order(edit, asked, formulas.indexed(way))
+
+
+def _place_of(edit: Editor, marks: list[Mark], test: RowTest) -> str:
+    """Code for the number of the point at a stated position; "" where that cannot be told."""
+    plot, mark = edit.plot, marks[0]
+    column = plot.column(mark, mark.along)
+    is_shared = all(plot.lineage.is_same(each.along, mark.along) for each in marks[1:])
+    if test.test != "in" or mark.library == "sns" or not (is_shared and (mark.along or mark.frame)):
+        return ""
+    along = plot.column_code(mark, mark.along) if mark.along else f"{plot.atom(mark.frame)}.index"
+    if column.kind == "date" and test.dates and isinstance(column.low, datetime):
+        day = test.dates[0].ends(column.low.year)[0]
+        return f"pd.DatetimeIndex({converted(along, column)}).searchsorted('{day}')"
+    is_there = test.numbers and test.numbers[0] in column.values
+    return f"list({along}).index({test.numbers[0]})" if is_there else ""
 
 
 def change_per_step(edit: Editor, asked: Asked, way: str) -> str:
@@ -103,7 +127,12 @@ def arithmetic(edit: Editor, asked: Asked, way: str) -> str:
     marks = marks if along else meant_marks(edit, asked, *MEASURED)
     if way in formulas.FUNCTIONS:
         return transform(edit, marks, formulas.FUNCTIONS[way], along)
-    number = -1 if way == "negate" else next(iter(asked.numbers), 0)
+    if way in ("cap", "floor") and asked.numbers:
+        return transform(edit, marks, formulas.clipped(asked.numbers[0], way == "cap"), along)
+    if way == "negate" and len(asked.named) > 1 and not asked.numbers:
+        raise Unfit  # of two names, a difference is meant
+    way = "divide" if asked.scale else way
+    number = -1 if way == "negate" else asked.scale or next(iter(asked.numbers), 0)
     if not number:
         raise Unfit
     said = spell(number)
@@ -122,7 +151,13 @@ def arithmetic(edit: Editor, asked: Asked, way: str) -> str:
     return transform(edit, marks, formulas.linear(factor, offset, title, "scaled", label), along)
 
 
+def fill_gaps(edit: Editor, asked: Asked, way: str) -> str:
+    formula = formulas.FILLED.get(way, formulas.FILLED["interpolate"])
+    return _in_order(edit, asked, formula)
+
+
 LABELS = {
+    "fill-gaps": fill_gaps,
     "running": running,
     "rolling-mean": rolling,
     "index-to-first": index_to_first,

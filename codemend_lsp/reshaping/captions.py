@@ -10,8 +10,15 @@ from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.syntax.tree import argument, literal
+from codemend_lsp.understanding.units import unit_said
 
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]\s*$")
+_MONEY = r"(?:US ?)?[$€£¥]|USD|EUR|GBP|JPY|CHF|(?:US )?dollars|euros|pounds|yen"
+_AMOUNT = re.compile(
+    rf"(?:in )?(?:(?:{_MONEY}) )?(?:hundred|thousand|[mb]illion|trillion)s?(?: .*)?"
+    rf"|(?:{_MONEY})(?: ?(?:k|m|mn|bn))?|%|per ?cent",
+    re.I,
+)
 _MEANINGLESS = re.compile(r"[xy]s?\d*|vals?|values?|data|df|arr|[a-z]")
 
 
@@ -19,6 +26,19 @@ def in_words(name: str) -> str:
     """A column or variable as a label; "" for one such as `y`."""
     words = "" if _MEANINGLESS.fullmatch(name) else name.replace("_", " ").strip()
     return words[:1].upper() + words[1:]
+
+
+def as_label(name: str) -> str:
+    """ "Rain (mm)" for `rain_mm`."""
+    stem, _, last = name.rpartition("_")
+    unit = unit_said(last) if stem and len(last) < 5 and last not in ("a", "b", "d", "n") else None
+    return with_unit(in_words(stem), unit.symbol) if unit and in_words(stem) else in_words(name)
+
+
+def is_only_unit(label: str) -> bool:
+    """As "Millions of euros" and "kg" are, which suit other data too."""
+    is_symbol = " " not in label and unit_said(label) is not None
+    return is_symbol or bool(label and not without_unit(label)) or bool(_AMOUNT.fullmatch(label))
 
 
 def lowered(label: str) -> str:
@@ -108,7 +128,7 @@ def relabel(
 
 def _around(code: str, change: Callable[[str], str]) -> str:
     """For a label that is only known once the script runs."""
-    if not code.isidentifier():
+    if not re.fullmatch(r"[\w.\[\]()]+", code):
         return repr(change(""))
     return "f" + repr(change("\0")).replace("\\x00", f"{{{code}}}")
 
@@ -117,7 +137,7 @@ def _add_label(edit: Editor, marks: list[Mark], axis: str, change: Callable[[str
     plot, first = edit.plot, marks[0]
     names = {plot.name_of(m, m.value if axis == m.value_axis else m.along) for m in marks}
     is_one = len(names) == 1 and not plot.is_wide(first)
-    text = change(in_words(names.pop()) if is_one else "").strip()
+    text = change(as_label(names.pop()) if is_one else "").strip()
     if text[1:2].islower() and not text.startswith(("log", "ln ")):
         text = text[0].upper() + text[1:]
     if text and first.is_grid:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
@@ -77,7 +78,11 @@ def _makes_data(node: ast.AST) -> bool:
 
 def is_drawn(plot: Plot, marks: list[Mark], choice: Choice) -> bool:
     if choice.sort == "column":
-        own = [plot.name_of(mark, node) for mark in marks for node in (mark.value, mark.along)]
+        own = [
+            plot.name_of(mark, node)
+            for mark in marks
+            for node in (mark.value, *mark.values, mark.along)
+        ]
         own += [plot.column(mark, mark.along).name for mark in marks]
         return choice.name in (*own, *(n for mark in marks for n in series_within(plot, mark)))
     data = [node for mark in marks for node in mark.data]
@@ -94,3 +99,19 @@ def spelled(plot: Plot, place: ast.expr, name: str) -> str:
     if isinstance(place, ast.Attribute):
         return plot.text(place.value) + (f".{name}" if name.isidentifier() else f"[{name!r}]")
     return name if isinstance(place, ast.Name) else repr(name)
+
+
+def is_used(plot: Plot, marks: list[Mark], choice: Choice) -> bool:
+    """Drawn, or a key by which the drawn rows are grouped or coloured."""
+    nodes = plot.lineage.upstream(mark.node for mark in marks)
+    keys = (n for n, name in places(plot, nodes, choice) if name == choice.name and is_key(plot, n))
+    return is_drawn(plot, marks, choice) or (choice.sort == "column" and any(keys))
+
+
+def is_key(plot: Plot, node: ast.AST) -> bool:
+    ups = takewhile(lambda up: not isinstance(up, ast.stmt), plot.tree.ancestors(node))
+    up = next((each for each in ups if isinstance(each, ast.keyword | ast.Call)), None)
+    if isinstance(up, ast.keyword):
+        return up.arg in ("by", "index", "columns", "hue", "style", "col", "row")
+    is_given = isinstance(up, ast.Call) and node not in ast.walk(up.func)
+    return is_given and called(up) in ("groupby", "crosstab", "set_index")

@@ -1,35 +1,28 @@
-"""Draws the difference or the ratio of two series, or of each series and other data."""
+"""Calculates with several series: differences, ratios and totals."""
 
 from __future__ import annotations
 
-import ast
 from functools import partial
 from typing import NamedTuple
 
 from codemend_lsp.reshaping import guides
+from codemend_lsp.reshaping.bundles import bundle_of
 from codemend_lsp.reshaping.captions import in_words, lowered, relabel, without_unit
 from codemend_lsp.reshaping.choices import Choice, choice_of, chosen
 from codemend_lsp.reshaping.deriving import derive
-from codemend_lsp.reshaping.drawn import as_array, assigned
-from codemend_lsp.reshaping.editor import Editor, joined
+from codemend_lsp.reshaping.drawn import assigned, drawn_table
+from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
-from codemend_lsp.reshaping.groups import written_anew
-from codemend_lsp.reshaping.lineage import owner_of
-from codemend_lsp.reshaping.linking import pieces
+from codemend_lsp.reshaping.linking import fields, pieces
 from codemend_lsp.reshaping.marks import Mark
-from codemend_lsp.reshaping.removing import remove_calls
-from codemend_lsp.reshaping.stacking import centres
+from codemend_lsp.reshaping.operands import Operand, Operands
+from codemend_lsp.reshaping.removing import remove_marks
+from codemend_lsp.reshaping.summaries import restate
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import Declined, Unfit
-from codemend_lsp.syntax.tree import called
-from codemend_lsp.tables.evaluating import Each
 from codemend_lsp.understanding.reshapes import Asked
 
-
-class Operand(NamedTuple):
-    name: str
-    code: str  # fit for arithmetic
-    mark: Mark
+_SUMMARIES = {"sum": "Total", "mean": "Mean", "median": "Median"}
 
 
 class Operation(NamedTuple):
@@ -51,33 +44,35 @@ class Operation(NamedTuple):
         title, wish = (
             (f"Divide by {name}", "ratio") if is_ratio else (f"Subtract {name}", "difference")
         )
-        return Formula(title, wish, self.of("{a}", code), label)
+        spread = self.of("{e}", code) if is_ratio else "{e}"
+        return Formula(title, wish, self.of("{a}", code), label, spread=spread)
 
 
 def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
     plot, operation = edit.plot, Operation(sign, way == "percent")
     marks = plot.marks_of("line", "point", "bar", "area")
-    table, source = _table(edit, marks[0])
-    drawn = {each.name: each for each in _operands(edit, marks, table)}
+    operands = Operands(edit, marks)
+    drawn = operands.all
     said = pieces(asked.named, drawn) or asked.spelled(drawn)
+    said = said or asked.hinted(f.name for f in fields(plot, marks) if f.column.kind == "number")
     said = said[::-1] if way == "from" else said
     picked = [drawn[found[0]] for mention in said if (found := mention.among(drawn))]
     outside = [mention for mention in said if not mention.among(drawn)]
+    if len(drawn) == 1 and not outside:
+        raise Unfit
     if outside and len(picked) < 2 and (len(drawn) != 2 or chosen(edit, outside[-1], marks)):
         return _with_other(edit, marks, choice_of(edit, outside[-1], marks), operation)
     if len(picked) == 1 and len(drawn) > 2:
-        return _against(edit, marks, picked[0], operation)
+        return _against(
+            edit, marks, picked[0]._replace(code=operands.as_base(picked[0])), operation
+        )
     rest = [each for each in drawn.values() if each not in picked]
     pair = picked[:2] if len(picked) > 1 else [*rest[:1], *picked] if picked else rest[:2]
     if len(pair) < 2:
         raise Unfit
     edit.doubt(1 if len(picked) > 1 else 0.8 if len(drawn) == 2 else 0.4)
     name = f"{pair[0].name} {sign.replace('-', '−')} {pair[1].name}"
-    if table != source:
-        edit.before(marks[0].node, f"{table} = {source}")
-    _draw(
-        edit, marks, pair, operation.of(pair[0].code, pair[1].code), next(iter(asked.texts), name)
-    )
+    operands.draw(pair, operation.of(pair[0].code, pair[1].code), next(iter(asked.texts), name))
 
     def label(old: str) -> str:
         is_same_unit = sign == "-" and old
@@ -92,94 +87,45 @@ def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
     return f"Plot {name}"
 
 
-def _table(edit: Editor, mark: Mark) -> tuple[str, str]:
-    """Where one call draws the series: a name and code for a table with a column for each."""
-    plot = edit.plot
-    if mark["hue"] and mark.frame:
-        roles = zip(
-            ("index", "columns", "values"), (mark.along, mark["hue"], mark.value), strict=True
-        )
-        keywords = (f"{name}={plot.text(node)}" for name, node in roles)
-        return edit.fresh("wide"), joined(f"{plot.atom(mark.frame)}.pivot_table", *keywords)
-    if not plot.is_wide(mark):
-        return "", ""
-    code = plot.atom(mark.frame) + (f".set_index({plot.text(mark.along)})" if mark.along else "")
-    return code if code.isidentifier() else edit.fresh("table"), code
-
-
-def _operands(edit: Editor, marks: list[Mark], table: str) -> list[Operand]:
-    plot, first = edit.plot, marks[0]
-    if table:
-        names = (
-            plot.column(first, first["hue"]).values if first["hue"] else plot.drawn_columns(first)
-        )
-        return [Operand(str(name), f"{table}[{name!r}]", first) for name in names]
-    if first.frame:
-        return []
-    if loop := plot.loop_of(first):
-        return _of_turns(edit, first, loop)
-    names = [plot.series_name(mark) or f"series {place}" for place, mark in enumerate(marks, 1)]
-    return [
-        Operand(n, as_array(edit, mark.value), mark) for n, mark in zip(names, marks, strict=True)
-    ]
-
-
-def _of_turns(edit: Editor, mark: Mark, loop: ast.For) -> list[Operand]:
-    plot, node, keys = edit.plot, mark.values[0], edit.plot.value(mark["label"])
-    uses = [
-        n for n in ast.walk(node) if isinstance(n, ast.Name) and plot.lineage.varies_in(n, loop)
-    ]
-    is_item = called(loop.iter) == "items" and plot.text(loop.target).endswith(
-        f", {plot.text(node)}"
-    )
-    if not isinstance(keys, Each) or not (
-        is_item or all(plot.lineage.is_same(n, mark["label"]) for n in uses)
-    ):
-        return []
-
-    def code(key: object) -> str:
-        own = edit.rewritten(node, dict.fromkeys(uses, repr(key)))
-        own = f"{plot.text(owner_of(loop.iter))}[{key!r}]" if is_item else own
-        return (
-            f"np.array({own})"
-            if not plot.held_as(node)
-            else f"({own})"
-            if isinstance(node, ast.BinOp)
-            else own
-        )
-
-    return [Operand(str(key), code(key), mark) for key in keys.values]
-
-
-def _draw(edit: Editor, marks: list[Mark], pair: list[Operand], code: str, name: str) -> None:
-    """One series in the place of all."""
-    plot, first, loop = edit.plot, pair[0].mark, edit.plot.loop_of(pair[0].mark)
-    if any(mark.errors or mark.form == "band" for mark in plot.marks):
-        raise Declined("The errors belong to the single series, and would not fit.")
-    if first.library == "df" and first.frame:
-        edit.replace(first.frame, f"({code})")
-        edit.keywords(first.node, **dict.fromkeys(("x", "y", "color", "style", "stacked")))
-        edit.keywords(first.node, label=repr(name), legend="True")
-        return
-    if first.frame:
-        function = f"({code}).plot" + ".bar" * (first.form == "bar")
-        panel = plot.keyword(first, "ax") or "ax=plt.gca()"
-        edit.replace(first.node, joined(function, panel, f"label={name!r}", "legend=True"))
-        return
-    places = [centres(plot, each.mark.along) for each in pair if each.mark.along]
-    if places and not plot.lineage.is_same(places[0], places[-1]):
-        raise Declined("These series are not drawn at the same positions.")
-    parts: dict[ast.AST, str] = {first.values[0]: code}
-    parts |= {first.along: plot.text(places[0])} if first.along and first.form == "bar" else {}
-    varying = [k.arg or "" for k in first.node.keywords if loop and plot.lineage.varies_in(k, loop)]
-    call = written_anew(
-        edit, first, parts, ("label", "color", "c", "bottom", *varying), f"label={name!r}"
-    )
-    if loop and len(loop.body) > 1:
+def sum_up(edit: Editor, asked: Asked, way: str) -> str:
+    """All series as one, or those that are named."""
+    plot, marks = edit.plot, edit.plot.marks_of("line", "point", "bar", "area")
+    operands, statistic = Operands(edit, marks), way if way in _SUMMARIES else asked.statistic
+    statistic, drawn = statistic if statistic in _SUMMARIES else "sum", operands.all
+    said = asked.listed(pieces(asked.named, drawn), drawn) or asked.spelled(drawn)
+    picked = list(dict.fromkeys(drawn[found[0]] for m in said if (found := m.among(drawn))))
+    if len(drawn) < 2 or len(picked) == 1:
         raise Unfit
-    edit.replace_statement(loop or plot.tree.statement(marks[-1].node), call)
-    remove_calls(edit, [mark.call for mark in marks[:-1]])
-    edit.drop(plot.legend_list(first))
+    word = _SUMMARIES[statistic]
+    if len(picked) in (0, len(drawn)):
+        every, name = list(drawn.values()), next(iter(asked.texts), word)
+        operands.draw(every, operands.summed(every, statistic), name)
+        restate(edit, marks, "", statistic)
+        return f"Plot the {word.lower()} of all series"
+    names = [each.name for each in picked]
+    name = asked.new_name(drawn) or " + ".join(names)
+    if bundle := bundle_of(plot, marks[0]):
+        places = [at for at, own in enumerate(drawn) if own == names[0] or own not in names]
+        new = {list(drawn).index(names[0]): (name, operands.summed(picked, statistic))}
+        bundle.take(edit, places, new)
+    elif plot.is_wide(marks[0]):
+        _merge_columns(edit, marks[0], names, name, statistic)
+    elif marks[0].frame or plot.loop_of(marks[0]) or any(m.errors or m.base for m in marks):
+        raise Unfit
+    else:
+        edit.replace(picked[0].mark.value, operands.summed(picked, statistic))
+        edit.keywords(picked[0].mark.node, label=repr(name))
+        remove_marks(edit, [each.mark for each in picked[1:]])
+    guides.free_scales(edit, marks[0], marks[0].value_axis)
+    return f"Merge {', '.join(names)} into {name}"
+
+
+def _merge_columns(edit: Editor, mark: Mark, names: list[str], name: str, statistic: str) -> None:
+    old, table = drawn_table(edit, mark), edit.fresh("merged")
+    edit.before(mark.node, f"{table} = {old}.drop(columns={names!r})")
+    edit.before(mark.node, f"{table}[{name!r}] = {old}[{names!r}].{statistic}(axis=1)")
+    edit.replace(mark.frame, table)
+    edit.keywords(mark.node, color=None, style=None)
 
 
 def _against(edit: Editor, marks: list[Mark], base: Operand, operation: Operation) -> str:
@@ -197,6 +143,8 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
     plot, mark, root = edit.plot, marks[0], edit.plot.root(marks[0])
     if choice.sort == "variable":
         return transform(edit, marks, operation.by(f"np.array({choice.name})", choice.name))
+    if not choice.is_quantity:
+        raise Unfit
     if root is None or not root.table.column(choice.name):
         raise Declined(f"The table that is drawn has no column {choice.name}.")
     formula = operation.by(f"{plot.atom(root.node)}[{choice.name!r}]", choice.name)
@@ -219,4 +167,5 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
 LABELS = {
     "difference-of-series": partial(combine, sign="-"),
     "ratio-of-series": partial(combine, sign="/"),
+    "sum-up-series": sum_up,
 }

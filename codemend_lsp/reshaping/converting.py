@@ -7,7 +7,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from codemend_lsp.reshaping import guides
-from codemend_lsp.reshaping.captions import label_nodes, retitle, reword, text_of, with_unit
+from codemend_lsp.reshaping.calculating import arithmetic
+from codemend_lsp.reshaping.captions import (
+    label_nodes,
+    retitle,
+    reword,
+    swapping,
+    text_of,
+    with_unit,
+)
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula, Label, linear
 from codemend_lsp.reshaping.linking import names_axis, names_on
@@ -33,6 +41,9 @@ class Side(NamedTuple):
 
 def convert_unit(edit: Editor, asked: Asked, way: str) -> str:
     plot, marks = edit.plot, edit.plot.marks_of(*MEASURED)
+    is_warmth = any(unit_in(name, "temperature") for name in names_on(plot, marks[0], False))
+    if asked.scale and not is_warmth:
+        return arithmetic(edit, asked, "divide")
     if not asked.units:
         raise Unfit
     *others, new = asked.units[::-1] if way == "instead" else asked.units
@@ -88,7 +99,9 @@ def _convert(edit: Editor, side: Side, old: Unit, new: Unit) -> str:
     if is_shared and not any(label_nodes(edit.plot, marks[0], f"{axis}label")):
         label = lambda text: ""  # noqa: E731
     title = f"Convert from {old.symbol} to {symbol}"
-    transform(edit, marks, linear(factor, offset, title, symbol.strip("°"), label), along)
+    formula = linear(factor, offset, title, symbol.strip("°"), label)
+    style = formula.style._replace(words=swapping({old.symbol: symbol}))
+    transform(edit, marks, formula._replace(style=style), along)
     retitle(edit, marks, _relabelling(old, new, add=False))
 
     def amount(found: re.Match[str]) -> str:

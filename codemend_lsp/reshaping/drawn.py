@@ -7,7 +7,7 @@ import keyword
 
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.reshaping.editor import Editor
-from codemend_lsp.reshaping.lineage import is_plain
+from codemend_lsp.reshaping.lineage import draws_lots
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.unfit import Unfit
@@ -43,7 +43,7 @@ def followers(plot: Plot, node: ast.expr) -> list[ast.expr]:
     return [
         each
         for each in others
-        if isinstance(each, ast.expr) and plot.lineage.is_same(each, node) and is_plain(node)
+        if isinstance(each, ast.expr) and plot.lineage.is_same(each, node) and not draws_lots(node)
         if not isinstance(getattr(each, "ctx", None), ast.Store)
     ]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Argument, Value
-from codemend_lsp.reshaping.lineage import is_plain
+from codemend_lsp.reshaping.lineage import is_plain, spine
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting import statements
@@ -21,6 +21,7 @@ from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
 
+_GAP = re.compile(r"\r?\n[ \t]*(?=\.)")
 _BUILT_IN = frozenset("sum min max id type list range len input filter map round np pd plt".split())
 
 
@@ -38,6 +39,7 @@ class Editor:
         self._items: dict[ast.AST, tuple[list[ast.AST], list[str]]] = {}
         self._doomed: list[ast.stmt] = []
         self._names: dict[ast.AST, str] = {}
+        self.written: dict[object, str] = {}  # the code that has replaced each node
         self.masks: dict[object, str] = {}  # the name of each
         self._taken: set[str] = set()
         self.done: set[object] = set()  # what several marks share, and so must change only once
@@ -65,6 +67,13 @@ class Editor:
         self.draft.replace(span, self.draft.dialect.value(code))
         self.draft.anchors.append(span)
         self.done.add((node,))
+        self.written[node] = code
+
+    def overwrite(self, node: ast.AST, code: str) -> None:
+        """Replaces a node together with whatever has been changed within it."""
+        start, end = self._tree.span(node)
+        self.draft.changes[:] = [c for c in self.draft.changes if c.start < start or c.end > end]
+        self.replace(node, code)
 
     def is_changed(self, node: ast.AST) -> bool:
         return any((each,) in self.done for each in (node, *self._tree.ancestors(node)))
@@ -82,9 +91,12 @@ class Editor:
         """Puts code around a node, which is `{}` in the template and may still be edited."""
         before, after = map(self.draft.dialect.value, template.split("{}"))
         is_enclosed = before.endswith(("(", "[", ", ")) and after.startswith((")", "]", ","))
-        if not is_enclosed and self.plot.atom(node) != self.plot.text(node):
+        span, is_chained = self._tree.span(node), len(spine(node)) > 1 and not before
+        if is_chained and (gap := _GAP.match(self._tree.text, span.end)) and after[:1] == ".":
+            after = gap[0] + after  # a line of its own, like the method after it
+        is_bare = is_enclosed or is_chained or after.startswith(",") or not after
+        if not is_bare and self.plot.atom(node) != self.plot.text(node):
             before, after = before + "(", ")" + after
-        span = self._tree.span(node)
         self.draft.insert(span.start, before)
         self.draft.insert(span.end, after)
         self.draft.anchors.append(span)
@@ -190,11 +202,10 @@ class Editor:
             return self.plot.text(node)
         if node not in self._names:
             self._names[node] = self.fresh(*wishes)
-            source = self.plot.text(node)
-            self.before(
-                above or node,
-                f"{self._names[node]} = {f'({source})' if _is_chain(source) else source}",
-            )
+            source = self.rewritten(node, {})
+            if _is_chain(source):
+                source = "\n    ".join(["(", *map(str.strip, source.splitlines())]) + "\n)"
+            self.before(above or node, f"{self._names[node]} = {source}")
         return self._names[node]
 
     def name_given(self, node: ast.expr) -> str:

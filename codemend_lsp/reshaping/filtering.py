@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from codemend_lsp.facts.roles import is_year
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping import guides, masks
 from codemend_lsp.reshaping.categories import Categories, of_each_panel
@@ -32,6 +33,7 @@ from codemend_lsp.syntax.tree import called
 from codemend_lsp.tables.steps import number
 from codemend_lsp.understanding.reshapes import Mention
 from codemend_lsp.understanding.row_tests import RowTest
+from codemend_lsp.understanding.units import between, unit_in
 
 
 def filter_table(edit: Editor, field: Field, masking: Masking, *names: str) -> None:
@@ -52,10 +54,16 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     first, known = plot.marks[0], fields(plot, plot.marks)
     field = field_named(about, known, edit) if about else _of_time(plot, test, known)
     has_dates = field or plot.column(first, first.along).kind == "date"
-    if test.test in ("first", "last", "every") and not (test.span and has_dates):
+    side = None
+    if test.unit and not (test.span and has_dates):
+        test, side = _in_unit_of_data(plot, test, field)
+    if not (about or field) and side is None and test.is_bound:
+        field = _only_column_in_range(edit, test, known)
+    if test.test in ("first", "last", "every") and not (test.span and has_dates) and not side:
         _by_position(edit, test, keep)
         return f"the {test.quotation}"
-    masking, along = partial(masks.mask, test, keep=keep), _is_along(edit, test, about, field)
+    masking = partial(masks.mask, test, keep=keep)
+    along = _is_along(edit, test, about, field) if side is None else side
     groups = of_each_panel(edit, "bar", "pie")
     if groups and along is False:
         for group in groups:
@@ -76,6 +84,39 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     if along:
         _free_limits(edit, first)
     return masks.described(test, (field and field.name) or (about and about.quotation) or "values")
+
+
+def _in_unit_of_data(plot: Plot, test: RowTest, field: Field | None) -> tuple[RowTest, bool | None]:
+    """Also tells whether the unit is that of the positions; None where it is of neither axis."""
+    sides = [(None, [field.name])] if field else []
+    axes = [(side, names_on(plot, plot.marks[0], side)) for side in (True, False)]
+    for side, names in sides or axes:
+        for found in (unit_in(name, test.unit.kind) for name in names if test.unit):
+            if found and test.unit:
+                factor, offset, _ = between(test.unit, found[0])
+                numbers = (float(f"{n * factor + offset:.6g}") for n in test.numbers or (1,))
+                whole = tuple(int(n) if n.is_integer() else n for n in numbers)
+                return replace(test, numbers=whole, span="", dates=()), side
+    return test, None
+
+
+def _only_column_in_range(edit: Editor, test: RowTest, known: list[Field]) -> Field | None:
+    """ "Under 30" is not about salaries, which all lie far above it."""
+
+    def place(column: Column) -> float | None:
+        low, high = column.low, column.high
+        if isinstance(low, int | float) and isinstance(high, int | float) and low < high:
+            return (test.numbers[0] - low) / (high - low)
+        return None
+
+    mark = edit.plot.marks[0]
+    name = edit.plot.name_of(mark, mark.value)
+    places = {f: at for f in known if test.numbers and (at := place(f.column)) is not None}
+    own = next((f.column for f in places if f.name == name), None)
+    is_far_below = own and isinstance(own.low, int | float) and 0 < 5 * test.numbers[0] < own.low
+    inside = [f for f, at in places.items() if 0.05 < at < 0.95] if is_far_below else []
+    edit.doubt(1 if not inside else 0.5 if inside[1:] else 0.8)
+    return min(inside, key=lambda field: abs(places[field] - 0.5), default=None)
 
 
 def _free_limits(edit: Editor, mark: Mark) -> None:
@@ -121,8 +162,8 @@ def _is_time(plot: Plot, test: RowTest) -> bool:
     low, high = values.low, values.high
     is_amount = isinstance(low, int | float) and isinstance(high, int | float)
     is_amount = is_amount and any(low <= each <= high for each in test.numbers)  # type: ignore[operator]
-    is_year = bool(test.dates) and (test.test in ("in", "between") or not is_amount)
-    return masks.is_about_dates(test) or is_year
+    is_dated = bool(test.dates) and (test.test in ("in", "between") or not is_amount)
+    return masks.is_about_dates(test) or is_dated
 
 
 def _of_time(plot: Plot, test: RowTest, known: list[Field]) -> Field | None:
@@ -135,7 +176,7 @@ def _time_columns(test: RowTest) -> Iterator[Callable[[Column], bool]]:
     """The likeliest sort first."""
     yield lambda column: column.kind == "date"
     if test.span == "year" or not masks.is_about_dates(test):
-        yield masks.is_years
+        yield is_year
     else:
         yield lambda c: c.kind == "number" and (test.span or "month") in c.name.lower()
     yield lambda c: c.kind == "category" and not test.span and _passes_some(test, c)
@@ -162,7 +203,7 @@ def _is_along(
         axes = {False: mark.value_axis, True: mark.along_axis}
         sides = (s for s in axes if about.axis == axes[s] or about.among(names_on(plot, mark, s)))
         return next(sides, None)
-    is_timed = position.kind in ("date", "category") or masks.is_years(position)
+    is_timed = position.kind in ("date", "category") or is_year(position)
     if masks.is_about_dates(test) and not is_timed and position.kind != "unknown":
         raise Unfit
     return _is_time(plot, test) and (is_timed or masks.is_about_dates(test))

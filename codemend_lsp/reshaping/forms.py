@@ -15,6 +15,7 @@ from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.lineage import calls_in, spine
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.parallel import is_row
+from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reductions import reductions
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.basics import Span
@@ -51,6 +52,8 @@ def draw_as(edit: Editor, asked: Asked, way: str, form: str) -> str:
     if not (marks := [mark for mark in meant if mark.form not in (form, "band", "image")]):
         raise AlreadySo if meant and meant[0].form == form and way in ("on", "set") else Unfit
     first = marks[0]
+    if form == "pie" and _has_negatives(plot, first):
+        raise Declined("Some values are negative, and a pie has no slice for those.")
     if (
         first.sideways
         and first.form == "bar"
@@ -70,6 +73,25 @@ def draw_as(edit: Editor, asked: Asked, way: str, form: str) -> str:
     elif way == "sideways":
         edit.then = partial(turning.turn_bars, asked=asked, way="", sideways=True)
     return title
+
+
+def _has_negatives(plot: Plot, mark: Mark) -> bool:
+    """As the data shows, or as is likely from how it is computed."""
+    names = {*plot.drawn_columns(mark), plot.name_of(mark, mark.value)}
+    columns = [
+        c for h in plot.holders([mark]) for c in (*h.columns, h.series) if c and c.name in names
+    ]
+    lows = (c.low for c in (*columns, *(plot.column(mark, node) for node in mark.values)))
+    steps = calls_in(plot.lineage.upstream(mark.data), "diff", "pct_change")
+    return bool(steps) or any(isinstance(low, int | float) and low < 0 for low in lows)
+
+
+def _may_be_signed(plot: Plot, mark: Mark) -> bool:
+    nodes = plot.lineage.upstream(mark.data)
+    is_noise = calls_in(nodes, "randn", "normal", "standard_normal", "sin", "cos", "sub")
+    return (
+        bool(is_noise) or any(isinstance(n, ast.Sub) for n in nodes) or _has_negatives(plot, mark)
+    )
 
 
 def _redraw(edit: Editor, marks: list[Mark], form: str, way: str) -> None:
@@ -136,7 +158,8 @@ def _keep_only(edit: Editor, mark: Mark, names: Collection[str]) -> None:
 def _of_seaborn(edit: Editor, mark: Mark, form: str, way: str) -> None:
     plot, kind = edit.plot, _FORMS[form][2]
     if form in ("pie", "area") or (mark.kind == "count" and form == "line"):
-        looks = {"pie": _PIE, "line": "marker='o'"}.get(form)
+        area = "stacked=False" * _may_be_signed(plot, mark)
+        looks = {"pie": _PIE, "line": "marker='o'"}.get(form, area)
         table = _seaborn_table(edit, mark, form == "pie")
         edit.replace(mark.node, joined(f"{table}.plot.{form}", looks, plot.keyword(mark, "ax")))
         return
@@ -194,6 +217,7 @@ def _of_pandas(edit: Editor, mark: Mark, form: str, way: str) -> None:
     )
     looks = {
         "pie": _PIE,
+        "area": "stacked=False" * (form == "area" and _may_be_signed(plot, mark)),
         "point": "style='o'",
         "line": "marker='o'" * (mark.form == "bar"),
         "bar": "stacked=True" * (way == "stacked"),

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from codemend_lsp.reshaping.captions import lowered, with_unit, without_unit
+from codemend_lsp.reshaping.printed import PERCENT, Style
 from codemend_lsp.understanding.numbers import spell
 
 Label = Callable[[str], str]
@@ -25,6 +27,12 @@ class Formula(NamedTuple):
     # Where it is linear within one series: what becomes of an error `{e}`.
     spread: str = ""
     keeps_scale: bool = False
+    style: Style = Style(",.4g")  # for notes that print the values
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether positive values may come out negative."""
+        return any(sign in self.pandas for sign in ("-", "diff", "change", "log"))
 
 
 def _prefixed(words: str, alone: str) -> Label:
@@ -48,6 +56,7 @@ def _so_far(word: str, pandas: str, array: str = "") -> Formula:
     return Formula(title, f"{word}_so_far", pandas, label, array, keeps_scale=True)
 
 
+_EXACT = Style(",.10g")
 _CHANGE = _prefixed("Change in", "Change")
 _STEPS = "Plot the change from each value to the next"
 RUNNING = {
@@ -57,13 +66,18 @@ RUNNING = {
         "{s}.cumsum()",
         _prefixed("Cumulative", "Running total"),
         "np.cumsum({v})",
+        style=_EXACT,
     ),
     "max": _so_far("highest", "{s}.cummax()", "np.maximum.accumulate({v})"),
     "min": _so_far("lowest", "{s}.cummin()", "np.minimum.accumulate({v})"),
     "mean": _so_far("mean", "{s}.expanding().mean()"),
 }
-CHANGE = Formula(_STEPS, "change", "{s}.diff()", _CHANGE, "np.diff({v}, prepend=np.nan)")
-GROWTH = Formula(f"{_STEPS}, in percent", "growth", "{s}.pct_change() * 100", _in_percent(_CHANGE))
+CHANGE = Formula(
+    _STEPS, "change", "{s}.diff()", _CHANGE, "np.diff({v}, prepend=np.nan)", style=_EXACT
+)
+GROWTH = Formula(
+    f"{_STEPS}, in percent", "growth", "{s}.pct_change() * 100", _in_percent(_CHANGE), style=PERCENT
+)
 NORMALISED = {
     "peak": Formula(
         "Divide each series by its maximum",
@@ -108,7 +122,33 @@ FUNCTIONS = {
     "log10": _function("log10 of", "log10", "np.log10({v})", math.log10),
     "log2": _function("log2 of", "log2", "np.log2({v})", math.log2),
     "log": _function("ln of", "ln", "np.log({v})", math.log),
+    "reciprocal": _function(
+        "Reciprocal of", "reciprocal", "1 / {a}", lambda v: 1 / (v or math.inf)
+    ),
 }
+FILLED = {
+    way: Formula(title, "filled", f"{{s}}.{method}", keeps_scale=True, style=_EXACT)
+    for way, title, method in (
+        ("interpolate", "Interpolate the missing values", "interpolate()"),
+        ("zero", "Count missing values as zero", "fillna(0)"),
+        ("previous", "Carry the last value over each gap", "ffill()"),
+    )
+}
+
+
+def clipped(bound: float, is_upper: bool) -> Formula:
+    function, side, words = (
+        ("minimum", "upper", "at most") if is_upper else ("maximum", "lower", "at least")
+    )
+    return Formula(
+        f"Clip the values to {words} {bound}",
+        "clipped",
+        f"{{s}}.clip({side}={bound})",
+        array=f"np.{function}({{v}}, {bound})",
+        each=partial(min if is_upper else max, bound),
+        keeps_scale=True,
+        style=_EXACT,
+    )
 
 
 def share(is_percent: bool) -> Formula:
@@ -119,17 +159,19 @@ def share(is_percent: bool) -> Formula:
 
     title = f"Show the values as {'percentages' if is_percent else 'fractions'} of the total"
     code = "100 * " * is_percent + "{a} / {a}.sum()"
-    return Formula(title, "share", code, label, spread=code.replace("{a}", "{e}", 1))
+    spread, style = code.replace("{a}", "{e}", 1), PERCENT if is_percent else Style(".2f", "")
+    return Formula(title, "share", code, label, spread=spread, style=style)
 
 
 def rolling(window: int, statistic: str, words: str) -> Formula:
     name = f"{words} rolling {'total' if statistic == 'sum' else statistic}"
     code, is_level = f"{{s}}.rolling({window}).{statistic}()", statistic != "sum"
-    return Formula(f"Plot the {name}", "smoothed", code, _suffixed(name), keeps_scale=is_level)
+    label: Label = str if is_level else _suffixed(name)  # a smoothed loss is still a loss
+    return Formula(f"Plot the {name}", "smoothed", code, label, keeps_scale=is_level)
 
 
-def indexed(way: str, place: int = 0, base: str = "first value") -> Formula:
-    """Relative to the value at a place, which is called `base`."""
+def indexed(way: str, place: int | str = 0, base: str = "first value") -> Formula:
+    """Relative to the value at a place (a number, or code for one), which is called `base`."""
     label: Label
     if way == "one":
         code, spread, title = "{a} / BASE", "{e} / BASE", f"Divide each series by its {base}"
@@ -165,4 +207,7 @@ def linear(factor: float, offset: float, title: str, name: str, label: Label = s
         code = f"{{a}} / {over}" if len(over) < len(times) else f"{{a}} * {times}"
         code = {"1": "{a}", "-1": "-{a}"}.get(times, code)
         code += f" {'+' if offset > 0 else '-'} {spell(abs(offset), 7)}" if offset else ""
-    return Formula(title, name, code, label, each=lambda old: old * factor + offset, factor=factor)
+    formula = Formula(
+        title, name, code, label, each=lambda old: old * factor + offset, factor=factor
+    )
+    return formula._replace(style=_EXACT) if float(factor).is_integer() else formula

@@ -8,11 +8,12 @@ from functools import partial
 
 from codemend_lsp.reshaping import sorting
 from codemend_lsp.reshaping.categories import Categories
+from codemend_lsp.reshaping.combining import sum_up
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_series, assigned, drawn_table, followers
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.lineage import calls_in, spine
-from codemend_lsp.reshaping.linking import fields, pieces
+from codemend_lsp.reshaping.linking import fields, pieces, series_within
 from codemend_lsp.reshaping.marks import BY_CATEGORY
 from codemend_lsp.reshaping.masks import Subject, mask
 from codemend_lsp.reshaping.parallel import companions
@@ -51,10 +52,17 @@ def keep_extreme(edit: Editor, asked: Asked, way: str, largest: bool, keep: bool
 def _of_table(
     group: Categories, holder: Holder, key: list[str], pick: str, count: int, keep: bool
 ) -> None:
-    chain = spine(group.plot.lineage.origin(holder.node))
-    old = calls_in(chain, pick, *(["head"] if pick == "nlargest" else []))
+    chain, is_largest = spine(group.plot.lineage.origin(holder.node)), pick == "nlargest"
+    falling = sorting.direction(group.plot, holder, key)
+    end = "" if falling is None else "head" if falling == is_largest else "tail"
+    old = calls_in(chain, pick, end)
     if keep and old and old[0].args:
         group.edit.replace(old[0].args[0], str(count))
+        return
+    if keep and end:
+        derive(
+            group.edit, holder.node, f"{{}}.{end}({count})".format, "top" if is_largest else "shown"
+        )
         return
 
     def cut(table: str) -> str:
@@ -88,8 +96,13 @@ def _of_series(edit: Editor, pick: str) -> None:
 
 
 def merge_the_rest(edit: Editor, asked: Asked, way: str) -> str:
+    series = [*map(edit.plot.series_name, edit.plot.marks[1:])]
+    series += [name for mark in edit.plot.marks for name in series_within(edit.plot, mark)[1:]]
+    if any(mention.among(series) for mention in pieces(asked.named, series)):
+        return sum_up(edit, asked, "sum")
     group = sorting.panels(edit)[0]
-    plot, mark, other = group.plot, group.first, next(iter(asked.texts), "Other")
+    plot, mark = group.plot, group.first
+    other = asked.new_name([*group.names, "other"]) or "Other"
     is_several = len(group.marks) > 1 or plot.loop_of(mark) or plot.is_wide(mark)
     has_more = group.riders or any(names for *_, names in group.ticks)
     if is_several or mark.form not in ("bar", "pie") or has_more:

@@ -6,7 +6,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from codemend_lsp.syntax.tree import Tree, argument, called, children
+from codemend_lsp.syntax.tree import Tree, argument, called, children, names_in
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -90,6 +90,25 @@ class Lineage:
         """The expression itself, or what its name stands for."""
         assigned = self.assigned(node)
         return self.origin(assigned) if assigned and assigned.lineno <= node.lineno else node
+
+    def item_of(self, node: ast.expr) -> ast.expr | None:
+        """For a loop's variable, what it runs through: `b` for `y` in `for x, y in zip(a, b)`."""
+        loop = self.binding(node) if isinstance(node, ast.Name) else None
+        if not isinstance(loop, ast.For):
+            return None
+        target, over = loop.target, loop.iter
+        while isinstance(target, ast.Tuple) and isinstance(over, ast.Call):
+            place = next(
+                at for at, each in enumerate(target.elts) if names_in(node) & names_in(each)
+            )
+            if called(over) == "zip" and place < len(over.args):
+                over = over.args[place]
+            elif place == 1 and called(over) in ("enumerate", "ndenumerate", "items"):
+                over = over.args[0] if over.args else owner_of(over) or over
+            else:
+                return None
+            target = target.elts[place]
+        return over
 
     def readers(self, name: ast.Name) -> list[ast.Name]:
         """Every use of the same value."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from codemend_lsp.facts.tables import Column
+from codemend_lsp.reshaping.bundles import bundle_of
 from codemend_lsp.reshaping.captions import axis_label
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.marks import Mark
@@ -94,7 +95,8 @@ def series_within(plot: Plot, mark: Mark) -> list[Any]:
     """The names of the series that one call draws: in turn, as columns, or by `hue`."""
     turns = plot.value(mark["label"])
     hues = plot.column(mark, mark["hue"]).values if mark["hue"] else ()
-    return [*plot.drawn_columns(mark), *(turns.values if isinstance(turns, Each) else ()), *hues]
+    looped, bundle = turns.values if isinstance(turns, Each) else (), bundle_of(plot, mark)
+    return [*plot.drawn_columns(mark), *looped, *hues, *(bundle.names if bundle else ())]
 
 
 def no_column(mention: Mention, among: Sequence[Field]) -> Declined:

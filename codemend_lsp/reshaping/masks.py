@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from codemend_lsp.facts.roles import is_year
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.tables.conversion import converted
@@ -37,12 +38,6 @@ def among(subject: Subject, values: Sequence[Any], keep: bool) -> str:
         else f"{subject.code}.isin({listed})"
     )
     return "~" * (not keep) + test
-
-
-def is_years(column: Column) -> bool:
-    ends = (column.low, column.high)
-    in_range = column.whole and all(isinstance(e, int | float) and 1000 < e < 2200 for e in ends)
-    return column.kind == "number" and (in_range or "year" in column.name.lower())
 
 
 def is_about_dates(test: RowTest) -> bool:
@@ -123,7 +118,7 @@ def _within(code: str, low: object, high: object, keep: bool, sign: str = "<=") 
 
 def _of_numbers(test: RowTest, subject: Subject, keep: bool) -> str:
     code, numbers, column = subject.code, test.numbers, subject.column
-    if test.dates and is_about_dates(test) and not is_years(column):
+    if test.dates and is_about_dates(test) and not is_year(column):
         months = [m for each in test.dates for m in range(each.months[0], each.months[1] + 1)]
         numbers = (months[0], months[-1]) if test.test == "between" else tuple(months)
     if test.is_percent and isinstance(column.high, int | float) and column.high <= 1:
@@ -132,7 +127,16 @@ def _of_numbers(test: RowTest, subject: Subject, keep: bool) -> str:
         return _compared(f"np.abs({code} - {code}.mean())", ">", f"{_FENCE} * {code}.std()", keep)
     if test.test in ("first", "last"):
         sign, end = ("<", "min() +") if test.test == "first" else (">", "max() -")
-        return _compared(code, sign, f"{code}.{end} {test.count}", keep)
+        reach = numbers[0] if numbers else 1
+        return _compared(
+            code,
+            sign + "=" * (test.unit is not None and not test.span),
+            f"{code}.{end} {reach}",
+            keep,
+        )
+    if test.test in ("top", "bottom"):
+        sign, share = (">", 100 - test.numbers[0]) if test.test == "top" else ("<", test.numbers[0])
+        return _compared(code, sign, f"np.nanpercentile({code}, {share})", keep)
     if test.test == "between":
         return _within(code, min(numbers), max(numbers), keep)
     if test.test in ("in", "not in"):
@@ -169,6 +173,9 @@ def _of_dates(test: RowTest, subject: Subject, keep: bool) -> str:
     if all(each.year is None and each.day is None for each in dates):
         late = test.test in (">", "<=")
         months = tuple(m for each in dates for m in range(each.months[0], each.months[1] + 1))
+        if test.test == "between" and months[0] > months[-1]:  # over the new year
+            months = tuple(m for m in range(1, 13) if not months[-1] < m < months[0])
+            return among(part("month"), months, keep)
         bounds = months if test.test in ("in", "between") else (months[-1] if late else months[0],)
         return _of_numbers(
             RowTest(test.test, bounds), part("month")._replace(column=Column("")), keep
@@ -198,7 +205,7 @@ def _check_present(test: RowTest, column: Column) -> None:
 
 def described(test: RowTest, name: str) -> str:
     """For a row's title."""
-    is_bare = test.test in ("first", "last", "every", "missing", "outliers") or (
+    is_bare = test.test in ("first", "last", "every", "top", "bottom", "missing", "outliers") or (
         test.dates and is_about_dates(test)
     )
     return test.quotation if is_bare or not name else f"{name} {test.quotation}"

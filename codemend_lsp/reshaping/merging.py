@@ -11,7 +11,7 @@ from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.splitting import GRID_KEYWORDS, makers
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.syntax.tree import called, names_in
+from codemend_lsp.syntax.tree import argument, called, literal, names_in
 from codemend_lsp.understanding.reshapes import Asked
 
 _FLATTENING = ("flat", "flatten", "ravel")
@@ -117,12 +117,27 @@ def _unzip(edit: Editor, loop: ast.For, panels: ast.AST, ax: str) -> None:
             loop, f"{plot.text(target)} = {ax}\n{body}".removeprefix(f"{ax} = {ax}\n")
         )
         return
+    if (
+        called(over) == "enumerate"
+        and isinstance(target, ast.Tuple)
+        and plot.text(target.elts[1]) == ax
+    ):
+        edit.replace(over, f"range({_count(plot)})")
+        edit.replace(target, plot.text(target.elts[0]))
+        return
     if not (isinstance(over, ast.Call) and called(over) == "zip" and isinstance(target, ast.Tuple)):
         raise Unfit
     pairs = [pair for pair in zip(target.elts, over.args, strict=False) if pair[1] is not panels]
     targets, rest = (", ".join(map(plot.text, side)) for side in zip(*pairs, strict=True))
     edit.replace(over, f"zip({rest})" if pairs[1:] else rest)
     edit.replace(target, targets if pairs[1:] else targets.removeprefix("(").removesuffix(")"))
+
+
+def _count(plot: Plot) -> str:
+    """Code for how many panels the grid has."""
+    grid = next(plot.node(call) for call in makers(plot) if call.function == "plt.subplots")
+    sides = (argument(grid, name, place) for place, name in enumerate(("nrows", "ncols")))
+    return " * ".join(plot.text(side) for side in sides if side and literal(side) != 1)
 
 
 def _own_texts(plot: Plot, mark: Mark, what: str) -> list[ast.expr]:

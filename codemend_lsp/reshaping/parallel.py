@@ -6,10 +6,11 @@ import ast
 
 from codemend_lsp.reshaping.drawn import as_array, as_list
 from codemend_lsp.reshaping.editor import Editor
-from codemend_lsp.reshaping.lineage import owner_of
+from codemend_lsp.reshaping.lineage import calls_in, draws_lots, owner_of
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
-from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import called, names_in
 from codemend_lsp.tables.evaluating import Each
@@ -68,21 +69,42 @@ def total_of(edit: Editor, marks: list[Mark]) -> str:
 
 def of_each_turn(plot: Plot, loop: ast.For, node: ast.expr) -> str:
     """Code for a list of what the node is on each turn of a loop."""
-    lineage, target, over = plot.lineage, loop.target, loop.iter
-    node = lineage.origin(node) if lineage.varies_in(lineage.origin(node), loop) else node
-    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
-    if any(lineage.binding(name) is not loop and lineage.varies_in(name, loop) for name in names):
-        raise Unfit
+    target, over, text = loop.target, loop.iter, inlined(plot, loop, node)
     is_counted = isinstance(over, ast.Call) and called(over) == "enumerate"
     if (
         is_counted
         and isinstance(target, ast.Tuple)
-        and not names_in(target.elts[0]) & names_in(node)
+        and not names_in(target.elts[0]) & names_in(ast.parse(f"({text})"))
     ):
         target, over = target.elts[1], over.args[0]  # type: ignore[attr-defined]
-    text, targets = plot.text(node), plot.text(target).strip("()")
+    targets = plot.text(target)
+    targets = (
+        targets[1:-1]
+        if targets.startswith("(") and "(" not in targets[1:] and targets.endswith(")")
+        else targets
+    )
     if called(over) == "items" and isinstance(plot.value(owner_of(over)), dict):
         owner, (key, _, value) = plot.text(owner_of(over)), targets.partition(", ")
         if text in (key, value):
             return f"list({owner})" if text == key else f"list({owner}.values())"
     return f"[{text} for {targets} in {plot.text(over)}]"
+
+
+def inlined(plot: Plot, loop: ast.For, node: ast.expr) -> str:
+    """Its code by the loop's own variables alone, without those that the body computes."""
+    lineage, start, changes = plot.lineage, plot.tree.span(node).start, []
+    for name in (each for each in ast.walk(node) if isinstance(each, ast.Name)):
+        binding, made = lineage.binding(name), lineage.assigned(name)
+        if binding is loop or not lineage.varies_in(name, loop) or binding in ast.walk(node):
+            continue
+        if made is None or binding not in loop.body or any(lineage.changers(name)):
+            raise Unfit
+        code, span = inlined(plot, loop, made), plot.tree.span(name)
+        is_bare = name is node or plot.atom(made) == plot.text(made)
+        changes.append(
+            Change(span.start - start, span.end - start, code if is_bare else f"({code})")
+        )
+    own = (f for f in plot.tree.module.body if isinstance(f, ast.FunctionDef) and draws_lots(f))
+    if draws_lots(node) or calls_in(ast.walk(node), *(function.name for function in own)):
+        raise Declined("The loop draws random numbers, which cannot be computed a second time.")
+    return apply_changes(plot.text(node), sorted(changes))

@@ -21,6 +21,7 @@ from codemend_lsp.reshaping.captions import (
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_series, group_keys
 from codemend_lsp.reshaping.editor import Editor, joined
+from codemend_lsp.reshaping.formulas import Label
 from codemend_lsp.reshaping.lineage import calls_in, spine
 from codemend_lsp.reshaping.linking import fields
 from codemend_lsp.reshaping.marks import SEQUENCES, Mark
@@ -87,7 +88,7 @@ def by_period(edit: Editor, asked: Asked, way: str) -> str:
         statistic = statistic or _usual_statistic(edit, mark, asked, period)
         for each in marks:
             _gather(edit, each, period, statistic)
-        restate(edit, marks, "", statistic)
+        restate(edit, marks, "", statistic, period=_renaming(period))
     _name_period(edit, marks, period)
     return f"Plot the {noun(statistic)} by {period}"
 
@@ -101,13 +102,17 @@ def _usual_statistic(edit: Editor, mark: Mark, asked: Asked, period: str) -> str
     return usual
 
 
+def _renaming(period: str) -> Label:
+    words = {f"{p} {old}": f"{p} {period}" for old in _PERIODS for p in ("per", "by", "each")}
+    words |= {} if period in _CYCLES else dict.fromkeys(_ADJECTIVES, _PERIODS[period].adjective)
+    return swapping(words)
+
+
 def _name_period(edit: Editor, marks: list[Mark], period: str) -> None:
     plot, first, is_cycle = edit.plot, marks[0], period in _CYCLES
-    words = {f"{p} {old}": f"{p} {period}" for old in _PERIODS for p in ("per", "by", "each")}
-    words |= {} if is_cycle else dict.fromkeys(_ADJECTIVES, _PERIODS[period].adjective)
-    retitle(edit, marks, swapping(words))
+    retitle(edit, marks, _renaming(period))
     for node in label_nodes(plot, first, f"{first.value_axis}label"):
-        reword(edit, node, swapping(words))
+        reword(edit, node, _renaming(period))
     stale = re.compile("|".join([*_PERIODS, *["date", "time"] * is_cycle, "^$"]), re.I)
 
     def label(old: str) -> str:

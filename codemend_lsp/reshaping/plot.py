@@ -13,10 +13,11 @@ from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.facts.tables import Column, Sources, Table
 from codemend_lsp.reshaping.lineage import Lineage, owner_of
 from codemend_lsp.reshaping.marks import Mark, mark_of
+from codemend_lsp.rewriting.change import Change
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN
-from codemend_lsp.syntax.tree import argument, called
+from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.tables.evaluating import Each
 from codemend_lsp.tables.following import Follower
 from codemend_lsp.tables.steps import Array, Series, Vector, as_column, level
@@ -241,6 +242,23 @@ class Plot:
             elif is_new and isinstance(value, Table):
                 found.append(Holder(node, value))
         return found
+
+    def columns_read(self, changes: Sequence[Change]) -> tuple[str, tuple[str, ...]] | None:
+        """The table that the marks are computed from, and those of its columns that they name."""
+        named = (h for h in self.holders(self.marks) if isinstance(h.node, ast.Name) and h.columns)
+        source = next((holder for holder in reversed(list(named)) if not holder.series), None)
+        if source is None:
+            return None
+        nodes = self.lineage.upstream((mark.node for mark in self.marks), stop=source.node)
+        kept = (n for n in nodes if isinstance(n, ast.Constant | ast.Attribute))
+        said = {
+            getattr(node, "attr", None) or literal(node)
+            for node in kept
+            if not any(c.start <= self.tree.span(node).start < c.end for c in changes)
+        }
+        code = " ".join(change.text for change in changes).replace('"', "'")
+        names = (column.name for column in source.columns if column.name)
+        return self.text(source.node), tuple(n for n in names if n in said or repr(n) in code)
 
     def root(self, mark: Mark) -> Holder | None:
         """The table or Series whose rows are the mark's points, one for one."""

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 
 from codemend_lsp.facts.tables import Column
+from codemend_lsp.reshaping import guides
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_array, as_list
 from codemend_lsp.reshaping.editor import Editor
@@ -23,7 +24,12 @@ def mask_points(edit: Editor, masking: Masking, along: bool, variable: str | Non
     """The test is on another variable, or else on the marks' positions or values."""
     plot, first = edit.plot, edit.plot.marks[0]
     fits = [m for m in plot.marks[1:] if first.value and m.value and _is_fitted(edit, first, m)]
-    if fits and not first.frame:
+    rules = (each for each in guides.guides(plot, first, first.value_axis) if each.role == "rule")
+    is_alone = len(plot.marks) == 1 and not plot.loop_of(first)
+    is_named = is_alone and all(isinstance(node, ast.Name) for node in first.data)
+    places = (place for rule in rules for place in rule.places) if is_named and first.value else ()
+    is_summed_up = any(plot.lineage.feeds(first.values[0], place) for place in places)
+    if (fits or is_summed_up) and not first.frame:
         _before_fitting(edit, first, _test(edit, first, masking, along, variable))
         return
     for mark in plot.marks:
@@ -84,7 +90,7 @@ def _before_fitting(edit: Editor, mark: Mark, test: str) -> None:
     keep = edit.fresh("keep", "shown")
     lines = [f"{keep} = {test}", *(f"{n.id} = {as_array(edit, n)}[{keep}]" for n in names)]
     edit.after(max(made, key=plot.tree.span), "\n".join(lines))
-    edit.remarks.append("also in the fit")
+    edit.remarks.append("also in what is computed from it")
 
 
 def subscript(edit: Editor, mark: Mark, index: str, is_mask: bool) -> None:

@@ -85,6 +85,20 @@ def of_columns(edit: Editor, mark: Mark, names: list[str], keep: bool) -> None:
     else:
         method = f"[{kept!r}]" if keep else f".drop(columns={one_or_list(names)})"
         derive(edit, mark.frame, lambda table: table + method, "shown")
+    _take_looks(edit, mark, kept)
+
+
+def take_columns(edit: Editor, mark: Mark, names: list[str]) -> None:
+    """pandas draws these, in this order."""
+    if mark.value or mark.along:
+        edit.give(mark, "y", repr(names))
+    else:
+        derive(edit, mark.frame, lambda table: f"{table}[{names!r}]", "ordered")
+    _take_looks(edit, mark, names)
+
+
+def _take_looks(edit: Editor, mark: Mark, kept: list[str]) -> None:
+    plot, old = edit.plot, edit.plot.drawn_columns(mark)
     places = [old.index(name) for name in kept]
     for node in (
         *(mark[n] for n in ("color", "style", "label", "palette")),

@@ -7,9 +7,12 @@ import ast
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import choices, guides
 from codemend_lsp.reshaping.captions import (
+    as_label,
     axis_label,
     in_words,
+    is_only_unit,
     label_nodes,
+    legends,
     lowered,
     relabel,
     retitle,
@@ -19,12 +22,19 @@ from codemend_lsp.reshaping.captions import (
 )
 from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.formulas import Label
+from codemend_lsp.reshaping.lineage import spine
 from codemend_lsp.reshaping.linking import fields
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.reductions import reductions
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.syntax.basics import UNKNOWN, Span
+from codemend_lsp.syntax.tree import argument, called
+from codemend_lsp.understanding.charts.likeness import of_words
+from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
+_SHORTENED = 0.7  # the likeness of a word and its abbreviation
 _STATISTICS = ("mean", "average", "median", "total", "maximum", "minimum")
 
 
@@ -42,7 +52,9 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
     found = [(each, choices.chosen(edit, each, marks)) for each in said]
     if not any(choice and not choices.is_drawn(plot, marks, choice) for _, choice in found):
         found += [(each, choices.chosen(edit, each, marks)) for each in spelled]
-    old = [choice for _, choice in found if choice and choices.is_drawn(plot, marks, choice)]
+    old = [choice for _, choice in found if choice and choices.is_used(plot, marks, choice)]
+    if all(choice in old for _, choice in found if choice):  # a key is to take another place
+        old = [choice for choice in old if choices.is_drawn(plot, marks, choice)]
     new = [(mention, choice) for mention, choice in found if choice and choice not in old]
     for mention in (each for each, choice in found if not new and not choice):
         choices.choice_of(edit, mention, marks)
@@ -63,6 +75,9 @@ def _replace(edit: Editor, mention: Mention, choice: Choice, old: str) -> str:
     )
     kinds = [field.column.kind for field in fields(plot, plot.marks) if field.name == choice.name]
     is_key = mention.tag in (Tag.X, Tag.GROUP) and mark.form not in ("histogram", "bar")
+    if old and old != along and kinds[:1] == ["category"] and choice.sort == "column":
+        _swap_key(edit, choice, old)
+        return f"{choice.name} instead of {old}"
     is_along = old == along if old else is_key or kinds[:1] in (["category"], ["date"])
     is_along = is_along and choice.is_quantity
     role = "x" if is_along else "y"
@@ -75,6 +90,12 @@ def _replace(edit: Editor, mention: Mention, choice: Choice, old: str) -> str:
         return f"against {choice.name}" if is_along else choice.name
     nodes = plot.lineage.upstream(filter(None, (*mark.values, mark.frame)))
     others = [name for _, name in choices.places(plot, nodes, choice) if name != along]
+    # A summary's own columns, such as "mean", are no choice beside those of its source.
+    beside = [f.holder for f in fields(plot, plot.marks) if f.name == choice.name]
+    if choice.sort == "column" and beside:
+        numbers = {c.name for c in beside[0].columns if c.kind in ("number", "unknown")}
+        keys = {n for node, n in choices.places(plot, nodes, choice) if choices.is_key(plot, node)}
+        others = [name for name in others if name in numbers - keys]
     own = plot.name_of(mark, mark.value)
     old = old or (along if is_along else own if own in others else next(iter(others), ""))
     _swap(edit, choice, old, is_along)
@@ -103,8 +124,10 @@ def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
         raise Unfit
     for node in found:
         edit.replace(node, choices.spelled(plot, node, choice.name))
-    name = (choice.is_quantity and in_words(choice.name)) or choice.name
-    words = swapping({old: name, in_words(old): name})
+    if is_along:
+        _leave_values_of(edit, nodes, choice, old)
+    name = (choice.is_quantity and as_label(choice.name)) or choice.name
+    words = _renaming(old, without_unit(name)) if choice.is_quantity else swapping({old: name})
     own = [mark for mark in marks if any(map(edit.has_reached, mark.data))]
     for mark in own if not is_along else ():
         if isinstance(plot.value(mark["label"]), str):
@@ -117,17 +140,80 @@ def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
     retitle(edit, marks, words)
 
 
+def _renaming(old: str, new: str) -> Label:
+    """Also where a text spells out what the column's name shortens, as "dept" does."""
+    swap, first = swapping({old: new, in_words(old): new}), name_words(old)[0]
+
+    def label(text: str) -> str:
+        longer = [w for w in name_words(text) if len(w) > len(first) > 2 and w[0] == first[0]]
+        alike = [word for word in longer if of_words(word, first) > _SHORTENED]
+        return swap(text) if swap(text) != text else swapping(dict.fromkeys(alike, new))(text)
+
+    return label
+
+
+def _swap_key(edit: Editor, choice: Choice, old: str) -> None:
+    """The column that tells the series apart, or a pivot's columns."""
+    plot, marks = edit.plot, edit.plot.marks
+    nodes = plot.lineage.upstream(plot.roots)
+    keys = [n for n, name in choices.places(plot, nodes, choice) if name == old]
+    if not (keys := [node for node in keys if choices.is_key(plot, node)]):
+        raise Unfit
+    for node in keys:
+        edit.replace(node, choices.spelled(plot, node, choice.name))
+    _leave_values_of(edit, nodes, choice, old)
+    name = in_words(choice.name)
+    for mark in marks:
+        is_listed = not isinstance(plot.value(mark["palette"]), str)
+        edit.keywords(mark.node, hue_order=None, **({"palette": None} if is_listed else {}))
+        for title in (argument(legend, "title") for legend in legends(plot, mark)):
+            reword(edit, title, lambda _: name)
+        if mark.form == "image":
+            relabel(edit, [mark], "x", lambda _: name, add=False)
+    retitle(edit, marks, _renaming(old, name))
+
+
+def _leave_values_of(edit: Editor, nodes: list[ast.AST], choice: Choice, old: str) -> None:
+    """Lists of the old key's values go. Where the new key is in use, the two change places."""
+    plot = edit.plot
+    for node, name in choices.places(plot, nodes, choice):
+        if name == choice.name and choices.is_key(plot, node):
+            edit.replace(node, choices.spelled(plot, node, old))
+    values = {v for f in fields(plot, plot.marks) if f.name == old for v in f.column.values}
+    for node in nodes:
+        if isinstance(node, ast.Call) and called(node) == "reindex":
+            picks = [*node.args, *(keyword.value for keyword in node.keywords)]
+        else:
+            picks = [node.slice] if isinstance(node, ast.Subscript) else []
+        for picked in (each for each in map(plot.value, picks) if each is not UNKNOWN):
+            is_list = isinstance(picked, list)
+            if values.isdisjoint(
+                v for v in (picked if is_list else [picked]) if isinstance(v, str)
+            ):
+                continue
+            if not is_list:
+                raise Declined(f"The script picks {picked!r}, which {choice.name} does not have.")
+            chain = spine(node)  # type: ignore[arg-type]
+            table = chain[2] if isinstance(chain[1], ast.Attribute) else chain[1]
+            edit.replace(Span(plot.tree.span(table).end, plot.tree.span(node).end), "")
+
+
 def _rename_axis(edit: Editor, marks: list[Mark], old: str, name: str, is_along: bool) -> None:
     plot, mark = edit.plot, marks[0]
-    axis = mark.along_axis if is_along else mark.value_axis
+    axis = ("y" if mark.form == "image" else mark.along_axis) if is_along else mark.value_axis
     before = without_unit(axis_label(plot, mark, axis))
     first, _, rest = before.partition(" ")
     is_summary = first.lower() in _STATISTICS and first.lower() not in old.lower()
     is_summary = is_summary and bool(reductions(plot, mark) or mark.library == "sns")
-    relabel(
-        edit, marks, axis, lambda _: f"{first} {lowered(name)}" if is_summary else name, add=False
-    )
-    retitle(edit, marks, swapping({rest if is_summary else before: name, old: name}))
+
+    def label(text: str) -> str:
+        if is_only_unit(text) and without_unit(name) == name:
+            return text
+        return f"{first} {lowered(name)}" if is_summary else name
+
+    relabel(edit, marks, axis, label, add=False)
+    said = "" if is_only_unit(before) else rest if is_summary else before
+    retitle(edit, marks, swapping(dict.fromkeys((said, old), without_unit(name))))
     if is_along:
         for each in marks:
             edit.keywords(each.node, order=None)

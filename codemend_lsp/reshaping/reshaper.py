@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.plot import Plot
+from codemend_lsp.reshaping.unfolding import unfolded
+from codemend_lsp.reshaping.wrapping import wrapped
 from codemend_lsp.rewriting.change import Change, apply_changes, composed, moved_offset
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.basics import Span
@@ -18,8 +20,10 @@ Step = Callable[[Editor], str]  # gives the row's title
 
 # Each has `LABELS`: for each label, a function of the editor, what is asked and its way.
 _MODULES = """sorting selecting largest calculating converting summaries periods shares turning
-    stacking forms groups splitting merging adding replacing combining""".split()
+    stacking forms groups splitting merging adding replacing combining
+    cells spreads entries""".split()
 _MOST_STEPS = 6
+_RIVAL = 0.15  # the most that another reading is worth
 _SHARED = 0.6  # how sure an edit is that changes a function which draws other figures too
 
 
@@ -29,6 +33,7 @@ class Reshaped(NamedTuple):
     sureness: float
     unread: tuple[str, ...]
     anchors: tuple[Span, ...]
+    data: tuple[str, tuple[str, ...]] | None = None  # the table that it draws, and which columns
 
 
 def planner_of(label: str) -> Callable[[Editor, Asked, str], str]:
@@ -38,13 +43,24 @@ def planner_of(label: str) -> Callable[[Editor, Asked, str], str]:
 
 def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped]:
     """The likeliest reading, and then its rival if it has one."""
-    planner, edit = planner_of(label), Editor(plot)
+    planner, script, first = planner_of(label), plot.script, unfolded(plot)
+    plot = _after(plot, first) if first else plot
+
+    def finished(found: Reshaped, most: float) -> Reshaped:
+        changes = composed(script.text, first, found.changes) if first else found.changes
+        return found._replace(
+            changes=wrapped(script, changes),
+            sureness=min(found.sureness, most),
+            anchors=() if first else found.anchors,
+            data=plot.columns_read(found.changes),
+        )
+
+    edit = Editor(plot)
     best = _carried_out(edit, lambda edit: planner(edit, asked, way))
-    yield best
+    yield finished(best, 1 - _RIVAL * bool(edit.rival))
     if edit.rival:
         with suppress(Unfit):
-            rival = _carried_out(Editor(plot), edit.rival)
-            yield rival._replace(sureness=min(0.2, best.sureness / 2))
+            yield finished(_carried_out(Editor(plot), edit.rival), min(_RIVAL, best.sureness / 2))
 
 
 def _carried_out(edit: Editor, step: Step, depth: int = 0) -> Reshaped:

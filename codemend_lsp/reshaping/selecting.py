@@ -3,25 +3,32 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import filtering, masks, removing
+from codemend_lsp.reshaping.bundles import bundles
 from codemend_lsp.reshaping.categories import of_each_panel
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.largest import keep_extreme
-from codemend_lsp.reshaping.linking import Field, field_named, fields, missing, pieces, unlinked
+from codemend_lsp.reshaping.linking import (
+    Field,
+    field_named,
+    fields,
+    missing,
+    names_on,
+    pieces,
+    unlinked,
+)
 from codemend_lsp.reshaping.marks import Mark
-from codemend_lsp.reshaping.plot import Plot
+from codemend_lsp.reshaping.turns import named_turns
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.syntax.tree import names_in
-from codemend_lsp.tables.evaluating import Each
 from codemend_lsp.understanding.reshapes import Asked, Mention
 from codemend_lsp.understanding.row_tests import RowTest
 
+_TRUTHS = (("true", "yes", "y", "1"), ("false", "no", "n", "0"))
 _OF_COLUMNS = (Tag.GROUP, Tag.X, Tag.Y)
 
 
@@ -31,19 +38,50 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     choice = _Choice(edit, known, keep)
     names, tests, subjects = _sorted_out(asked, choice, known)
     about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
-    if names or not tests:
+    flags = [(m, f) for m in (*subjects, *names) if not choice.has(m) and (f := _flag(m, known))]
+    if flags and not tests:
+        title = _by_flag(edit, *flags[0], keep)
+    elif names or not tests:
         choice.narrow(field_named(about, known) if about else None)
         title = choice.make(names)
-    elif (test := tests.pop(0)).test in ("top", "bottom"):
+    elif (test := tests.pop(0)).test in ("top", "bottom") and not test.is_percent:
         counted = replace(asked, tests=(), numbers=(test.count,))
         return keep_extreme(edit, counted, way, test.test == "top", keep)
     else:
-        title = filtering.by_test(edit, test, about, keep)
+        title = filtering.by_test(edit, test, about or _subject(edit, asked, test, known), keep)
     if tests:
         edit.then = partial(
             select, asked=Asked(tuple(subjects[-1:]), tuple(tests)), way=way, keep=keep
         )
     return f"{'Keep only' if keep else 'Leave out'} {title}"
+
+
+def _subject(edit: Editor, asked: Asked, test: RowTest, known: list[Field]) -> Mention | None:
+    """A column, variable or axis that stands just before a comparison, though it is not marked."""
+    plot = edit.plot
+    names = [field.name for field in known]
+    names += [
+        n for mark in plot.marks[:1] for side in (True, False) for n in names_on(plot, mark, side)
+    ]
+    said = asked.before(test) if test.is_bound else []
+    return next((m for m in said if m.axis or any(m.likeness(n) > 0.8 for n in names)), None)
+
+
+def _flag(mention: Mention, known: list[Field]) -> Field | None:
+    """A column of yes and no that the words name."""
+    flags = (f for f in known if f.column.distinct == 2 and _truth(f) is not None)
+    return field_named(mention, list(flags))
+
+
+def _truth(field: Field) -> Any:
+    yes, no = ([v for v in field.column.values if str(v).lower() in side] for side in _TRUTHS)
+    return yes[0] if yes and no else None
+
+
+def _by_flag(edit: Editor, mention: Mention, field: Field, keep: bool) -> str:
+    masking = partial(masks.among, values=[_truth(field)], keep=keep != mention.is_negated)
+    filtering.filter_table(edit, field, masking)
+    return f"rows that are {'not ' * mention.is_negated}{field.name}"
 
 
 def _sorted_out(
@@ -56,7 +94,7 @@ def _sorted_out(
     names, subjects, tests = list[Mention](), list[Mention](), list[RowTest]()
     for test in asked.tests:
         said = Mention(test.quotation)
-        if test.test[0] not in "<>" and test.test != "between" and choice.has_series(said):
+        if not test.is_bound and choice.has_series(said):
             names.append(said)
         else:
             tests.append(test)
@@ -87,7 +125,8 @@ class _Choice:
         plot, marks = edit.plot, edit.plot.marks
         self.pointed = plot.pointed
         self._fields = [each for each in known if each.column.kind == "category"]
-        self._turns = dict(_turns(plot))
+        self._turns = dict(named_turns(plot))
+        self._bundles = bundles(plot)
         single = [mark for mark in marks if not plot.loop_of(mark) and mark.form != "band"]
         self._calls = {mark: plot.series_name(mark) for mark in single if len(marks) > 1}
         self._groups = [each for each in of_each_panel(edit) if each.first.library != "sns"]
@@ -95,6 +134,7 @@ class _Choice:
         self._series = [
             *(value for values in self._turns.values() for value in values),
             *(column for mark in tables for column in plot.drawn_columns(mark)),
+            *(name for bundle in self._bundles for name in bundle.names),
             *self._calls.values(),
         ]
 
@@ -153,6 +193,8 @@ class _Choice:
         marks = self._plot.marks
         if any(self._plot.lineage.loops(self._plot.node(call)) for call in self.pointed):
             raise Unfit
+        if not self._keep and all(mark.call in self.pointed for mark in marks) and marks:
+            raise Declined(removing.NOTHING_LEFT)
         if any(mark.call in self.pointed for mark in marks):
             removing.remove_marks(
                 self._edit, [m for m in marks if (m.call in self.pointed) != self._keep]
@@ -168,6 +210,12 @@ class _Choice:
         edit, plot, keep = self._edit, self._plot, self._keep
         loops = self._of_loops(chosen)
         covered = {m for m in plot.marks if any(lp in loops for lp in plot.lineage.loops(m.node))}
+        for bundle in (each for each in self._bundles if {*each.names} & {*chosen}):
+            places = [at for at, name in enumerate(bundle.names) if (name in chosen) == keep]
+            if not places:
+                raise Declined(removing.NOTHING_LEFT)
+            covered.add(bundle.mark)
+            bundle.take(edit, places)
         covered |= self._of_calls(chosen)
         for mark in plot.marks:
             if mark not in covered and (
@@ -215,21 +263,6 @@ class _Choice:
                 doomed = [mark for mark in series if mark not in named] if self._keep else named
                 removing.remove_marks(self._edit, doomed)
         return covered
-
-
-def _turns(plot: Plot) -> Iterator[tuple[tuple[ast.For, str], list[Any]]]:
-    """Each loop that draws, with the names that one of its variables runs through."""
-    nodes: list[ast.AST] = [*(m.node for m in plot.marks if m.form != "image"), *plot.uses]
-    keywords = [keyword for mark in plot.marks for keyword in mark.node.keywords]
-    labels = {name for k in keywords if k.arg == "label" for name in names_in(k)}
-    styles = {getattr(k.value, "id", "") for k in keywords if k.arg not in ("label", "x", "y")}
-    for loop in dict.fromkeys(loop for node in nodes for loop in plot.lineage.loops(node)):
-        own = [node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)]
-        for variable in [v for v in own if v in labels] or [v for v in own if v not in styles]:
-            turns = plot.follower(loop.body[0]).names.get(variable)
-            values = turns.values if isinstance(turns, Each) else ()
-            if values and all(isinstance(value, str | int | float) for value in values):
-                yield (loop, variable), list(values)
 
 
 LABELS = {"keep-only": partial(select, keep=True), "leave-out": partial(select, keep=False)}

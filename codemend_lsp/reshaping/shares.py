@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from codemend_lsp.reshaping import formulas, guides
+from codemend_lsp.reshaping import cells, formulas, guides, printed
 from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit
 from codemend_lsp.reshaping.drawn import as_array, as_list, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
@@ -19,11 +19,13 @@ from codemend_lsp.understanding.reshapes import Asked
 _A_RATE = re.compile(r"\brate|fraction|proportion|share|accuracy|probab|recall|precision", re.I)
 _PERCENT = formulas.linear(
     100, 0, "Show the fractions as percentages", "percent", lambda old: with_unit(old, "%")
-)
+)._replace(style=printed.PERCENT)
 
 
 def as_shares(edit: Editor, asked: Asked, way: str) -> str:
     plot, is_percent = edit.plot, way != "fraction"
+    if cells.is_heatmap(edit):
+        return cells.as_shares(edit, asked, way, "total")
     marks, formula = plot.marks_of("bar", "line", "area", "histogram"), formulas.share(is_percent)
     old = axis_label(plot, marks[0], marks[0].value_axis)
     if old.startswith("Share of") and old.endswith("(%)") == is_percent:
@@ -48,9 +50,7 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
             transform(edit, own, formula)
         guides.follow(edit, own, axis, None)
         relabel(edit, own, axis, label)
-        for call in plot.beside(mark):
-            if call.function == "plt.bar_label" and not call.argument("labels") and edit.once(call):
-                edit.keywords(plot.node(call), fmt=repr("%.1f%%" if is_percent else "%.2f"))
+        printed.restyle(edit, mark, formula.style)
     return title
 
 
@@ -97,7 +97,7 @@ def _of_groups(edit: Editor, mark: Mark, times: str) -> None:
 
 def _of_several(edit: Editor, marks: list[Mark], times: str) -> None:
     plot, first = edit.plot, marks[0]
-    if any(mark.errors for mark in marks):
+    if any(mark.errors or mark.form == "band" for mark in plot.marks):
         raise Declined("The error bars are computed for the present values, and would not fit.")
     if first.frame and len(marks) > 1:
         raise Unfit

@@ -7,12 +7,14 @@ import calendar
 from functools import partial
 from typing import Any
 
+from codemend_lsp.reshaping import cells
 from codemend_lsp.reshaping.categories import Categories, of_each_panel
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.editor import Editor, joined
-from codemend_lsp.reshaping.lineage import calls_in
+from codemend_lsp.reshaping.lineage import calls_in, owner_of
 from codemend_lsp.reshaping.linking import missing, pieces
-from codemend_lsp.reshaping.plot import Holder
+from codemend_lsp.reshaping.plot import Holder, Plot
+from codemend_lsp.reshaping.series_order import order_series, series_of
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.understanding.reshapes import Asked, Mention
@@ -88,9 +90,8 @@ def _falling(is_falling: bool) -> str:
 
 
 def sort_by_size(edit: Editor, asked: Asked, way: str, descending: bool) -> str:
-    if any(mark.form == "image" and mark.frame for mark in edit.plot.marks):
-        _sort_rows(edit, edit.plot.marks_of("image")[0].frame, descending)
-        return f"Sort the rows by their totals, {'largest' if descending else 'smallest'} first"
+    if cells.is_heatmap(edit):
+        return cells.sort(edit, asked, descending)
     groups = panels(edit)
     for group in groups:
         mark, down = group.first, descending != group.reads_upwards
@@ -134,9 +135,27 @@ def _sort_table(edit: Editor, holder: Holder, key: list[str], down: bool) -> Non
         if (literal(argument(last, "ascending")) is False) == down:
             raise AlreadySo
         edit.keywords(last, ascending="False" if down else None)
+    elif direction(edit.plot, holder, key) == down:
+        raise AlreadySo
     else:
         method = joined(".sort_values", *map(repr, key), _falling(down))
         derive(edit, holder.node, lambda table: table + method, "ranked", "ordered")
+
+
+def direction(plot: Plot, holder: Holder, key: list[str]) -> bool | None:
+    """Whether the script has ranked the rows falling or rising; None where it has not."""
+    node = plot.lineage.origin(holder.node)
+    while called(node) in ("head", "tail", "copy") and (owner := owner_of(node)):
+        node = plot.lineage.origin(owner)
+    if not isinstance(node, ast.Call) or len(key) > 1:
+        return None
+    if called(node) in ("nlargest", "nsmallest"):
+        by = argument(node, "columns", 1)
+        return called(node) == "nlargest" if by is None or literal(by) in (key, *key) else None
+    rising = literal(argument(node, "ascending"))
+    if called(node) == "value_counts" and not argument(node, "sort"):
+        return rising is not True
+    return rising is False if called(node) == "sort_values" and _sorts_by(node, key) else None
 
 
 def _sorts_by(call: ast.Call, key: list[str]) -> bool:
@@ -207,6 +226,12 @@ def _by_calendar(names: list[Any]) -> list[Any]:
 
 
 def order_as_listed(edit: Editor, asked: Asked, way: str) -> str:
+    if cells.is_heatmap(edit):
+        return cells.order(edit, asked, way)
+    series = series_of(edit.plot)
+    categories = [name for group in of_each_panel(edit) for name in group.names]
+    if series[1:] and asked.hinted(series) and not asked.spelled(categories):
+        return order_series(edit, asked, way)
     group = panels(edit)[0]
     present = group.plot.value(group.first["order"]) if group.first["order"] else group.names
     if not isinstance(present, list) or not present:

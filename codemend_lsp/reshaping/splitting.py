@@ -11,7 +11,7 @@ from codemend_lsp.facts.series import panels_of, role_of
 from codemend_lsp.reshaping import groups, widening
 from codemend_lsp.reshaping.captions import label_nodes
 from codemend_lsp.reshaping.editor import Editor, joined
-from codemend_lsp.reshaping.lineage import owner_of
+from codemend_lsp.reshaping.lineage import calls_in, owner_of
 from codemend_lsp.reshaping.linking import Field, field_named, fields, group_field
 from codemend_lsp.reshaping.marks import BY_CATEGORY, Mark
 from codemend_lsp.reshaping.plot import Plot
@@ -37,7 +37,7 @@ def split(edit: Editor, asked: Asked, way: str) -> str:
     plot, marks = edit.plot, edit.plot.marks
     if not marks:
         raise Unfit
-    mark, field = marks[0], _field(edit, asked)
+    mark, field = marks[0], None if _calling_loop(plot) else _field(edit, asked)
     if field:
         groups.check_few(field)
     if mark.is_grid and field:
@@ -50,6 +50,19 @@ def split(edit: Editor, asked: Asked, way: str) -> str:
     else:
         _Splitter(edit, field, way).write()
     return f"Draw one panel for each {field.name if field else 'series'}"
+
+
+def _calling_loop(plot: Plot) -> ast.For | None:
+    """Where a function draws on an Axes that is made outside it: the loop that calls it."""
+    lineage, function = plot.lineage, plot.lineage.scope(plot.marks[0].node)
+    if all(lineage.scope(plot.node(call)) is function for call in makers(plot)):
+        return None
+    calls = calls_in(plot.tree.parents, getattr(function, "name", ""))
+    if len(calls) != 1 or not lineage.loops(calls[0]) or plot.loop_of(plot.marks[0]):
+        raise Declined(
+            "A function draws this on the Axes that it is given. Call it once for each panel."
+        )
+    return lineage.loops(calls[0])[0]
 
 
 def _field(edit: Editor, asked: Asked) -> Field | None:
@@ -80,8 +93,10 @@ class _Splitter:
         self._ax = name if name.isidentifier() else edit.fresh("ax")
         self._fig = plot.figure.expression or edit.fresh("fig")
         self._title = next(label_nodes(plot, self._first, "title"), None)
-        self._loop = plot.loop_of(self._first)
-        self._drawing = list(dict.fromkeys(edit.outermost(mark.node) for mark in self._marks))
+        self._caller = _calling_loop(plot)
+        self._loop = self._caller or plot.loop_of(self._first)
+        drawing = [self._caller] if self._caller else [edit.outermost(m.node) for m in self._marks]
+        self._drawing = list(dict.fromkeys(drawing))
 
     def write(self) -> None:
         edit, plot = self._edit, self._plot
@@ -111,7 +126,10 @@ class _Splitter:
         for call in calls:
             node = plot.node(call)
             statement = edit.outermost(node)
-            if statement in self._drawing or edit.is_changed(statement):
+            is_called = self._caller and plot.lineage.scope(node) is plot.lineage.scope(
+                self._first.node
+            )
+            if is_called or statement in self._drawing or edit.is_changed(statement):
                 continue
             if statement.col_offset != self._drawing[0].col_offset:
                 raise Unfit
@@ -218,7 +236,7 @@ class _Splitter:
         lines, axes = self._creation(
             turns_of(plot, loop.iter), len(items) if isinstance(items, list) else known
         )
-        name = self._first["label"] or next(
+        name = (None if self._caller else self._first["label"]) or next(
             n for n in ast.walk(loop.target) if isinstance(n, ast.Name)
         )
         body = self._redrawn(loop, {})[plot.text(loop.iter).count("\n") + 1 :]

@@ -5,10 +5,20 @@ from __future__ import annotations
 import ast
 
 from codemend_lsp.reshaping import guides
-from codemend_lsp.reshaping.captions import lowered, relabel, retitle, reword, swapping
+from codemend_lsp.reshaping.captions import (
+    in_words,
+    is_only_unit,
+    lowered,
+    relabel,
+    retitle,
+    reword,
+    swapping,
+    with_unit,
+)
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import statistic_of
 from codemend_lsp.reshaping.editor import Editor, joined
+from codemend_lsp.reshaping.formulas import Label
 from codemend_lsp.reshaping.lineage import calls_in, owner_of
 from codemend_lsp.reshaping.linking import field_named, fields
 from codemend_lsp.reshaping.marks import Mark
@@ -44,21 +54,33 @@ def noun(statistic: str) -> str:
     )[0].removesuffix(" of")
 
 
-def restate(edit: Editor, marks: list[Mark], old: str, new: str, quantity: str = "") -> None:
-    """Lets labels and titles name the new statistic, and the new quantity if there is one."""
-    word = _WORDS[new][0]
-    swap = swapping(dict.fromkeys(_WORDS.get(old, ()), word))
+def restate(
+    edit: Editor, marks: list[Mark], old: str, new: str, quantity: str = "", period: Label = str
+) -> None:
+    """Lets labels and titles name the new statistic, and any new quantity or period."""
+    word, mark = _WORDS[new][0], marks[0]
+    words = dict.fromkeys(_WORDS.get(old, ()), word)
+    if new == "count":  # and not "number of salary"
+        name = in_words(edit.plot.name_of(mark, mark.value))
+        words |= {f"{each} {name}": "count" for each in words}
+    swap = swapping(words)
 
     def label(text: str) -> str:
         if new == "count":
             return "Count"
         text = quantity.replace("_", " ") or text
-        return swap(text) if swap(text) != text else f"{word.capitalize()} {lowered(text)}".strip()
+        if new == "sum" and period(text) != text:
+            return swap(period(text))
+        if swap(text) != text or text.lower().startswith(_WORDS[new]):
+            return swap(text)
+        if is_only_unit(text):
+            return with_unit(word.capitalize().removesuffix(" of"), lowered(text.strip("()[]")))
+        return f"{word.capitalize()} {lowered(text)}".strip()
 
-    relabel(edit, marks, marks[0].value_axis, label)
-    retitle(edit, marks, swap)
-    for mark in marks:
-        reword(edit, mark["label"], swap)
+    relabel(edit, marks, mark.value_axis, label)
+    retitle(edit, marks, lambda text: swap(period(text)))
+    for each in marks:
+        reword(edit, each["label"], swap)
     if not {old, new} <= {*_CENTRES, ""}:
         guides.follow(edit, marks, marks[0].value_axis, None)
 
@@ -164,4 +186,13 @@ def _group_rows(edit: Editor, mark: Mark, new: str) -> None:
     derive(edit, holder.node, lambda table: table + summary, f"{new}_by_{along.name}", inline=False)
 
 
-LABELS = {"aggregate": aggregate}
+def _by_estimator(edit: Editor, asked: Asked, way: str) -> str:
+    if way not in _WORDS or any(mark.library != "sns" for mark in edit.plot.marks):
+        raise Unfit
+    return aggregate(edit, asked, way)
+
+
+LABELS = {
+    "aggregate": aggregate,
+    **{f"sns.{kind}plot@estimator": _by_estimator for kind in ("bar", "line", "point", "cat")},
+}

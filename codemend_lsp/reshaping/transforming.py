@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from codemend_lsp.reshaping import guides
+from codemend_lsp.reshaping import guides, printed
 from codemend_lsp.reshaping.captions import relabel, reword
 from codemend_lsp.reshaping.deriving import derive, name_for
 from codemend_lsp.reshaping.drawn import (
@@ -41,6 +41,9 @@ def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = F
     """Of the marks' values, or with `along` of their positions."""
     plot = edit.plot
     axis = marks[0].along_axis if along else marks[0].value_axis
+    bands = (mark for mark in plot.marks if mark.form == "band" and mark not in marks)
+    lines = [mark.value for mark in marks if mark.value]
+    marks = marks + [b for b in bands if any(plot.lineage.feeds(n, b.values[0]) for n in lines)]
     for mark in marks:
         _of_companions(edit, mark, formula, along)
         if mark.frame is None:
@@ -57,6 +60,10 @@ def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = F
     if covered and not formula.keeps_scale:
         move = partial(moved, edit, formula=formula) if formula.each else None
         guides.follow(edit, covered, axis, move, formula.factor)
+    for mark in () if along else marks:
+        printed.restyle(edit, mark, formula.style)
+        if mark.library == "df" and mark.form == "area" and formula.is_signed:
+            edit.keywords(mark.node, stacked="False")  # pandas stacks no values of mixed sign
     relabel(edit, covered, axis, formula.label)
     return formula.title
 

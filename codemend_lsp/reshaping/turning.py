@@ -7,10 +7,12 @@ from functools import partial
 
 from codemend_lsp.reshaping.axes import exchange, other, turn_axes, turn_keywords
 from codemend_lsp.reshaping.captions import in_words, label_nodes, legends, relabel
-from codemend_lsp.reshaping.drawn import drawn_table
-from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.categories import Categories
+from codemend_lsp.reshaping.drawn import as_list, drawn_table
+from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.lineage import calls_in, owner_of
 from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.parallel import inlined
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.transforming import redraw
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
@@ -140,6 +142,9 @@ def transpose(edit: Editor, asked: Asked, way: str) -> str:
                 edit.rename(keyword, "order" if keyword.arg == "hue_order" else "hue_order")
     elif plot.is_wide(mark):
         redraw(edit, mark, drawn_table(edit, mark), "{s}.T", "transposed")
+    elif mark.form == "bar" and not mark.frame and (plot.marks[1:] or plot.loop_of(mark)):
+        _regroup_bars(edit, plot.marks)
+        return "Swap the groups and the series"
     else:
         edit.doubt(0.5 if len(plot.marks) > 1 or plot.loop_of(mark) else 1)
         return swap_axes(edit, asked, way)
@@ -147,13 +152,43 @@ def transpose(edit: Editor, asked: Asked, way: str) -> str:
     return "Swap the groups and the series"
 
 
+def _regroup_bars(edit: Editor, marks: list[Mark]) -> None:
+    """matplotlib's calls become one table, which pandas draws the other way round."""
+    plot, first, loop = edit.plot, marks[0], edit.plot.loop_of(marks[0])
+    group, statement = Categories(edit, marks), plot.tree.statement(marks[-1].node)
+    is_simple = all(m.form == "bar" and not (m.errors or m.call.result) for m in marks)
+    if not is_simple or len(plot.by_panel(marks)) > 1 or first.is_in_each_panel:
+        raise Unfit
+    if loop:
+        name, values = (
+            inlined(plot, loop, n) for n in (first["label"] or loop.target, first.values[0])
+        )
+        series = f"{name}: list({values}) for {plot.text(loop.target)} in {plot.text(loop.iter)}"
+    else:
+        series = ", ".join(f"{plot.series_name(m)!r}: list({plot.text(m.value)})" for m in marks)
+    table, panel = edit.fresh("table"), "plt.gca()" if first.call.pyplot else first.call.receiver
+    looks = "stacked=True" * any(mark.base for mark in marks), "rot=0" * (not first.sideways)
+    code = f"{table} = pd.DataFrame({{{series}}}, index={as_list(edit, group.names_node)})\n"
+    edit.replace_statement(
+        loop or statement, code + joined(f"{table}.T.plot.{first.kind}", f"ax={panel}", *looks)
+    )
+    for node in (*(mark.node for mark in marks[:-1]), *(call for call, *_ in group.ticks)):
+        edit.remove(node)
+    _swap_captions(edit, first, "", "")
+
+
 def _swap_roles(edit: Editor, mark: Mark, along: str, series: str) -> None:
-    """The axis' label and the legend's title."""
     plot = edit.plot
     if any(names for *_, names in plot.tick_names(mark)) or plot.legend_list(mark):
         raise Declined("The ticks or the legend are named in a list, which would no longer fit.")
     for node in (mark["color"], mark["palette"]):
         edit.drop(None if isinstance(plot.value(node), str) else node)
+    _swap_captions(edit, mark, along, series)
+
+
+def _swap_captions(edit: Editor, mark: Mark, along: str, series: str) -> None:
+    """The axis' label and the legend's title."""
+    plot = edit.plot
     titles = [title for legend in legends(plot, mark) if (title := argument(legend, "title"))]
     labels = list(label_nodes(plot, mark, f"{mark.along_axis}label"))
     if titles and labels:

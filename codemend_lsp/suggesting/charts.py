@@ -138,7 +138,9 @@ def _with_wishes(
         if answer is None or answer.score < _LIKELY:
             row = _leaving_out(row, [wish])
             continue
-        title = answer.title if answer.data else answer.title[0].lower() + answer.title[1:]
+        title = (
+            answer.title if answer.label == "chart" else answer.title[0].lower() + answer.title[1:]
+        )
         row = replace(
             row,
             title=f"{row.title}; {title}",

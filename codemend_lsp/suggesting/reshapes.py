@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from codemend_lsp.catalog.cookbook import element_of
+from codemend_lsp.catalog.cookbook import element_of, is_element, recipes
 from codemend_lsp.planning.action import Action
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reshaper import reshape
 from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.suggesting.candidates import Candidate
 from codemend_lsp.suggesting.describing import one_line
+from codemend_lsp.suggesting.one_wish import realised
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.syntax.lines import Lines
@@ -17,7 +20,7 @@ from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.reshapes import asked_in
 
 # These mean nothing until it is said which statistic, period or operation.
-_NEEDS_A_WAY = ("aggregate", "by-period", "apply-arithmetic", "overlay-periods")
+_NEEDS_A_WAY = ("aggregate", "by-period", "apply-arithmetic", "overlay-periods", "error-measure")
 _LIKELY_WAY = 0.15
 
 
@@ -39,6 +42,18 @@ def _changed_lines(text: str, changes: Sequence[Change]) -> str:
 
 
 def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
+    """Some labels are keywords or templates too, which serve where no data or label follows."""
+    try:
+        yield from _reshaped(query, intent, action)
+    except Unfit as reason:
+        is_plain = is_element(action.label) or recipes()[action.label].ways
+        if not is_plain or isinstance(reason, AlreadySo):
+            raise
+        candidate = Candidate(action.label, action.manner, 1)
+        yield realised(intent.actions.ranker, query, intent, query.scenes(intent), candidate, False)
+
+
+def _reshaped(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
     target = action.scene.target
     if target.figure is None:
         return
@@ -56,4 +71,5 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
             found.changes,
             found.anchors,
             unread=found.unread,
+            data=found.data,
         )

@@ -24,6 +24,10 @@ LINKED = 0.55  # the least likeness at which words are taken for a name
 _LIST_SIGN = re.compile(r"\s*(?:,\s*(?:and |or |then )?|\band\b|\bor\b|&)\s*")
 _LOOKS = (("color", "colour"), ("linestyle", "linestyle"))
 _UNIT = re.compile(r"\b(?:in|into|to|from|as|use) ((?:degrees )?[^\s,.]+)")
+_SPEC = re.compile(r",?(?:\.\d[fge%]|d)")
+_SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
+_SCALE = re.compile(r"\b(?:in|to|as) \$?(k|bn|thousands?|[mb]illions?)\b")
+_NEW_NAME = re.compile(r".*\b(?:into|as|called|named) (?!(?:a|an|one|the) )([^,;()]+?)\.?$")
 _LONGEST_TEST = 8  # words
 _NAMING = (Tag.SERIES, Tag.X, Tag.Y, Tag.GROUP, Tag.SPARED_SERIES)
 
@@ -44,6 +48,10 @@ class Mention:
         """ "x" or "y", if that is all that it says."""
         said = [word for word in self._words if word not in ("the", "axis", "values")]
         return said[0] if said in (["x"], ["y"]) else ""
+
+    @property
+    def is_negated(self) -> bool:
+        return self._words[:1] in (("non",), ("not",))
 
     @property
     def ordinal(self) -> int | None:
@@ -116,6 +124,7 @@ class Asked:
     texts: tuple[str, ...] = ()
     looks: dict[str, str] = field(default_factory=dict)  # keywords for a new series, as source
     _text: str = ""
+    format: str = ""  # of a number, as `format` takes it
 
     @property
     def named(self) -> list[Mention]:
@@ -126,10 +135,35 @@ class Asked:
     def unmarked_test(self) -> RowTest | None:
         """A comparison or a date, which cannot be mistaken for other words."""
         test = read_row_test(self._text)
-        is_plain = test and (
-            test.test[0] in "<>" or test.test == "between" or test.dates or test.span
-        )
+        is_plain = test and (test.is_bound or test.dates or test.span or test.is_counted)
         return _in_fewest_words(test) if test and is_plain else None
+
+    @property
+    def is_percent(self) -> bool:
+        return "%" in self._text or "percent" in self._text.lower()
+
+    @property
+    def height(self) -> str:
+        """ "top" or "bottom", where a place in a stack is stated."""
+        return next((word for word in name_words(self._text) if word in ("top", "bottom")), "")
+
+    @property
+    def scale(self) -> float:
+        """Of "in thousands"; 0 where none is said."""
+        found = _SCALE.search(self._text.lower())
+        return _SCALES[found[1].removesuffix("s")] if found else 0
+
+    def new_name(self, known: Iterable[Any]) -> str:
+        """A text to show, or else the words after "into", if the plot has none like them."""
+        found = _NEW_NAME.search(self._text)
+        is_new = found and not Mention(found[1]).among(known)
+        return next(iter(self.texts), found[1].strip(QUOTES) if found and is_new else "")
+
+    def before(self, test: RowTest) -> list[Mention]:
+        """What a comparison may be about: the last few words before it, most of them first."""
+        said = self._text.partition(test.quotation)[0].split()
+        said = said[:-1] if said[-1:] in (["is"], ["are"], ["of"], ["was"]) else said
+        return [Mention(" ".join(said[-size:])) for size in (3, 2, 1) if len(said) >= size]
 
     def spelled(self, names: Iterable[Any]) -> list[Mention]:
         """The names that the wish spells in full, in its order."""
@@ -184,11 +218,14 @@ def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
     for tag, span in wish.parts:
         said = wish.said(span)
         if tag == Tag.CONDITION and (test := _whole_test(wish, span)):
-            tests.append(test)
+            tests.append(_in_fewest_words(test) if test.is_bound else test)
         elif tag in (*_NAMING, Tag.CONDITION):
             mentions.append(Mention(said, Tag.SERIES if tag == Tag.CONDITION else tag))
         elif tag == Tag.VALUE:
             values.append(said)
+    whole = read_row_test(wish.text) if tests and not any(t.is_bound for t in tests) else None
+    if whole and whole.test == "between":  # its ends were marked apart
+        tests = [_in_fewest_words(whole)]
     stated = " ; ".join(values).lower()
     statistics = (
         name for t in (stated, wish.plain) for name, _ in find(spellings("statistics"), t)
@@ -204,14 +241,25 @@ def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
         tuple(map(wish.said, wish.spans(Tag.TEXT))),
         {name: found[0].source for name, kind in _LOOKS if (found := Values(wish).marked(kind))},
         wish.text,
+        _format_in(wish),
     )
+
+
+def _format_in(wish: Wish) -> str:
+    stated = (found.source.strip("'") for found in Values(wish).of("format"))
+    spec = next((found[0] for text in stated if (found := _SPEC.search(text))), "")
+    return spec.replace("d", ".0f").replace("f", "%") if "percent" in wish.plain else spec
 
 
 def _whole_test(wish: Wish, span: Span) -> RowTest | None:
     """The mark may cover only the number of "under 5", or one end of a range."""
     marked = read_row_test(wish.said(span))
-    if (marked and marked.test != "in") or len(wish.spans(Tag.CONDITION)) > 1:
-        return marked
     before, after = wish.text[: span.start].split()[-3:], wish.text[span.end :].split()[:3]
+    if marked and marked.test != "in":
+        with_unit = read_row_test(" ".join([wish.said(span), *after[:1]]))
+        is_longer = with_unit and with_unit.unit and with_unit.numbers == marked.numbers
+        return with_unit if is_longer else marked
+    if len(wish.spans(Tag.CONDITION)) > 1:
+        return marked
     wider = read_row_test(" ".join([*before, wish.said(span), *after]))
-    return wider if wider and (wider.test[0] in "<>" or wider.test == "between") else marked
+    return _in_fewest_words(wider) if wider and (wider.is_bound or wider.is_counted) else marked

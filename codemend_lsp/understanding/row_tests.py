@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from codemend_lsp.understanding.lexicon import find, spellings, words
+from codemend_lsp.understanding.units import Unit, unit_said
 
 _MONTHS = [name.lower() for name in calendar.month_abbr]
 _MONTH = rf"(?:{'|'.join(calendar.month_name[1:])}|{'|'.join(_MONTHS[1:])}|sept)\b".lower()
@@ -25,6 +26,8 @@ _NUMBER = re.compile(
     r"((?<![\w.])-)?(\d[\d,]*(?:\.\d+)?(?:e-?\d+)?|\.\d+) ?(k\b|m\b|million|thousand)?"
 )
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
+_UNIT = re.compile(r"\d ?((?!in\b|[km]\b)°?[^\W\d]+(?:/\w+)?)[\s.,;!?)]*$")
+_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}  # their first months, up north
 _SPAN = re.compile(r"\b(hour|day|week|month|quarter|year)s?\b")
 _RANGE = re.compile(r"between|\w ?(?:[-–]|\.\.) ?\w|\w (?:to|through|until|till) \w")
 _WEEKDAYS: dict[str, tuple[int, ...]] = {
@@ -63,6 +66,15 @@ class RowTest:
     span: str = ""  # the days in "last 30 days"
     is_percent: bool = False
     quotation: str = ""
+    unit: Unit | None = None  # of its numbers
+
+    @property
+    def is_bound(self) -> bool:
+        return self.test[0] in "<>" or self.test == "between"
+
+    @property
+    def is_counted(self) -> bool:
+        return self.test in ("first", "last", "every") and bool(self.numbers)
 
     @property
     def count(self) -> int:
@@ -100,6 +112,10 @@ def _stretch(found: re.Match[str]) -> Stretch:
 
 def _dates(text: str) -> tuple[Stretch, ...]:
     found = [_stretch(each) for each in _DATE.finditer(text)]
+    for first in () if found else (_SEASONS[w] for w in text.split() if w in _SEASONS):
+        found += [
+            Stretch(None, (month % 12 + 1, month % 12 + 1)) for month in range(first - 1, first + 2)
+        ]
     year = next((each.year for each in reversed(found) if each.year), None)
     try:
         return tuple(each._replace(year=each.year or year) for each in found if each.ends(2000))
@@ -125,6 +141,7 @@ def read_row_test(said: str) -> RowTest | None:
             span_said(text),
             "%" in text or "percent" in text,
             said,
+            unit_said(unit[1]) if (unit := _UNIT.search(said)) else unit_said(span_said(text)),
         )
 
     if days := [d for name, days in _WEEKDAYS.items() if name in text for d in days]:

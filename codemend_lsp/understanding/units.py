@@ -12,7 +12,7 @@ import rtoml
 
 from codemend_lsp.syntax.basics import Span
 
-_WORD = re.compile(r"°\s?[CF]\b|°|[^\W\d_]+3?(?:/[a-z]+)?³?")
+_WORD = re.compile(r"°\s?[CF]\b|°|[^\W\d_]+3?(?:/[^\W\d_]+3?)?³?")
 # Where a label or a name keeps its unit: "Mass (g)", "mass in g", "Mass / g", "mass_g".
 _HELD = re.compile(r"[(\[]([^()\[\]]+)[)\]]|(?:\bin |, | / |_)([^_,]+)$")
 
@@ -44,10 +44,20 @@ def _spellings() -> dict[str, Unit]:
     return {spelling.lower(): unit for spelling, unit in reversed(exact.items())} | exact
 
 
+def _unit(spelling: str) -> Unit | None:
+    """Any two make a quotient, such as mg/L."""
+    if known := _spellings().get(spelling) or _spellings().get(spelling.lower()):
+        return known
+    top, bottom = map(_unit, spelling.split("/", 1)) if "/" in spelling else (None, None)
+    if top and bottom:
+        kind = f"{top.kind}/{bottom.kind}".replace("length/time", "speed")
+        return Unit(spelling, kind, top.size / bottom.size)
+    return None
+
+
 def _units(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[Unit, Span]]:
     for word in _WORD.finditer(text, start, len(text) if end is None else end):
-        spelling = word[0].replace(" ", "")
-        if unit := _spellings().get(spelling) or _spellings().get(spelling.lower()):
+        if unit := _unit(word[0].replace(" ", "")):
             yield unit, Span(*word.span())
 
 

@@ -123,7 +123,7 @@ def test_adds_replaces_and_divides_by_a_column(after):
     added = after(code, "add-series {y:fares}")
     assert (added.lines, added.legend) == ([[20, 30], [6, 5]], ["riders", "fare"])
     replaced = after(code, "replace-data {y:delay}")
-    assert (replaced.lines, replaced.labels[1]) == ([[6, 0]], "Delay min")
+    assert (replaced.lines, replaced.labels[1]) == ([[6, 0]], "Delay (min)")
     assert after("df.plot(x='day', y='riders')", "ratio-of-series {y:fare}").lines[0][0] == 2.5
 
 

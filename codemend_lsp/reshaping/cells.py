@@ -1,0 +1,117 @@
+"""Changes the cells of a heatmap, and what is printed in them."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import Any
+
+from codemend_lsp.facts.tables import Table
+from codemend_lsp.reshaping import guides, printed
+from codemend_lsp.reshaping.captions import relabel
+from codemend_lsp.reshaping.deriving import derive
+from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.linking import missing, pieces
+from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.transforming import put
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.syntax.tree import literal
+from codemend_lsp.understanding.reshapes import Asked
+
+
+def as_shares(edit: Editor, asked: Asked, way: str, of: str) -> str:
+    """`of` is row, column or total."""
+    plot, times = edit.plot, "100 * " * asked.is_percent
+    for mark in plot.marks_of("image"):
+        node = mark.frame or mark.values[0]
+        cells = edit.named(node, "cells", "table")
+        cells = cells if plot.held_as(node) else f"np.asarray({cells})"
+        across, down = (1, 0) if of == "row" else (0, 1)
+        if of == "total":
+            code = f"{cells} / np.nansum({cells})"
+        elif isinstance(plot.value(node), Table):
+            code = f"{cells}.div({cells}.sum(axis={across}), axis={down})"
+        else:
+            code = f"{cells} / np.nansum({cells}, axis={across}, keepdims=True)"
+        put(edit, node, times + code, "shares")
+        guides.follow(edit, [mark], "c", None)
+        relabel(edit, [mark], "c", lambda _: f"Share of {of}" + " (%)" * asked.is_percent)
+        printed.restyle(edit, mark, printed.PERCENT if times else printed.Style(".2f", ""))
+        if mark["annot"] and literal(mark["annot"]) is not False:
+            edit.keywords(mark.node, annot="True", fmt="'.1f'" if times else "'.2f'")
+    return f"Show each cell as a share of {'the' if of == 'total' else 'its'} {of}"
+
+
+def reformat(edit: Editor, asked: Asked, way: str) -> str:
+    """The numbers that the script itself writes in the cells."""
+    spec = asked.format or way
+    if not re.fullmatch(r",?(?:\.\d)?[dfge%]", spec):
+        raise Unfit
+    marks = [mark for mark in edit.plot.marks_of("image") if mark.library == "plt"]
+    notes = (text for mark in marks for text in printed.notes_on(edit, mark))
+    style = printed.Style(spec.replace("d", ".0f"), "")
+    in_cells = [text for text in notes if edit.plot.lineage.loops(text)]
+    if not [text for text in in_cells if printed.reprint(edit, text, style)]:
+        raise Unfit
+    return "Format the values in the cells"
+
+
+def _sides(edit: Editor) -> tuple[Mark, list[Any], list[Any]]:
+    """A heatmap of a table, with the names of its rows and of its columns."""
+    mark = edit.plot.marks_of("image")[0]
+    table = edit.plot.value(mark.frame)
+    if not isinstance(table, Table):
+        raise Unfit
+    listed = (mark[name] for name in ("xticklabels", "yticklabels", "mask", "annot"))
+    if any(node and not isinstance(literal(node), bool) for node in listed):
+        raise Declined("Its names, mask or cell texts are given apart, and would be left behind.")
+    rows = table.index[0].values if len(table.index) == 1 else ()
+    return mark, list(rows), [column.name for column in table.columns]
+
+
+def sort(edit: Editor, asked: Asked, down: bool) -> str:
+    """The rows by their totals or by a column, or the columns by a row."""
+    mark, rows, columns = _sides(edit)
+    said, falling = [*asked.named, *asked.spelled([*columns, *rows])], "ascending=False" * down
+    first = f"{'largest' if down else 'smallest'} first"
+    for names, axis, what in ((columns, "", "rows"), (rows, "axis=1", "columns")):
+        for name in (name for mention in said for name in mention.among(names)):
+            method = f".sort_values({', '.join(filter(None, (repr(name), axis, falling)))})"
+            derive(edit, mark.frame, partial(_with, method), "ranked")
+            return f"Sort the {what} by {name}, {first}"
+    order = f".sum(axis=1).sort_values({falling}).index"
+    derive(edit, mark.frame, lambda table: f"{table}.loc[{table}{order}]", "ranked")
+    return f"Sort the rows by their totals, {first}"
+
+
+def _with(method: str, table: str) -> str:
+    return table + method
+
+
+def order(edit: Editor, asked: Asked, way: str) -> str:
+    mark, rows, columns = _sides(edit)
+    said = asked.spelled([*rows, *columns]) or pieces(asked.named, [*rows, *columns])
+    for names, side in ((columns, "columns"), (rows, "index")):
+        if listed := [found[0] for mention in said if (found := mention.among(names))]:
+            rest = [name for name in names if name not in listed]
+            new = [*rest, *listed] if way == "last" else [*listed, *rest]
+            if new == names and side == "columns":
+                raise AlreadySo
+            sides = ("index", "columns") if set(rows) == set(columns) else (side,)
+            method = f".reindex({', '.join(f'{each}={new!r}' for each in sides)})"
+            derive(edit, mark.frame, partial(_with, method), "ordered")
+            return f"Order the {'rows' if side == 'index' else side}: {', '.join(map(str, new))}"
+    raise missing(said[0], "row or column", [*rows, *columns]) if said else Unfit
+
+
+def is_heatmap(edit: Editor) -> bool:
+    marks = edit.plot.marks
+    return bool(marks) and all(mark.form == "image" for mark in marks)
+
+
+LABELS = {
+    "normalise-rows": partial(as_shares, of="row"),
+    "normalise-columns": partial(as_shares, of="column"),
+    "cell-values": reformat,
+    "sns.heatmap@fmt": reformat,
+}
