@@ -24,6 +24,7 @@ _ROUNDABOUT = re.compile(
     rf"{STRING}|(?P<current>, ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(?:, )?)"
     r"|(?<![\w.])str\((?P<text>'[^'\\]*'|\"[^\"\\]*\")\)"
     r"|(?<![\w\])])\((?P<names>\w+(?:, \w+)*),?\)\[(?P<index>\d)\]"
+    r"|(?P<nothing> \+ 0 \* \w+)|(?P<times> \+ (?P<minus>-)?(?:1 \* |(?<=-)))"
 )
 
 
@@ -138,6 +139,8 @@ def tidied(code: str) -> str:
     def tidy(found: re.Match[str]) -> str:
         if found["names"] and "," in found[0]:
             return found["names"].split(", ")[int(found["index"])]
-        return "" if found["current"] else found["text"] or found[0]
+        if found["times"]:
+            return " - " if found["minus"] else " + "
+        return "" if found["current"] or found["nothing"] else found["text"] or found[0]
 
     return _ROUNDABOUT.sub(tidy, code)

@@ -18,6 +18,7 @@ from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 from codemend_lsp.understanding.colours import looks_like, rgb_of, shaded
+from codemend_lsp.understanding.data import holds_colours
 from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.values import DATED, Stated
 
@@ -120,7 +121,7 @@ class Chooser:
             one for one in edges if one.source.count(",") > (2 if one.source[0] == "[" else 1)
         )
         if kind in AMOUNTS:
-            yield from filter(None, map(self._amount, values.of(kind)))
+            yield from filter(None, map(self.amount, values.of(kind)))
         elif kind == "format":
             for one in values.of(kind):
                 spec = one.source.strip("'%").replace("d", ".0f")
@@ -128,7 +129,7 @@ class Chooser:
         elif kind == "file":
             yield from map(self._file, values.of(kind))
         elif kind == "colour":
-            yield from self._colours()
+            yield from self._colours() or self._palette()
         elif kind in ("text", "texts"):
             yield from (
                 values.listed
@@ -136,6 +137,7 @@ class Chooser:
                 else ()
             )
             yield from values.of(kind) or (() if self.action.draws else values.quoted(kind))
+            yield from values.listed if kind == "texts" and not self.action.draws else ()
             yield from values.leftover if kind == "text" and self.action.label in _CAPTIONS else ()
         elif kind in _SIDES:
             size = self.present.literal if self.present else _USUAL_SIZE
@@ -164,7 +166,12 @@ class Chooser:
             fitting = fitting[self.turn :]  # one for each series
         return fitting or ([] if self.action.draws else found)
 
-    def _amount(self, one: Stated) -> Stated | None:
+    def _palette(self) -> list[Stated]:
+        """A named list of colours, where the keyword takes one for each bar or point."""
+        offered = self.action.scene.offered if self.habit.listed else ()
+        return [Stated(v.name, span, variable=v) for v, span in offered if holds_colours(v)][-1:]
+
+    def amount(self, one: Stated) -> Stated | None:
         kind, less, base = self.parameter.type, self.manner == "less", self._base
         value, percent = literal_of(one.source), one.parts.get("unit") == "%"
         if value is UNKNOWN:
@@ -205,7 +212,7 @@ class Chooser:
     def _relative(self) -> Iterator[str]:
         kind, less, base = self.parameter.type, self.manner == "less", self._base
         if kind == "switch":
-            yield str(not less)
+            yield str(less == self.habit.opacity)
         elif self.habit.ordered:
             yield self.habit.ordered[0 if less else -1]
         elif base and kind == "size":

@@ -13,7 +13,8 @@ from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import select
-from codemend_lsp.ranking.labels import PLAIN_MANNERS
+from codemend_lsp.planning.stressing import has_maths
+from codemend_lsp.ranking.labels import PLAIN_MANNERS, Tag
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Unfit
 
@@ -89,6 +90,19 @@ def _spreads(scene: Scene, axis: int) -> bool:
     return is_unknown or len({panel.cell[axis] for panel in panels if panel.cell}) > 1
 
 
+def _names_grids(scene: Scene) -> bool:
+    grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
+    return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
+
+
+def _has_panel_each(scene: Scene) -> bool:
+    """Whether the figure has an empty panel for each series named."""
+    series = [datum for datum in scene.data if datum.tag == Tag.Y]
+    calls = scene.figure.calls if scene.figure and len(series) > 1 else ()
+    is_empty = calls and not any(role_of(call) == "draw" for call in calls)
+    return bool(is_empty) and len(_all_panels(scene)) == len(series)
+
+
 _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "pyplot": lambda scene: all(uses_pyplot(scene, panel) for panel in scene.target.panels),
     "correlated": lambda scene: bool(scene.table and _CORRELATES.search(scene.table.value.text)),
@@ -96,6 +110,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "counts-across": lambda scene: _counts_along(scene) == "x",
     "moved": lambda scene: _MOVES_BARS.search(scene.script.text) is not None,
     "seaborn-0.13": lambda scene: not scene.versions.before("seaborn", (0, 13)),
+    "seaborn": lambda scene: "seaborn" in scene.script.modules,
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
     "across": lambda scene: _spreads(scene, 1),
@@ -112,6 +127,13 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "some": lambda scene: bool(scene.target.pick),
     "named": lambda scene: scene.target.named,
     "dates": lambda scene: _DATES.search(scene.script.text) is not None,
+    "against": lambda scene: len(scene.data) != 1,
+    "grids": _names_grids,
+    "width-and-height": lambda scene: scene.values.measures.keys() >= {"width", "height"},
+    "maths": lambda scene: any(has_maths(call) for call in calls_named(scene.calls, ["plt.title"])),
+    "placed": lambda scene: any(datum.is_placed for datum in scene.data),
+    "formula": lambda scene: bool(scene.values.formulas(scene.variables)),
+    "panel-each": _has_panel_each,
     "table": lambda scene: scene.names_table and not scene.data,
     "columns": lambda scene: any(d.table for d in scene.data) if scene.data else bool(scene.table),
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -39,12 +39,22 @@ class Extras:
         if not self._values or self._function.name == "plt.setp" or is_closed:
             return
         readers = (self._written_out, self._typed, self._named_numbers, self._adjectives)
+        found: dict[str, str] = {}
         for reader in (*readers, self._spelt):
             for parameter, value in reader():
                 if not overlaps(value.span, self._used):
                     self._used.append(value.span)
                     self._usage.extra.append(value.span)
-                    yield parameter.name, value.source
+                    found.setdefault(parameter.name, value.source)  # "small (s=6)" is 6
+        if self._is_invisible(found):
+            found["edgecolors"] = "'C0'"
+        yield from found.items()
+
+    def _is_invisible(self, found: Mapping[str, str]) -> bool:
+        """A point's edge takes the colour of its face unless it is given one."""
+        is_hollow = "'none'" in (found.get("facecolor"), found.get("facecolors"))
+        is_new = self._function.name == "plt.scatter" and not self._call
+        return is_hollow and is_new and not self._values.of("colour")
 
     def _accepted(self, names: Sequence[str]) -> Parameter | None:
         return next(

@@ -2,18 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from codemend_lsp.catalog.cookbook import element_of
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Variable
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.rewriting.unfit import Declined
-from codemend_lsp.understanding.data import Datum, holds_names, usual_data
+from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.data import (
+    Datum,
+    holds_colours,
+    holds_names,
+    holds_pairs,
+    is_size,
+    usual_data,
+)
+from codemend_lsp.understanding.numbers import spell
+from codemend_lsp.understanding.values import overlaps
 
 _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
+_AXIS_WORDS = {"x": "x|col", "y": "y|row"}  # how the name of a list for that axis may start
+_SHAPES: dict[str, Callable[[Variable], bool]] = {
+    "pairs": holds_pairs,
+    "mapping": lambda variable: variable.kind == "mapping",
+    "palette": holds_colours,
+}
 
 
 class SeriesData:
@@ -33,38 +52,115 @@ class SeriesData:
 
     @staticmethod
     def fills(slot: Slot) -> bool:
-        return slot.name in (*_ROLES, "z", "data", "matrix")
+        return slot.name in (*_ROLES, *_SHAPES, "z", "data", "matrix", "each", "formula", "names")
 
-    def value(self, slot: Slot) -> str | None:
+    @cached_property
+    def series(self) -> list[Datum]:
+        """Those that the way draws one by one, if it draws several."""
+        if "each" in self._wanted:
+            return [y for _, y in self._pairs]
+        found = [datum for role, datum in sorted(self._named.items()) if role[0] == "y"]
+        return found if "y2" in self._roles else []
+
+    def turns(self, slots: Sequence[Slot]) -> Sequence[int | None]:
+        """The places in `series` for which a statement with these slots is written."""
+        if any(slot.name == "each" and slot.part != "count" for slot in slots):
+            return range(len(self.series))
+        own = [slot.nth for slot in slots if slot.name == "y"]
+        return own[:1] if len(set(own)) == 1 and own[0] < len(self.series) else [None]
+
+    def value(self, slot: Slot, turn: int | None = None) -> str | None:
         if slot.name == "matrix":
             return self._matrix(slot.nth)
+        if slot.name in _SHAPES:
+            return self._shaped(slot.name)
+        if slot.name == "names":
+            return self._axis_names(slot.part)
+        if slot.name == "each":
+            return self._of_each(slot, turn or 0)
         if slot.name == "data":
-            found = self._several()
+            found = self._several() if self._action.scene.data or not slot.mark else []
             spelt = [self._spell(datum, slot) for datum in found]
             return f"[{', '.join(spelt)}]" if len(found) > 1 else None
-        datum = self._named.get(_role(slot))
-        if datum is None and not slot.mark and not slot.nth:
+        if slot.name == "formula":
+            datum = next(iter(self._formulas[slot.nth :]), None)
+        elif slot.name == "x" and "each" in self._wanted:
+            datum = self._pairs[turn or 0][0]
+        elif (datum := self._named.get(_role(slot))) is None and not slot.mark and not slot.nth:
             datum = self._usual.get(slot.name)
-        return self._spell(datum, slot) if datum else None
+        if datum is None or (slot.part == "sizes" and not is_size(datum)):
+            return None
+        return self._spell(datum, slot)
 
     def _spell(self, datum: Datum, slot: Slot) -> str:
-        variables = self._action.scene.variables
-        self._usage.variables += [v for v in variables if v.name == (datum.table or datum.name)][
-            -1:
-        ]
+        variables = {variable.name: variable for variable in self._action.scene.variables}
+        names = datum.reads or [datum.table or datum.name]
+        self._usage.variables += [variables[name] for name in names if name in variables]
         self._usage.main += [datum.span] if datum.span else []
         if datum.lack:
             raise Declined(datum.lack)
+        if not variables.keys() >= set(datum.reads) and "x" in self._wanted:
+            raise Unfit  # another way makes the formula's x
         return repr(datum.name) if slot.part == "name" else datum.expression
+
+    def _of_each(self, slot: Slot, turn: int) -> str | None:
+        series = self.series
+        if slot.part == "below":
+            lower = [datum.expression for datum in series[:turn]]
+            return f"np.sum([{', '.join(lower)}], axis=0)" if turn > 1 else next(iter(lower), None)
+        numbers = {"count": len(series), "number": turn, "offset": turn - (len(series) - 1) / 2}
+        if slot.part in numbers:
+            return spell(numbers[slot.part])
+        return self._spell(series[0 if slot.part == "first" else turn], slot)
+
+    @cached_property
+    def _formulas(self) -> list[Datum]:
+        return self._action.values.formulas(self._action.scene.variables)
+
+    @cached_property
+    def _pairs(self) -> list[tuple[Datum | None, Datum]]:
+        """Each series with what it is drawn against."""
+        scene = self._action.scene
+        spans = [formula.span for formula in self._formulas if formula.span]
+        data = [d for d in self._data if not (d.span and overlaps(d.span, spans))]
+        xs = [datum for datum in data if datum.tag == Tag.X] if "x" in self._wanted else []
+        ys = [datum for datum in data if datum not in xs and not self._is_grouping(datum)]
+        if not xs and "x" in self._wanted:
+            xs = [d for d in ys if holds_names(d, scene.variables) or d.name == "x"][:1]
+            xs = xs if ys[2:] or spans or (xs and xs[0].name != "x") else []
+            xs = xs or [datum for datum in ys[:1] if ys[2:] and datum.tag == Tag.PLAIN]
+        ys = [datum for datum in ys if datum not in xs] + self._formulas
+        ys.sort(key=lambda datum: datum.span or Span(0, 0))
+        if len(ys) == 1 < len(xs):
+            ys *= len(xs)
+        if len(ys) < 2 and not spans:
+            raise Unfit
+        if any(slot.part == "below" for slot in self._slots):
+            ys = self._action.values.bottom_first(ys)
+        along = xs if len(xs) == len(ys) else (xs[:1] or [self._along(ys)]) * len(ys)
+        return list(zip(along, ys, strict=True))
+
+    def _is_grouping(self, datum: Datum) -> bool:
+        return datum.tag == Tag.GROUP and bool(datum.table)
+
+    def _along(self, ys: Sequence[Datum]) -> Datum | None:
+        """Where none is named: the script's names for bars, or what the series are made from."""
+        variables = self._action.scene.variables
+        if self._is_by_name:
+            return self._names
+        made = " ".join(v.value.text for v in variables if v.name in (y.name for y in ys))
+        read = {name for y in ys for name in y.reads} or set(re.findall(r"\w+", made))
+        sources = {v.name for v in variables if v.kind == "vector"} - {y.name for y in ys}
+        if "x" in sources and (ys[0].reads or "x" in read):
+            return Datum("x")
+        return Datum(*read & sources) if len(read & sources) == 1 else None
 
     def _several(self) -> list[Datum]:
         """Without what the way puts on the x axis or groups by."""
         scene = self._action.scene
-        is_line = catalog().in_family("lines", element_of(self._action.label))
-        if is_line and "x" not in self._wanted and [d.tag for d in scene.data] == [Tag.X, Tag.Y]:
-            return []  # one line, of the second against the first
         taken = [self._named.get(role) for role in ("x", "group") if role in self._wanted]
-        found = [datum for datum in scene.data if datum not in taken]
+        taken = [datum for datum in taken if datum and datum.tag in (Tag.X, Tag.GROUP)]
+        found = [datum for datum in self._data if datum not in taken]
         return (
             found
             if scene.data
@@ -72,10 +168,22 @@ class SeriesData:
         )
 
     @cached_property
+    def _data(self) -> list[Datum]:
+        """What is named, but for the variables that other slots take as values."""
+        scene = self._action.scene
+        colours = {v.name for v in scene.variables if holds_colours(v)} if scene.data else ()
+        plain = (d for d in scene.data if d.table or d.name not in colours)
+        return [datum for datum in plain if not self._is_value(datum)]
+
+    @cached_property
     def _named(self) -> dict[str, Datum]:
         """Each role takes what is marked for it, else what has its name, else what is left."""
-        left = [datum for datum in self._action.scene.data if not self._is_value(datum)]
+        left = list(self._data)
+        if "z" in self._roles and len(left) == 3 and left[0].tag != Tag.Y:
+            is_listed = not any(d.tag == Tag.GROUP or d.is_placed for d in left)
+            left = [replace(datum, tag=Tag.PLAIN) for datum in left] if is_listed else left
         tests: list[Callable[[str, Datum], bool]] = [
+            lambda role, datum: datum.is_placed and datum.tag == _ROLES.get(role),
             lambda role, datum: datum.tag == _ROLES.get(role.rstrip("23456")),
             lambda role, datum: datum.name == role,
             lambda role, datum: datum.tag == Tag.PLAIN,
@@ -88,13 +196,28 @@ class SeriesData:
                     roles[role] = datum
                     left.remove(datum)
         x, y, variables = roles.get("x"), roles.get("y"), self._action.scene.variables
-        is_guess = x and y and (x.tag, y.tag) != (Tag.X, Tag.Y)
+        is_guess = x and y and not (x.is_placed or y.is_placed)
+        is_guess = is_guess and x and y and (self._is_by_name or (x.tag, y.tag) != (Tag.X, Tag.Y))
         if x and y and is_guess and holds_names(y, variables) and not holds_names(x, variables):
             roles["x"], roles["y"] = y, x
         return roles
 
     def _is_value(self, datum: Datum) -> bool:
         return bool(datum.span and not datum.table and datum.span in self._usage.main)
+
+    @cached_property
+    def _is_by_name(self) -> bool:
+        """Whether the plot's x holds the names of its bars or slices."""
+        element = element_of(self._action.label)
+        return element.startswith("plt.") and any(
+            catalog().in_family(family, element) for family in ("bars", "pies")
+        )
+
+    @cached_property
+    def _names(self) -> Datum | None:
+        variables = self._action.scene.variables
+        lists = (Datum(v.name) for v in reversed(variables) if not holds_colours(v))
+        return next((datum for datum in lists if holds_names(datum, variables)), None)
 
     @cached_property
     def _usual(self) -> dict[str, Datum]:
@@ -109,15 +232,53 @@ class SeriesData:
             if (d.name, d.table) not in named
         ]
         roles = [role for role in ("x", "y") if role in self._wanted and role not in self._named]
+        found = {}
+        if self._is_by_name and not any(datum.table for datum in spare):
+            spare = [datum for datum in spare if not holds_names(datum, scene.variables)]
+            if "x" in roles and (self._names or element_of(self._action.label) == "plt.pie"):
+                roles.remove("x")
+                found = {"x": self._names} if self._names else {}
         if roles == ["y"] or (roles == ["x"] and not named and spare[:1] != [Datum("x")]):
             spare = spare[-1:]
-        return dict(zip(roles, spare, strict=False))
+        return found | dict(zip(roles, spare, strict=False))
+
+    def _shaped(self, shape: str) -> str | None:
+        """The variable of that shape which the wish names, or else the script's only data."""
+        scene = self._action.scene
+        fitting = [variable for variable in scene.variables if _SHAPES[shape](variable)]
+        found = scene.values.variables(fitting) if fitting else []
+        if shape != "palette":
+            if any(datum.name not in (v.name for v in fitting) for datum in scene.data):
+                return None
+            if not found and len(scene.variables) == len(fitting) == 1:
+                found = [(fitting[0], Span(0, 0))]
+        self._usage.variables += [variable for variable, _ in found[-1:]]
+        self._usage.main += [span for _, span in found]
+        return found[-1][0].name if found else None
+
+    def _axis_names(self, axis: str) -> str | None:
+        """For a matrix's columns (x) or rows (y): the list that is named for them, or for both."""
+        scene = self._action.scene
+        lists = [v for v in scene.variables if v.kind == "vector" and not holds_colours(v)]
+        named = scene.values.variables(lists)
+        if not named:
+            found = scene.values.of("texts") or self._action.lists_of_names()
+            self._usage.main += [one.span for one in found[:1]]
+            return found[0].source if found else None
+        own = [pair for pair in named if re.match(_AXIS_WORDS[axis], pair[0].name)]
+        variable, span = own[0] if own else named[-(axis == "y")]
+        self._usage.variables.append(variable)
+        self._usage.main.append(span)
+        return variable.name
 
     def _matrix(self, nth: int) -> str | None:
         scene = self._action.scene
         grids = [v for v in scene.variables if v.kind in ("matrix", "unknown", "table")]
-        found = [variable for variable, _ in scene.values.variables(grids)]
-        found = found or [v for v in reversed(scene.variables) if v.kind == "matrix"]
+        grids = [variable for variable in grids if not holds_colours(variable)]
+        named = scene.values.variables(grids)
+        self._usage.main += [span for _, span in named[nth : nth + 1]]
+        found = [variable for variable, _ in named]
+        found = found or [v for v in reversed(grids) if v.kind == "matrix"]
         self._usage.variables += found[nth : nth + 1]
         return found[nth].name if nth < len(found) else None
 

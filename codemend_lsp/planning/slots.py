@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
@@ -14,12 +14,13 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import plotted, series_names
 from codemend_lsp.facts.present import Present, present
 from codemend_lsp.facts.series import colour_of, loops_of, role_of
-from codemend_lsp.planning.action import Action, Usage
+from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.series_data import SeriesData
-from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Template
+from codemend_lsp.planning.stressing import stressed
+from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Step, Template
 from codemend_lsp.rewriting.arguments import New, literal_of
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
@@ -30,6 +31,7 @@ _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tic
 _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
 _COMPOUND = {"range", "pair", "format"}
 _PAIRED = ("numbers", "texts")
+_LOOKS = ("colour", "linestyle", "marker")
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -45,6 +47,7 @@ class Spot(NamedTuple):
     function: Function | None = None  # that it is an argument of
     path: tuple[str, ...] = ()  # the parameter, then any dictionary keys
     changed: Call | None = None  # the script's own call of that function
+    series: int | None = None  # which of several new series the statement is for
 
     def inside(self, key: str) -> Spot:
         return self._replace(path=(*self.path, key))
@@ -78,6 +81,7 @@ class Filler:
                 "item",
                 "items",
                 "captions",
+                "stressed",
             ) and not self._data.fills(slot):
                 found = self._stated(slot, Spot())
                 optional = (
@@ -88,6 +92,10 @@ class Filler:
                 lists += [literal_of(found.source)] if found and slot.name in _PAIRED else []
         if len(lists) == 2 and len({len(one) for one in lists if isinstance(one, list)}) > 1:
             raise Unfit  # places and their names must come in equal numbers
+
+    def turns(self, step: Step) -> Sequence[int | None]:
+        """The new series for which the step is written."""
+        return self._data.turns([self._slots[int(index)] for index in HOLE.findall(step.text)])
 
     def argument(self, expression: Expression, spot: Spot) -> tuple[bool, New]:
         """Whether the argument is written at all, and as what."""
@@ -103,7 +111,7 @@ class Filler:
         return True, self.code(expression, spot)
 
     def code(self, text: str, spot: Spot) -> str:
-        spot = Spot(spot.call, spot.panel, spot.turn)
+        spot = Spot(spot.call, spot.panel, spot.turn, series=spot.series)
 
         def fill(hole: re.Match[str]) -> str:
             slot = self._slots[int(hole[1])]
@@ -123,15 +131,17 @@ class Filler:
         if slot.name in BINDINGS:
             source = self._bindings.value(slot, spot.call, spot.panel)
         elif self._data.fills(slot):
-            source = self._data.value(slot)
+            source = self._data.value(slot, spot.series)
             source = source and self._draft.dialect.value(source)
         elif slot.name in ("items", "captions"):
             source = self._captions(spot.call) if slot.name == "captions" else self._items()
+        elif slot.name == "stressed":
+            source = self._stressed(spot.call, slot.part)
         elif slot.name == "item":
             source = self._item(spot.call, slot.nth)
         elif (found := self._chosen(slot, spot)) is REMOVE:
             return None
-        elif found and (source := found.parts.get(slot.part) if slot.part else found.source):
+        elif found and (source := _part(found, slot)):
             if source == slot.default:
                 return self.code(source, spot)
             if found.also and not slot.part and self._is_on_panel(spot):
@@ -195,6 +205,19 @@ class Filler:
             self.choosers.append(chooser)
             if action.forced:
                 return action.forced
+        found = self._for_slot(slot, chooser)
+        if spot.series is not None and slot.name in (*_LOOKS, "text"):
+            found = self._for_series(slot, found, spot.series)
+        for one in found[slot.nth : slot.nth + 1]:
+            self._usage.take(one)
+        return next(iter(found[slot.nth :]), None)
+
+    def _for_slot(self, slot: Slot, chooser: Chooser) -> list[Stated]:
+        """The stated values that it may take, in their order."""
+        action = self._action
+        if slot.name in AMOUNTS and slot.part:
+            called = action.values.measures.get(slot.part)
+            return list(filter(None, [called and chooser.amount(called)]))
         wanted = {one.span: one for one in reversed(list(chooser.wanted()))}
         found = sorted(
             wanted.values(), key=lambda one: (not action.values.is_marked(one), one.span)
@@ -209,9 +232,31 @@ class Filler:
         if slot.name in (*AMOUNTS, "text") and found:
             taken = self._compounds(with_numbers=slot.name != "text")
             found = [one for one in found if not overlaps(one.span, taken)]
-        for one in found[slot.nth : slot.nth + 1]:
-            self._usage.take(one)
-        return next(iter(found[slot.nth :]), None)
+        if slot.keyword in EDGES:  # a list of them, and not its first number
+            found.sort(key=lambda one: not one.source.endswith(("]", ")")) and not one.variable)
+        if slot.name == "marker" and slot.mark == "?":  # a quoted "x" may be a label
+            found = [one for one in found if not overlaps(one.span, self._texts)]
+        return [one for one in found if not self._is_called(one)]
+
+    @property
+    def _texts(self) -> list[Span]:
+        takes_text = any(slot.name == "text" for slot in self._slots)
+        return [one.span for one in self._action.values.of("text")] if takes_text else []
+
+    def _is_called(self, value: Stated) -> bool:
+        """Whether another slot takes it by its word."""
+        words = {slot.part for slot in self._slots if slot.name in AMOUNTS and slot.part}
+        measures = self._action.values.measures if words else {}
+        return overlaps(value.span, (measures[word].span for word in words & measures.keys()))
+
+    def _for_series(self, slot: Slot, found: list[Stated], place: int) -> list[Stated]:
+        series, values = self._data.series, self._action.values
+        if slot.name != "text":
+            return list(filter(None, [values.of_series(series[place], series, found)]))
+        listed = [(one, literal_of(one.source)) for one in values.of("texts")]
+        texts = [one._replace(source=repr(text)) for one, own in listed for text in own]
+        texts = found if len(found) == len(series) else texts
+        return texts[place : place + 1] if len(texts) == len(series) else []
 
     def _compounds(self, with_numbers: bool) -> list[Span]:
         """The 1 of "1 decimal" or of "1 to 5" is no count, and the June of a date no label."""
@@ -274,6 +319,12 @@ class Filler:
         common = (catalog().parameter(f"{function}@{name}") for function in _COMMON)
         return own or next(filter(None, common), labelled)
 
+    def _stressed(self, call: Call | None, face: str) -> str | None:
+        said = self._action.values.quoted("text")[:1]
+        self._usage.main += [one.span for one in said]
+        source = call and stressed(call, literal_of(said[0].source) if said else "", face)
+        return self._draft.dialect.value(source) if source else None
+
     def _items(self) -> str | None:
         target = self._action.scene.target
         self._usage.is_aimed = True
@@ -307,6 +358,13 @@ class Filler:
         if categories and call and call.function.startswith("sns."):
             return f"{categories}.unique()[{target.pick.ordinals[0]}]"
         return categories and f"list({categories})[{target.pick.ordinals[0]}]"
+
+
+def _part(value: Stated, slot: Slot) -> str | None:
+    """An amount's part only says what it is called."""
+    if slot.part == "stripped":
+        return re.sub(r"^(['\"]) +", r"\1", value.source)
+    return value.parts.get(slot.part) if slot.part and slot.name not in AMOUNTS else value.source
 
 
 def _operand(source: str) -> str:

@@ -12,6 +12,7 @@ from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.bindings import ANY_PANEL
 from codemend_lsp.planning.extras import Extras
 from codemend_lsp.planning.insertions import Insertions
+from codemend_lsp.planning.old_hues import for_old_seaborn
 from codemend_lsp.planning.singling import Singler
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import Step, Template
@@ -56,6 +57,8 @@ class Updates:
             for name, source in Extras(self._action, self._usage, function, spot.changed).found():
                 if name not in chosen or name not in arguments or self._action.values.keywords:
                     arguments[name] = self._draft.dialect.value(source)
+        if function:
+            arguments |= for_old_seaborn(self._scene, function.name, spot.changed, arguments)
         return arguments
 
     def add(self, call: Call, arguments: dict[str, New]) -> None:

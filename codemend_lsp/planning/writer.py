@@ -9,7 +9,7 @@ from codemend_lsp.catalog.cookbook import Way, element_of, function_of
 from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.series import role_of, stands_for
+from codemend_lsp.facts.series import panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.planning.conditions import calls_named
@@ -25,7 +25,7 @@ from codemend_lsp.planning.updates import Updates
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
-from codemend_lsp.rewriting.unfit import AlreadySo
+from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.basics import Span
 
 _OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
@@ -65,10 +65,10 @@ class Writer:
         for turn, (calls, panel) in enumerate(self._rounds()):
             for step in self._template.steps:
                 if step.action in ("code", "invoke"):
-                    self._add(
-                        step,
-                        Spot(calls[-(self._way.at == "after")] if calls else None, panel, turn),
-                    )
+                    bound = calls[-(self._way.at == "after")] if calls else None
+                    for series in self.filler.turns(step):
+                        own = self._panel_of_series(series) or panel
+                        self._add(step, Spot(bound, own, turn, series=series))
                     continue
                 for index, call in enumerate(calls):
                     self._change(step, Spot(call, panel, turn + index), call)
@@ -122,7 +122,7 @@ class Writer:
         panels = self._panels()
         if each == "call":
             yield from (([call], panel) for call in self._calls for panel in self._panels_of(call))
-        elif each == "figure" or not panels:
+        elif each in ("figure", "series") or not panels:
             yield self._calls, next(iter(panels), None)
         elif uses_call and self._calls and all(call.panel for call in self._calls):
             # In a loop or a helper, what a call returns is at hand only beside it.
@@ -149,6 +149,14 @@ class Writer:
             return [panel for panel in panels if panel not in drawn][:1] or panels[-1:]
         is_key = function_of(element_of(self._action.label)) == "plt.legend"
         return [panel for panel in panels if panel in drawn or not is_key] or panels
+
+    def _panel_of_series(self, series: int | None) -> Panel | None:
+        if self._way.each != "series" or series is None or self._scene.figure is None:
+            return None
+        panels = panels_of(self._scene.figure)
+        if series >= len(panels):
+            raise Unfit
+        return panels[series]
 
     def _panels_of(self, call: Call) -> Sequence[Panel | None]:
         if call.panel is None:

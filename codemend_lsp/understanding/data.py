@@ -4,17 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codemend_lsp.facts.figures import Variable
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.colours import rgb_of
+from codemend_lsp.understanding.formulas import read_formulas
+from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.wish import QUOTES, Wish, overlaps
 
 _DATA_TAGS = (Tag.X, Tag.Y, Tag.GROUP)
 _PLOTTABLE = ("vector", "matrix", "unknown")
+_AXIS = r"([xy])(?:[ -]axis|_vars?)?\b(?![ -]?(?:axis|tick|label))"
+_AXIS_AFTER = re.compile(
+    rf"['\"`]?(?: column)? (?:\(|(?:on|as|for|along) (?:the )?){_AXIS}(?!,| and [yz])"
+)
+_AXIS_BEFORE = re.compile(rf"\b{_AXIS}(?: ?[=:] ?| is | being | to be )\[?['\"`]?$")
+_FROM_MAP = re.compile(r"color_palette\(|\bcm\.\w+(?:\(|\.colors)")
+_RGB = r"[\[(](?:\s*(?:[01]|[01]?\.\d*)\s*,){2,3}\s*(?:[01]|[01]?\.\d*)\s*[\])]"
+_RGB_ROWS = re.compile(rf"(?:\w+\.array\()?\[(?:\s*{_RGB}\s*,?)+\s*\]\)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +36,13 @@ class Datum:
     tag: Tag = Tag.PLAIN
     span: Span | None = None
     lack: str = ""  # a sentence, where the table is known to have no such column
+    is_placed: bool = False  # the wish says in so many words which axis it goes on
+    formula: str = ""  # its code, where the wish computes it
+    reads: tuple[str, ...] = ()  # the variables in that
 
     @property
     def expression(self) -> str:
-        return f"{self.table}[{self.name!r}]" if self.table else self.name
+        return f"{self.table}[{self.name!r}]" if self.table else self.formula or self.name
 
 
 def named_variables(wish: Wish, variables: Sequence[Variable]) -> Iterator[tuple[Variable, Span]]:
@@ -68,13 +81,37 @@ def named_data(wish: Wish, variables: Sequence[Variable], table: Variable | None
     shown = [span for span in wish.spans(Tag.TEXT) if wish.text[slice(*span)] not in names]
     taken = [*wish.spans(*_DATA_TAGS), *shown] if found else []
     for datum in known:
-        spelt = rf"(?<![\w-]){re.escape(datum.name)}(?![\w-]| ?(?:axis|axes|tick|label|lim))"
+        name = re.escape(datum.name).replace("_", "[_ ]")
+        spelt = rf"(?<![\w-]){name}(?![\w-]| ?(?:axis|axes|tick|label|lim))"
         hit = re.search(spelt, wish.text) if datum.name not in ("", "a") else None
         if hit and not overlaps(Span(*hit.span()), taken):
             found.append(Datum(datum.name, datum.table, Tag.PLAIN, Span(*hit.span())))
             taken.append(Span(*hit.span()))
+    found = _as_named([_placed(datum, wish) for datum in found], wish)
     once = {(datum.name, datum.table, datum.tag == Tag.GROUP): datum for datum in reversed(found)}
     return sorted(once.values(), key=lambda datum: datum.span or (0, 0))
+
+
+def _placed(datum: Datum, wish: Wish) -> Datum:
+    """ "Age (x)", "age on the x axis" and "x=age"."""
+    start, end = datum.span or (0, 0)
+    said = _AXIS_AFTER.match(wish.plain, end) or _AXIS_BEFORE.search(wish.plain, 0, start)
+    return replace(datum, tag=Tag[said[1].upper()], is_placed=True) if said else datum
+
+
+def _as_named(found: list[Datum], wish: Wish) -> list[Datum]:
+    """People say "x vs y" and mean no more than the plot of the two."""
+    if len(found) == 2 and re.search(r"\bx (vs\.?|versus|against) y\b", wish.plain):
+        is_both = {(d.name, d.is_placed) for d in found} == {("x", False), ("y", False)}
+        return [replace(d, tag=Tag[d.name.upper()]) for d in found] if is_both else found
+    return found
+
+
+def computed_data(wish: Wish, variables: Sequence[Variable]) -> list[Datum]:
+    return [
+        Datum(one.said, tag=Tag.Y, span=one.span, formula=one.source, reads=one.names)
+        for one in read_formulas(wish, variables)
+    ]
 
 
 def _best(said: str, known: list[Datum], table: Variable | None, quoted: bool) -> Datum | None:
@@ -94,7 +131,11 @@ def usual_data(
     variables: Sequence[Variable], table: Variable | None, in_table: bool = False
 ) -> list[Datum]:
     """What to plot when the wish does not say: `x` and `y`, else the latest data, x first."""
-    vectors = [variable.name for variable in variables if variable.kind == "vector"]
+    vectors = [
+        variable.name
+        for variable in variables
+        if variable.kind == "vector" and not holds_colours(variable)
+    ]
     if {"x", "y"} <= {variable.name for variable in variables} and not in_table:
         return [Datum("x"), Datum("y")]
     if table and table.columns:
@@ -107,3 +148,32 @@ def holds_names(datum: Datum, variables: Sequence[Variable]) -> bool:
     made = next((v.value.text for v in variables if v.name == (datum.table or datum.name)), "")
     start = rf"""['"]{re.escape(datum.name)}['"]: *""" if datum.table else "^"
     return re.search(rf"""{start}[\[(]\s*['"]""", made) is not None
+
+
+def holds_colours(variable: Variable) -> bool:
+    """Rows of three numbers may be anything, so for those the name must say it too."""
+    value = variable.value.literal
+    if isinstance(value, list | tuple) and value and all(isinstance(item, str) for item in value):
+        return all(rgb_of(item) and not item[0].isdigit() for item in value)
+    if not spellings("palettes").keys() & name_parts(variable.name):
+        return False
+    return bool(_RGB_ROWS.fullmatch(variable.value.text) or _FROM_MAP.search(variable.value.text))
+
+
+def holds_pairs(variable: Variable) -> bool:
+    value = variable.value.literal
+    return (
+        isinstance(value, list)
+        and len(value) > 1
+        and all(
+            isinstance(pair, tuple if len(value) == 2 else tuple | list)
+            and len(pair) == 2
+            and isinstance(pair[1], int | float)
+            for pair in value
+        )
+    )
+
+
+def is_size(datum: Datum) -> bool:
+    """Whether its name says that it holds marker sizes already."""
+    return not datum.table and bool(spellings("sizes").keys() & name_parts(datum.name))

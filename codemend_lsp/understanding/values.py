@@ -14,9 +14,11 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding import data
 from codemend_lsp.understanding.axes import Axis, axis_named
+from codemend_lsp.understanding.belonging import lies_on, value_for
 from codemend_lsp.understanding.data import Datum
 from codemend_lsp.understanding.dates import is_ambiguous, read_dates, read_periods
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
+from codemend_lsp.understanding.measures import read_measures
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.readers import stated, stated_choices, stated_keywords
 from codemend_lsp.understanding.wish import Stated, Wish, overlaps
@@ -125,6 +127,23 @@ class Values:
         return found
 
     @cached_property
+    def measures(self) -> Mapping[str, Stated]:
+        """The numbers that it calls by a word: "radius 2", "3 wide"."""
+        return read_measures(self._wish)
+
+    def of_series(
+        self, datum: Datum, series: Sequence[Datum], found: Sequence[Stated]
+    ) -> Stated | None:
+        """Which of the values `found` is for one of several new series."""
+        return value_for(datum.name, [one.name for one in series], found, self._wish)
+
+    def bottom_first(self, layers: Sequence[Datum]) -> list[Datum]:
+        """ "A on top of b" names the upper one first."""
+        upper, lower = layers[0].span, layers[-1].span
+        is_reversed = upper and lower and lies_on(upper.end, lower.start, self._wish)
+        return list(reversed(layers) if is_reversed else layers)
+
+    @cached_property
     def adjectives(self) -> list[Adjective]:
         wish = self._wish
         return [
@@ -162,6 +181,9 @@ class Values:
 
     def data(self, variables: Sequence[Variable], table: Variable | None) -> list[Datum]:
         return data.named_data(self._wish, variables, table)
+
+    def formulas(self, variables: Sequence[Variable]) -> list[Datum]:
+        return data.computed_data(self._wish, variables)
 
     def variables(self, variables: Sequence[Variable]) -> list[tuple[Variable, Span]]:
         """Those that the wish spells."""

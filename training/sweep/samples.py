@@ -49,7 +49,9 @@ def scripts() -> dict[str, str]:
         found |= rtoml.loads(path.read_text("utf-8"))
     data = re.compile(rf"^({'|'.join(_DATA)})$", re.MULTILINE)
     return {
-        name: _PREAMBLE + data.sub(lambda m: _DATA[m[0]], code) + "\n"
+        name: _PREAMBLE * (not code.startswith("import "))
+        + data.sub(lambda m: _DATA[m[0]], code)
+        + "\n"
         for name, code in found.items()
     }
 
@@ -67,7 +69,11 @@ def marked_wish(marked: str) -> Wish:
 def examples() -> dict[str, list[list[str]]]:
     """By recipe, each the name of a script and a marked wish."""
     table = rtoml.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
-    return {name: pairs for names, pairs in table.items() for name in names.split()}
+    found: dict[str, list[list[str]]] = {}
+    for names, pairs in table.items():
+        for name in names.split():
+            found.setdefault(name, []).extend(pairs)
+    return found
 
 
 def script_calling(function: str, kind: str) -> str | None:

@@ -1,0 +1,48 @@
+"""Which of several series a stated value is for, as in "a in red and b dashed"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from codemend_lsp.understanding.wish import QUOTES, Stated, Wish
+
+_BREAK = re.compile(r"[,;](?: and\b)?| (?:and|while|whereas|but) ")
+_ON_TOP = re.compile(r"\b(on top of|above|atop)\b(?! (it|them|that))")
+
+
+def value_for(
+    name: str, names: Sequence[str], found: Sequence[Stated], wish: Wish
+) -> Stated | None:
+    """That of its own clause; else the one at its place in a list; else one stated for all."""
+    clauses = _clauses(wish.text, names)
+    owners = [next(own for end, own in clauses if one.span.start < end) for one in found]
+    if len(found) == len(names) and any(len(own) != 1 for own in owners):
+        return found[names.index(name)]
+    ranked = sorted(zip(owners, found, strict=True), key=lambda pair: len(pair[0]) != 1)
+    return next((one for own, one in ranked if name in own or not own), None)
+
+
+def _clauses(text: str, names: Sequence[str]) -> list[tuple[int, set[str]]]:
+    """Where each ends, and the names in it. A bare list of names is not cut."""
+    name = re.compile(
+        rf"(?<!\w)(?!a (?!and|in\b|as\b)\w+ \w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
+    )
+    mentions = list(name.finditer(text))
+    ends = {one.end() + (text[one.end() : one.end() + 1] in QUOTES) for one in mentions}
+    starts = {one.start() - (text[one.start() - 1] in QUOTES) for one in mentions}
+    cuts = [
+        cut.start()
+        for cut in _BREAK.finditer(text)
+        if not (cut.start() in ends and starts & {cut.end(), cut.end() + 1})
+    ]
+    return [
+        (end, {one[0] for one in mentions if start <= one.start() < end})
+        for start, end in pairwise([0, *cuts, len(text) + 1])
+    ]
+
+
+def lies_on(upper: int, lower: int, wish: Wish) -> bool:
+    """Whether the words between two offsets put the first thing on top of the second."""
+    return _ON_TOP.search(wish.plain, upper, lower) is not None
