@@ -16,3 +16,10 @@ def fidelity(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
     is_unaimed = target.pick and not (usage.is_aimed or edit.calls or target.inverted)
     is_unaimed = is_unaimed and not (target.guessed or target.named)
     return target.sureness * action.values.sureness * (_UNAIMED if is_unaimed else 1), unread
+
+
+def has_loose_words(action: Action, edit: Edit) -> bool:
+    if action.is_spare:
+        return False  # it hardly matters there, and reading them takes time
+    keywords = {action.label.rpartition("@")[2], edit.way.element.rpartition("@")[2]}
+    return action.values.has_loose_words([*edit.usage.main, *edit.usage.extra], keywords)

@@ -10,6 +10,7 @@ from codemend_lsp.facts.present import present
 from codemend_lsp.facts.series import role_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.bindings import ANY_PANEL
+from codemend_lsp.planning.companions import companions
 from codemend_lsp.planning.extras import Extras
 from codemend_lsp.planning.insertions import Insertions
 from codemend_lsp.planning.old_hues import for_old_seaborn
@@ -95,6 +96,10 @@ class Updates:
             some = self._singler.write(call, {name: spelt(new) for name, new in updates.items()})
             updates = {name: self._draft.dialect.value(new) for name, new in some.items()}
         self._updates.setdefault(call, {}).update(updates)
+        if arguments.get("color") and self._action.label.endswith("@color"):
+            for other in companions(self._scene, call, is_at_source=not updates):
+                if other not in self._updates:
+                    self.add(other, {"color": arguments["color"]})
 
     def _is_default(self, call: Call, name: str, new: New) -> bool:
         """Writing out a choice that is in effect anyway would change nothing."""

@@ -10,7 +10,7 @@ from codemend_lsp.catalog.cookbook import element_of, is_element
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.titles import row_title
 from codemend_lsp.planning.action import Action
-from codemend_lsp.planning.fidelity import fidelity
+from codemend_lsp.planning.fidelity import fidelity, has_loose_words
 from codemend_lsp.planning.plans import Edit
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change
@@ -31,6 +31,7 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
         is_recipe=not is_element(action.label),
         is_new_plot=action.draws,
         leaves_out=bool(unread),
+        has_loose_words=has_loose_words(action, edit),
         states_value=not action.values.is_empty,
         makes_up_text="${text=" in edit.way.do and not action.values.quoted("text"),
     )

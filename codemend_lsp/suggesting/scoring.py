@@ -28,6 +28,7 @@ class Evidence(NamedTuple):
     clarity: float = 6
     states_value: bool = False
     makes_up_text: bool = False  # it writes a stand-in such as "Title"
+    has_loose_words: bool = False
     leaves_out: bool = False  # a stated value found no place
     words: int = 4
 

@@ -15,7 +15,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.intent import Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts, spellings
-from codemend_lsp.understanding.mentions import rare_words
+from codemend_lsp.understanding.mentions import possible_names, rare_words
 from codemend_lsp.understanding.panels import (
     drawing_as_said,
     ordinal_in,
@@ -201,7 +201,7 @@ class _Linker:
             calls = tuple(call for call in self._found.calls if role_of(call) == "draw")
             self._found = replace(self._found, calls=calls, missing=(), sureness=1.0)
             self._pick(Pick(threshold=threshold))
-        elif spans:
+        elif possible_names(text):
             self._found = replace(self._found, missing=(*self._found.missing, text))
 
     def _take_unmarked(self) -> None:

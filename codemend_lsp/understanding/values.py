@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from codemend_lsp.facts.figures import Figure, Variable
+from codemend_lsp.facts.figures import Call, Figure, Variable
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
@@ -20,12 +20,14 @@ from codemend_lsp.understanding.dates import is_ambiguous, read_dates, read_peri
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.measures import read_measures
 from codemend_lsp.understanding.names import likeness
+from codemend_lsp.understanding.panels import drawing_as_said
 from codemend_lsp.understanding.readers import stated, stated_choices, stated_keywords
 from codemend_lsp.understanding.wish import Stated, Wish, overlaps
 
 __all__ = ["DATED", "NOTHING", "Datum", "Stated", "Values", "overlaps"]
 
 DATED = {"date": read_dates, "period": read_periods}
+_LOOSE = ("number", "colour", "linestyle")
 _WORDS_BEFORE = re.compile(r"(?:(\w+) )?(\w+)(?: (?:of|to|at|is|be|to be))?[ =:]+$")
 
 
@@ -173,6 +175,9 @@ class Values:
     def axis(self, figure: Figure) -> Axis | None:
         return axis_named(figure, self._wish)
 
+    def drawing_as_said(self, calls: Sequence[Call]) -> list[Call]:
+        return drawing_as_said(calls, self._wish.open)
+
     def likeness(self, name: str) -> float:
         return likeness(name_parts(self._wish.text), name)
 
@@ -211,6 +216,12 @@ class Values:
         spans += [one.span for one in self.adjectives if wish.is_value(one.span)]
         spans = [span for at, span in enumerate(spans) if not overlaps(span, spans[:at])]
         return spans + wish.spans(Tag.TEXT)
+
+    def has_loose_words(self, used: Sequence[Span], keywords: Set[str]) -> bool:
+        """Whether a look or number that the model did not mark, and so may be wanted, is unused."""
+        looks = (one.span for kind in _LOOSE for one in self.of(kind))
+        words = (one.span for one in self.adjectives if keywords.isdisjoint(one.keywords))
+        return any(not overlaps(span, [*used, *self._owed]) for span in (*looks, *words))
 
     def unread(self, used: Sequence[Span], data: Sequence[Datum] = ()) -> tuple[str, ...]:
         """The stated values that are not among those `used`, in the user's words."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from codemend_lsp.ranking.parts import Part, quoted
 from codemend_lsp.syntax.basics import Span
 
 QUOTES = "\"'`“”‘’"
+_DECIMALS = re.compile(r"\d\.\d+|(?<=\d)\.\d+")
 _PLAIN_MARKS = str.maketrans('“”‘’"`−–—×', "''''''---x")
 
 
@@ -116,6 +118,8 @@ def _whole_words(text: str, span: Span) -> Span:
         start -= 1
     while end < len(text) and (text[end].isalnum() or text[end] == "_"):
         end += 1
+    if decimals := _DECIMALS.match(text, end - 1):
+        end = decimals.end()
     for opening, closing in ("()", "[]"):
         if text.count(opening, start, end) > text.count(closing, start, end):
             end = text.find(closing, end) + 1 or end

@@ -1,6 +1,7 @@
 from itertools import islice
 
 import pytest
+from matplotlib.colors import to_hex
 
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
@@ -144,3 +145,33 @@ def test_ten_requests_in_a_row_leave_code_that_says_what_the_figure_shows():
     assert code.count("for ") == 1
     assert "red" not in code
     assert len(code.splitlines()) <= len(LOOP.splitlines()) + 3
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        """import matplotlib.pyplot as plt
+for tree, low in [("Oak", 1), ("Ash", 2)]:
+    plt.plot([0, 1], [low, 3], label=tree)
+    plt.fill_between([0, 1], low, 4, alpha=0.2)
+""",
+        """import matplotlib.pyplot as plt
+plt.plot([0, 1], [1, 3], label="Oak", color="C0")
+plt.fill_between([0, 1], 1, 4, color="C0", alpha=0.2)
+plt.plot([0, 1], [2, 3], label="Ash", color="C1")
+plt.fill_between([0, 1], 2, 4, color="C1", alpha=0.2)
+""",
+    ],
+)
+def test_a_band_follows_the_colour_of_its_line(code):
+    with drawn(mend(code, "make the Ash line red")) as drawing:
+        ax = drawing.figures[-1].axes[0]
+        lines = [to_hex(line.get_color()) for line in ax.lines]
+        assert lines == [to_hex("C0"), to_hex("red")]
+        assert [to_hex(band.get_facecolor()) for band in ax.collections] == lines
+
+
+def test_a_later_wish_for_everything_spares_what_an_earlier_one_named():
+    assert looks(mend(LINES, "make Ash red. make the lines grey"), "color") == [
+        ["grey", "red", "grey"]
+    ]
