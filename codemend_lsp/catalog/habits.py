@@ -46,6 +46,7 @@ class KeywordHabit:
     visible: Sequence[str] = ()  # values that show, best first
     ordered: Sequence[str] = ()  # choices from less to more
     opacity: bool = False  # a percentage of transparency counts from the other end
+    rc: str = ""  # the key of rcParams that holds its default
     listed: bool = False  # it also takes a colour for each bar or point
     format: str = "'%{}'"  # how it spells a number format such as `.2f`
     twins: Sequence[str] = ()  # keywords that do the same: the one in use is kept

@@ -13,7 +13,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import Present
 from codemend_lsp.planning.action import EDGES, Action
-from codemend_lsp.planning.relative import amount_of, moved, resized
+from codemend_lsp.planning.relative import amount_of, factor_of, moved, resized
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.syntax.basics import UNKNOWN, Span
@@ -36,6 +36,7 @@ _UNSHAPED = (
     "hatch",
 )
 _CAPTIONS = ("plt.title", "plt.suptitle", "plt.xlabel", "plt.ylabel")
+_SEQUENCE = re.compile(r"\[|(?:\w+\.)?(a?range|linspace|logspace|geomspace|array)\(")
 _SIDES, _USUAL_SIZE = {"width": "wider", "height": "taller"}, (6.4, 4.8)
 _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
 
@@ -178,6 +179,8 @@ class Chooser:
             return one if kind == "number" else None
         if percent and kind != "fraction" and base:
             one = one._replace(factor=value / 100)
+        if one.factor and (edges := self._respaced(factor_of(one, less))):
+            return one._replace(source=edges)
         if one.factor or (one.step and self.manner in ("more", "less")):
             source = base and moved(base, self.habit, kind == "count", less, one)
             return one._replace(source=source) if source else None
@@ -192,6 +195,19 @@ class Chooser:
         ):
             return None
         return one
+
+    def _respaced(self, factor: float) -> str | None:
+        """So many times the bins or levels, where the script lists their edges."""
+        if not (self.present and self.call and self.parameter.name in EDGES):
+            return None
+        edges = self.present.text
+        variable = self.action.scene.script.variable(edges, self.call.span.start)
+        made = variable.value.text if variable else edges
+        if not (found := _SEQUENCE.match(made)):
+            return None
+        spaced = "geomspace" if found[1] in ("logspace", "geomspace") else "linspace"
+        count = f"round({spell(factor, 2)} * (len({edges}) - 1)) + 1"
+        return f"np.{spaced}(min({edges}), max({edges}), {count})"
 
     def _one_side(self) -> Iterator[Stated]:
         for one in self.action.values.of("length") if self._base else ():
@@ -215,6 +231,8 @@ class Chooser:
             yield str(less == self.habit.opacity)
         elif self.habit.ordered:
             yield self.habit.ordered[0 if less else -1]
+        elif edges := self._respaced(1 / self.habit.step if less else self.habit.step):
+            yield edges
         elif base and kind == "size":
             yield from filter(None, [resized(base.literal, self.manner, None)])
         elif base and kind == "colour":

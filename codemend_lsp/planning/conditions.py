@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from codemend_lsp.catalog.cookbook import Way
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
+from codemend_lsp.facts.plotted import is_sideways
 from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.scene import Scene
@@ -20,6 +21,8 @@ from codemend_lsp.rewriting.unfit import Unfit
 
 _CORRELATES = re.compile(r"\.corr(coef)?\(")
 _MOVES_BARS = re.compile(r"\.set_(?:xy?|y|height|width)\(|\.set\((?:x|y|height|width)=")
+_WHOLE = re.compile(r"confusion_matrix|crosstab|randint|integers|poisson|\[\s*\d+,")
+_FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
@@ -90,6 +93,40 @@ def _spreads(scene: Scene, axis: int) -> bool:
     return is_unknown or len({panel.cell[axis] for panel in panels if panel.cell}) > 1
 
 
+def _bars_lie(scene: Scene) -> set[bool]:
+    """For each plot, whether it is horizontal bars; nothing where there are other plots too."""
+    drawn = [call for call in scene.calls if role_of(call) == "draw"]
+    bars = calls_named(drawn, ["bars"])
+    return {is_sideways(call) for call in bars} if len(bars) == len(drawn) else set()
+
+
+def _is_beyond_names(scene: Scene) -> bool:
+    """Whether the number stated is no place on the axis that holds the bars' names."""
+    bars = calls_named(scene.calls, ["bars"])
+    names = [m.names for call in bars for m in scene.members(call) if m.sort == "category"]
+    stated = [literal_of(one.source) for one in scene.values.of("number")[:1]]
+    is_named = names and names[0] and all(isinstance(name, str) for name in names[0])
+    is_far = (isinstance(n, int | float) and n >= len(names[0]) for n in stated)
+    return bool(is_named) and any(is_far)
+
+
+def _is_half_labelled(scene: Scene) -> bool:
+    labels = calls_named(scene.calls, ["plt.bar_label"])
+    bars = calls_named(scene.calls, ["plt.bar", "plt.barh"])
+    return 0 < len(labels) < len(bars) and not loops_of(labels) and len(scene.target.panels) == 1
+
+
+def _holds_whole_numbers(scene: Scene) -> bool:
+    """Whether a heatmap's data is counts, or is written out without a decimal."""
+    for call in calls_named(scene.calls, ["sns.heatmap"]):
+        source = data.value.text if (data := call.argument("data")) else ""
+        variable = scene.script.variable(source, call.span.start)
+        made = variable.value.text if variable else source
+        if _WHOLE.search(made) and not _FRACTIONAL.search(made):
+            return True
+    return False
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -125,12 +162,18 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     ),
     "two": lambda scene: len(scene.target.pick.names) == 2,
     "some": lambda scene: bool(scene.target.pick),
+    "places": lambda scene: bool(scene.target.pick) and not scene.target.pick.threshold,
     "named": lambda scene: scene.target.named,
     "dates": lambda scene: _DATES.search(scene.script.text) is not None,
     "against": lambda scene: len(scene.data) != 1,
     "grids": _names_grids,
     "width-and-height": lambda scene: scene.values.measures.keys() >= {"width", "height"},
     "maths": lambda scene: any(has_maths(call) for call in calls_named(scene.calls, ["plt.title"])),
+    "sideways": lambda scene: _bars_lie(scene) == {True},
+    "upright": lambda scene: _bars_lie(scene) == {False},
+    "beyond-names": _is_beyond_names,
+    "half-labelled": _is_half_labelled,
+    "whole": _holds_whole_numbers,
     "placed": lambda scene: any(datum.is_placed for datum in scene.data),
     "formula": lambda scene: bool(scene.values.formulas(scene.variables)),
     "panel-each": _has_panel_each,

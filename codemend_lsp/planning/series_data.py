@@ -64,7 +64,7 @@ class SeriesData:
 
     def turns(self, slots: Sequence[Slot]) -> Sequence[int | None]:
         """The places in `series` for which a statement with these slots is written."""
-        if any(slot.name == "each" and slot.part != "count" for slot in slots):
+        if any(slot.name == "each" and slot.part not in ("count", "first") for slot in slots):
             return range(len(self.series))
         own = [slot.nth for slot in slots if slot.name == "y"]
         return own[:1] if len(set(own)) == 1 and own[0] < len(self.series) else [None]
@@ -88,6 +88,9 @@ class SeriesData:
             datum = self._pairs[turn or 0][0]
         elif (datum := self._named.get(_role(slot))) is None and not slot.mark and not slot.nth:
             datum = self._usual.get(slot.name)
+        elif datum is None and (slot.name, slot.mark) == ("x", "?") and self._is_by_name:
+            y = self._named.get("y")
+            datum = self._names if y and self._length(y) == self._length(self._names) != 0 else None
         if datum is None or (slot.part == "sizes" and not is_size(datum)):
             return None
         return self._spell(datum, slot)
@@ -217,7 +220,15 @@ class SeriesData:
     def _names(self) -> Datum | None:
         variables = self._action.scene.variables
         lists = (Datum(v.name) for v in reversed(variables) if not holds_colours(v))
-        return next((datum for datum in lists if holds_names(datum, variables)), None)
+        found = [datum for datum in lists if holds_names(datum, variables)]
+        lengths = {self._length(datum) for datum in self._data}
+        return max(found, key=lambda datum: self._length(datum) in lengths, default=None)
+
+    def _length(self, datum: Datum | None) -> int:
+        """Zero unless the script writes the items out."""
+        variables = reversed(self._action.scene.variables) if datum and not datum.table else ()
+        items = next((v.value.literal for v in variables if datum and v.name == datum.name), None)
+        return len(items) if isinstance(items, list | tuple) else 0
 
     @cached_property
     def _usual(self) -> dict[str, Datum]:

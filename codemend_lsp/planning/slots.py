@@ -18,6 +18,7 @@ from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.picking import pick_test
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.stressing import stressed
 from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Step, Template
@@ -32,6 +33,8 @@ _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
 _COMPOUND = {"range", "pair", "format"}
 _PAIRED = ("numbers", "texts")
 _LOOKS = ("colour", "linestyle", "marker")
+_UNSTATED = (*BINDINGS, "value", "item", "items", "captions", "stressed", "pick")
+_SIGNS = ("'+'", "'|'", "'_'")  # markers whose names mostly mean sums and lines
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -75,14 +78,7 @@ class Filler:
         defaults = " ".join(slot.default or "" for slot in self._slots)
         lists = []
         for index, slot in enumerate(self._slots):
-            if slot.name not in (
-                *BINDINGS,
-                "value",
-                "item",
-                "items",
-                "captions",
-                "stressed",
-            ) and not self._data.fills(slot):
+            if slot.name not in _UNSTATED and not self._data.fills(slot):
                 found = self._stated(slot, Spot())
                 optional = (
                     slot.mark == "?" or slot.default or slot.base or f"_s{index}_" in defaults
@@ -137,6 +133,8 @@ class Filler:
             source = self._captions(spot.call) if slot.name == "captions" else self._items()
         elif slot.name == "stressed":
             source = self._stressed(spot.call, slot.part)
+        elif slot.name == "pick":
+            source = self._pick(spot, slot.part)
         elif slot.name == "item":
             source = self._item(spot.call, slot.nth)
         elif (found := self._chosen(slot, spot)) is REMOVE:
@@ -234,8 +232,14 @@ class Filler:
             found = [one for one in found if not overlaps(one.span, taken)]
         if slot.keyword in EDGES:  # a list of them, and not its first number
             found.sort(key=lambda one: not one.source.endswith(("]", ")")) and not one.variable)
+        colours = action.values.of("colour") if slot.name == "colormap" else []
+        if slot.mark == "?" and len(colours) > 1:  # "blue below and red above" is not `Blues`
+            found = [one for one in found if one.span not in (own.span for own in colours)]
         if slot.name == "marker" and slot.mark == "?":  # a quoted "x" may be a label
             found = [one for one in found if not overlaps(one.span, self._texts)]
+            found = [
+                one for one in found if one.source not in _SIGNS or action.values.is_marked(one)
+            ]
         return [one for one in found if not self._is_called(one)]
 
     @property
@@ -304,6 +308,8 @@ class Filler:
         if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
             cycled = None if loops_of([call]) else repr(colour_of(figure, call))
             parameter = replace(parameter, default=cycled)
+        if habit.rc and not now and (styled := _styled(action.scene.calls, habit.rc)):
+            parameter = replace(parameter, default=styled)
         is_gap = habit.gap and action.manner in ("more", "less")
         manner = (is_gap and action.values.direction) or action.manner
         return Chooser(action, parameter, habit, manner, now, slot.default, spot.turn, call)
@@ -324,6 +330,12 @@ class Filler:
         self._usage.main += [one.span for one in said]
         source = call and stressed(call, literal_of(said[0].source) if said else "", face)
         return self._draft.dialect.value(source) if source else None
+
+    def _pick(self, spot: Spot, sort: str) -> str | None:
+        self._usage.is_aimed = True
+        test = spot.call and pick_test(self._action.scene, spot.call, sort, "\2")
+        test = test and self._draft.dialect.translate(test)
+        return test.replace("\2", self._bindings.axes(spot.panel)) if test else None
 
     def _items(self) -> str | None:
         target = self._action.scene.target
@@ -351,6 +363,8 @@ class Filler:
             return self._draft.dialect.value(repr(target.pick.names[nth]))
         if nth:
             return None
+        if len(target.calls) == 1 and not call and (label := target.calls[0].argument("label")):
+            return label.value.text
         if call and target.pick.ordinals and catalog().in_family("lines", call.function, call.kind):
             names = series_names(call)
             return names and f"{names}[{target.pick.ordinals[0]}]"
@@ -358,6 +372,12 @@ class Filler:
         if categories and call and call.function.startswith("sns."):
             return f"{categories}.unique()[{target.pick.ordinals[0]}]"
         return categories and f"list({categories})[{target.pick.ordinals[0]}]"
+
+
+def _styled(calls: Sequence[Call], key: str) -> str | None:
+    """What the script's rcParams set the key to."""
+    found = (call.argument(key) for call in reversed(calls) if role_of(call) == "style")
+    return next((argument.value.text for argument in found if argument), None)
 
 
 def _part(value: Stated, slot: Slot) -> str | None:

@@ -32,10 +32,14 @@ def _clauses(text: str, names: Sequence[str]) -> list[tuple[int, set[str]]]:
     mentions = list(name.finditer(text))
     ends = {one.end() + (text[one.end() : one.end() + 1] in QUOTES) for one in mentions}
     starts = {one.start() - (text[one.start() - 1] in QUOTES) for one in mentions}
+    again = {
+        one.start() for at, one in enumerate(mentions) if one[0] in (m[0] for m in mentions[:at])
+    }
     cuts = [
         cut.start()
         for cut in _BREAK.finditer(text)
         if not (cut.start() in ends and starts & {cut.end(), cut.end() + 1})
+        or (cut[0] == "," and cut.end() + 1 in again)
     ]
     return [
         (end, {one[0] for one in mentions if start <= one.start() < end})

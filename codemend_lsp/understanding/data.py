@@ -17,7 +17,7 @@ from codemend_lsp.understanding.wish import QUOTES, Wish, overlaps
 
 _DATA_TAGS = (Tag.X, Tag.Y, Tag.GROUP)
 _PLOTTABLE = ("vector", "matrix", "unknown")
-_AXIS = r"([xy])(?:[ -]axis|_vars?)?\b(?![ -]?(?:axis|tick|label))"
+_AXIS = r"([xy])(?:[ -]axis|_vars?)?\b(?![ -]?(?:axis|tick|label|err|lim))"
 _AXIS_AFTER = re.compile(
     rf"['\"`]?(?: column)? (?:\(|(?:on|as|for|along) (?:the )?){_AXIS}(?!,| and [yz])"
 )
