@@ -20,10 +20,14 @@ from codemend_lsp.rewriting.change import Change
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.describing import code_of
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.symptoms import mending_labels
 
 Verdict = Literal["verified", "changed", "worse", "unmet", "unchanged", "raises"]
 
 _KEPT: dict[Verdict | None, float] = {"worse": 0.7, "unmet": 0.6, "unchanged": 0.1, "raises": 0}
+_IDLE = ("unchanged", "raises")
+_BORNE_OUT = 0.7  # how much of the doubt in a row goes, if it removes the fault that is meant
+_UNDERSTOOD = 0.6  # the belief in a label for which its row is no guess, whatever it leaves unread
 _MEASURED = 0.97  # the score of a repair that is sure to be for the fault that was meant
 _UNSURE = 0.29
 _PARTLY = 0.6
@@ -62,7 +66,9 @@ class _Check:
     def __init__(self, script: Script, draw: Draw, aims: Aims, cursor: int | None) -> None:
         self._script, self._draw, self._aims = script, draw, aims
         self._before = draw(())
-        self._picture = _picture_meant(script, self._before, cursor)
+        own = _pictures_of(script, self._before, cursor)
+        self._is_drawn = bool(own)
+        self._picture = own[0] if own else max(len(self._before.pictures) - 1, 0)
         self._sight = sight_of(self._before, self._picture)
         self._complaint = self._sight and granting.complaint_about(self._sight, aims)
 
@@ -71,20 +77,32 @@ class _Check:
         if problem and problem.kind in (HELD, TOO_SLOW):  # no picture is the script's own
             return list(map(Checked, suggestions))
         rows = [self._judged(each) for each in suggestions[:CHECKED]]
-        if len(rows) > 1 and all(row.verdict == "unchanged" for row in rows):
-            # No edit shows: the script may draw in a function that it never calls.
+        shown = [row.suggestion.score for row in rows if row.verdict not in _IDLE]
+        if not (shown or self._is_drawn):  # it may draw in a function that it never calls
             rows = [row._replace(suggestion=s) for row, s in zip(rows, suggestions, strict=False)]
+        elif shown:
+            below = max(shown) * _KEPT["unmet"]
+            rows = [_capped(row, below) if row.verdict in _IDLE else row for row in rows]
+        first = max(rows, key=lambda row: row.suggestion.score, default=None)
+        lead = suggestions[rows.index(first)] if first and first.verdict not in _IDLE else None
         rows += map(Checked, suggestions[CHECKED:])
-        measured = self._measured(suggestions[0] if suggestions else None) if self._sight else None
+        measured = self._measured(lead) if self._sight else None
         if measured is None:
             return rows
         others = [row for row in rows if row.suggestion.changes != measured.suggestion.changes]
         if (top := measured.suggestion.score) >= _LEADS:
-            others = [_scored(row, min(row.suggestion.score, top)) for row in others]
+            others = [_capped(row, top) for row in others]
         return [measured, *others]
 
     def _judged(self, suggestion: Suggestion) -> Checked:
-        verdict, note = self._verdict(self._draw(suggestion.changes))
+        after = self._draw(suggestion.changes)
+        verdict, note = self._verdict(after)
+        if suggestion.label in mending_labels() and not after.problem:
+            # A wrong picture is nothing to compare with, and a repair may only end a warning.
+            if self._before.problem or len(after.warnings) < len(self._before.warnings):
+                return Checked(suggestion, "verified", "The script runs without that message.")
+            if verdict in ("worse", "unmet", "unchanged"):
+                return Checked(suggestion, None if verdict == "unchanged" else "changed")
         if verdict == "unchanged" and is_quiet(suggestion.label):  # such as `rasterized`
             return Checked(suggestion)
         return _scored(Checked(suggestion, verdict, note), suggestion.score * _KEPT.get(verdict, 1))
@@ -94,8 +112,8 @@ class _Check:
         if after.problem and after.problem.kind == HELD:  # by hand it would run
             return None, None
         if after.failure:
-            is_old = after.failure.is_like(before.failure)
-            return (None, None) if is_old else ("raises", after.failure.message)
+            is_excused = after.failure.is_like(before.failure) and not self._aims.mends
+            return (None, None) if is_excused else ("raises", after.failure.message)
         if after == before and _files(after) == _files(before):
             return "unchanged", "The picture stays as it was."
         if new := _new_fault(before, after):
@@ -113,11 +131,13 @@ class _Check:
     def _measured(self, first: Suggestion | None) -> Checked | None:
         aims, complaint = self._aims, self._complaint
         assert self._sight
-        if aims.is_vague and (first is None or first.score < _UNSURE):
-            is_likely = complaint and complaint.chance > _UNSURE
-            complaint = complaint if is_likely else granting.suspicion(self._sight)
-            if complaint:
+        if first and first.label in mending_labels() and first.score >= _LEADS:
+            return None
+        if _is_guess(first) and not aims.requirements:
+            if complaint and complaint.chance >= _LEADS:
                 return self._repair(complaint)
+            if aims.is_vague and (suspected := granting.suspicion(self._sight, aims)):
+                return self._repair(suspected)
         if aims.only_complains:
             return complaint and self._repair(complaint)
         if first is None or not (sight := sight_of(self._draw(first.changes), self._picture)):
@@ -135,8 +155,10 @@ class _Check:
         if draft.changes == first.changes and verdict != "verified":
             return None
         unread = tuple(words for words in first.unread if words not in aims.complaints)
-        is_borne_out = verdict == "verified" and aims.is_measurable and not unread
-        score = first.score**0.5 if is_borne_out else first.score * _KEPT.get(verdict, 1)
+        score = first.score * _KEPT.get(verdict, 1)
+        is_its_own = aims.requirements or draft.changes == first.changes
+        if verdict == "verified" and is_its_own and not unread:
+            score = 1 - (1 - score) * (1 - _BORNE_OUT * aims.measured)
         repairs = [title[0].lower() + title[1:] for title in draft.titles if title]
         title = "; ".join([first.title, *repairs])
         row = replace(first, title=title, score=score, changes=draft.changes, unread=unread)
@@ -156,8 +178,17 @@ class _Check:
         return Draft(self._script, self._draw, self._picture, changes, self._draw(changes))
 
 
+def _is_guess(row: Suggestion | None) -> bool:
+    beliefs = [each.belief for each in row.evidence] if row else []
+    return row is None or (row.score < _UNSURE and min(beliefs, default=0) < _UNDERSTOOD)
+
+
 def _scored(row: Checked, score: float) -> Checked:
     return row._replace(suggestion=replace(row.suggestion, score=score))
+
+
+def _capped(row: Checked, most: float) -> Checked:
+    return _scored(row, min(row.suggestion.score, most))
 
 
 def _files(drawn: Rendering) -> list[object]:
@@ -171,10 +202,9 @@ def _lays_out(script: Script, suggestion: Suggestion) -> bool:
     return "layout" in code or "adjust" in code
 
 
-def _picture_meant(script: Script, drawn: Rendering, cursor: int | None) -> int:
+def _pictures_of(script: Script, drawn: Rendering, cursor: int | None) -> list[int]:
     figure, sights = script.figure_at(cursor), [picture.sight for picture in drawn.pictures]
-    own = [n for n, sight in enumerate(sights) if sight and figure_of(script, sight) is figure]
-    return own[0] if own else max(len(sights) - 1, 0)
+    return [n for n, sight in enumerate(sights) if sight and figure_of(script, sight) is figure]
 
 
 def _new_fault(before: Rendering, after: Rendering) -> str | None:

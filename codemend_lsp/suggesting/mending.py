@@ -29,7 +29,8 @@ MUST_RUN = "Reading the script shows no such mistake. Let it run, as --check doe
 # makes likely; of one among several readings; of a mistake that explains something else.
 _SURE, _LIKELY, _OPEN, _OTHER = 0.97, 0.8, 0.5, 0.28
 # How many times likelier a complaint is meant where the script has its cause. Few scripts do.
-_EVIDENCE = {_SURE: 20, _LIKELY: 2}
+_EVIDENCE = {_SURE: 20, _LIKELY: 3}
+_UNHEARD = 0.06  # the belief that a trouble which the model has misread is the script's mistake
 _MOST_ROWS, _MOST_STATEMENTS = 4, 200
 
 
@@ -51,20 +52,22 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
         yield row_for(query.script, cure.causes, cure.title, cure.changes, score / own)
 
 
-def best_for(query: Query, beliefs: Mapping[str, float]) -> Suggestion | None:
+def best_for(query: Query, beliefs: Mapping[str, float], is_trouble: bool) -> Suggestion | None:
     """The one repair that best explains a whole request."""
     mistakes = _mistakes(query)
     found = [*mistakes.sure, *mistakes.doubted]
     fitting = (n for n in beliefs if n in (ERROR, WARNING) or any(_explains(f, n) for f in found))
     scored = [
-        (_score(cure, beliefs, label), label, cure)
+        (_score(cure, beliefs, label), cure)
         for label in islice(fitting, _MOST_ROWS)
         for cure in islice(mistakes.cures(label), 1)
     ]
+    if is_trouble:
+        scored += [(_score(cure, {ANY: _UNHEARD}, ANY), cure) for cure in mistakes.plain()]
     if not scored:
         return None
-    score, label, cure = max(scored, key=lambda each: each[0])
-    return row_for(query.script, cure.causes, cure.title, cure.changes, score, label)
+    score, cure = max(scored, key=lambda each: each[0])
+    return row_for(query.script, cure.causes, cure.title, cure.changes, score)
 
 
 def _score(cure: _Cure, beliefs: Mapping[str, float], label: str) -> float:
@@ -80,14 +83,13 @@ def row_for(
     title: str,
     changes: tuple[Change, ...],
     score: float,
-    label: str = ANY,
 ) -> Suggestion:
     call = script.call_at(causes[0].span.start)
     before = set(script.text.splitlines())
     lines = apply_changes(script.text, changes).splitlines()
     code = one_line(*[line.strip() for line in lines if line not in before][:3] or [title])
     element, anchors = call.function if call else "plt.plot", tuple(f.span for f in causes)
-    return Suggestion(element, "recipe", title, code, score, changes, anchors, label=label)
+    return Suggestion(element, "recipe", title, code, score, changes, anchors, label=ANY)
 
 
 def title_for(repaired: Sequence[Finding]) -> str:
@@ -132,6 +134,11 @@ class _Mistakes:
         yield from _each(likely)
         if self.sure and not fitting:
             yield from self._all(lambda _: True, _OPEN if is_message else _OTHER)
+
+    def plain(self) -> Iterator[_Cure]:
+        """Of all that stops the script or shows in its picture."""
+        if self.sure:
+            yield from self._all(lambda each: each.effect != "deprecated", _SURE)
 
     def _all(self, wanted: Callable[[Finding], bool], sureness: float) -> Iterator[_Cure]:
         joined, repaired, _ = mend(self._joined, self._setting, wanted=wanted)

@@ -12,7 +12,8 @@ from codemend_lsp.understanding.intent import Intent
 
 ANY, ERROR, WARNING = "mend", "mend-error", "mend-warning"
 _WEIGHED, _LIKELY = 12, 0.3
-_WEIGHTS = {Stance.DO: 1, Stance.COMPLAIN: 1, Stance.BACKGROUND: 0.3, Stance.ASK: 0.3}
+_WEIGHTS = {Stance.DO: 1, Stance.COMPLAIN: 1, Stance.BACKGROUND: 0.6, Stance.ASK: 0.3}
+_STORY = 8  # words of background
 
 
 @cache
@@ -21,14 +22,27 @@ def mending_labels() -> frozenset[str]:
 
 
 def beliefs_of(intents: Sequence[Intent]) -> dict[str, float]:
-    """In each label as a symptom, strongest first. Any label is one where the user complains."""
+    """In each label as a symptom, strongest first. Any label is one, except in a wish."""
     beliefs: dict[str, float] = {}
     for intent in intents:
         for label, belief in islice(intent.actions.labels(), _WEIGHED):
-            if label in mending_labels() or intent.stance == Stance.COMPLAIN:
+            if label in mending_labels() or intent.stance != Stance.DO:
                 weighed = belief * _WEIGHTS.get(intent.stance, 0)
                 beliefs[label] = max(weighed, beliefs.get(label, 0))
     return dict(sorted(beliefs.items(), key=lambda pair: -pair[1]))
+
+
+def wished(intents: Sequence[Intent]) -> dict[str, float]:
+    return {intent.label: intent.belief for intent in intents if intent.stance == Stance.DO}
+
+
+def is_story(intents: Sequence[Intent]) -> bool:
+    return sum(one.length for one in intents if one.stance == Stance.BACKGROUND) >= _STORY
+
+
+def tells_of_trouble(intents: Sequence[Intent]) -> bool:
+    """People give the background of a wish when something has gone wrong."""
+    return is_story(intents) or any(intent.stance == Stance.COMPLAIN for intent in intents)
 
 
 def asks_to_mend(intents: Sequence[Intent]) -> bool:

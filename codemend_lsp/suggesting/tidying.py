@@ -25,11 +25,12 @@ from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.requiring import is_laid_out, requirement_of, written
 from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence
+from codemend_lsp.suggesting.symptoms import tells_of_trouble
 from codemend_lsp.understanding.intent import Intent
 
 MUST_LOOK = "Only the drawn figure shows what is wrong here. Let the script run, as --check does."
 _BLIND, _AFTERTHOUGHT = 0.45, 0.8  # the score of a usual remedy; and beside other wishes
-_WEIGHED = 15
+_WEIGHED, _IMPLIED = 15, 0.4
 _MISSING = ("series-hidden", "data-outside-limits", "too-faint", "colours-alike")
 # The faults that a complaint may be about, by the names of the labels that would answer it.
 _ABOUT = {
@@ -120,6 +121,11 @@ def aims_of(intents: Sequence[Intent]) -> Aims:
     for intent in complaints:
         for names, belief in _beliefs(intent):
             about[names] += belief / len(complaints)
+    is_trouble = tells_of_trouble(intents)
+    for names, belief in _implied(intents).items() if is_trouble and not required else ():
+        about[names] = max(about[names], belief)
+    others = (one for one in wishes if one not in required and one not in complaints)
+    remedies = [one for one in others if is_trouble and _implied([one])]
     kept = (_label(intent) for intent in intents if intent.stance == Stance.KEEP)
     words = " ".join(f"{label} {element_of(label)}" for label in kept)
     return Aims(
@@ -127,10 +133,26 @@ def aims_of(intents: Sequence[Intent]) -> Aims:
         tuple(required.values()),
         only_complains=0 < len(complaints) == len(wishes),
         spared=frozenset(subject for word, subject in _SPARED.items() if word in words),
+        is_trouble=is_trouble,
+        is_broad=bool(complaints),
         complaints=tuple(intent.quotation for intent in complaints),
-        is_measurable=len(required) + len(complaints) == len(wishes),
+        measured=(len(required) + len(complaints) + len(remedies)) / max(len(wishes), 1),
         is_vague=len(wishes) == 1 and not required and not wishes[0].actions.unrelated,
     )
+
+
+def _implied(intents: Sequence[Intent]) -> dict[tuple[str, ...], float]:
+    """The faults that the background tells of, or that a wish without a value is a remedy for."""
+    implied: dict[tuple[str, ...], float] = {}
+    for intent in intents:
+        if intent.stance == Stance.BACKGROUND or (intent.is_wish and intent.values.is_empty):
+            own: defaultdict[tuple[str, ...], float] = defaultdict(float)
+            for names, belief in _beliefs(intent):
+                own[names] += belief
+            for names, belief in own.items():
+                if names and belief > _IMPLIED:
+                    implied[names] = max(implied.get(names, 0), belief)
+    return implied and {(): 1 - max(implied.values()), **implied}
 
 
 def _label(intent: Intent) -> str:

@@ -71,3 +71,13 @@ def test_a_file_that_is_refused_does_not_stop_the_others(check):
 
 def test_says_what_it_could_not_parse(check):
     assert "plot.py:3:1: Python cannot parse" in check("plot.py", status=0, plot=RIGHT + "a b\n")
+
+
+def test_for_real_lets_the_script_have_its_effects_once(check, tmp_path):
+    files = {
+        "plot": HEAD + "import os\nos.system('echo ran >> log')\nplt.plot([1])\nshare = 1 / 0\n"
+    }
+    assert "ZeroDivisionError" not in check("--run", "plot.py", status=1, **files)
+    assert not (tmp_path / "log").exists()
+    assert "plot.py:5:1: run-error: ZeroDivisionError" in check("--for-real", "plot.py", status=1)
+    assert (tmp_path / "log").read_text().split() == ["ran"]

@@ -78,7 +78,13 @@ def numbers_as_dates(program: Program) -> Iterator[Mistake]:
     for call in program.named("pandas.to_datetime"):
         data = program.data(next(iter(call.node.args), None))
         numbers = (data.among or data).numbers if data.holds == "number" else None
-        if numbers is None or call.has("unit", "format", "origin", "**") or len(call.node.args) > 1:
+        if call.has("unit", "format", "origin", "**") or len(call.node.args) != 1:
+            continue
+        if numbers is None:
+            if data.holds == "number":
+                edit = Edit("Take them as seconds").set(call, "unit", "'s'")
+                why = "Plain numbers are taken as nanoseconds since 1970."
+                yield Mistake(call.node, why, edit, certainty="doubtful")
             continue
         kinds = [
             (1500, 2200, "format", "%Y"),

@@ -199,7 +199,7 @@ def figure_too_late(program: Program) -> Iterator[Mistake]:
         yield Mistake(call.node, why, edit if fits else None)
 
 
-@rule("misdraws", "mend-extra-figure", "mend-legend")
+@rule("misdraws", "mend-extra-figure", "mend-legend", "merge-panels")
 def split_figure(program: Program) -> Iterator[Mistake]:
     """Series that belong together each open a figure: in a loop, or by `df.plot` without `ax=`."""
     for figure in program.figures:

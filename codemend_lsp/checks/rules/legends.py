@@ -325,7 +325,7 @@ def same_label_in_loop(program: Program) -> Iterator[Mistake]:
                 yield Mistake(label, why, edit)
 
 
-@rule("illegible", "mend-legend", "save-before-show")
+@rule("illegible", "mend-legend", "save-before-show", "legend-unclipped", "plt.savefig@bbox_inches")
 def legend_cut_from_file(program: Program) -> Iterator[Mistake]:
     """A legend is put outside the Axes, and the saved file leaves no room for it."""
     for call in program.named("plt.legend", "sns.move_legend"):
@@ -344,11 +344,10 @@ def legend_cut_from_file(program: Program) -> Iterator[Mistake]:
             and "left" in str(call.literal("loc"))
         )
         arranged = re.search(r"layout|adjust|set_position|savefig\.bbox", program.source.text)
-        for save in (
-            having(call.later(figure.calls), "plt.savefig") if outside and not arranged else ()
-        ):
+        is_beyond = any(isinstance(at, int | float) and not 0 < at < 1 for at in anchor)
+        for save in having(call.later(figure.calls), "plt.savefig") if is_beyond else ():
             if not save.has("bbox_inches", "**"):
                 edit = Edit("Fit the file to its contents").set(save, "bbox_inches", "'tight'")
-                yield Mistake(
-                    save.node, "The legend lies outside the figure, so the file cuts it off.", edit
-                )
+                why = "The legend lies outside the figure, so the file cuts it off."
+                is_sure = outside and not arranged
+                yield Mistake(save.node, why, edit, certainty="evident" if is_sure else "doubtful")

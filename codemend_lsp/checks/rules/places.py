@@ -368,6 +368,8 @@ def invisible_line(program: Program) -> Iterator[Mistake]:
             continue
         single = call.data("y").form == "number" and len(call.node.args) <= 3
         single &= (call.data("x").length or 1) == 1
+        is_stepwise = call.loops and call.data("x").form == "number" and not call.data("y").form
+        single |= bool(is_stepwise) and len(call.node.args) <= 3
         bare = (
             call.literal("linestyle") in ("", " ", "none", "None") or call.literal("linewidth") == 0
         )
@@ -378,4 +380,5 @@ def invisible_line(program: Program) -> Iterator[Mistake]:
                 if single
                 else "With no line and no marker, nothing is drawn."
             )
-            yield Mistake(call.node, why, edit)
+            is_sure = bare or not is_stepwise
+            yield Mistake(call.node, why, edit, certainty="evident" if is_sure else "doubtful")

@@ -15,7 +15,9 @@ class Aims(NamedTuple):
     requirements: tuple[Requirement, ...] = ()
     only_complains: bool = False  # so that a repair starts from the script as it is
     spared: frozenset[str] = frozenset()  # the subjects of remedies that it forbids
+    is_broad: bool = True  # a repair may mend all that is hard to read, not only what it is about
     complaints: tuple[str, ...] = ()  # in the user's words
     mends: bool = False  # it asks to repair whatever stops the script
+    is_trouble: bool = False  # it tells that something is wrong
     is_vague: bool = False  # one wish about the plot, which may be a complaint that was misread
-    is_measurable: bool = False  # it holds no wish but requirements and complaints
+    measured: float = 0  # the share of its wishes that the picture can bear out

@@ -25,7 +25,7 @@ _MEANT = 0.1  # the least belief for which a fault is taken to be the one compla
 _EVIDENT = 0.05  # the belief that a fault gets for being there, whatever was said
 _MISHEARD = 0.25  # and its share of the belief in faults that are not there
 _FITS = 0.3  # the least for which a request is taken to want the whole figure legible
-_GUESS = 0.3
+_GUESS, _COMPLAINED = 0.4, 0.68  # that a request which nothing answers is about a plain fault
 _UNSEEN = 0.3  # how much a belief counts that the picture cannot bear out
 
 
@@ -93,22 +93,26 @@ def complaint_about(sight: Sight, aims: Aims) -> Complaint | None:
     borne_out = {names: belief for names, belief in aims.about.items() if there.intersection(names)}
     names = set()
     for group, belief in borne_out.items():
-        meant = [name for name in group if name in plain] or [n for n in group if n in there][:1]
+        mild = [name for name in group if name in there and aims.is_broad]
+        meant = [name for name in group if name in plain] or mild[:1]
         names |= set(meant) if belief > _MEANT else set()
-    names = names or plain
+    names = names or (plain if aims.is_broad else set())
     if not names:
         return None
     misheard = sum(aims.about.values()) - sum(borne_out.values()) - aims.about.get((), 0)
     seen = sum(borne_out.values()) + (_EVIDENT + _MISHEARD * misheard) * bool(plain)
     # What else is hard to read is mended too: it takes the same few lines.
-    goal = Goal(names | LEGIBILITY if names & LEGIBILITY else names, smallest, aims.spared)
+    goal = Goal(
+        names | LEGIBILITY if names & LEGIBILITY and aims.is_broad else names, smallest, aims.spared
+    )
     return Complaint(goal, seen / (seen + _UNSEEN * aims.about.get((), 0)))
 
 
-def suspicion(sight: Sight) -> Complaint | None:
+def suspicion(sight: Sight, aims: Aims) -> Complaint | None:
     """For a request that nothing answers well: perhaps it is about what is plainly wrong."""
     plain = {fault.name for fault in faults_in(sight) if fault.certain}
-    return Complaint(Goal(plain | LEGIBILITY), _GUESS) if plain else None
+    chance = _COMPLAINED if aims.only_complains else _GUESS
+    return Complaint(Goal(plain | LEGIBILITY, spared=aims.spared), chance) if plain else None
 
 
 def breaches(sight: Sight, aims: Aims) -> list[str]:
@@ -118,7 +122,8 @@ def breaches(sight: Sight, aims: Aims) -> list[str]:
 
 
 def must_fit(aims: Aims) -> bool:
-    return sum(belief for names, belief in aims.about.items() if LEGIBILITY & set(names)) > _FITS
+    beliefs = (belief for names, belief in aims.about.items() if LEGIBILITY & set(names))
+    return aims.is_broad and sum(beliefs) > _FITS
 
 
 def meeting(draft: Draft, aims: Aims, before: Sight) -> Draft:

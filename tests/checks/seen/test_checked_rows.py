@@ -77,3 +77,19 @@ def test_margins_are_fitted_for_a_row_unless_it_is_about_them(plot):
     assert figure.added(first.suggestion.changes)[-1] == "plt.tight_layout()"
     (only,) = rows(figure, ("ylim(0, 2)", "subplots_adjust(bottom=0.02)", 0.9))
     assert only.verdict == "worse"
+
+
+def test_a_row_that_changes_nothing_falls_below_any_that_does(plot):
+    found = rows(plot(LINE), ("Up", "Down", 0.99), ("1],", "1], lw=5,", 0.01))
+    assert [row.verdict for row in found] == ["changed", "unchanged"]
+
+
+def test_a_row_that_leaves_the_error_loses_its_score_if_that_was_the_request(plot):
+    (row,) = rows(plot(LINE + "\n1 / 0"), ("1],", "1], lw=5,", 0.9), aims=Aims(mends=True))
+    assert (row.verdict, row.suggestion.score) == ("raises", 0)
+
+
+def test_a_row_gains_by_removing_the_fault_that_the_background_tells_of(plot):
+    aims = Aims({("legend-on-data",): 0.9, (): 0.1}, is_broad=False, measured=1)
+    (row,) = rows(plot(COVERED), ("upper right", "upper left", 0.4), aims=aims)
+    assert (row.verdict, row.suggestion.score > 0.7) == ("verified", True)
