@@ -67,8 +67,8 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
             or mark["colors"]
         ):
             raise Unfit
-        new = {found[0]: choices.spelled(plot, found[0], choice.name)}
-        edit.wrap(mark.values[-1], "{}, " + edit.rewritten(mark.values[0], {**new}))
+        new: dict[ast.AST, str] = {found[0]: choices.spelled(plot, found[0], choice.name)}
+        edit.wrap(mark.values[-1], "{}, " + edit.rewritten(mark.values[0], new))
         edit.append(names, repr(in_words(choice.name) or choice.name))
     elif listed:
         _to_list(edit, mark, listed, choices.spelled(plot, found[0], choice.name), choice.name)

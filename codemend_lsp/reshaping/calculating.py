@@ -6,9 +6,9 @@ import re
 from datetime import datetime
 from functools import partial
 
-from codemend_lsp.reshaping import formulas
-from codemend_lsp.reshaping.captions import axis_label, with_unit
-from codemend_lsp.reshaping.categories import Categories
+from codemend_lsp.reshaping import formulas, guides
+from codemend_lsp.reshaping.baselines import against_category
+from codemend_lsp.reshaping.captions import axis_label, lowered, with_unit
 from codemend_lsp.reshaping.combining import combine
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
@@ -60,23 +60,23 @@ def rolling(edit: Editor, asked: Asked, way: str) -> str:
         window = round(count * _DAYS[asked.span] / (1 if is_daily or not step else step))
     if window < 2:
         raise Declined("A rolling mean needs a window of two points or more.")
-    statistic = way if way in ("median", "sum") else "mean"
+    statistic = next(
+        (s for s in (way, asked.statistic) if s in ("median", "sum", "max", "min")), "mean"
+    )
+    manner = way if way == "centred" or (way, statistic) == ("exponential", "mean") else ""
     words = f"{count}-{asked.span or 'point'}"
-    return _in_order(edit, asked, formulas.rolling(window, statistic, words))
+    return _in_order(edit, asked, formulas.rolling(window, statistic, words, manner))
 
 
 def index_to_first(edit: Editor, asked: Asked, way: str) -> str:
+    if title := against_category(edit, asked, way):
+        return title
     plot, marks = edit.plot, edit.plot.marks_of(*SEQUENCES)
-    first, along = marks[0], plot.column(marks[0], marks[0].along)
-    places = list(along.values) if along.unique or first.library == "sns" else []
-    if first.form == "bar" and first.library == "plt":
-        places = Categories(edit, marks).names
-    elif first.library == "sns" and along.kind == "number":
-        places.sort()
-    bases = [place for mention in asked.named for place in mention.among(places)]
-    bases += [place for place in places for test in asked.tests if place in test.numbers]
-    if bases:
-        return transform(edit, marks, formulas.indexed(way, places.index(bases[0]), str(bases[0])))
+    first = marks[0]
+    if way == "last":
+        return _in_order(
+            edit, asked, formulas.indexed("" if asked.is_percent else "one", -1, "last value")
+        )
     for test in asked.tests if len(plot.by_panel(marks)) == 1 else ():
         if place := _place_of(edit, marks, test):
             return transform(edit, marks, formulas.indexed(way, place, test.quotation))
@@ -111,10 +111,21 @@ def _place_of(edit: Editor, marks: list[Mark], test: RowTest) -> str:
 
 
 def change_per_step(edit: Editor, asked: Asked, way: str) -> str:
+    if way == "slope":
+        plot, marks = edit.plot, meant_marks(edit, asked, "line", "point")
+        for mark in marks:
+            if mark.frame or plot.column(mark, mark.along).kind in ("date", "category"):
+                return _in_order(edit, asked, formulas.CHANGE)
+            if not plot.lineage.is_same(mark.along, marks[0].along) and mark is not marks[0]:
+                raise Unfit
+        along = edit.named(marks[0].along, "x") if marks[0].along else ""
+        return transform(edit, marks, formulas.slope(along))
     return _in_order(edit, asked, formulas.GROWTH if way == "percent" else formulas.CHANGE)
 
 
 def normalise(edit: Editor, asked: Asked, way: str) -> str:
+    if title := against_category(edit, asked, "" if asked.is_percent else "one"):
+        return title
     marks = meant_marks(edit, asked, *SEQUENCES, "histogram")
     if marks[0].form == "histogram" and way not in ("z-score", "centre", "range"):
         raise Unfit  # a normalised histogram is a density
@@ -129,6 +140,8 @@ def arithmetic(edit: Editor, asked: Asked, way: str) -> str:
         return transform(edit, marks, formulas.FUNCTIONS[way], along)
     if way in ("cap", "floor") and asked.numbers:
         return transform(edit, marks, formulas.clipped(asked.numbers[0], way == "cap"), along)
+    if way == "complement":
+        return _complement(edit, marks, along)
     if way == "negate" and len(asked.named) > 1 and not asked.numbers:
         raise Unfit  # of two names, a difference is meant
     way = "divide" if asked.scale else way
@@ -149,6 +162,19 @@ def arithmetic(edit: Editor, asked: Asked, way: str) -> str:
         return with_unit(old or "Value", _SCALE_WORDS[number] + (f" of {unit[1]}" if unit else ""))
 
     return transform(edit, marks, formulas.linear(factor, offset, title, "scaled", label), along)
+
+
+def _complement(edit: Editor, marks: list[Mark], along: bool) -> str:
+    """What is left of a whole, which is 100 for percentages."""
+    axis = marks[0].along_axis if along else marks[0].value_axis
+    whole = 100 if "%" in axis_label(edit.plot, marks[0], axis) else 1
+    formula = formulas.linear(-1, whole, f"Plot {whole} minus the values", "complement")
+    for mark in marks:
+        guides.free_scales(edit, mark, axis)
+    formula = formula._replace(
+        pandas=f"{whole} - {{a}}", label=lambda old: f"{whole} − {lowered(old) or 'value'}"
+    )
+    return transform(edit, marks, formula, along)
 
 
 def fill_gaps(edit: Editor, asked: Asked, way: str) -> str:

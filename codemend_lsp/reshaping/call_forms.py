@@ -13,6 +13,7 @@ from codemend_lsp.reshaping.lineage import owner_of
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.parallel import is_row, of_each_turn
 from codemend_lsp.reshaping.reductions import reductions
+from codemend_lsp.reshaping.summaries import restate
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.understanding.reshapes import Asked
 
@@ -23,6 +24,8 @@ def rewrite(edit: Editor, marks: list[Mark], form: str) -> None:
     first = marks[0]
     if form in SAMPLES:
         _as_samples(edit, marks, form)
+    elif first.form in ("box", "violin") and form == "bar" and not marks[1:]:
+        _as_means(edit, first)
     elif first.form in SAMPLES:
         raise Unfit
     elif first.form == "area":
@@ -52,6 +55,18 @@ def _looks(edit: Editor, mark: Mark, form: str) -> list[str]:
     names = ["data"] if form == "pie" else ["label", "alpha", "zorder", "data"]
     names += ["yerr"] * (form not in ("pie", "area"))
     return found + [plot.keyword(mark, name) for name in names]
+
+
+def _as_means(edit: Editor, mark: Mark) -> None:
+    group = Categories(edit, [mark])
+    if group.names_node is None or edit.plot.held_as(mark.value) or edit.plot.loop_of(mark):
+        raise Unfit
+    means = f"[np.mean(sample) for sample in {edit.plot.text(mark.value)}]"
+    function = "barh" if mark.sideways else "bar"
+    edit.replace(mark.node, _call(edit, mark, function, as_list(edit, group.names_node), means))
+    for call, *_ in group.ticks:
+        edit.remove(call)
+    restate(edit, [mark], "", "mean")
 
 
 def _as_pie(edit: Editor, marks: list[Mark]) -> None:
@@ -121,7 +136,8 @@ def _as_layers(edit: Editor, marks: list[Mark]) -> None:
     code = _call(
         edit, first, "stackplot", plot.text(along), layers if loop else layers[1:-1], *looks
     )
-    if loop and any(not isinstance(each, ast.Expr | ast.AugAssign) for each in loop.body):
+    others = [each for each in loop.body if first.node not in ast.walk(each)] if loop else []
+    if any(not isinstance(each, ast.Expr | ast.AugAssign) for each in others):
         raise Unfit
     edit.replace_statement(loop or plot.tree.statement(marks[-1].node), code)
     for mark in marks[:-1]:

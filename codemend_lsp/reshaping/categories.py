@@ -211,7 +211,7 @@ class Categories:
         nodes = [*self.parallel, *(each for each in later if each.lineno >= self.top.lineno)]
         for node in dict.fromkeys(nodes):
             if not any(up in nodes for up in plot.tree.ancestors(node)):
-                self._take(node, name)
+                self._take(node, name, is_fewer and "argsort" not in order)
         for mark in (each for each in (*self.marks, *self.riders) if each.frame):
             rows = ":, " * (mark.form == "box")
             edit.replace(mark.frame, f"{edit.named(mark.frame, 'table')}.iloc[{rows}{name}]")
@@ -235,7 +235,7 @@ class Categories:
         else:
             self.edit.wrap(row, f"{{}}[: len({order})]")
 
-    def _take(self, node: ast.expr, order: str) -> None:
+    def _take(self, node: ast.expr, order: str, is_in_order: bool) -> None:
         edit, plot, first = self.edit, self.plot, self.first
         value = plot.value(node)
         if isinstance(value, list) and 1 < len(value) < len(self.names) and first.frame is None:
@@ -251,7 +251,7 @@ class Categories:
         else:
             code = f"np.take({as_list(edit, node)}, {order})"
         # matplotlib puts numbers at their own places, whatever their order.
-        is_numbered = node is first.along and self.column.kind == "number"
+        is_numbered = node is first.along and self.column.kind == "number" and not is_in_order
         edit.replace(node, code + ".astype(str)" * is_numbered)
 
     def reorder_seaborn(self, order: str, is_fewer: bool, needs_old: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from functools import partial
 from typing import Any
@@ -56,14 +57,14 @@ def reformat(edit: Editor, asked: Asked, way: str) -> str:
     return "Format the values in the cells"
 
 
-def _sides(edit: Editor) -> tuple[Mark, list[Any], list[Any]]:
+def _sides(edit: Editor, follows: ast.expr | None = None) -> tuple[Mark, list[Any], list[Any]]:
     """A heatmap of a table, with the names of its rows and of its columns."""
     mark = edit.plot.marks_of("image")[0]
     table = edit.plot.value(mark.frame)
     if not isinstance(table, Table):
         raise Unfit
     listed = (mark[name] for name in ("xticklabels", "yticklabels", "mask", "annot"))
-    if any(node and not isinstance(literal(node), bool) for node in listed):
+    if any(n and n is not follows and not isinstance(literal(n), bool) for n in listed):
         raise Declined("Its names, mask or cell texts are given apart, and would be left behind.")
     rows = table.index[0].values if len(table.index) == 1 else ()
     return mark, list(rows), [column.name for column in table.columns]
@@ -102,6 +103,26 @@ def order(edit: Editor, asked: Asked, way: str) -> str:
             derive(edit, mark.frame, partial(_with, method), "ordered")
             return f"Order the {'rows' if side == 'index' else side}: {', '.join(map(str, new))}"
     raise missing(said[0], "row or column", [*rows, *columns]) if said else Unfit
+
+
+def is_square(edit: Editor) -> bool:
+    """Whether a heatmap has the same names along both sides, as one of correlations does."""
+    table = edit.plot.value(edit.plot.marks[0].frame) if is_heatmap(edit) else None
+    if not isinstance(table, Table) or len(table.index) != 1:
+        return False
+    return {*table.index[0].values} == {column.name for column in table.columns}
+
+
+def choose(edit: Editor, names: list[Any], keep: bool) -> None:
+    """Of its rows and its columns alike."""
+    mark = edit.plot.marks[0]
+    mask = mark["mask"]
+    _, rows, _ = _sides(
+        edit, follows=mask if mask and edit.plot.lineage.feeds(mark.data[0], mask) else None
+    )
+    kept = [name for name in rows if name in names]
+    method = f".loc[{kept!r}, {kept!r}]" if keep else f".drop(index={kept!r}, columns={kept!r})"
+    derive(edit, mark.frame, partial(_with, method), "shown")
 
 
 def is_heatmap(edit: Editor) -> bool:

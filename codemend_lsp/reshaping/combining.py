@@ -6,9 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from codemend_lsp.reshaping import guides
+from codemend_lsp.reshaping.baselines import against_category
 from codemend_lsp.reshaping.bundles import bundle_of
-from codemend_lsp.reshaping.captions import in_words, lowered, relabel, without_unit
-from codemend_lsp.reshaping.choices import Choice, choice_of, chosen
+from codemend_lsp.reshaping.captions import (
+    in_words,
+    is_only_unit,
+    lowered,
+    relabel,
+    with_unit,
+    without_unit,
+)
+from codemend_lsp.reshaping.choices import Choice, choice_of, chosen, is_drawn
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import assigned, drawn_table
 from codemend_lsp.reshaping.editor import Editor
@@ -17,11 +25,13 @@ from codemend_lsp.reshaping.linking import fields, pieces
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.operands import Operand, Operands
 from codemend_lsp.reshaping.removing import remove_marks
+from codemend_lsp.reshaping.replacing import replace_data
 from codemend_lsp.reshaping.summaries import restate
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import Declined, Unfit
-from codemend_lsp.understanding.reshapes import Asked
+from codemend_lsp.understanding.reshapes import Asked, Mention
 
+_VERBS = {"/": ("Divide by", "ratio"), "-": ("Subtract", "difference"), "+": ("Add", "total")}
 _SUMMARIES = {"sum": "Total", "mean": "Mean", "median": "Median"}
 
 
@@ -32,24 +42,27 @@ class Operation(NamedTuple):
     def of(self, one: str, other: str) -> str:
         return f"{'100 * ' * self.is_percent}{one} {self.sign} {other}"
 
-    def by(self, code: str, name: str) -> Formula:
-        """The same on each series, with one other operand."""
+    def by(self, code: str, name: str, own: str = "") -> Formula:
+        """The same on each series, with one other operand. `own` is the name of the series."""
         words, is_ratio = lowered(in_words(name) or name), self.sign == "/"
 
         def label(old: str) -> str:
             if self.is_percent:
                 return f"{without_unit(old) or 'Share'} (% of {words})"
-            return f"{old or 'Value'} {'/' if is_ratio else '−'} {words}"
+            if is_only_unit(old) and not is_ratio:
+                return with_unit(label(in_words(own)), lowered(old))
+            return f"{old or 'Value'} {self.sign.replace('-', '−')} {words}"
 
-        title, wish = (
-            (f"Divide by {name}", "ratio") if is_ratio else (f"Subtract {name}", "difference")
-        )
+        verb, wish = _VERBS[self.sign]
         spread = self.of("{e}", code) if is_ratio else "{e}"
-        return Formula(title, wish, self.of("{a}", code), label, spread=spread)
+        return Formula(f"{verb} {name}", wish, self.of("{a}", code), label, spread=spread)
 
 
 def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
     plot, operation = edit.plot, Operation(sign, way == "percent")
+    to_base = "zero" if sign == "-" else "" if operation.is_percent else "one"
+    if title := against_category(edit, asked, to_base):
+        return title
     marks = plot.marks_of("line", "point", "bar", "area")
     operands = Operands(edit, marks)
     drawn = operands.all
@@ -58,8 +71,21 @@ def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
     said = said[::-1] if way == "from" else said
     picked = [drawn[found[0]] for mention in said if (found := mention.among(drawn))]
     outside = [mention for mention in said if not mention.among(drawn)]
-    if len(drawn) == 1 and not outside:
+    if len(drawn) < 2 and not outside:
         raise Unfit
+    if not picked and asked.numbers and not any(chosen(edit, each, marks) for each in outside):
+        raise Unfit  # a number is the other operand
+    if (
+        said[1:]
+        and said[0] in outside
+        and (new := chosen(edit, said[0], marks))
+        and not is_drawn(plot, marks, new)
+    ):
+        edit.then = partial(
+            _by_name, name=choice_of(edit, said[1], marks).name, operation=operation
+        )
+        replace_data(edit, Asked((said[0],)), way)
+        return f"Plot {new.name} {sign} {said[1].quotation}"
     if outside and len(picked) < 2 and (len(drawn) != 2 or chosen(edit, outside[-1], marks)):
         return _with_other(edit, marks, choice_of(edit, outside[-1], marks), operation)
     if len(picked) == 1 and len(drawn) > 2:
@@ -94,6 +120,9 @@ def sum_up(edit: Editor, asked: Asked, way: str) -> str:
     statistic, drawn = statistic if statistic in _SUMMARIES else "sum", operands.all
     said = asked.listed(pieces(asked.named, drawn), drawn) or asked.spelled(drawn)
     picked = list(dict.fromkeys(drawn[found[0]] for m in said if (found := m.among(drawn))))
+    others = (chosen(edit, mention, marks) for mention in said if len(drawn) < 2)
+    for other in (each for each in others if each and not is_drawn(plot, marks, each)):
+        return _with_other(edit, marks, other, Operation("+", False))
     if len(drawn) < 2 or len(picked) == 1:
         raise Unfit
     word = _SUMMARIES[statistic]
@@ -128,6 +157,11 @@ def _merge_columns(edit: Editor, mark: Mark, names: list[str], name: str, statis
     edit.keywords(mark.node, color=None, style=None)
 
 
+def _by_name(edit: Editor, name: str, operation: Operation) -> str:
+    marks = edit.plot.marks_of("line", "point", "bar", "area")
+    return _with_other(edit, marks, choice_of(edit, Mention(name), marks), operation)
+
+
 def _against(edit: Editor, marks: list[Mark], base: Operand, operation: Operation) -> str:
     """Each series against one of them."""
     formula = operation.by(base.code, base.name)
@@ -141,13 +175,17 @@ def _against(edit: Editor, marks: list[Mark], base: Operand, operation: Operatio
 
 def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Operation) -> str:
     plot, mark, root = edit.plot, marks[0], edit.plot.root(marks[0])
+    if choice.name == plot.name_of(mark, mark.value) and len(marks) == 1:
+        raise Unfit
     if choice.sort == "variable":
         return transform(edit, marks, operation.by(f"np.array({choice.name})", choice.name))
     if not choice.is_quantity:
         raise Unfit
     if root is None or not root.table.column(choice.name):
         raise Declined(f"The table that is drawn has no column {choice.name}.")
-    formula = operation.by(f"{plot.atom(root.node)}[{choice.name!r}]", choice.name)
+    formula = operation.by(
+        f"{plot.atom(root.node)}[{choice.name!r}]", choice.name, plot.name_of(mark, mark.value)
+    )
     if mark.frame is None:
         return transform(edit, marks, formula)
 

@@ -168,7 +168,7 @@ class Editor:
 
     def remove(self, node: ast.AST) -> None:
         statement = self._tree.statement(node)
-        if self.once(statement):
+        if not self.is_changed(statement) and self.once(statement):
             self._doomed.append(statement)
 
     def outermost(self, node: ast.AST, mark: Mark | None = None) -> ast.stmt:

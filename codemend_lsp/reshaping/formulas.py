@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from codemend_lsp.reshaping.captions import lowered, with_unit, without_unit
+from codemend_lsp.reshaping.captions import is_only_unit, lowered, with_unit, without_unit
 from codemend_lsp.reshaping.printed import PERCENT, Style
 from codemend_lsp.understanding.numbers import spell
 
@@ -70,6 +70,13 @@ RUNNING = {
     ),
     "max": _so_far("highest", "{s}.cummax()", "np.maximum.accumulate({v})"),
     "min": _so_far("lowest", "{s}.cummin()", "np.minimum.accumulate({v})"),
+    "drawdown": Formula(
+        "Plot the fall from the highest value so far",
+        "drawdown",
+        "100 * ({s} / {s}.cummax() - 1)",
+        lambda _: "Drawdown (%)",
+        "100 * ({a} / np.maximum.accumulate({a}) - 1)",
+    ),
     "mean": _so_far("mean", "{s}.expanding().mean()"),
 }
 CHANGE = Formula(
@@ -122,6 +129,9 @@ FUNCTIONS = {
     "log10": _function("log10 of", "log10", "np.log10({v})", math.log10),
     "log2": _function("log2 of", "log2", "np.log2({v})", math.log2),
     "log": _function("ln of", "ln", "np.log({v})", math.log),
+    "exp": _function(
+        "Exponential of", "exponential", "np.exp({v})", lambda v: math.exp(min(v, 700))
+    ),
     "reciprocal": _function(
         "Reciprocal of", "reciprocal", "1 / {a}", lambda v: 1 / (v or math.inf)
     ),
@@ -154,7 +164,7 @@ def clipped(bound: float, is_upper: bool) -> Formula:
 def share(is_percent: bool) -> Formula:
     def label(old: str) -> str:
         name = lowered(without_unit(old)).removeprefix("number of ").removeprefix("total ")
-        is_bare = name in ("", "count", "counts", "frequency", "size")
+        is_bare = name in ("", "count", "counts", "frequency", "size") or is_only_unit(old)
         return f"Share of {'total' if is_bare else name}" + " (%)" * is_percent
 
     title = f"Show the values as {'percentages' if is_percent else 'fractions'} of the total"
@@ -163,21 +173,36 @@ def share(is_percent: bool) -> Formula:
     return Formula(title, "share", code, label, spread=spread, style=style)
 
 
-def rolling(window: int, statistic: str, words: str) -> Formula:
-    name = f"{words} rolling {'total' if statistic == 'sum' else statistic}"
-    code, is_level = f"{{s}}.rolling({window}).{statistic}()", statistic != "sum"
+def rolling(window: int, statistic: str, words: str, manner: str = "") -> Formula:
+    """`manner` may be exponential or centred."""
+    name = " ".join(filter(None, (words, manner, "rolling", statistic.replace("sum", "total"))))
+    windows = {"exponential": f"ewm(span={window})", "centred": f"rolling({window}, center=True)"}
+    code, is_level = (
+        f"{{s}}.{windows.get(manner, f'rolling({window})')}.{statistic}()",
+        statistic != "sum",
+    )
     label: Label = str if is_level else _suffixed(name)  # a smoothed loss is still a loss
     return Formula(f"Plot the {name}", "smoothed", code, label, keeps_scale=is_level)
+
+
+def slope(along: str) -> Formula:
+    code = f"np.gradient({{v}}, {along})" if along else "np.gradient({v})"
+    return Formula(
+        "Plot the slope instead",
+        "slope",
+        code,
+        lambda old: _prefixed("Slope of", "Slope")(without_unit(old)),
+    )
 
 
 def indexed(way: str, place: int | str = 0, base: str = "first value") -> Formula:
     """Relative to the value at a place (a number, or code for one), which is called `base`."""
     label: Label
     if way == "one":
-        code, spread, title = "{a} / BASE", "{e} / BASE", f"Divide each series by its {base}"
+        code, spread, title = "{a} / BASE", "{e} / BASE", f"Divide each series by {base}"
         label = _suffixed(f"relative to {base}", False)
     elif way == "zero":
-        code, spread, title = "{a} - BASE", "{e}", f"Subtract each series' {base}"
+        code, spread, title = "{a} - BASE", "{e}", f"Subtract {base} from each series"
         label = _suffixed(f"change from {base}")
     elif way == "percent":
         code, spread = "100 * ({a} / BASE - 1)", "100 * {e} / BASE"

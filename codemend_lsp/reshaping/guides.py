@@ -118,7 +118,7 @@ def follow(
     plot = edit.plot
     for guide in (each for own in plot.by_panel(marks) for each in guides(plot, own[0], axis)):
         nodes = [node for place in guide.places for node in plot.lineage.upstream([place])]
-        if not edit.once(guide.call, axis, *guide.places):
+        if not edit.once(guide.call, axis, *guide.places) or edit.is_changed(guide.call):
             continue
         if reads_the_marks(plot, guide) or any(map(edit.is_changed, nodes)):
             _rescale_gap(edit, guide, factor)

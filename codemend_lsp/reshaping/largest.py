@@ -13,7 +13,7 @@ from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_series, assigned, drawn_table, followers
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.lineage import calls_in, spine
-from codemend_lsp.reshaping.linking import fields, pieces, series_within
+from codemend_lsp.reshaping.linking import field_named, fields, pieces, series_within
 from codemend_lsp.reshaping.marks import BY_CATEGORY
 from codemend_lsp.reshaping.masks import Subject, mask
 from codemend_lsp.reshaping.parallel import companions
@@ -31,6 +31,9 @@ def keep_extreme(edit: Editor, asked: Asked, way: str, largest: bool, keep: bool
     counts = [*(test.count for test in asked.tests if test.numbers), *asked.numbers]
     count, word = int(counts[0]) if counts else _FEW, "largest" if largest else "smallest"
     edit.doubt(1 if counts else 0.7)
+    if keep and all(mark.form == "point" for mark in edit.plot.marks):
+        column = _of_points(edit, asked, f"n{word}", count)
+        return f"Keep only the {count} rows with the {word} {column}"
     if not any(mark.form in BY_CATEGORY for mark in edit.plot.marks):
         _of_series(edit, f"n{word}({count})" if keep else "")
         return f"Keep only the {count} series with the {word} totals"
@@ -77,6 +80,20 @@ def _of_table(
 
     derive(group.edit, holder.node, cut, "top" if pick == "nlargest" and keep else "shown")
     sorting.as_names(group)
+
+
+def _of_points(edit: Editor, asked: Asked, pick: str, count: int) -> str:
+    """Gives the column that they are ranked by."""
+    plot, mark = edit.plot, edit.plot.marks_of("point")[0]
+    numbers = [f for f in fields(plot, [mark]) if f.column.kind == "number" and not f.is_index]
+    said = [*asked.named, *asked.hinted(field.name for field in numbers)]
+    named = next(filter(None, (field_named(mention, numbers) for mention in said)), None)
+    field = named or next((f for f in numbers if f.name == plot.name_of(mark, mark.value)), None)
+    if field is None:
+        raise Unfit
+    edit.doubt(1 if named else 0.6)
+    derive(edit, field.holder.node, lambda table: f"{table}.{pick}({count}, {field.name!r})", "top")
+    return field.name
 
 
 def _of_series(edit: Editor, pick: str) -> None:
@@ -153,7 +170,10 @@ def _kept(group: Categories, asked: Asked, sizes: str, other: str) -> tuple[str,
     mentions = asked.listed(pieces(asked.named, group.names), group.names)
     named = [name for each in mentions for name in each.among(group.names) if name != other]
     tests = [test for test in (*asked.tests, asked.unmarked_test) if test and test.test[0] == "<"]
-    counts = [*(test.count for test in asked.tests if test.test == "top"), *asked.numbers]
+    counts = [
+        *(test.count for test in asked.tests if test.test == "top" and test.numbers),
+        *asked.numbers,
+    ]
     if named:
         return f"{own}.drop({named!r})", f"Merge {', '.join(map(str, named))}"
     if counts and not tests:

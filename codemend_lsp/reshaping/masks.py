@@ -43,7 +43,7 @@ def among(subject: Subject, values: Sequence[Any], keep: bool) -> str:
 def is_about_dates(test: RowTest) -> bool:
     return (
         test.test == "weekdays"
-        or bool(test.span)
+        or bool(test.span and test.test in ("first", "last", "every"))
         or any(each.months != (1, 12) for each in test.dates)
     )
 

@@ -73,8 +73,6 @@ class Operands:
     def _of_turns(self, loop: ast.For) -> list[Operand]:
         edit, plot, mark, node = self._edit, self._plot, self._first, self._first.values[0]
         key, names = names_by_turn(plot, loop)
-        if not names and isinstance(count := plot.value(loop.iter), list):
-            key, names = plot.text(loop.target), count
         uses = [
             n for n in ast.walk(node) if isinstance(n, ast.Name) and plot.lineage.varies_in(n, loop)
         ]
@@ -107,6 +105,12 @@ class Operands:
         edit, plot, loop = self._edit, self._plot, self._loop
         if not (loop and self._key):
             return base.code
+        if base.name == next(iter(self.all)) and not self._is_ragged:  # it is computed first
+            name, key = edit.fresh("baseline"), names_by_turn(plot, loop)[1][0]
+            edit.named(self._first.value, "values")
+            values = self._of_one_turn(edit.name_given)
+            edit.before(self._first.node, f"if {self._key} == {key!r}:\n    {name} = {values}")
+            return name
         turn = self._of_one_turn(lambda node: inlined(plot, loop, node))
         over = f"for {plot.text(loop.target)} in {plot.text(loop.iter)}"
         edit.before(loop, f"{self.table} = {{{self._key}: {turn} {over}}}")
@@ -126,7 +130,7 @@ class Operands:
         places = [centres(plot, each.mark.along) for each in used if each.mark.along]
         if not all(plot.lineage.is_same(places[0], place) for place in places):
             raise Declined("These series are not drawn at the same positions.")
-        lines, parts = [], {first.values[0]: code}
+        lines, parts = list[str](), dict[ast.AST, str]({first.values[0]: code})
         if self._is_ragged and first.along:
             result = edit.fresh("combined")
             lines, parts = [f"{result} = {code}"], {first.values[0]: result}
@@ -138,7 +142,7 @@ class Operands:
             k.arg or "" for k in first.node.keywords if loop and plot.lineage.varies_in(k, loop)
         ]
         without = ("label", "color", "c", "bottom", "left", *varying)
-        lines.append(written_anew(edit, first, {**parts}, without, f"label={name!r}"))
+        lines.append(written_anew(edit, first, parts, without, f"label={name!r}"))
         if loop:
             self._after_loop(loop, "\n".join(lines))
         else:
@@ -150,7 +154,7 @@ class Operands:
         """A loop that computes the series stays, so that it draws the same random numbers."""
         edit, plot, statement = self._edit, self._plot, self._plot.tree.statement(self._first.node)
         inside = {call.span for call in plot.calls if plot.tree.span(loop).holds(call.span.start)}
-        if len(inside) > 1 or self._marks[1:]:
+        if len(inside) > 1:
             raise Unfit
         if not self._key:
             edit.replace_statement(loop, code)

@@ -95,7 +95,7 @@ def inlined(plot: Plot, loop: ast.For, node: ast.expr) -> str:
     lineage, start, changes = plot.lineage, plot.tree.span(node).start, []
     for name in (each for each in ast.walk(node) if isinstance(each, ast.Name)):
         binding, made = lineage.binding(name), lineage.assigned(name)
-        if binding is loop or not lineage.varies_in(name, loop) or binding in ast.walk(node):
+        if binding is loop or not lineage.varies_in(name, loop) or binding in [*ast.walk(node)]:
             continue
         if made is None or binding not in loop.body or any(lineage.changers(name)):
             raise Unfit

@@ -19,7 +19,7 @@ from codemend_lsp.reshaping.captions import (
     swapping,
 )
 from codemend_lsp.reshaping.deriving import derive
-from codemend_lsp.reshaping.drawn import as_series, group_keys
+from codemend_lsp.reshaping.drawn import as_array, as_series, drawn_table, group_keys
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.formulas import Label
 from codemend_lsp.reshaping.lineage import calls_in, spine
@@ -74,6 +74,11 @@ _ADJECTIVES = ("annual", *(period.adjective for period in _PERIODS.values()))
 
 def by_period(edit: Editor, asked: Asked, way: str) -> str:
     plot, marks = edit.plot, edit.plot.marks_of(*SEQUENCES)
+    along = plot.column(marks[0], marks[0].along)
+    if along.kind == "number" and (way == "decade" or asked.numbers):
+        return _in_blocks(
+            edit, marks, 10 if way == "decade" else asked.numbers[0], asked.statistic or "mean"
+        )
     period = way if way in _PERIODS or way in _CYCLES else asked.span
     if not period:
         raise Unfit
@@ -91,6 +96,30 @@ def by_period(edit: Editor, asked: Asked, way: str) -> str:
         restate(edit, marks, "", statistic, period=_renaming(period))
     _name_period(edit, marks, period)
     return f"Plot the {noun(statistic)} by {period}"
+
+
+def _in_blocks(edit: Editor, marks: list[Mark], size: float, statistic: str) -> str:
+    """Along numbers. Each block is drawn where it starts."""
+    for mark in marks:
+        if (
+            mark.errors
+            or mark.base
+            or mark.form == "band"
+            or mark.library == "sns"
+            or mark.values[1:]
+        ):
+            raise Unfit
+        if mark.frame:
+            starts = f".groupby(lambda at: at // {size} * {size})"
+            edit.replace(mark.frame, f"{drawn_table(edit, mark)}{starts}.{statistic}()")
+            continue
+        name, starts = edit.fresh("blocks"), f"{as_array(edit, mark.along)} // {size} * {size}"
+        groups = f"{as_series(edit, mark.value, starts)}.groupby(level=0)"
+        edit.before(mark.node, f"{name} = {groups}.{statistic}()")
+        edit.replace(mark.along, f"{name}.index" + ".astype(str)" * (mark.form == "bar"))
+        edit.replace(mark.value, name)
+    restate(edit, marks, "", statistic)
+    return f"Plot the {noun(statistic)} of each block of {size}"
 
 
 def _usual_statistic(edit: Editor, mark: Mark, asked: Asked, period: str) -> str:

@@ -33,6 +33,8 @@ def mask_points(edit: Editor, masking: Masking, along: bool, variable: str | Non
         _before_fitting(edit, first, _test(edit, first, masking, along, variable))
         return
     for mark in plot.marks:
+        if mark is not first and _is_guide(mark):
+            continue
         if mark.frame:
             if along or variable or mark.library != "df" or mark.along or mark.values:
                 raise Unfit
@@ -59,6 +61,11 @@ def mask_points(edit: Editor, masking: Masking, along: bool, variable: str | Non
                 top = plot.lineage.above_loops(node) if node and is_shared else mark.node
                 edit.before(top, f"{edit.masks[test]} = {test}")
             subscript(edit, mark, edit.masks[test], is_mask=True)
+
+
+def _is_guide(mark: Mark) -> bool:
+    """A line between two stated points, such as a diagonal."""
+    return mark.form == "line" and all(len(getattr(node, "elts", ())) == 2 for node in mark.data)
 
 
 def _test(edit: Editor, mark: Mark, masking: Masking, along: bool, variable: str | None) -> str:

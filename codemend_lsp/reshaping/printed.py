@@ -54,9 +54,9 @@ def restyle(edit: Editor, mark: Mark, style: Style) -> None:
         if call.function == "plt.bar_label" and not call.argument("labels") and edit.once(call):
             node = plot.node(call)
             old = literal(argument(node, "fmt"))
-            if parts := _parts_of_template(old if isinstance(old, str) else "{}"):
+            if around := _parts_of_template(old if isinstance(old, str) else "{}"):
                 is_plain = style.suffix is None and not isinstance(old, str)
-                new = style.of(parts[0], "", *parts[1:])
+                new = style.of(around[0], "", *around[1:])
                 edit.keywords(node, **({} if is_plain else {"fmt": repr(new)}))
 
 
@@ -119,9 +119,7 @@ def _parts(text: ast.expr) -> tuple[str, ast.expr, str, str] | None:
     match text:
         case ast.JoinedStr(values):
             fields = [each for each in values if isinstance(each, ast.FormattedValue)]
-            words = "".join(
-                each.value if isinstance(each, ast.Constant) else "\0" for each in values
-            )  # type: ignore[misc]
+            words = "".join(str(v.value) if isinstance(v, ast.Constant) else "\0" for v in values)
             if len(fields) != 1:
                 return None
             spec = ast.unparse(fields[0].format_spec)[2:-1] if fields[0].format_spec else ""

@@ -176,9 +176,9 @@ def _swap_key(edit: Editor, choice: Choice, old: str) -> None:
 def _leave_values_of(edit: Editor, nodes: list[ast.AST], choice: Choice, old: str) -> None:
     """Lists of the old key's values go. Where the new key is in use, the two change places."""
     plot = edit.plot
-    for node, name in choices.places(plot, nodes, choice):
-        if name == choice.name and choices.is_key(plot, node):
-            edit.replace(node, choices.spelled(plot, node, old))
+    for key, name in choices.places(plot, nodes, choice):
+        if name == choice.name and choices.is_key(plot, key):
+            edit.replace(key, choices.spelled(plot, key, old))
     values = {v for f in fields(plot, plot.marks) if f.name == old for v in f.column.values}
     for node in nodes:
         if isinstance(node, ast.Call) and called(node) == "reindex":
@@ -215,7 +215,7 @@ def _rename_axis(edit: Editor, marks: list[Mark], old: str, name: str, is_along:
     said = "" if is_only_unit(before) else rest if is_summary else before
     retitle(edit, marks, swapping(dict.fromkeys((said, old), without_unit(name))))
     if is_along:
-        for each in marks:
+        for each in (each for each in marks if not edit.has_reached(each["order"])):
             edit.keywords(each.node, order=None)
         if any(names and not edit.has_reached(names) for *_, names in plot.tick_names(mark)):
             raise Declined("The ticks are named in a list, which would no longer fit.")

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.reshaping import filtering, masks, removing
+from codemend_lsp.reshaping import cells, filtering, masks, removing
 from codemend_lsp.reshaping.bundles import bundles
 from codemend_lsp.reshaping.categories import of_each_panel
 from codemend_lsp.reshaping.editor import Editor
@@ -51,7 +51,10 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         title = filtering.by_test(edit, test, about or _subject(edit, asked, test, known), keep)
     if tests:
         edit.then = partial(
-            select, asked=Asked(tuple(subjects[-1:]), tuple(tests)), way=way, keep=keep
+            select,
+            asked=replace(asked, mentions=tuple(subjects[-1:]), tests=tuple(tests)),
+            way=way,
+            keep=keep,
         )
     return f"{'Keep only' if keep else 'Leave out'} {title}"
 
@@ -59,12 +62,15 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
 def _subject(edit: Editor, asked: Asked, test: RowTest, known: list[Field]) -> Mention | None:
     """A column, variable or axis that stands just before a comparison, though it is not marked."""
     plot = edit.plot
-    names = [field.name for field in known]
-    names += [
-        n for mark in plot.marks[:1] for side in (True, False) for n in names_on(plot, mark, side)
-    ]
-    said = asked.before(test) if test.is_bound else []
-    return next((m for m in said if m.axis or any(m.likeness(n) > 0.8 for n in names)), None)
+    axes = [n for m in plot.marks[:1] for side in (True, False) for n in names_on(plot, m, side)]
+    said = asked.around(test) if test.is_bound else []
+    found = (
+        mention
+        for names in ([field.name for field in known], axes)
+        for mention in said
+        if mention.axis or any(mention.likeness(name) > 0.8 for name in names)
+    )
+    return next(found, None)
 
 
 def _flag(mention: Mention, known: list[Field]) -> Field | None:
@@ -108,9 +114,13 @@ def _sorted_out(
             subjects.append(mention)
         else:
             names.append(mention)
+    bare = None if tests else asked.unmarked_test
+    is_range = bare and bare.test == "between" and bare.dates
+    if bare and is_range and all(m.quotation.lower() in bare.quotation.lower() for m in names):
+        return [], [bare], subjects
     is_linked = any(choice.has(each) or each.ordinal is not None for each in names)
     if not (tests or is_linked or choice.pointed):
-        if bare := asked.unmarked_test:
+        if bare:
             spelled = asked.spelled(field.name for field in known if not field.is_index)
             return [], [bare], subjects or (spelled if bare.test[0] in "<>" else [])
         names = (asked.spelled(choice.names) or names) if names else asked.hinted(choice.names)
@@ -208,6 +218,9 @@ class _Choice:
     def _apply(self, chosen: list[Any]) -> None:
         """Each mark is changed in the first way that reaches it."""
         edit, plot, keep = self._edit, self._plot, self._keep
+        if cells.is_square(edit):
+            cells.choose(edit, chosen, keep)
+            return
         loops = self._of_loops(chosen)
         covered = {m for m in plot.marks if any(lp in loops for lp in plot.lineage.loops(m.node))}
         for bundle in (each for each in self._bundles if {*each.names} & {*chosen}):
@@ -235,7 +248,7 @@ class _Choice:
             return
         if not (field and rows):
             raise Unfit
-        wishes = [str(rows[0])] if keep and len(rows) == 1 else []
+        wishes = [str(rows[0])] if keep and len(rows) == 1 and str(rows[0])[2:] else []
         filtering.filter_table(edit, field, partial(masks.among, values=rows, keep=keep), *wishes)
         filtering.follow_listed(edit, field.column, rows, keep)
         if others := tuple(Mention(str(value)) for value in chosen if value not in rows):

@@ -6,6 +6,7 @@ import ast
 import re
 
 from codemend_lsp.reshaping import cells, formulas, guides, printed
+from codemend_lsp.reshaping.baselines import against_category
 from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit
 from codemend_lsp.reshaping.drawn import as_array, as_list, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
@@ -26,6 +27,8 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
     plot, is_percent = edit.plot, way != "fraction"
     if cells.is_heatmap(edit):
         return cells.as_shares(edit, asked, way, "total")
+    if title := against_category(edit, asked, "" if is_percent else "one"):
+        return title
     marks, formula = plot.marks_of("bar", "line", "area", "histogram"), formulas.share(is_percent)
     old = axis_label(plot, marks[0], marks[0].value_axis)
     if old.startswith("Share of") and old.endswith("(%)") == is_percent:

@@ -11,7 +11,7 @@ from codemend_lsp.reshaping import cells
 from codemend_lsp.reshaping.categories import Categories, of_each_panel
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.editor import Editor, joined
-from codemend_lsp.reshaping.lineage import calls_in, owner_of
+from codemend_lsp.reshaping.lineage import calls_in, owner_of, spine
 from codemend_lsp.reshaping.linking import missing, pieces
 from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.reshaping.series_order import order_series, series_of
@@ -145,6 +145,9 @@ def _sort_table(edit: Editor, holder: Holder, key: list[str], down: bool) -> Non
 def direction(plot: Plot, holder: Holder, key: list[str]) -> bool | None:
     """Whether the script has ranked the rows falling or rising; None where it has not."""
     node = plot.lineage.origin(holder.node)
+    if isinstance(node, ast.Subscript) and plot.text(node).endswith(".iloc[::-1]"):
+        inner = direction(plot, holder._replace(node=spine(node)[2]), key)
+        return None if inner is None else not inner
     while called(node) in ("head", "tail", "copy") and (owner := owner_of(node)):
         node = plot.lineage.origin(owner)
     if not isinstance(node, ast.Call) or len(key) > 1:
@@ -190,6 +193,8 @@ def _turn_round(group: Categories, down: bool) -> bool:
 def _in_order(group: Categories, names: list[Any]) -> None:
     """`names` are all the categories, from the left or the top."""
     names, holder = names[::-1] if group.reads_upwards else names, group.holder
+    if names == group.names and group.first.library == "plt" and not holder:
+        raise AlreadySo
     if group.first.library == "sns":
         group.reorder_seaborn(repr(names), False)
     elif holder and group.column in holder.table.index:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from contextlib import suppress
 
 from codemend_lsp.reshaping import guides
 from codemend_lsp.reshaping.captions import (
@@ -30,6 +31,7 @@ from codemend_lsp.reshaping.reductions import (
     rename_variable,
     statistic_in,
 )
+from codemend_lsp.reshaping.replacing import replace_data
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.tree import called
 from codemend_lsp.understanding.reshapes import Asked
@@ -43,15 +45,16 @@ _WORDS = {
     "max": ("maximum", "max", "peak", "highest"),
     "min": ("minimum", "min", "lowest"),
     "std": ("standard deviation of", "std"),
+    "last": ("closing",),
     "nunique": ("number of distinct",),
 }
 _CENTRES = ("mean", "median")
 
 
 def noun(statistic: str) -> str:
-    return {"count": "count", "nunique": "distinct count"}.get(statistic) or _WORDS.get(
-        statistic, ("value",)
-    )[0].removesuffix(" of")
+    return {"count": "count", "nunique": "distinct count", "last": "last value"}.get(
+        statistic
+    ) or _WORDS.get(statistic, ("value",))[0].removesuffix(" of")
 
 
 def restate(
@@ -99,6 +102,8 @@ def aggregate(edit: Editor, asked: Asked, way: str) -> str:
             raise Declined("The error bars are those of an average, and would not fit.")
         if new != "count" and (mark.kind == "count" or called(call) in ("value_counts", "size")):
             old, quantity = "count", _of_column(edit, mark, call, asked, new)
+        elif mark.kind == "count":
+            old = new
         elif call:
             old = _change_call(edit, mark, call, new)
         elif is_estimated:
@@ -106,6 +111,9 @@ def aggregate(edit: Editor, asked: Asked, way: str) -> str:
             _change_estimator(edit, mark, new)
         else:
             _group_rows(edit, mark, new)
+    if old == new and asked.named:  # "count by ward"
+        with suppress(Unfit):
+            return replace_data(edit, asked, way)
     if old == new:
         raise AlreadySo
     restate(edit, marks, old, new, quantity)

@@ -22,7 +22,7 @@ from codemend_lsp.reshaping.drawn import (
 )
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula, linear
-from codemend_lsp.reshaping.lineage import is_plain
+from codemend_lsp.reshaping.lineage import draws_lots, is_plain
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import called, literal
@@ -59,6 +59,9 @@ def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = F
         reword(edit, None if mark in covered else mark["label"], formula.label)
     if covered and not formula.keeps_scale:
         move = partial(moved, edit, formula=formula) if formula.each else None
+        if formula.name in ("magnitude", "squared", "reciprocal"):  # limits would cross or meet
+            for mark in covered:
+                guides.free_scales(edit, mark, axis)
         guides.follow(edit, covered, axis, move, formula.factor)
     for mark in () if along else marks:
         printed.restyle(edit, mark, formula.style)
@@ -137,7 +140,7 @@ def _of_vectors(edit: Editor, mark: Mark, formula: Formula, along: bool) -> None
         name = plot.name_of(mark, node) or "values"
         if not along and _holds_series(edit, mark, node):
             code = _SLOT.sub(lambda slot: _OF_EACH[slot[1]], formula.array or formula.pandas)
-            code = f"[{code} for each in {plot.text(node)}]"
+            code = f"[{code} for each in {edit.name_given(node)}]"
         else:
             code = applied(edit, node, formula, name)
         put(edit, node, code, f"{name}_{formula.name}", formula.name)
@@ -238,7 +241,7 @@ def _of_companions(edit: Editor, mark: Mark, formula: Formula, along: bool) -> N
             node is errors
             and formula.spread
             and mark.value
-            and is_plain(mark.value)
+            and not draws_lots(mark.value)
             and not mark.frame
         ):
             code = formula.spread.replace("{e}", as_array(edit, node))

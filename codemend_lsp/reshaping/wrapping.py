@@ -10,7 +10,7 @@ from codemend_lsp.rewriting.change import Change, apply_changes, composed, moved
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.lines import Lines
 
-_LONGEST = 88  # characters, unless the line was longer before
+_LONGEST = 100  # characters, unless the line was longer before
 
 
 def wrapped(script: Script, changes: Sequence[Change]) -> tuple[Change, ...]:
@@ -52,7 +52,8 @@ def _broken(line: str, step: str) -> list[str]:
         edges = [value.col_offset, *cuts, value.end_col_offset]
         head, tail = text(0, value.col_offset) + "(", ")" + text(value.end_col_offset, None)
         inner = list(map(text, edges, edges[1:]))
-    elif isinstance(value, ast.Call) and (parts := [*value.args, *value.keywords]):
+    elif isinstance(value, ast.Call) and (value.args or value.keywords):
+        parts: list[ast.expr | ast.keyword] = [*value.args, *value.keywords]
         opening = data.index(b"(", value.func.end_col_offset) + 1
         head, tail = text(0, opening), ")" + text(value.end_col_offset, None)
         inner = [text(opening, (value.end_col_offset or 0) - 1)]

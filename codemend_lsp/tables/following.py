@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 from codemend_lsp.facts.tables import Sources, Table
@@ -195,8 +196,17 @@ class Follower(Evaluator):
         elif isinstance(held, Table):
             self._bind(owner, replace(held, closed=False, complete=False), end)
         elif isinstance(held, dict | list):
-            is_entry = isinstance(held, dict) and isinstance(name, str | int)
-            self._bind(owner, {**held, name: value} if is_entry else UNKNOWN, end)  # type: ignore[dict-item]
+            keys = name.values if isinstance(name, Each) else (name,)
+            is_entry = (
+                isinstance(held, dict) and keys and all(type(k) in (str, int, float) for k in keys)
+            )
+            is_in_turn = isinstance(value, Each) and len(value.values) == len(keys)
+            entries = (
+                dict(zip(keys, value.values if is_in_turn else repeat(value), strict=False))
+                if is_entry
+                else {}
+            )
+            self._bind(owner, {**held, **entries} if is_entry else UNKNOWN, end)  # type: ignore[dict-item]
 
 
 def _is_known(value: Any) -> bool:

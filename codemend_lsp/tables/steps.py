@@ -378,6 +378,12 @@ def _transposed(table: Table, given: Given) -> Table:
     return _spread(table, [names], table.index[0] if table.index else None)
 
 
+def _correlations(table: Table, given: Given) -> Table:
+    names = [column.name for column in table.columns if column.kind in ("number", "unknown")]
+    columns, index = tuple(map(number, names)), (profile("", names),)
+    return replace(table, columns=columns, index=index, rows=len(names), summary=True)
+
+
 def _numbers_only(table: Table, given: Given) -> Table:
     return selected(table, (c.name for c in table.columns if c.kind == "number" and not c.text))
 
@@ -392,6 +398,8 @@ _RESHAPES: dict[str, Callable[[Table, Given], Any]] = {
     "pivot_table": _pivot,
     "unstack": _unstack,
     "melt": _melt,
+    "corr": _correlations,
+    "cov": _correlations,
     "transpose": _transposed,
     "merge": lambda table, given: joined([table, given.get("right", 0)], given),
     "join": lambda table, given: joined([table, given.get("other", 0)]),

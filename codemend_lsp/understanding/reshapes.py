@@ -159,11 +159,13 @@ class Asked:
         is_new = found and not Mention(found[1]).among(known)
         return next(iter(self.texts), found[1].strip(QUOTES) if found and is_new else "")
 
-    def before(self, test: RowTest) -> list[Mention]:
-        """What a comparison may be about: the last few words before it, most of them first."""
-        said = self._text.partition(test.quotation)[0].split()
+    def around(self, test: RowTest) -> list[Mention]:
+        """What a comparison may be about: the few words before it, or the one after its number."""
+        before, _, after = self._text.partition(test.quotation)
+        said, counted = before.split(), re.findall(r"\d ([^\W\d]{4,})", test.quotation + after)[:1]
         said = said[:-1] if said[-1:] in (["is"], ["are"], ["of"], ["was"]) else said
-        return [Mention(" ".join(said[-size:])) for size in (3, 2, 1) if len(said) >= size]
+        near = (" ".join(said[-size:]) for size in (3, 2, 1) if len(said) >= size)
+        return [Mention(words) for words in (*near, *counted)]
 
     def spelled(self, names: Iterable[Any]) -> list[Mention]:
         """The names that the wish spells in full, in its order."""
@@ -234,7 +236,7 @@ def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
     return Asked(
         tuple(mentions if mentions or tests else (Mention(str(name)) for name in linked)),
         tuple(tests),
-        numbers_said(stated) or numbers_said(wish.open) or numbers_said(wish.plain),
+        _numbers_in(stated, wish.open, wish.plain),
         span_said(stated) or span_said(wish.plain),
         tuple(filter(None, marked)) or tuple(filter(None, unmarked)),
         next(statistics, ""),
@@ -243,6 +245,12 @@ def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
         wish.text,
         _format_in(wish),
     )
+
+
+def _numbers_in(*texts: str) -> tuple[float, ...]:
+    """Of the first text that has any. Digits count before words, as in "top 4 and one more"."""
+    ordered = sorted(texts, key=lambda text: not any(map(str.isdigit, text)))
+    return next(filter(None, map(numbers_said, ordered)), ())
 
 
 def _format_in(wish: Wish) -> str:

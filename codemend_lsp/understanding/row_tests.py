@@ -123,6 +123,12 @@ def _dates(text: str) -> tuple[Stretch, ...]:
         return ()
 
 
+def date_said(text: str) -> Stretch | None:
+    """Where the words are one date and nothing else."""
+    text = re.sub(r"\b(?:the|year) ", "", text.lower()).strip()
+    return next(iter(_dates(text)), None) if _DATE.fullmatch(text) else None
+
+
 def read_row_test(said: str) -> RowTest | None:
     text = said.lower().replace("−", "-")
     dates, numbers = _dates(text), numbers_said(text)

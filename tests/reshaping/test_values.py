@@ -140,3 +140,144 @@ for other in range(2):
 plt.figure()
 plt.plot(rows["day"], rows["n"])"""
     assert after(code, "keep-only {g:twice} {c:over 40}").lines == [[30, 25]]
+
+
+@pytest.mark.parametrize("code", [LISTS, WIDE, LONG])
+def test_series_are_summed_into_one(after, code):
+    plot = after(code, "sum-up-series/sum")
+    assert (plot.lines, plot.labels[1]) == ([[5, 4, 10]], "Total energy (TWh)")
+
+
+def test_series_that_a_loop_computes_keep_their_random_numbers(after):
+    code = """rng = np.random.default_rng(1)
+for probe in ["near", "far", "deep"]:
+    signal = rng.uniform(1, 2, 3)
+    plt.plot([1, 2, 3], signal, label=probe)"""
+    near, far, deep = after(code).lines
+    gap = after(code, "difference-of-series {s:deep} {s:far}").lines
+    assert gap == [pytest.approx([a - b for a, b in zip(deep, far, strict=True)], abs=0.02)]
+    ratios = after(code, "ratio-of-series {s:near}").lines
+    assert ratios[1] == pytest.approx([a / b for a, b in zip(far, near, strict=True)], abs=0.02)
+
+
+def test_a_dictionary_that_a_loop_fills_names_its_series(after):
+    code = """depths = {}
+for lake, scale in [("Mere", 1), ("Tarn", 2)]:
+    depths[lake] = scale * np.arange(3)
+for lake, depth in depths.items():
+    plt.plot(depth, label=lake)"""
+    assert after(code, "keep-only {s:tarn}").lines == [[0, 2, 4]]
+
+
+def test_several_lines_of_one_call_change_alone(after):
+    code = "plt.plot([0, 1], [1, 2], 'r', [0, 1], [3, 5])\nplt.legend(['ebb', 'flood'])"
+    plot = after(code, "leave-out {s:ebb}")
+    assert (plot.lines, plot.legend) == ([[3, 5]], ["flood"])
+
+
+def test_layers_are_dropped_ordered_and_merged_with_their_names(after):
+    code = (
+        "plt.stackplot([0, 1], [1, 1], [2, 2], [4, 4], labels=['oak', 'ash', 'elm'])\nplt.legend()"
+    )
+
+    def layers(request):
+        plot = after(code, request)
+        tops = [layer.get_paths()[0].vertices[:, 1].max() for layer in plot.ax.collections]
+        return dict(zip(plot.legend, tops, strict=True))
+
+    assert layers("leave-out {s:ash}") == {"oak": 1, "elm": 5}
+    assert layers("order-as-listed {s:elm} at the bottom") == {"elm": 4, "oak": 5, "ash": 7}
+    assert layers("sum-up-series {s:oak} and {s:elm} into Hard") == {"Hard": 5, "ash": 7}
+
+
+def test_printed_values_follow_and_other_notes_stay(after):
+    code = """names, counts, ages = ["a", "b"], [1, 2], [7, 9]
+plt.bar(names, counts)
+for name, count, age in zip(names, counts, ages):
+    plt.text(name, count, f"{count:d}")
+    plt.text(name, count, f"age {age:d}")"""
+    texts = [text.get_text() for text in after(code, "as-shares").ax.texts]
+    assert texts == ["33.3%", "age 7", "66.7%", "age 9"]
+
+
+def test_the_cells_of_a_heatmap_print_what_they_show(after):
+    code = """grid = np.array([[1, 3], [2, 2]])
+plt.imshow(grid)
+for i, j in [(0, 0), (0, 1)]:
+    plt.text(j, i, grid[i, j])"""
+    shares = after(code, "normalise-rows")
+    assert [text.get_text() for text in shares.ax.texts] == ["0.25", "0.75"]
+    reformatted = after(code, "normalise-rows", "cell-values/.0%")
+    assert [text.get_text() for text in reformatted.ax.texts] == ["25%", "75%"]
+
+
+def test_a_base_category_is_found_by_name_in_a_sorted_summary(after):
+    code = "df.groupby('route').riders.sum().plot.bar()"
+    assert after(code, "as-shares of {s:Cape}").bars == [
+        ("Cape", 100),
+        ("Fjord", 600),
+        ("Isle", 300),
+    ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "runs = np.array([[1, 1], [1, 1], [5, 5], [5, 5]])\n"
+        "plt.errorbar([0, 1], runs.mean(0), yerr=runs.std(axis=0))",
+        "runs = pd.Series([0, 8**0.5]).groupby([0, 0]).agg(['mean', 'std']) / 2**0.5\n"
+        "plt.errorbar(runs.index, runs['mean'], yerr=runs['std'])",
+    ],
+)
+def test_error_bars_become_standard_errors(after, code):
+    plot = after(code + "\nplt.ylabel('Mean ± SD')", "error-measure/se")
+    (_, low), (_, high) = plot.ax.collections[0].get_segments()[0]
+    assert (high - low, plot.labels[1]) == (pytest.approx(2), "Mean ± SEM")
+
+
+def test_a_listed_value_is_corrected_or_added(after):
+    code = "plt.bar(['tea', 'milk'], [3, 4], color=['red', 'blue'])"
+    assert after(code, "set-value {s:tea} {v:5}").bars == [("tea", 5), ("milk", 4)]
+    assert after(code, "set-value {s:juice} {v:1}").bars[-1] == ("juice", 1)
+
+
+def test_a_label_that_is_only_a_unit_stays_readable(after):
+    code = "df.groupby('route').riders.sum().plot.bar()\nplt.ylabel('Thousands of euros')"
+    assert after(code, "replace-data {y:fare}").labels[1] == "Thousands of euros"
+    assert after(code, "aggregate/mean").labels[1] == "Mean (thousands of euros)"
+
+
+def test_a_pivots_key_is_replaced_without_its_old_values(after):
+    code = """table = df.pivot_table(index="day", columns="boat", values="riders")
+table[["Bris", "Alma"]].plot.bar()"""
+    assert after(code, "replace-data {g:route} not {e:boat}").legend == ["Cape", "Fjord", "Isle"]
+
+
+def test_values_of_mixed_sign_make_no_pie_and_no_stack(after):
+    code = "pd.DataFrame({'in': [2, -1], 'out': [1, 3]}).plot.bar()"
+    assert after(code, "as-areas").lines == [[2, -1], [1, 3]]
+    with pytest.raises(Declined, match="negative"):
+        after("plt.bar(['a', 'b'], [2, -1])", "as-pie")
+
+
+def test_a_condition_is_converted_to_the_unit_of_its_axis(after):
+    code = "plt.plot([0, 30, 60, 90], [1, 2, 3, 4])\nplt.xlabel('Time (min)')"
+    assert after(code, "keep-only the {c:first hour}").lines == [[1, 2, 3]]
+    assert after(code, "leave-out {c:after 0.5 h}").lines == [[1, 2]]
+
+
+def test_a_comparison_is_about_the_column_before_it(after):
+    code = "plt.scatter(df['fare'], df['riders'])"
+    assert after(code, "keep-only {c:fare > 8}").points == [[(9, 5), (10, 15)]]
+
+
+def test_a_ranking_is_cut_without_sorting_again(after):
+    plot = after("df.groupby('route').riders.sum().sort_values().plot.barh()", "keep-largest {v:2}")
+    assert (plot.bars, "nlargest" in plot.code) == ([("Fjord", 120), ("Isle", 60)], False)
+
+
+def test_a_line_that_grows_too_long_is_wrapped(after):
+    code = """department_names, yearly_head_count = ["a", "b"], [1, 2]
+plt.bar(department_names, yearly_head_count, color=["red", "blue"], edgecolor="black")"""
+    plot = after(code, "sort-descending")
+    assert plot.bars == [("b", 2), ("a", 1)] and max(map(len, plot.code.splitlines())) <= 100

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import calendar
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -14,10 +12,9 @@ from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.understanding.charts.linking import period_in, time_links, values_for
 from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.numbers import number_in
+from codemend_lsp.understanding.row_tests import date_said
 
 Scored = tuple[Filter, float]
-_MONTHS = [name.lower() for name in calendar.month_name]
-_ISO = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?")
 _DAYS = {"day": 1, "week": 7}
 _MONTH_COUNTS = {"month": 1, "quarter": 3, "year": 12}
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
@@ -54,44 +51,26 @@ def _of_column(test: Test, text: str, column: Column, table: Table) -> Iterator[
 
 
 def _of_time(test: Test, text: str, column: Column) -> Iterator[Filter]:
-    year, quarter, month, day = _date_parts(text)
-    if column.kind == "number" and year and not (quarter or month):
+    if (said := date_said(text)) is None:
+        return
+    year, (first, last), day = said
+    quarter = last // 3 if last - first == 2 else 0
+    if column.kind == "number" and year and last - first == 11:
         is_short = isinstance(column.high, int | float) and 50 <= column.high < 100 and year < 2000
         yield Filter(
             column.name, test, (year % 100 if is_short and "year" in column.name.lower() else year,)
         )
     elif column.kind != "date":
         return
-    elif year and month:
+    elif year and first == last:
         with suppress(ValueError):
-            yield Filter(column.name, test, (str(date(year, month, day or 1))[: 10 if day else 7],))
+            yield Filter(column.name, test, (str(date(year, first, day or 1))[: 10 if day else 7],))
     elif year and quarter:
         yield Filter(column.name, test, (f"{year}Q{quarter}",))
-    elif year or quarter or (month and not day):
-        part = "year" if year else "quarter" if quarter else "month"
-        yield Filter(column.name, test, (year or quarter or month,), part)  # type: ignore[arg-type]
-
-
-def _date_parts(text: str) -> tuple[int, int, int, int]:
-    """The year, quarter, month and day; 0 for what is left out."""
-    if iso := _ISO.fullmatch(text.strip()):
-        return int(iso[1]), 0, int(iso[2]), int(iso[3] or 0)
-    found = dict.fromkeys(("year", "quarter", "month", "day"), 0)
-    for word in re.findall(r"\w+", text.lower()):
-        months = [n for n, name in enumerate(_MONTHS) if len(word) > 2 and name.startswith(word)]
-        if re.fullmatch(r"(1[89]|2[01])\d\d", word):
-            found["year"] = int(word)
-        elif re.fullmatch("q[1-4]", word):
-            found["quarter"] = int(word[1])
-        elif months:
-            found["month"] = months[0]
-        elif day := re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", word):
-            found["day"] = int(day[1])
-        elif word not in ("of", "the", "year"):
-            return 0, 0, 0, 0
-    if found["day"] and not found["month"]:
-        return 0, 0, 0, 0
-    return found["year"], found["quarter"], found["month"], found["day"]
+    elif year and last - first == 11:
+        yield Filter(column.name, test, (year,), "year")
+    elif quarter or (first == last and not day):
+        yield Filter(column.name, test, (quarter or first,), "quarter" if quarter else "month")
 
 
 def latest(text: str, table: Table) -> Iterator[Scored]:

@@ -158,8 +158,9 @@ def with_loose_hints(units: Sequence[Unit], table: Table, own: Set[str]) -> list
 
     def hinted(unit: Unit) -> Unit:
         is_open = not unit.hint and unit.text.isalpha() and unit.text not in own and unit.text[2:]
-        is_open = is_open and not is_subject(unit.text, table)
-        links = columns_for(unit.text, table) if is_open else []
+        links = (
+            columns_for(unit.text, table) if is_open and not is_subject(unit.text, table) else []
+        )
         close = (link for link in links if link.score >= max(_HINTED, links[0].score - 0.05))
         return unit._replace(hint=reduce(or_, (hint_of(link.column) for link in close), unit.hint))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import zip_longest
 from math import exp
 from typing import NamedTuple, TypeVar
 
@@ -81,7 +81,7 @@ def mentions_in(
             run.append(index)
         else:
             runs.append([index])
-    found = []
+    found: list[Mention] = []
     for run in runs:
         span = Span(units[run[0]].span.start, units[run[-1]].span.end)
         hint = units[run[0]].hint if len(run) == 1 else Hint(0)
@@ -90,7 +90,7 @@ def mentions_in(
             found[-1] = longer
         elif _says_something(mention):
             found.append(mention)
-    return [each for each, after in pairwise([*found, None]) if not _only_counts(each, after)]
+    return [each for each, after in zip_longest(found, found[1:]) if not _only_counts(each, after)]
 
 
 def _says_something(mention: Mention) -> bool:
@@ -112,9 +112,9 @@ def _with_unit(request: str, first: Mention, second: Mention, table: Table) -> M
     return first._replace(text=request[slice(*span)], span=span) if is_one else None
 
 
-def _only_counts(mention: Mention | None, after: Mention | None) -> bool:
+def _only_counts(mention: Mention, after: Mention | None) -> bool:
     """As in "the three wards" and "one for each", where a number's word is no value."""
-    if mention is None or mention.hint or mention.roles.argmax() != Role.KEPT:
+    if mention.hint or mention.roles.argmax() != Role.KEPT:
         return False
     is_word = mention.text.isalpha() and number_in(mention.text) is not None
     return bool(is_word and after and after.hint & (Hint.CATEGORY | Hint.VALUE))
