@@ -36,7 +36,7 @@ def test_without_a_run_tidying_is_the_usual_layout():
 def test_a_check_learns_what_is_required():
     found = aims("the image must be exactly 900 pixels wide. All text at least 9 pt")
     assert [type(each) for each in found.requirements] == [Size, TypeSizes]
-    assert found.is_measurable
+    assert found.measured == 1
 
 
 def test_a_check_learns_what_is_complained_of():
