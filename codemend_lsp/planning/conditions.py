@@ -12,9 +12,9 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import is_sideways
 from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.rewording import has_maths, reworded
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import select
-from codemend_lsp.planning.stressing import has_maths
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, Tag
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Unfit
@@ -23,6 +23,7 @@ _CORRELATES = re.compile(r"\.corr(coef)?\(")
 _MOVES_BARS = re.compile(r"\.set_(?:xy?|y|height|width)\(|\.set\((?:x|y|height|width)=")
 _WHOLE = re.compile(r"confusion_matrix|crosstab|randint|integers|poisson|\[\s*\d+,")
 _FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
+_WHITE_GRID = re.compile(r"darkgrid|ggplot|seaborn-v0_8['\"]|\.set(_theme)?\(\)")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
@@ -127,6 +128,22 @@ def _holds_whole_numbers(scene: Scene) -> bool:
     return False
 
 
+def _has_paired_bars(scene: Scene) -> bool:
+    """Whether sets of bars stand side by side, shifted from common places."""
+    bars = calls_named(scene.calls, ["plt.bar", "plt.barh"])
+    places = (call.arguments[0].value.text for call in bars if call.arguments)
+    return len(scene.target.panels) == 1 and any(
+        re.search(r"\w\)? ?[-+] ?[\w(]", p) for p in places
+    )
+
+
+def _would_hide_grid(scene: Scene) -> bool:
+    """Whether white is asked for where the style draws its grid in white."""
+    styles = (scene.script.text[slice(*c.span)] for c in scene.calls if role_of(c) == "style")
+    is_white = any(one.source == "'white'" for one in scene.values.of("colour"))
+    return is_white and any(map(_WHITE_GRID.search, styles))
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -174,6 +191,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "beyond-names": _is_beyond_names,
     "half-labelled": _is_half_labelled,
     "whole": _holds_whole_numbers,
+    "paired": _has_paired_bars,
+    "white-grid": _would_hide_grid,
     "placed": lambda scene: any(datum.is_placed for datum in scene.data),
     "formula": lambda scene: bool(scene.values.formulas(scene.variables)),
     "panel-each": _has_panel_each,
@@ -191,7 +210,9 @@ def bound_calls(action: Action, way: Way, within: str = "") -> list[Call]:
     for condition in way.when:
         options = condition.split("|")
         own = [
-            o for o in options if way.on and o.lstrip("!").startswith(("call@", "looped", "kept"))
+            o
+            for o in options
+            if way.on and o.lstrip("!").startswith(("call@", "shows@", "looped", "kept"))
         ]
         if not any(_holds(action, option, None, calls) for option in options if option not in own):
             calls = [c for c in calls if any(_holds(action, option, c, calls) for option in own)]
@@ -218,6 +239,9 @@ def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Ca
     if condition == "kept":
         return bool(call and call.result)
     name, _, keyword = condition.partition("@")
+    if name == "shows":
+        texts = [literal_of(one.source) for one in action.values.of("text")]
+        return call is not None and reworded(call, keyword, texts) is not None
     if name == "call":
         return call is not None and _has(call, keyword)
     found = calls_named(action.scene.calls, [name])

@@ -140,8 +140,10 @@ class SeriesData:
             raise Unfit
         if any(slot.part == "below" for slot in self._slots):
             ys = self._action.values.bottom_first(ys)
-        along = xs if len(xs) == len(ys) else (xs[:1] or [self._along(ys)]) * len(ys)
-        return list(zip(along, ys, strict=True))
+        if len(xs) == len(ys):
+            return list(zip(xs, ys, strict=True))
+        along = xs[0] if xs else self._along(ys)
+        return [(along, y) for y in ys]
 
     def _is_grouping(self, datum: Datum) -> bool:
         return datum.tag == Tag.GROUP and bool(datum.table)
@@ -156,7 +158,7 @@ class SeriesData:
         sources = {v.name for v in variables if v.kind == "vector"} - {y.name for y in ys}
         if "x" in sources and (ys[0].reads or "x" in read):
             return Datum("x")
-        return Datum(*read & sources) if len(read & sources) == 1 else None
+        return Datum(min(read & sources)) if len(read & sources) == 1 else None
 
     def _several(self) -> list[Datum]:
         """Without what the way puts on the x axis or groups by."""

@@ -11,16 +11,14 @@ from codemend_lsp.catalog.entries import Function, Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.plotted import plotted, series_names
 from codemend_lsp.facts.present import Present, present
 from codemend_lsp.facts.series import colour_of, loops_of, role_of
 from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
-from codemend_lsp.planning.picking import pick_test
 from codemend_lsp.planning.series_data import SeriesData
-from codemend_lsp.planning.stressing import stressed
+from codemend_lsp.planning.shown import SHOWN, Shown
 from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Step, Template
 from codemend_lsp.rewriting.arguments import New, literal_of
 from codemend_lsp.rewriting.draft import Draft
@@ -33,8 +31,9 @@ _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
 _COMPOUND = {"range", "pair", "format"}
 _PAIRED = ("numbers", "texts")
 _LOOKS = ("colour", "linestyle", "marker")
-_UNSTATED = (*BINDINGS, "value", "item", "items", "captions", "stressed", "pick")
+_UNSTATED = (*BINDINGS, *SHOWN, "value")
 _SIGNS = ("'+'", "'|'", "'_'")  # markers whose names mostly mean sums and lines
+_CALLED = (*AMOUNTS, "colour")  # a part of these says what the value is called
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -68,6 +67,7 @@ class Filler:
             bindings,
         )
         self._data = SeriesData(action, template.slots, usage)
+        self._shown = Shown(action, draft.dialect, bindings, usage)
         self._takers: dict[Span, Slot] = {}  # of each stated value
         self.values: list[str] = []  # what the wish filled in
         self.choosers: list[Chooser] = []
@@ -129,14 +129,8 @@ class Filler:
         elif self._data.fills(slot):
             source = self._data.value(slot, spot.series)
             source = source and self._draft.dialect.value(source)
-        elif slot.name in ("items", "captions"):
-            source = self._captions(spot.call) if slot.name == "captions" else self._items()
-        elif slot.name == "stressed":
-            source = self._stressed(spot.call, slot.part)
-        elif slot.name == "pick":
-            source = self._pick(spot, slot.part)
-        elif slot.name == "item":
-            source = self._item(spot.call, slot.nth)
+        elif slot.name in SHOWN:
+            source = self._shown.value(slot, spot.call, spot.panel)
         elif (found := self._chosen(slot, spot)) is REMOVE:
             return None
         elif found and (source := _part(found, slot)):
@@ -216,6 +210,8 @@ class Filler:
         if slot.name in AMOUNTS and slot.part:
             called = action.values.measures.get(slot.part)
             return list(filter(None, [called and chooser.amount(called)]))
+        if slot.name == "colour" and slot.part:
+            return list(filter(None, [action.values.signed.get(slot.part)]))
         wanted = {one.span: one for one in reversed(list(chooser.wanted()))}
         found = sorted(
             wanted.values(), key=lambda one: (not action.values.is_marked(one), one.span)
@@ -249,9 +245,10 @@ class Filler:
 
     def _is_called(self, value: Stated) -> bool:
         """Whether another slot takes it by its word."""
-        words = {slot.part for slot in self._slots if slot.name in AMOUNTS and slot.part}
-        measures = self._action.values.measures if words else {}
-        return overlaps(value.span, (measures[word].span for word in words & measures.keys()))
+        words = {slot.part for slot in self._slots if slot.name in _CALLED and slot.part}
+        values = self._action.values
+        called = {**values.measures, **values.signed} if words else {}
+        return overlaps(value.span, (called[word].span for word in words & called.keys()))
 
     def _for_series(self, slot: Slot, found: list[Stated], place: int) -> list[Stated]:
         series, values = self._data.series, self._action.values
@@ -325,54 +322,6 @@ class Filler:
         common = (catalog().parameter(f"{function}@{name}") for function in _COMMON)
         return own or next(filter(None, common), labelled)
 
-    def _stressed(self, call: Call | None, face: str) -> str | None:
-        said = self._action.values.quoted("text")[:1]
-        self._usage.main += [one.span for one in said]
-        source = call and stressed(call, literal_of(said[0].source) if said else "", face)
-        return self._draft.dialect.value(source) if source else None
-
-    def _pick(self, spot: Spot, sort: str) -> str | None:
-        self._usage.is_aimed = True
-        test = spot.call and pick_test(self._action.scene, spot.call, sort, "\2")
-        test = test and self._draft.dialect.translate(test)
-        return test.replace("\2", self._bindings.axes(spot.panel)) if test else None
-
-    def _items(self) -> str | None:
-        target = self._action.scene.target
-        self._usage.is_aimed = True
-        names = () if target.inverted else target.pick.names
-        return self._draft.dialect.value(repr(list(names))) if names else None
-
-    def _captions(self, call: Call | None) -> str | None:
-        """The column that names each point, of the rows that the call draws."""
-        scene, rows = (
-            self._action.scene,
-            re.match(r"\w+(?=\[)", (call and plotted(call, "xs")) or ""),
-        )
-        names = set(scene.target.pick.names)
-        columns = (c for table in scene.tables() for c in table.columns if c.kind == "category")
-        found = next((c for c in columns if (names & set(c.values) if names else c.unique)), None)
-        return self._draft.dialect.value(f"{rows[0]}[{found.name!r}]") if rows and found else None
-
-    def _item(self, call: Call | None, nth: int) -> str | None:
-        target = self._action.scene.target
-        if target.inverted:
-            return None
-        self._usage.is_aimed = True
-        if target.pick.names[nth:]:
-            return self._draft.dialect.value(repr(target.pick.names[nth]))
-        if nth:
-            return None
-        if len(target.calls) == 1 and not call and (label := target.calls[0].argument("label")):
-            return label.value.text
-        if call and target.pick.ordinals and catalog().in_family("lines", call.function, call.kind):
-            names = series_names(call)
-            return names and f"{names}[{target.pick.ordinals[0]}]"
-        categories = plotted(call, "categories") if call and target.pick.ordinals else None
-        if categories and call and call.function.startswith("sns."):
-            return f"{categories}.unique()[{target.pick.ordinals[0]}]"
-        return categories and f"list({categories})[{target.pick.ordinals[0]}]"
-
 
 def _styled(calls: Sequence[Call], key: str) -> str | None:
     """What the script's rcParams set the key to."""
@@ -381,10 +330,9 @@ def _styled(calls: Sequence[Call], key: str) -> str | None:
 
 
 def _part(value: Stated, slot: Slot) -> str | None:
-    """An amount's part only says what it is called."""
     if slot.part == "stripped":
         return re.sub(r"^(['\"]) +", r"\1", value.source)
-    return value.parts.get(slot.part) if slot.part and slot.name not in AMOUNTS else value.source
+    return value.parts.get(slot.part) if slot.part and slot.name not in _CALLED else value.source
 
 
 def _operand(source: str) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 
+from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.wish import QUOTES, Stated, Wish
 
 _BREAK = re.compile(r"[,;](?: and\b)?| (?:and|while|whereas|but) ")
@@ -22,6 +24,20 @@ def value_for(
         return found[names.index(name)]
     ranked = sorted(zip(owners, found, strict=True), key=lambda pair: len(pair[0]) != 1)
     return next((one for own, one in ranked if name in own or not own), None)
+
+
+def by_sign(found: Sequence[Stated], wish: Wish) -> dict[str, Stated]:
+    """The values said of what is `positive` or `negative`. A second goes to the other sign."""
+    ends = [cut.start() for cut in _BREAK.finditer(wish.text)]
+    signs = [
+        (bisect(ends, span.start), sign) for sign, span in find(spellings("signs"), wish.plain)
+    ]
+    said: dict[str, Stated] = {}
+    for one in found:
+        own = {sign for clause, sign in signs if clause == bisect(ends, one.span.start)}
+        said |= {own.pop(): one} if len(own) == 1 else {}
+    left = [one for one in found if one not in said.values()]
+    return dict.fromkeys(words()["signs"], left[0]) | said if said and left else said
 
 
 def _clauses(text: str, names: Sequence[str]) -> list[tuple[int, set[str]]]:

@@ -14,7 +14,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding import data
 from codemend_lsp.understanding.axes import Axis, axis_named
-from codemend_lsp.understanding.belonging import lies_on, value_for
+from codemend_lsp.understanding.belonging import by_sign, lies_on, value_for
 from codemend_lsp.understanding.data import Datum
 from codemend_lsp.understanding.dates import is_ambiguous, read_dates, read_periods
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
@@ -132,6 +132,11 @@ class Values:
     def measures(self) -> Mapping[str, Stated]:
         """The numbers that it calls by a word: "radius 2", "3 wide"."""
         return read_measures(self._wish)
+
+    @cached_property
+    def signed(self) -> Mapping[str, Stated]:
+        """The colours that it gives to what is `positive` and `negative`."""
+        return by_sign(self.of("colour"), self._wish)
 
     def of_series(
         self, datum: Datum, series: Sequence[Datum], found: Sequence[Stated]

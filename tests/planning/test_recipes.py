@@ -124,3 +124,25 @@ def test_old_seaborn_splits_violins_only_between_two_groups():
     assert "split=True" in on_oldest(TABLE, "new-split-violins", "{y:v} by {x:g} and {group:n}")
     with pytest.raises(TooNew):
         on_oldest(TABLE, "new-split-violins", "{y:v} by {x:n} and {group:g}")
+
+
+@pytest.mark.parametrize(
+    "wish", ["losses {v:red}, gains {v:blue}", "{v:red} if negative, else {v:blue}"]
+)
+@pytest.mark.parametrize("label", ["bars-by-sign", "bars-by-sign-losses-first"])
+def test_a_colour_goes_to_the_sign_that_it_is_said_of(drawn, label, wish):
+    bars = drawn("plt.bar([1, 2], [-1, 1])\n", label, wish).patches
+    assert same_color([bar.get_facecolor() for bar in bars], ["red", "blue"])
+
+
+@pytest.mark.parametrize("wish", ["{t:wieght} to {t:weight}", "{t:weight}, not {t:wieght}"])
+def test_words_are_replaced_wherever_they_stand(write, wish):
+    code = "plt.plot([1])\nplt.title('Loads')\nplt.ylabel('net wieght')\n"
+    assert write(code, "reword-text", wish) == code.replace("wieght", "weight")
+
+
+def test_names_go_under_the_middle_of_each_pair_of_bars(drawn):
+    code = "import numpy as np\nimport matplotlib.pyplot as plt\nat = np.arange(2)\n"
+    code += "plt.bar(at - 0.2, [1, 2], 0.4)\nplt.bar(at + 0.2, [2, 1], 0.4)\n"
+    ax = drawn(code, "plt.xticks@labels", "{t:North, South}")
+    assert ax.get_xticks() == pytest.approx([0, 1])

@@ -1,16 +1,17 @@
-"""Bold or italics for a part of a text, which matplotlib has only in maths."""
+"""Changes to a part of a text that the script shows."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from codemend_lsp.facts.figures import Call
 
 _MATHS = re.compile(r"(?<!\\)\$(?!\\math)([^$]*[\\^_][^$]*|[A-Za-z])\$")
 
 
-def _text_of(call: Call) -> str:
-    label = call.argument("label")
+def _text_of(call: Call, name: str = "label") -> str:
+    label = call.argument(name)
     return label.value.literal if label and isinstance(label.value.literal, str) else ""
 
 
@@ -19,7 +20,10 @@ def has_maths(call: Call) -> bool:
 
 
 def stressed(call: Call, words: str, face: str) -> str | None:
-    """The call's text as source, with `words`, or else its maths, in the face `bf` or `it`."""
+    """The call's text as source, with `words`, or else its maths, in the face `bf` or `it`.
+
+    matplotlib can change the face within a text only in maths.
+    """
     text = _text_of(call)
     if has_maths(call):
         new = _MATHS.sub(lambda maths: f"$\\math{face}{{{maths[1]}}}$", text)
@@ -31,3 +35,13 @@ def stressed(call: Call, words: str, face: str) -> str | None:
     if new == text:
         return None
     return f"r'{new}'" if new.isprintable() and "'" not in new and new[-1] != "\\" else repr(new)
+
+
+def reworded(call: Call, name: str, texts: Sequence[str]) -> str | None:
+    """The text in that argument as source, with whichever of two texts it has put for the other."""
+    text = _text_of(call, name)
+    pairs = [texts, texts[::-1]] if len(texts) == 2 else []
+    for old, new in sorted(pairs, key=lambda pair: -len(pair[0])):
+        if found := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", text):
+            return repr(text[: found.start()] + new + text[found.end() :])
+    return None
