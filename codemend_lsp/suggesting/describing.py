@@ -27,6 +27,7 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     kind: Literal["function", "parameter", "recipe"] = "parameter" if "@" in element else "function"
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
     sureness, unread = fidelity(action, edit)
+    unread = () if evidence.is_complaint else unread  # its numbers tell how things are now
     evidence = evidence._replace(
         is_recipe=not is_element(action.label),
         is_new_plot=action.draws,

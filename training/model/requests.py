@@ -67,6 +67,8 @@ class Requests:
             for pair in stated
             if not wording.is_command(pair[1].text) and pair[1].text.count(" ") < 6
         ]
+        self._messages = [pair for pair in self._phrases if _is_message(pair)]
+        self._by_meaning = _grouped(self._joinable, _meaning)
         self._by_function = _grouped(self._joinable, _function)
         self._by_verb = _grouped(self._commands, _verb)
         self._by_frame = _grouped(self._commands, _frame)
@@ -82,6 +84,7 @@ class Requests:
         found += [self._around(pair) for pair in self._aimed * 8]
         found += [self._followed(*pair) for pair in self._follow_ups]
         found += [self._phrased.whole(one) for one in self._whole for _ in range(_WHOLE_REPEATS)]
+        found += [self._retold(pair) for pair in self._messages if random.random() < 0.6]
         found += [self._plot_and_more() for _ in range(len(self._phrases) // 16)]
         found += [self._specifications() for _ in range(len(self._phrases) // 60)]
         found += [self._around(pair) for pair in self._keeping * 2]
@@ -185,6 +188,21 @@ class Requests:
             *wording.as_sentence(parts, random),
             *(background(text).then(" ") for text in after),
         ]
+
+    def _retold(self, pair: Pair) -> Parts:
+        """Some of a message's background, around another wording of its wish."""
+        random, kin = self._random, self._by_meaning[_meaning(pair)]
+        told = self._phrased.parts(*pair)
+        wishes = [at for at, part in enumerate(told) if part.answers]
+        if not kin or len(wishes) != 1:
+            return []
+        before, after = (
+            [part if part.text.endswith(" ") else part.then(" ") for part in side]
+            for side in (told[: wishes[0]], told[wishes[0] + 1 :])
+        )
+        before, after = ([p for p in side if random.random() < 0.75] for side in (before, after))
+        wish = wording.as_sentence(self._phrased.parts(*random.choice(kin)), random)
+        return [*before, *wish, *after]
 
     def _followed(self, intent: Intent, phrase: Phrase) -> Parts:
         """A follow-up after a wish about its subject, or alone, as with the cursor on that."""
@@ -320,6 +338,14 @@ def _is_joinable(pair: Pair) -> bool:
     intent, phrase = pair
     is_wish = UNRELATED not in intent.labels and phrase.stance in (None, *WISHING)
     return is_wish and phrase.text.count(" ") < 16 and not re.search(r",|\{b:|[.?]$", phrase.text)
+
+
+def _is_message(pair: Pair) -> bool:
+    return "{b:" in pair[1].text and pair[1].stance in (None, *WISHING)
+
+
+def _meaning(pair: Pair) -> tuple[str, str]:
+    return pair[0].labels[0], pair[1].manner
 
 
 def _is_foreign(pair: Pair) -> bool:
