@@ -27,6 +27,7 @@ Verdict = Literal["verified", "changed", "worse", "unmet", "unchanged", "raises"
 _KEPT: dict[Verdict | None, float] = {"worse": 0.7, "unmet": 0.6, "unchanged": 0.1, "raises": 0}
 _IDLE = ("unchanged", "raises")
 _BORNE_OUT = 0.7  # how much of the doubt in a row goes, if it removes the fault that is meant
+_MET = 0.4  # and if it meets the requirements, of which one may have gone unheard
 _UNDERSTOOD = 0.6  # the belief in a label for which its row is no guess, whatever it leaves unread
 _MEASURED = 0.97  # the score of a repair that is sure to be for the fault that was meant
 _UNSURE = 0.29
@@ -158,7 +159,9 @@ class _Check:
         score = first.score * _KEPT.get(verdict, 1)
         is_its_own = aims.requirements or draft.changes == first.changes
         if verdict == "verified" and is_its_own and not unread:
-            score = 1 - (1 - score) * (1 - _BORNE_OUT * aims.measured)
+            score = 1 - (1 - score) * (
+                1 - (_MET if aims.requirements else _BORNE_OUT) * aims.measured
+            )
         repairs = [title[0].lower() + title[1:] for title in draft.titles if title]
         title = "; ".join([first.title, *repairs])
         row = replace(first, title=title, score=score, changes=draft.changes, unread=unread)

@@ -67,7 +67,7 @@ def _repair(query: Query, intents: Sequence[Intent], is_so: bool) -> Suggestion 
         return None
     from codemend_lsp.suggesting.mending import best_for
 
-    found = []
+    found: list[Suggestion] = []
     with suppress(Refusal):
         found += filter(None, [best_for(query, beliefs, is_trouble)])
         if (is_trouble or is_so) and (other := best_for(query, wished(intents), False)):

@@ -88,7 +88,7 @@ def group_not_used(program: Program) -> Iterator[Mistake]:
 
 def _groups(program: Program, loop: ast.For) -> Iterator[tuple[ast.Name, str]]:
     """Each name for some rows, with the name of their table."""
-    grouping, parts = program.call_of(loop.iter), getattr(loop.target, "elts", ())
+    grouping, parts = program.call_of(loop.iter), getattr(loop.target, "elts", [])
     if grouping and grouping.method == "groupby" and len(parts) == 2:
         is_named = isinstance(parts[1], ast.Name) and not parts[1].id.startswith("_")
         if is_named and isinstance(grouping.receiver, ast.Name):

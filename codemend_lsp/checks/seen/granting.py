@@ -96,7 +96,7 @@ def complaint_about(sight: Sight, aims: Aims) -> Complaint | None:
         mild = [name for name in group if name in there and aims.is_broad]
         meant = [name for name in group if name in plain] or mild[:1]
         names |= set(meant) if belief > _MEANT else set()
-    names = names or (plain if aims.is_broad else set())
+    names = names or (plain if aims.only_complains else set())
     if not names:
         return None
     misheard = sum(aims.about.values()) - sum(borne_out.values()) - aims.about.get((), 0)
