@@ -50,8 +50,17 @@ def reformat(edit: Editor, asked: Asked, way: str) -> str:
         raise Unfit
     marks = [mark for mark in edit.plot.marks_of("image") if mark.library == "plt"]
     notes = (text for mark in marks for text in printed.notes_on(edit, mark))
-    style = printed.Style(spec.replace("d", ".0f"), "")
     in_cells = [text for text in notes if edit.plot.lineage.loops(text)]
+    if any(re.search(r"\d%\}", edit.plot.text(text)) for text in in_cells):
+        spec = re.sub("f$", "%", spec.replace("d", ".0f"))  # fewer decimals of the same percentage
+    drawn = (node for mark in marks for node in ast.walk(edit.plot.lineage.origin(mark.values[0])))
+    factors = (n for n in drawn if isinstance(edit.plot.tree.parents.get(n), ast.BinOp))
+    is_scaled = spec.endswith("%") and any(literal(node) == 100 for node in factors)
+    style = (
+        printed.Style(spec[:-1] + "f", "%")
+        if is_scaled
+        else printed.Style(spec.replace("d", ".0f"), "")
+    )
     if not [text for text in in_cells if printed.reprint(edit, text, style)]:
         raise Unfit
     return "Format the values in the cells"

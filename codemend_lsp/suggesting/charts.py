@@ -62,6 +62,8 @@ def _for_request(query: Query, intents: Sequence[Intent], suggest: Suggest) -> I
     if not is_blank(scene) and max(beliefs, default=0) < _LIKELY:
         return
     found, belief, further = routing.of_request(query.request, intents, query.tables)
+    if found and not (found[0].seaborn or "seaborn" in query.script.modules):
+        belief = routing.without_seaborn(belief, intents)
     chance = _chance_of_chart(found[0], belief, scene) if found else 0
     if chance < _LIKELY or not _checked(found, query):
         return

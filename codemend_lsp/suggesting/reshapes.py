@@ -21,10 +21,13 @@ from codemend_lsp.understanding.reshapes import asked_in
 
 # These mean nothing until it is said which statistic, period or operation.
 _NEEDS_A_WAY = ("aggregate", "by-period", "apply-arithmetic", "overlay-periods", "error-measure")
+_FORMATTING = ("cell-values", "sns.heatmap@fmt")  # any format suits them
 _LIKELY_WAY = 0.15
 
 
 def _way(intent: Intent, action: Action) -> str:
+    if action.label in _FORMATTING and (manner := next(iter(intent.manners)))[0] == "'":
+        return manner.strip("'")
     least = 0 if action.label in _NEEDS_A_WAY else _LIKELY_WAY if action.label == "running" else 1
     literals = (m for m, share in intent.manners.items() if m[0] == "'" and share > least)
     likeliest = next(filter(action.label_knows, literals), action.manner)

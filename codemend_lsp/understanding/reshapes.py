@@ -136,7 +136,8 @@ class Asked:
         """A comparison or a date, which cannot be mistaken for other words."""
         test = read_row_test(self._text)
         is_plain = test and (test.is_bound or test.dates or test.span or test.is_counted)
-        return _in_fewest_words(test) if test and is_plain else None
+        short = _in_fewest_words(test) if test and is_plain else None
+        return short if short and len(short.quotation.split()) < _LONGEST_TEST else None
 
     @property
     def is_percent(self) -> bool:

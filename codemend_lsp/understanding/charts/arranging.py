@@ -23,6 +23,8 @@ def arrange(sketch: Sketch) -> Mark | None:
         _measure_among_keys(sketch)
     if sketch.measures and not sketch.x and sketch.answers["aggregate"] != "distinct":
         _keys_among_measures(sketch)
+    if sketch.answers["mark"] == "spread" and sketch.measures and not sketch.answers["top"]:
+        sketch.keys = [key for key in sketch.keys if not is_many(sketch.column(key))]
     if not sketch.x:
         sketch.x = _take_x(sketch)
     if not (sketch.x or sketch.measures):
@@ -130,6 +132,9 @@ def _take_x(sketch: Sketch) -> Key | None:
         best = min(keys, key=lambda key: _rank_as_x(sketch, key))
         is_sample = mark == "histogram" and sketch.measures and not answers["aggregate"]
         return None if is_sample and not sketch.is_continuous(best) else keys.pop(keys.index(best))
+    spans = [f for f in sketch.filters if f.test == "between" and is_time(sketch.column(f))]
+    if spans and sketch.measures and not (mark or answers["top"]):  # "rain from 2010 to 2020"
+        return Key(spans[0].column)
     if mark in ("histogram", "line", "trend") or (mark == "spread" and sketch.measures):
         return None
     if colour := sketch.colour:

@@ -8,7 +8,7 @@ from datetime import datetime
 from math import prod
 
 from codemend_lsp.facts.chart import Chart, Key, Period, Top
-from codemend_lsp.facts.roles import MOST_BARS, MOST_GROUPS, is_many, is_time
+from codemend_lsp.facts.roles import MOST_BARS, MOST_GROUPS, is_many, is_time, is_year
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Role
 from codemend_lsp.understanding.charts.arranging import arrange
@@ -129,6 +129,12 @@ def _with_aggregate(chart: Chart, sketch: Sketch) -> Chart:
         return chart
     is_whole = chart.mark == "pie" or chart.transform in ("share", "running total")
     adds_up = all(is_additive(sketch.column(m)) and m.operator != "/" for m in chart.measures)
+    # Over the years of named things, a sum would mostly show how many there were.
+    rows = sketch.table.rows or 0
+    are_named = any(is_many(c) and c.distinct > 0.9 * rows > 0 for c in sketch.table.columns)
+    adds_up = adds_up and not (
+        are_named and chart.mark == "line" and x and is_year(sketch.column(x))
+    )
     is_summed = is_whole or adds_up or sketch.answers["layout"] == "stacked"
     is_single = is_plain and is_known and _has_a_row_each(chart, sketch)
     return replace(chart, aggregate="sum" if is_summed else "mean", is_one_row_each=is_single)

@@ -52,7 +52,7 @@ def of_words(said: str, word: str) -> float:
         return 1
     if not (said.isalpha() and word.isalpha()):
         return 0
-    meaning = by_meaning([said], [word])
+    meaning = max(by_meaning([form], [word]) for form in {said, said.removesuffix("s")})
     short, long = sorted((said, word), key=len)
     # Two English words that look alike, as "count" and "country" do, must also mean alike.
     if meaning < 0.3 and _is_english(said) and _is_english(word) and len(short) > 3:

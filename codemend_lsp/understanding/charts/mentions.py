@@ -16,13 +16,22 @@ from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.conditions import filters_for, latest
-from codemend_lsp.understanding.charts.linking import Link, chance, columns_for, period_in
+from codemend_lsp.understanding.charts.likeness import of_words
+from codemend_lsp.understanding.charts.linking import (
+    Link,
+    chance,
+    columns_for,
+    is_subject,
+    period_in,
+)
 from codemend_lsp.understanding.charts.spelling import (
     SMALL_WORDS,
     Unit,
     joined,
     name_words,
     names_of,
+    stem,
+    telling,
 )
 from codemend_lsp.understanding.numbers import number_in
 
@@ -41,6 +50,9 @@ TESTS: dict[Role, Test] = {
     Role.UPTO: "<=",
 }  # fmt: skip
 _GLUE = frozenset("of the is are was were".split())  # may stand inside a mention
+_LINKS = frozenset("of on the".split())  # may stand between the parts of a name
+_MUCH_ALIKE = 0.55  # of two words
+_OF_ROWS = (Role.BY, Role.X, Role.Y, Role.COUNTED)  # the roles that the rows' own noun may have
 _SHARPNESS = 22  # how much likelier a better link is: e to this, for each unit of score
 _FAINT = 0.04  # the least probability of a role that is tried
 _SPELT = 0.8  # the score from which a link is by spelling
@@ -90,7 +102,42 @@ def mentions_in(
             found[-1] = longer
         elif _says_something(mention):
             found.append(mention)
-    return [each for each, after in zip_longest(found, found[1:]) if not _only_counts(each, after)]
+    found = [each for each, after in zip_longest(found, found[1:]) if not _only_counts(each, after)]
+    by_span = {mention.span: mention for mention in found}
+    for mention in found:
+        if mention.span in by_span and (longer := _completed(mention, found, units, table)):
+            inside = [
+                by_span.pop(span) for span in sorted(by_span) if longer.span.holds(span.start)
+            ]
+            by_span[longer.span] = longer._replace(roles=inside[0].roles)
+    return [by_span[span] for span in sorted(by_span)]
+
+
+def _completed(
+    mention: Mention, others: Sequence[Mention], units: Sequence[Unit], table: Table
+) -> Mention | None:
+    """With a word beside it that says the rest of a name: "predicted cost" for Cost Forecast."""
+    said = name_words(mention.text)
+    names = [name for name in names_of(table).parts.get(joined(said), ()) if name.value is None]
+    before = [unit for unit in reversed(units) if unit.span.end <= mention.span.start]
+    after = [unit for unit in units if unit.span.start >= mention.span.end]
+    for side in (before, after) if names else ():
+        unit = next((each for each in side[:3] if each.text not in _LINKS), None)
+        if unit is None or Hint.WHOLE in unit.hint or not unit.text.isalpha():
+            continue
+        own = next((each for each in others if each.span.holds(unit.span.start)), None)
+        if own and (Hint.WHOLE in mention.hint or own.span != unit.span):
+            continue
+        fitting = [name for name in names if _says_the_rest(unit.text, said, name.words)]
+        if len(fitting) == 1 and not period_in([unit.text])[0]:
+            ends = (*unit.span, *mention.span)
+            return mention._replace(text=fitting[0].column.name, span=Span(min(ends), max(ends)))
+    return None
+
+
+def _says_the_rest(word: str, said: Sequence[str], name: Sequence[str]) -> bool:
+    rest = [each for each in telling(name) if stem(each) not in map(stem, said)]
+    return len(rest) == 1 and word not in SMALL_WORDS and of_words(word, rest[0]) >= _MUCH_ALIKE
 
 
 def _says_something(mention: Mention) -> bool:
@@ -108,7 +155,7 @@ def _with_unit(request: str, first: Mention, second: Mention, table: Table) -> M
         max((link.score for link in columns_for(text, table)), default=0)
         for text in (second.text, request[slice(*span)])
     )
-    is_one = whole >= _SPELT > alone
+    is_one = whole >= _SPELT - 0.1 > alone
     return first._replace(text=request[slice(*span)], span=span) if is_one else None
 
 
@@ -143,6 +190,11 @@ def parts_for(
     if _is_name(mention.hint):
         roles[Role.BY] += 0.2 * roles[Role.PLAIN]  # a column's name is seldom there by chance
         roles[Role.PLAIN] *= 0.6
+    elif not mention.hint and is_subject(mention.text, table):
+        for role in (role for role in Role if role not in (Role.PLAIN, *_OF_ROWS)):
+            roles[Role.PLAIN], roles[role] = roles[Role.PLAIN] + roles[role], 0
+    elif roles.max() < 0.5 and not (columns_for(mention.text, table) or mention.hint):
+        roles[Role.PLAIN], roles[list(KEYS)] = roles[Role.PLAIN] + roles[list(KEYS)].sum(), 0
     found = [
         (part, float(roles[role]) * share)
         for role in map(Role, np.flatnonzero(roles > _FAINT).tolist())

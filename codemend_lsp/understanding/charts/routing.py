@@ -25,6 +25,14 @@ _ALIKE = """
     sns.scatterplot sns.lineplot sns.barplot sns.boxplot sns.violinplot sns.histplot sns.countplot
     horizontal-counts stacked-histogram-per-group facets-of-points facets-of-lines facets-of-bars
     facets-of-boxes facets-of-violins facets-of-histograms facets-of-counts
+    table-as-areas table-as-horizontal-stacked-bars table-as-histogram table-as-boxes table-as-pie
+    new-stacked-histograms scatter-panels several-point-sets points-of-two-columns
+""".split()
+# The same, where nothing asks for seaborn's own functions.
+_OF_SEABORN = """
+    sns.FacetGrid sns.relplot sns.catplot sns.displot catplot-of-bars catplot-of-boxes
+    facet-rows-of-points facet-rows-of-lines facet-rows-of-bars facet-rows-of-boxes bars-in-order
+    counts-in-order
 """.split()
 
 
@@ -58,6 +66,16 @@ def _places(ranker: Ranker) -> tuple[list[int], ...]:
     reshaping = [name for name, recipe in recipes().items() if recipe.planner == "reshape"]
     kinds = (["chart"], _ALIKE, sorted({*special, UNRELATED}.difference(_ALIKE)), reshaping)
     return tuple([ranker.index[n] for n in labels if n in ranker.index] for labels in kinds)
+
+
+def without_seaborn(belief: Belief, intents: Sequence[Intent]) -> Belief:
+    """For a script and a request that do not name it."""
+    index = intents[0].actions.ranker.index
+    places = [index[name] for name in _OF_SEABORN if name in index]
+    share = min(
+        belief.special, max(float(one.actions.probabilities[places].sum()) for one in intents)
+    )
+    return belief._replace(alike=belief.alike + share, special=belief.special - share)
 
 
 def of_wish(intent: Intent, tables: Sequence[Table]) -> list[Reading]:
