@@ -29,7 +29,8 @@ _USUAL_FOR_POINTS = {"edgecolors": "'none'", "s": "36", "alpha": "1", "linewidth
 
 def hoist(draft: Draft, call: Call, name: str, source: str, depth: int | None = None) -> str:
     """Assigns `source` to a new variable before the call, and gives its name."""
-    name = draft.dialect.local(name)
+    name, source = draft.dialect.local(name), source.strip()
+    source = f"({source})" if "\n" in source and source[0] not in "{[" else source
     place = statements.before(draft.script.text, call.statement, depth)
     statements.insert(draft, place, f"{name} = {draft.dialect.value(source)}")
     return name

@@ -74,6 +74,9 @@ class _Reader:
     def intents(self, part: Part, neighbours: Sequence[Part]) -> list[Intent]:
         """Where the model is unsure of a wish, it tries it alone, with background, and as two."""
         intent = self._intent(part)
+        if intent.stance == Stance.KEEP and not (intent.values.is_empty or part.is_seamless):
+            halves = self._halves(part)  # what is to stay as it is needs no value
+            return halves if any(half.is_wish for half in halves) else [intent]
         if not intent.is_wish:
             return [intent]
         if neighbours and intent.belief <= _SURE:

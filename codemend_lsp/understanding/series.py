@@ -71,6 +71,8 @@ class Series:
         share = max((coverage(said, text) for _, text, *_ in found), default=0)
         if not found or (whole and share < 0.5):
             return None
+        if not whole and all(coverage(name_parts(one[1]), " ".join(said)) < 0.3 for one in found):
+            return None  # one word of a long name is chance
         share = share if whole else 1
         calls = tuple(dict.fromkeys(call for _, _, call, _ in found if call))
         names = tuple(dict.fromkeys(name for _, _, call, name in found if not call))

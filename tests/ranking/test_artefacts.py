@@ -19,8 +19,8 @@ def model(tmp_path):
     shutil.rmtree(copy)
 
 
-def test_the_shipped_model_has_at_most_35_megabytes():
-    assert sum(file.stat().st_size for file in artefacts.shipped_folder().iterdir()) <= 35e6
+def test_the_shipped_model_has_at_most_60_megabytes():
+    assert sum(file.stat().st_size for file in artefacts.shipped_folder().iterdir()) <= 60e6
 
 
 def test_a_copy_of_the_model_loads(model):

@@ -38,7 +38,11 @@ REFUSED = {
     ),
     "semicolons": (HEAD + "plt.plot(y); " * 50_000, WIDER, "more than 200 statements"),
     "request": (PLOT, "thicker " * 10_000, "the limit is 2,000"),
-    "wishes": (PLOT, "Add a grid. " * 100, "the limit is 20"),
+    "wishes": (
+        PLOT,
+        "".join(f"Draw a horizontal line at {n}. " for n in range(50)),
+        "the limit is 20",
+    ),
 }
 
 

@@ -71,7 +71,8 @@ def _colours(opened: Opened) -> object:
 
 
 def _gallery_search(opened: Opened) -> object:
-    return opened.request("codemend/gallery", query=request())["examples"]
+    wanted = f"a bar chart, and {request()}"
+    return opened.request("codemend/gallery", query=wanted)["examples"]
 
 
 def _gallery_insertion(opened: Opened) -> object:
