@@ -21,7 +21,7 @@ from codemend_lsp.reshaping.lineage import calls_in
 from codemend_lsp.reshaping.linking import pieces
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.syntax.tree import literal
+from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
 
@@ -58,7 +58,7 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
     along = plot.column(mark, mark.along).name
     found = [node for node, name in choices.places(plot, nodes, choice) if name != along]
     lists = (up for n in found if isinstance(up := parents[n], ast.List | ast.Tuple))
-    listed = next((each for each in lists if not _is_aggregate(edit, each)), None)
+    listed = next((each for each in lists if not _is_pair(edit, each)), None)
     is_column = mark.library == "df" and choice.sort == "column" and mark.form != "point"
     if mark.kind == "stackplot" and found and not listed:
         names = mark["labels"]
@@ -84,12 +84,21 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
     else:
         raise Unfit
     if mark.library == "df":
-        edit.keywords(mark.node, color=None, label=None, legend=None)
+        edit.keywords(mark.node, label=None, legend=None)
+        if isinstance(colours := mark["color"], ast.List) and plot.is_wide(mark):
+            edit.append(colours, repr(f"C{len(colours.elts)}"))
+        else:
+            edit.drop(colours)
 
 
-def _is_aggregate(edit: Editor, node: ast.expr) -> bool:
-    """Such as the pair in `agg(total=("sales", "sum"))`."""
-    return isinstance(node, ast.Tuple) and isinstance(edit.plot.tree.parents[node], ast.keyword)
+def _is_pair(edit: Editor, node: ast.expr) -> bool:
+    """As in `agg(total=("sales", "sum"))` and `loc[rows, "sales"]`."""
+    up = edit.plot.tree.parents[node]
+    return (
+        called(up) in ("agg", "aggregate")
+        or isinstance(node, ast.Tuple)
+        and isinstance(up, ast.keyword | ast.Subscript)
+    )
 
 
 def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, name: str) -> None:

@@ -168,7 +168,11 @@ def _samples(edit: Editor, marks: list[Mark], form: str) -> tuple[str, str]:
         sample = summary.args[0] if summary.args else owner_of(summary)
         names = Categories(edit, marks).names_node
         return edit.rewritten(means, {summary: plot.text(sample)}), as_list(edit, names)
-    if plot.loop_of(first) or (first.form not in SAMPLES and form != "histogram"):
+    if (loop := plot.loop_of(first)) and first.form == "histogram" and (label := first["label"]):
+        if loop.body[1:] or first.is_in_each_panel:
+            raise Unfit
+        return of_each_turn(plot, loop, first.values[0]), of_each_turn(plot, loop, label)
+    if loop or (first.form not in SAMPLES and form != "histogram"):
         raise Unfit
     if len(marks) > 1:
         samples = ", ".join(plot.text(mark.value) for mark in marks)
@@ -188,7 +192,7 @@ def _as_samples(edit: Editor, marks: list[Mark], form: str) -> None:
         code = _call(edit, first, "boxplot", samples, names and f"tick_labels={names}", *options)
     else:
         code = _call(edit, first, "violinplot", samples, "showmedians=True", *options)
-    edit.replace(marks[-1].node, code)
+    edit.replace(plot.loop_of(first) or marks[-1].node, code)
     for mark in marks[:-1]:
         edit.remove(mark.node)
     for call, *_ in plot.tick_names(first) if first.form == "bar" or form == "histogram" else ():

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.lineage import calls_in
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.syntax.tree import argument, literal
@@ -99,6 +100,10 @@ def reword(edit: Editor, node: ast.expr | None, change: Callable[[str], str]) ->
     if node is None:
         return
     old, source = text_of(edit.plot, node), edit.plot.text(node)
+    binding = edit.plot.lineage.binding(node) if isinstance(node, ast.Name) else None
+    if isinstance(binding, ast.FunctionDef) and old is not None:  # each call has its own text
+        calls = calls_in(edit.plot.tree.parents, binding.name)
+        old = None if calls[1:] else old
     if old is None or change(old) == old or edit.is_changed(node):
         return
     if isinstance(node, ast.JoinedStr):

@@ -30,7 +30,8 @@ def sorts(plot: Plot, marks: list[Mark]) -> list[Choice]:
     """A table's columns, a dictionary's keys, a column's values, and the script's arrays."""
     known = fields(plot, marks)
     nodes = plot.lineage.upstream(node for mark in marks for node in mark.data)
-    values = (plot.value(node) for node in nodes if isinstance(node, ast.Name))
+    held = (plot.value(node) for node in nodes if isinstance(node, ast.Name))
+    values = (value[0] if isinstance(value, list) and value else value for value in held)  # records
     variables = plot.script.variables(marks[-1].call.span.start)
     return [
         Choice("column", tuple(field.name for field in known)),

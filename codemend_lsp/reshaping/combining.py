@@ -18,7 +18,7 @@ from codemend_lsp.reshaping.captions import (
 )
 from codemend_lsp.reshaping.choices import Choice, choice_of, chosen, is_drawn
 from codemend_lsp.reshaping.deriving import derive
-from codemend_lsp.reshaping.drawn import assigned, drawn_table
+from codemend_lsp.reshaping.drawn import assigned, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
 from codemend_lsp.reshaping.linking import fields, pieces
@@ -139,7 +139,12 @@ def sum_up(edit: Editor, asked: Asked, way: str) -> str:
         bundle.take(edit, places, new)
     elif plot.is_wide(marks[0]):
         _merge_columns(edit, marks[0], names, name, statistic)
-    elif marks[0].frame or plot.loop_of(marks[0]) or any(m.errors or m.base for m in marks):
+    elif (
+        not marks[1:]
+        or marks[0].frame
+        or plot.loop_of(marks[0])
+        or any(m.errors or m.base for m in marks)
+    ):
         raise Unfit
     else:
         edit.replace(picked[0].mark.value, operands.summed(picked, statistic))
@@ -166,11 +171,29 @@ def _against(edit: Editor, marks: list[Mark], base: Operand, operation: Operatio
     """Each series against one of them."""
     formula = operation.by(base.code, base.name)
     if marks[0].library == "sns":
-        raise Unfit
+        return _against_hue(edit, marks, base.name, operation)
     if marks[0].frame:
         method = f"{{s}}.{'div' if operation.sign == '/' else 'sub'}({{s}}[{base.name!r}], axis=0)"
         formula = formula._replace(pandas="100 * " * operation.is_percent + method)
     return transform(edit, marks, formula)
+
+
+def _against_hue(edit: Editor, marks: list[Mark], base: str, operation: Operation) -> str:
+    """Of the numbers that seaborn draws, position by position."""
+    plot, mark, table = edit.plot, marks[0], edit.fresh("relative")
+    if marks[1:] or len(group_keys(plot, mark)) != 1 or mark.form == "point":
+        raise Unfit
+    along, values, hue = map(plot.text, (mark.along, mark.value, mark["hue"]))
+    name, formula = edit.fresh("baseline"), operation.by("", base)
+    rows = f"{table}[{table}[{hue}].astype(str) == {base!r}]"
+    result = operation.of(f"{table}[{values}]", f"{table}[{along}].map({name})")
+    edit.before(mark.node, f"{table} = {summarised(plot, mark)}")
+    edit.before(mark.node, f"{name} = {rows}.set_index({along})[{values}]")
+    edit.before(mark.node, f"{table}[{values}] = {result}")
+    edit.replace(mark.frame, table)
+    guides.follow(edit, marks, mark.value_axis, None)
+    relabel(edit, marks, mark.value_axis, formula.label)
+    return formula.title
 
 
 def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Operation) -> str:
@@ -179,7 +202,7 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
         raise Unfit
     if choice.sort == "variable":
         return transform(edit, marks, operation.by(f"np.array({choice.name})", choice.name))
-    if not choice.is_quantity:
+    if not choice.is_quantity or mark.kind == "count":
         raise Unfit
     if root is None or not root.table.column(choice.name):
         raise Declined(f"The table that is drawn has no column {choice.name}.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -35,6 +36,12 @@ from codemend_lsp.understanding.reshapes import Mention
 from codemend_lsp.understanding.row_tests import RowTest
 from codemend_lsp.understanding.units import between, unit_in
 
+_SCALED = re.compile(r"\d ?(?:k|m|thousand|million)\b", re.I)
+_SCALES = (
+    (1e3, re.compile(r"(?i:thousands?)|[(\[]\W?k\W?[)\]]|_k$")),
+    (1e6, re.compile(r"(?i:millions?)|[(\[]\W?M\W?[)\]]|_mn$")),
+)
+
 
 def filter_table(edit: Editor, field: Field, masking: Masking, *names: str) -> None:
     """Of the table that has the column, before anything is computed from it."""
@@ -54,6 +61,8 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     first, known = plot.marks[0], fields(plot, plot.marks)
     field = field_named(about, known, edit) if about else _of_time(plot, test, known)
     has_dates = field or plot.column(first, first.along).kind == "date"
+    if plot.is_one_per_turn(first) and not (test.is_bound or test.test in ("in", "not in")):
+        raise Unfit
     side = None
     if test.unit and not (test.span and has_dates):
         test, side = _in_unit_of_data(plot, test, field)
@@ -62,9 +71,10 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     if test.test in ("first", "last", "every") and not (test.span and has_dates) and not side:
         _by_position(edit, test, keep)
         return f"the {test.quotation}"
-    masking = partial(masks.mask, test, keep=keep)
     along = _is_along(edit, test, about, field) if side is None else side
-    groups = of_each_panel(edit, "bar", "pie")
+    names = [field.name] if field else names_on(plot, first, bool(along))
+    masking = partial(masks.mask, _at_scale(test, names), keep=keep)
+    groups = [] if plot.is_one_per_turn(first) else of_each_panel(edit, "bar", "pie")
     if groups and along is False:
         for group in groups:
             _by_size(group, masking)
@@ -98,6 +108,13 @@ def _in_unit_of_data(plot: Plot, test: RowTest, field: Field | None) -> tuple[Ro
                 whole = tuple(int(n) if n.is_integer() else n for n in numbers)
                 return replace(test, numbers=whole, span="", dates=()), side
     return test, None
+
+
+def _at_scale(test: RowTest, names: list[str]) -> RowTest:
+    """ "50M" is 50 where the axis counts millions."""
+    scales = (size for size, words in _SCALES if any(map(words.search, names)))
+    size = next(scales, 1) if _SCALED.search(test.quotation) else 1
+    return replace(test, numbers=tuple(n / size for n in test.numbers)) if size > 1 else test
 
 
 def _only_column_in_range(edit: Editor, test: RowTest, known: list[Field]) -> Field | None:
@@ -253,6 +270,7 @@ def _by_size(group: Categories, masking: Masking) -> None:
     else:
         is_array = not is_single or mark.frame or plot.loop_of(mark) or plot.held_as(mark.value)
         sizes = group.sizes() if is_array else f"np.array({group.sizes()})"
+        sizes = sizes if len(group.marks) == 1 else f"({sizes})"
         known = plot.column(mark, mark.value) if is_single else number("")
         group.rearrange(f"np.flatnonzero({masking(Subject(sizes, known, 'array'))})", True)
 

@@ -213,7 +213,11 @@ def _of_pandas(edit: Editor, mark: Mark, form: str, way: str) -> None:
     turning.set_kind(edit, mark, kind)
     kept = _OF_ANY_TABLE if form == "pie" else _OF_ANY_TABLE | _OF_AXES
     _keep_only(
-        edit, mark, kept - {"color"} if is_row(plot, mark["color"]) and not is_wide else kept
+        edit,
+        mark,
+        kept - {"color"}
+        if is_row(plot, mark["color"]) and (form == "box" or not is_wide)
+        else kept,
     )
     looks = {
         "pie": _PIE,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping.bundles import bundle_of
+from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.captions import axis_label
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.marks import Mark
@@ -80,6 +81,9 @@ def meant_marks(edit: Editor, asked: Asked, *forms: str) -> list[Mark]:
     names = {mark: plot.series_name(mark) for mark in marks if not plot.loop_of(mark)}
     inner = [name for mark in marks for name in series_within(plot, mark)]
     labels = [axis_label(plot, mark, mark.value_axis) for mark in marks]
+    callers = {each.name: each for each in callers_of(plot, marks[0])}
+    if own := [name for mention in pieces(asked.named, callers) for name in mention.among(callers)]:
+        return [callers[name].alone(plot, marks[0]) for name in dict.fromkeys(own)]
     chosen: list[Mark] = []
     for mention in pieces(asked.named, names.values()):
         found = mention.among(names.values())
@@ -95,8 +99,9 @@ def series_within(plot: Plot, mark: Mark) -> list[Any]:
     """The names of the series that one call draws: in turn, as columns, or by `hue`."""
     turns = plot.value(mark["label"])
     hues = plot.column(mark, mark["hue"]).values if mark["hue"] else ()
+    called = (each.name for each in callers_of(plot, mark))
     looped, bundle = turns.values if isinstance(turns, Each) else (), bundle_of(plot, mark)
-    return [*plot.drawn_columns(mark), *looped, *hues, *(bundle.names if bundle else ())]
+    return [*plot.drawn_columns(mark), *looped, *hues, *called, *(bundle.names if bundle else ())]
 
 
 def no_column(mention: Mention, among: Sequence[Field]) -> Declined:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import calendar
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from operator import ge, gt, le, lt
 from typing import Any, NamedTuple
 
 from codemend_lsp.facts.roles import is_year
@@ -15,6 +16,7 @@ from codemend_lsp.understanding.reshapes import Mention
 from codemend_lsp.understanding.row_tests import RowTest, Stretch
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_PASSES: dict[str, Callable[[Any, Any], bool]] = {"<": lt, "<=": le, ">": gt, ">=": ge}
 _FENCE = 3  # standard deviations from the mean, past which a value is an outlier
 
 
@@ -143,6 +145,12 @@ def _of_numbers(test: RowTest, subject: Subject, keep: bool) -> str:
         return among(subject, numbers, keep == (test.test == "in"))
     if test.test not in _OPPOSITE or not (numbers or test.level):
         raise Unfit
+    sign = test.test if keep else _OPPOSITE[test.test]
+    is_listed = numbers and column.kind == "number" and 0 < column.distinct == len(column.values)
+    if is_listed and not any(_PASSES[sign](value, numbers[0]) for value in column.values):
+        raise Declined(
+            f"That would leave nothing: the values run from {column.low} to {column.high}."
+        )
     return _compared(code, test.test, numbers[0] if numbers else f"np.{test.level}({code})", keep)
 
 

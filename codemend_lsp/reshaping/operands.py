@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from codemend_lsp.reshaping.bundles import bundle_of
+from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.drawn import as_array, statistic_of
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.groups import written_anew
@@ -36,6 +37,7 @@ class Operands:
         along = centres(plot, first.along) if first.along and first.form == "bar" else first.along
         self._along = along
         self._is_ragged = bool(self._loop and along and plot.lineage.varies_in(along, self._loop))
+        self._callers = callers_of(plot, first)
         self.table = self._source = self._key = ""
         self.all = {each.name: each for each in self._found()}
 
@@ -44,6 +46,11 @@ class Operands:
         if bundle := bundle_of(plot, first):
             return [
                 Operand(str(n), bundle.code(edit, at), first) for at, n in enumerate(bundle.names)
+            ]
+        if self._callers:
+            return [
+                Operand(c.name, as_array(edit, c.alone(plot, first).value), first)
+                for c in self._callers
             ]
         if first.frame:
             return self._of_table()
@@ -121,8 +128,14 @@ class Operands:
         edit, plot, first, loop = self._edit, self._plot, used[0].mark, self._loop
         if any(mark.errors or mark.form == "band" for mark in plot.marks):
             raise Declined("The errors belong to the single series, and would not fit.")
+        if self._callers:
+            edit.replace(self._callers[-1].values, code)
+            edit.replace(self._callers[-1].label, repr(name))
+            for caller in self._callers[:-1]:
+                edit.remove(caller.node)
+            return
         if first.frame:
-            self._draw_by_pandas(code, name)
+            self._draw_table(code, name)
             return
         if bundle := bundle_of(plot, first):
             bundle.take(edit, [0], {0: (name, code)})
@@ -163,7 +176,7 @@ class Operands:
         edit.replace(statement, f"{self.table}[{self._key}] = {self._of_one_turn(plot.text)}")
         edit.after(loop, code)
 
-    def _draw_by_pandas(self, code: str, name: str) -> None:
+    def _draw_table(self, code: str, name: str) -> None:
         edit, plot, mark = self._edit, self._plot, self._first
         if self.table != self._source:
             edit.before(mark.node, f"{self.table} = {self._source}")
@@ -172,9 +185,13 @@ class Operands:
             edit.keywords(mark.node, **dict.fromkeys(("x", "y", "color", "style", "stacked")))
             edit.keywords(mark.node, label=repr(name), legend="True")
         else:
-            function = f"({code}).plot" + ".bar" * (mark.form == "bar")
-            panel = plot.keyword(mark, "ax") or "ax=plt.gca()"
-            edit.replace(mark.node, joined(function, panel, f"label={name!r}", "legend=True"))
+            result = edit.fresh("combined")
+            edit.before(mark.node, f"{result} = ({code}).reset_index(name={plot.text(mark.value)})")
+            edit.replace(mark.frame, result)
+            edit.keywords(mark.node, **dict.fromkeys(("hue", "hue_order", "palette", "style")))
+            for call in plot.beside(mark):
+                if call.function in ("plt.legend", "sns.move_legend"):
+                    edit.remove(plot.node(call))
 
     def summed(self, used: list[Operand], statistic: str) -> str:
         """Code for their sum, mean or median at each place."""

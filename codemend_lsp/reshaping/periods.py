@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping.captions import (
     axis_label,
@@ -25,7 +26,7 @@ from codemend_lsp.reshaping.formulas import Label
 from codemend_lsp.reshaping.lineage import calls_in, spine
 from codemend_lsp.reshaping.linking import fields
 from codemend_lsp.reshaping.marks import SEQUENCES, Mark
-from codemend_lsp.reshaping.plot import Holder
+from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.reshaping.reductions import (
     GROUPINGS,
     drawn_names,
@@ -35,7 +36,8 @@ from codemend_lsp.reshaping.reductions import (
 )
 from codemend_lsp.reshaping.summaries import aggregate, noun, restate
 from codemend_lsp.rewriting.unfit import Declined, Unfit
-from codemend_lsp.syntax.tree import argument, called
+from codemend_lsp.syntax.basics import UNKNOWN
+from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.tables.conversion import converted
 from codemend_lsp.understanding.charts.linking import is_additive
 from codemend_lsp.understanding.reshapes import Asked
@@ -75,7 +77,7 @@ _ADJECTIVES = ("annual", *(period.adjective for period in _PERIODS.values()))
 def by_period(edit: Editor, asked: Asked, way: str) -> str:
     plot, marks = edit.plot, edit.plot.marks_of(*SEQUENCES)
     along = plot.column(marks[0], marks[0].along)
-    if along.kind == "number" and (way == "decade" or asked.numbers):
+    if along.kind == "number" and (way == "decade" or (way == "blocks" and asked.numbers)):
         return _in_blocks(
             edit, marks, 10 if way == "decade" else asked.numbers[0], asked.statistic or "mean"
         )
@@ -92,10 +94,21 @@ def by_period(edit: Editor, asked: Asked, way: str) -> str:
     else:
         statistic = statistic or _usual_statistic(edit, mark, asked, period)
         for each in marks:
-            _gather(edit, each, period, statistic)
+            if each.kind == "bar" and period in _PERIODS and _shares_dates(plot, each):
+                _gather(edit, replace(each, kind="line", form="line"), period, statistic)
+                edit.give(each, "width", f"{0.8 * _PERIODS[period].days:.3g}")
+                edit.keywords(each.node, align="'edge'")
+            else:
+                _gather(edit, each, period, statistic)
         restate(edit, marks, "", statistic, period=_renaming(period))
     _name_period(edit, marks, period)
     return f"Plot the {noun(statistic)} by {period}"
+
+
+def _shares_dates(plot: Plot, mark: Mark) -> bool:
+    """Then its bars must stay at their dates, and not stand at names."""
+    others = (c for c in plot.figure.calls if role_of(c) == "draw" and c.span != mark.call.span)
+    return mark.library == "plt" and any(others)
 
 
 def _in_blocks(edit: Editor, marks: list[Mark], size: float, statistic: str) -> str:
@@ -186,7 +199,8 @@ def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str) -> bool:
         rename_variable(edit, call, _ADJECTIVES, new.adjective)
         return True
     table, key = spine(grouping)[-1], argument(grouping, "by", 0)
-    key = key.elts[0] if isinstance(key, ast.List) else key
+    if isinstance(key, ast.List):
+        key = next((each for each in key.elts if literal(each) is UNKNOWN), key.elts[0])
     own = (each for each in fields(plot, [mark]) if plot.lineage.is_same(each.holder.node, table))
     dates = sorted(
         (f for f in own if f.column.kind == "date"), key=lambda f: f.name != plot.value(key)
@@ -194,6 +208,15 @@ def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str) -> bool:
     if not dates or key is None or called(grouping) == "resample":
         return False
     field, name = dates[0], plot.value(key)
+    if (
+        plot.column(mark, mark.along).kind == "category"
+        and isinstance(name, str)
+        and name != field.name
+    ):
+        edit.doubt(0.55)  # the categories give way to dates, which may be more than was meant
+        edit.remarks.append(f"in place of {name}")
+        retitle(edit, [mark], swapping({name: period}))
+        relabel(edit, [mark], mark.along_axis, lambda _: period.capitalize(), add=False)
     code = _key(converted(field.code(plot.text(table)), field.column), field.is_index, period, mark)
     is_looked_up = name != field.name and mark.along and repr(name)[1:-1] in plot.text(mark.along)
     edit.replace(key, code + f".rename({name!r})" * bool(is_looked_up))

@@ -225,6 +225,13 @@ class Plot:
             (lp for lp in loops if any(self.lineage.varies_in(n, lp) for n in mark.data)), None
         )
 
+    def is_one_per_turn(self, mark: Mark) -> bool:
+        """Whether a loop draws a single point or bar each time."""
+        value = self.value(mark.value)
+        return isinstance(value, Each) and all(
+            type(v) in (int, float) for v in value.values or [0j]
+        )
+
     def holders(self, marks: Iterable[Mark]) -> list[Holder]:
         """Nearest first: what the marks draw, and then the variables that it is computed from."""
         marks = list(marks)

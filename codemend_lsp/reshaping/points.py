@@ -35,7 +35,11 @@ def mask_points(edit: Editor, masking: Masking, along: bool, variable: str | Non
     for mark in plot.marks:
         if mark is not first and _is_guide(mark):
             continue
-        if mark.frame:
+        if plot.is_one_per_turn(mark) and not variable:
+            node = mark.along if along else mark.value
+            test = masking(Subject(plot.atom(node), number(""), "array"))
+            edit.before(mark.node, f"if not ({test}):\n    continue")
+        elif mark.frame:
             if along or variable or mark.library != "df" or mark.along or mark.values:
                 raise Unfit
             derive(

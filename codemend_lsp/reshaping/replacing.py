@@ -6,6 +6,7 @@ import ast
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import choices, guides
+from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.captions import (
     as_label,
     axis_label,
@@ -52,6 +53,10 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
     found = [(each, choices.chosen(edit, each, marks)) for each in said]
     if not any(choice and not choices.is_drawn(plot, marks, choice) for _, choice in found):
         found += [(each, choices.chosen(edit, each, marks)) for each in spelled]
+    drawn = [plot.name_of(m, node) for m in marks for node in (m.along, *m.values) if node]
+    for word in asked.hinted(drawn) if len(found) == 1 else ():  # "time" for `time_ms`
+        if word.quotation not in found[0][0].quotation:
+            found.append((word, choices.chosen(edit, word, marks)))
     old = [choice for _, choice in found if choice and choices.is_used(plot, marks, choice)]
     if all(choice in old for _, choice in found if choice):  # a key is to take another place
         old = [choice for choice in old if choices.is_drawn(plot, marks, choice)]
@@ -118,7 +123,8 @@ def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
     }
     texts |= {label for mark in marks if (label := mark["label"])}
     if choice.sort == "variable":
-        nodes = [node for each in plot.roots for node in ast.walk(each)]
+        given = [caller.node for caller in callers_of(plot, marks[0])]
+        nodes = [node for each in given or plot.roots for node in ast.walk(each)]
     found = [n for n, name in choices.places(plot, nodes, choice) if name == old and n not in texts]
     if not found:
         raise Unfit
@@ -134,7 +140,13 @@ def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
             reword(edit, mark["label"], lambda text: words(text) if words(text) != text else name)
         if mark.errors and not edit.has_reached(mark.errors):
             raise Declined("The error bars belong to the present data, and would not fit.")
-    is_listed = any(isinstance(plot.tree.parents[node], ast.List | ast.Tuple) for node in found)
+    lists = (
+        up for node in found if isinstance(up := plot.tree.parents[node], ast.List | ast.Tuple)
+    )
+    is_listed = any(  # the pair in `loc[rows, "a"]` is no list
+        isinstance(each, ast.List) or not isinstance(plot.tree.parents[each], ast.Subscript)
+        for each in lists
+    )
     if choice.is_quantity and (is_along or (own == marks and not is_listed)):
         _rename_axis(edit, marks, old, name, is_along)
     retitle(edit, marks, words)

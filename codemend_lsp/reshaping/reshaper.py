@@ -22,6 +22,8 @@ Step = Callable[[Editor], str]  # gives the row's title
 _MODULES = """sorting selecting largest calculating converting summaries periods shares turning
     stacking forms groups splitting merging adding replacing combining
     cells spreads entries""".split()
+_FOR_SINGLE_VALUES = """keep-only leave-out convert-unit apply-arithmetic as-shares swap-axes
+    replace-data size-by-value horizontal-bars vertical-bars""".split()
 _MOST_STEPS = 6
 _RIVAL = 0.15  # the most that another reading is worth
 _SHARED = 0.6  # how sure an edit is that changes a function which draws other figures too
@@ -45,6 +47,9 @@ def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped
     """The likeliest reading, and then its rival if it has one."""
     planner, script, first = planner_of(label), plot.script, unfolded(plot)
     plot = _after(plot, first) if first else plot
+
+    if label not in _FOR_SINGLE_VALUES and any(map(plot.is_one_per_turn, plot.marks)):
+        raise Declined("The loop draws one value at a time. Gather the values in a list first.")
 
     def finished(found: Reshaped, most: float) -> Reshaped:
         changes = composed(script.text, first, found.changes) if first else found.changes

@@ -10,6 +10,7 @@ from typing import Any
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import cells, filtering, masks, removing
 from codemend_lsp.reshaping.bundles import bundles
+from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.categories import of_each_panel
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.largest import keep_extreme
@@ -137,6 +138,7 @@ class _Choice:
         self._fields = [each for each in known if each.column.kind == "category"]
         self._turns = dict(named_turns(plot))
         self._bundles = bundles(plot)
+        self._callers = callers_of(plot, marks[0]) if marks else []
         single = [mark for mark in marks if not plot.loop_of(mark) and mark.form != "band"]
         self._calls = {mark: plot.series_name(mark) for mark in single if len(marks) > 1}
         self._groups = [each for each in of_each_panel(edit) if each.first.library != "sns"]
@@ -145,6 +147,7 @@ class _Choice:
             *(value for values in self._turns.values() for value in values),
             *(column for mark in tables for column in plot.drawn_columns(mark)),
             *(name for bundle in self._bundles for name in bundle.names),
+            *(caller.name for caller in self._callers),
             *self._calls.values(),
         ]
 
@@ -220,6 +223,13 @@ class _Choice:
         edit, plot, keep = self._edit, self._plot, self._keep
         if cells.is_square(edit):
             cells.choose(edit, chosen, keep)
+            return
+        if any(caller.name in chosen for caller in self._callers):
+            doomed = [caller for caller in self._callers if (caller.name in chosen) != keep]
+            if doomed == self._callers:
+                raise Declined(removing.NOTHING_LEFT)
+            for caller in doomed:
+                edit.remove(caller.node)
             return
         loops = self._of_loops(chosen)
         covered = {m for m in plot.marks if any(lp in loops for lp in plot.lineage.loops(m.node))}

@@ -51,8 +51,10 @@ def order_series(edit: Editor, asked: Asked, way: str) -> str:
         edit.keywords(mark.node, hue_order=repr(ordered))
         if isinstance(colours := plot.value(mark["palette"]), list):
             edit.replace(mark["palette"], repr(dict(zip(names, colours, strict=False))))
-    else:
+    elif plot.is_wide(mark):
         take_columns(edit, mark, ordered)
+    else:
+        raise Unfit
     return f"Order the series: {', '.join(map(str, ordered))}"
 
 

@@ -7,10 +7,10 @@ import re
 
 from codemend_lsp.reshaping import cells, formulas, guides, printed
 from codemend_lsp.reshaping.baselines import against_category
-from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit
+from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit, without_unit
 from codemend_lsp.reshaping.drawn import as_array, as_list, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
-from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.marks import MEASURED, Mark
 from codemend_lsp.reshaping.parallel import is_row, total_of
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.transforming import put, redraw, transform
@@ -21,12 +21,15 @@ _A_RATE = re.compile(r"\brate|fraction|proportion|share|accuracy|probab|recall|p
 _PERCENT = formulas.linear(
     100, 0, "Show the fractions as percentages", "percent", lambda old: with_unit(old, "%")
 )._replace(style=printed.PERCENT)
+_FRACTION = formulas.linear(0.01, 0, "Show the percentages as fractions", "fraction", without_unit)
 
 
 def as_shares(edit: Editor, asked: Asked, way: str) -> str:
     plot, is_percent = edit.plot, way != "fraction"
     if cells.is_heatmap(edit):
         return cells.as_shares(edit, asked, way, "total")
+    if way == "fraction" and "%" in axis_label(plot, plot.marks_of(*MEASURED)[0], "y"):
+        return transform(edit, plot.marks_of(*MEASURED), _FRACTION)
     if title := against_category(edit, asked, "" if is_percent else "one"):
         return title
     marks, formula = plot.marks_of("bar", "line", "area", "histogram"), formulas.share(is_percent)

@@ -15,7 +15,7 @@ from codemend_lsp.reshaping.lineage import calls_in, owner_of, spine
 from codemend_lsp.reshaping.linking import missing, pieces
 from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.reshaping.series_order import order_series, series_of
-from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
@@ -24,6 +24,9 @@ _SEASONS = ["Spring", "Summer", "Autumn", "Fall", "Winter"]
 
 
 def panels(edit: Editor) -> list[Categories]:
+    dated = {m.form for m in edit.plot.marks if edit.plot.column(m, m.along).kind == "date"}
+    if {"bar", "line"} <= dated:
+        raise Declined("The bars stand along the same dates as a line, and cannot leave them.")
     if found := of_each_panel(edit):
         return found
     raise Unfit

@@ -26,7 +26,7 @@ _NORMAL_95 = 1.96  # standard errors
 
 def measure_errors(edit: Editor, asked: Asked, way: str) -> str:
     plot = edit.plot
-    estimated = [m for m in plot.marks if m.library == "sns" and m.form in ("bar", "line")]
+    estimated = [m for m in plot.marks if m.library == "sns" and m.kind in ("bar", "line", "point")]
     given = [mark for mark in plot.marks if mark.errors or mark.form == "band"]
     if way not in _WORDS or not (estimated or given):
         raise Unfit

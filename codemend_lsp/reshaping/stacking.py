@@ -10,6 +10,7 @@ from codemend_lsp.reshaping.drawn import as_array, assigned, summarised
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.lineage import owner_of
 from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.parallel import of_each_turn
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.tree import called
@@ -197,6 +198,11 @@ def _places(edit: Editor, marks: list[Mark]) -> str:
         centre_ticks(edit, first)
         return plot.text(middle)
     top = edit.outermost(first.node, first)
+    if (loop := plot.loop_of(first)) and plot.lineage.varies_in(middle, loop):
+        every = edit.fresh("names", "places")
+        edit.before(top, f"{every} = np.unique(np.concatenate({of_each_turn(plot, loop, middle)}))")
+        edit.add_setting(marks, f"{first.along_axis}ticks", f"range(len({every})), {every}")
+        return f"np.searchsorted({every}, {plot.text(middle)})"
     names, places = edit.named(middle, "names", above=top), edit.fresh("x", "places")
     edit.before(top, f"{places} = np.arange(len({names}))")
     if not any(given for *_, given in ticks):

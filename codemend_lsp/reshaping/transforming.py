@@ -27,6 +27,7 @@ from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.tables.conversion import converted
+from codemend_lsp.tables.evaluating import Each
 from codemend_lsp.tables.steps import Series
 from codemend_lsp.understanding.numbers import spell
 
@@ -34,7 +35,7 @@ _SHORT = 60  # characters of an argument; a longer one gets a name
 _SLOT = re.compile(r"\{([sav])\}")
 _ONE_NUMBER = ("min", "max", "mean", "median")
 _OF_EACH = {"v": "each", "a": "np.array(each)", "s": "pd.Series(each)"}
-_ONE_METHOD = re.compile(r"\{s\}\.\w+\(\)( \* 100)?")
+_ONE_METHOD = re.compile(r"\{s\}\.(?!interpolate)\w+\(\)( \* 100)?")
 
 
 def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = False) -> str:
@@ -45,6 +46,10 @@ def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = F
     lines = [mark.value for mark in marks if mark.value]
     marks = marks + [b for b in bands if any(plot.lineage.feeds(n, b.values[0]) for n in lines)]
     for mark in marks:
+        if plot.is_one_per_turn(mark) and not formula.each:
+            raise Declined(
+                "The loop draws one value at a time, so there is no series to calculate with."
+            )
         _of_companions(edit, mark, formula, along)
         if mark.frame is None:
             _of_vectors(edit, mark, formula, along)
@@ -79,6 +84,8 @@ def applied(edit: Editor, node: ast.expr, formula: Formula, name: str = "values"
     """Code for the result, which evaluates the node only once."""
     plot, value = edit.plot, edit.plot.value(node)
     held, data = plot.held_as(node), as_list(edit, node)
+    if isinstance(value, Each) and value.values and isinstance(value.values[0], int | float):
+        held = "array"  # one number on each turn
     start = plot.tree.span(node).start
     is_matrix = data.isidentifier() and plot.script.kind_at(data, start) == "matrix"
     if is_matrix and not formula.each and held != "pandas":

@@ -28,6 +28,7 @@ _SPEC = re.compile(r",?(?:\.\d[fge%]|d)")
 _SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
 _SCALE = re.compile(r"\b(?:in|to|as) \$?(k|bn|thousands?|[mb]illions?)\b")
 _NEW_NAME = re.compile(r".*\b(?:into|as|called|named) (?!(?:a|an|one|the) )([^,;()]+?)\.?$")
+_COUNTING = ("first", "last", "every")  # their number may stand outside the mark
 _LONGEST_TEST = 8  # words
 _NAMING = (Tag.SERIES, Tag.X, Tag.Y, Tag.GROUP, Tag.SPARED_SERIES)
 
@@ -264,7 +265,7 @@ def _whole_test(wish: Wish, span: Span) -> RowTest | None:
     """The mark may cover only the number of "under 5", or one end of a range."""
     marked = read_row_test(wish.said(span))
     before, after = wish.text[: span.start].split()[-3:], wish.text[span.end :].split()[:3]
-    if marked and marked.test != "in":
+    if marked and marked.test != "in" and (marked.numbers or marked.test not in _COUNTING):
         with_unit = read_row_test(" ".join([wish.said(span), *after[:1]]))
         is_longer = with_unit and with_unit.unit and with_unit.numbers == marked.numbers
         return with_unit if is_longer else marked

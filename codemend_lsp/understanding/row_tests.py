@@ -86,7 +86,7 @@ def numbers_said(text: str) -> tuple[float, ...]:
         float((sign or "") + digits.replace(",", "")) * _SCALES.get(scale, 1)
         for sign, digits, scale in _NUMBER.findall(text)
     ]
-    named = words()["numbers"] | words()["multiples"] | {"double": 2, "zeros": 0}
+    named = words()["numbers"] | words()["multiples"] | {"double": 2, "once": 1, "zeros": 0}
     found = found or [named[word] for word in re.findall(r"[a-z]{3,}", text) if word in named]
     return tuple(int(each) if each == int(each) else each for each in found if abs(each) < 1e300)
 
