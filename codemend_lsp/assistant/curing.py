@@ -34,6 +34,9 @@ def with_tried_repair(drawing: Drawing, source: Source, part: int, answer: Answe
         return answer
     if first and (first.label in mending_labels() or first.score > _SURE) and cures(first.changes):
         return answer
+    is_asked = answer.aims and (answer.aims.mends or answer.aims.is_trouble)
+    if first and first.score > _SURE and not is_asked:
+        return answer
     setting = Setting(drawing.environment(source).versions, source.sources)
     mended, repaired, _ = mending.mend(joined, setting, runner, lambda f: f.effect != "illegible")
     changes = mending.changes_between(joined, mended)

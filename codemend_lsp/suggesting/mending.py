@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.checks.checking import Setting, all_rules, findings, read
 from codemend_lsp.checks.errors import remedies
 from codemend_lsp.checks.finding import Effect, Finding
@@ -20,7 +21,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.symptoms import ANY, ERROR, WARNING, beliefs_of
+from codemend_lsp.suggesting.symptoms import ANY, ERROR, WARNING, beliefs_of, mending_labels
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.tracebacks import quoted_error
 
@@ -48,7 +49,7 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
     if not cures and action.label in (ANY, ERROR, WARNING):
         raise Declined(MUST_RUN)
     for cure in cures:
-        score = _score(cure, {action.label: own, **beliefs}, action.label)
+        score = _mistakes(query).score(cure, {action.label: own, **beliefs}, action.label)
         yield row_for(query.script, cure.causes, cure.title, cure.changes, score / own)
 
 
@@ -56,25 +57,20 @@ def best_for(query: Query, beliefs: Mapping[str, float], is_trouble: bool) -> Su
     """The one repair that best explains a whole request."""
     mistakes = _mistakes(query)
     found = [*mistakes.sure, *mistakes.doubted]
-    fitting = (n for n in beliefs if n in (ERROR, WARNING) or any(_explains(f, n) for f in found))
+    fitting = (
+        n for n in beliefs if n in (ERROR, WARNING) or any(mistakes.explains(f, n) for f in found)
+    )
     scored = [
-        (_score(cure, beliefs, label), cure)
+        (mistakes.score(cure, beliefs, label), cure)
         for label in islice(fitting, _MOST_ROWS)
         for cure in islice(mistakes.cures(label), 1)
     ]
     if is_trouble:
-        scored += [(_score(cure, {ANY: _UNHEARD}, ANY), cure) for cure in mistakes.plain()]
+        scored += [(mistakes.score(cure, {ANY: _UNHEARD}, ANY), cure) for cure in mistakes.plain()]
     if not scored:
         return None
     score, cure = max(scored, key=lambda each: each[0])
     return row_for(query.script, cure.causes, cure.title, cure.changes, score)
-
-
-def _score(cure: _Cure, beliefs: Mapping[str, float], label: str) -> float:
-    shared = (p for name, p in beliefs.items() if any(_explains(f, name) for f in cure.causes))
-    belief = min(1, max(beliefs[label], sum(shared)))
-    odds = belief * _EVIDENCE.get(cure.sureness, 1)
-    return cure.sureness * odds / (odds + 1 - belief)
 
 
 def row_for(
@@ -98,12 +94,6 @@ def title_for(repaired: Sequence[Finding]) -> str:
     return f"{first.repairs[0].title}{others}. {first.why}"
 
 
-def _explains(finding: Finding, label: str) -> bool:
-    rule = all_rules().get(finding.name)
-    fitting = {ANY: finding.effect, ERROR: "raises", WARNING: "deprecated"}.get(label)
-    return finding.effect == fitting or bool(rule and label in rule.explains)
-
-
 class _Mistakes:
     """Those of one script, for all the labels that a request may have."""
 
@@ -120,7 +110,7 @@ class _Mistakes:
         is_message = label in (ERROR, WARNING)
 
         def fits(finding: Finding) -> bool:
-            return _explains(finding, label) or (is_message and self._is_named(finding))
+            return self.explains(finding, label) or (is_message and self._is_named(finding))
 
         fitting = list(filter(fits, self.sure))
         if any(finding.evident for finding in fitting):
@@ -134,6 +124,23 @@ class _Mistakes:
         yield from _each(likely)
         if self.sure and not fitting:
             yield from self._all(lambda _: True, _OPEN if is_message else _OTHER)
+
+    def score(self, cure: _Cure, beliefs: Mapping[str, float], label: str) -> float:
+        shared = (p for n, p in beliefs.items() if any(self.explains(f, n) for f in cure.causes))
+        belief = min(1, max(beliefs[label], sum(shared)))
+        odds = belief * _EVIDENCE.get(cure.sureness, 1)
+        return cure.sureness * odds / (odds + 1 - belief)
+
+    def explains(self, finding: Finding, label: str) -> bool:
+        """A sure mistake in a call also explains whatever is said of that function."""
+        rule = all_rules().get(finding.name)
+        fitting = {ANY: finding.effect, ERROR: "raises", WARNING: "deprecated"}.get(label)
+        if finding.effect == fitting or (rule and label in rule.explains):
+            return True
+        is_seen = finding.effect != "deprecated" and finding in self.sure
+        call = self._program.source.script.call_at(finding.span.start + 1) if is_seen else None
+        is_own = call and call.function == function_of(element_of(label))
+        return bool(is_own) and label not in mending_labels()
 
     def plain(self) -> Iterator[_Cure]:
         """Of all that stops the script or shows in its picture."""

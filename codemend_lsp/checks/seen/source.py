@@ -76,8 +76,9 @@ class Source:
     def maker(self, thing: Text | Legend | Mark) -> Call | None:
         """The thing may be from a later sight, whose lines an edit has moved."""
         first = self.original(thing)
-        found = (call for call in self.calls_at(first.lines if first else ()))
-        return next((call for call in found if role_of(call) != "query"), None)
+        found = [c for c in self.calls_at(first.lines if first else ()) if role_of(c) != "query"]
+        own = f"plt.{getattr(thing, 'role', '')}"  # a line may hold several statements
+        return next((call for call in found if call.function == own), found[0] if found else None)
 
     def original(self, thing: Text | Legend | Mark) -> Text | Legend | Mark | None:
         assert self.sight

@@ -122,3 +122,22 @@ def test_a_plot_of_nothing_is_reported_at_its_call(plot):
     figure = plot("rows = []\nplt.plot(rows)")
     (finding,) = faults(figure.script, figure.draw)
     assert (finding.name, figure.text[slice(*finding.span)]) == ("empty-figure", "plt.plot(rows)")
+
+
+def test_a_caption_below_the_figure_is_moved_inside(plot):
+    figure = plot(SMALL + 'ax.plot([1, 2])\nfig.text(0.5, -0.05, "Own count", ha="center")')
+    assert repaired(figure, "text-cut-off")[0].startswith('fig.text(0.5, 0.01, "Own count"')
+
+
+def test_names_at_the_ends_of_lines_stay_beside_them(plot):
+    code = 'for end, name in [(1, "Alder"), (1.02, "Birch"), (3, "Cedar")]:\n'
+    figure = plot(SMALL + code + "    ax.plot([0, 9], [0, end])\n    ax.text(9.2, end, name)")
+    finding = next(f for f in faults(figure.script, figure.draw) if f.name == "text-overlaps")
+    notes = [t for t in figure.sight(finding.repairs[0].changes).texts if t.role == "note"]
+    assert all(note.box.left >= note.anchor[0] for note in notes)
+    assert notes[0].box.bottom < notes[1].box.bottom < notes[2].box.bottom
+
+
+def test_the_minor_labels_of_a_short_log_axis_are_turned_too(plot):
+    figure = plot(SMALL + "ax.semilogx([1, 8], [1, 2])")
+    assert 'which="both"' in repaired(figure, "text-overlaps")[0].replace("'", '"')

@@ -9,7 +9,7 @@ from codemend_lsp.checks.seen import requirements
 from codemend_lsp.checks.seen.editing import Editor
 from codemend_lsp.checks.seen.faults import OVERFLOWING, SQUEEZED, Fault, Thing
 from codemend_lsp.checks.seen.remedies import data, headings, notes, pies
-from codemend_lsp.checks.seen.remedies.layout import LAYOUT, is_stale, layouts, zooms
+from codemend_lsp.checks.seen.remedies.layout import LAYOUT, is_stale, layouts, other_engine, zooms
 from codemend_lsp.checks.seen.remedies.legends import legend_remedies
 from codemend_lsp.checks.seen.remedies.remedy import Case, Remedy
 from codemend_lsp.checks.seen.remedies.ticks import tick_remedies
@@ -95,12 +95,15 @@ def _for_overlap(fault: Fault, case: Case) -> Iterator[Remedy]:
 
 
 def _kind(thing: Thing) -> object:
-    return (thing.role, thing.panel) if isinstance(thing, Text) else id(thing)
+    if not isinstance(thing, Text):
+        return id(thing)
+    return thing.role, thing.panel, thing.align[0] * (thing.role == "title")
 
 
 def _for_cut_off(thing: Thing, case: Case) -> Iterator[Remedy]:
     if isinstance(thing, Text):
         yield from headings.suptitle_remedies(case.source, thing)
+        yield from headings.inward_remedies(case, thing)
         if headings.is_too_long(case, thing):
             yield from islice(_own(thing, case), _TRIES)
         if thing.role == "note":
@@ -114,7 +117,8 @@ def _for_cut_off(thing: Thing, case: Case) -> Iterator[Remedy]:
     yield from _first_layout(case)
     if _is_crowded(case):
         yield from islice(_smaller_type(case), 1)
-    yield from _in_turn(layouts(case), _own(thing, case), _smaller_type(case))
+    kinds = _own(thing, case), _smaller_type(case), other_engine(case)
+    yield from _in_turn(layouts(case), *kinds)
 
 
 def _is_bulky(legend: Legend, case: Case) -> bool:

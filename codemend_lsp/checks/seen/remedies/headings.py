@@ -47,7 +47,10 @@ def room_for(case: Case, text: Text) -> float:
         return room
     panel = case.now.panels[text.panel]
     side = panel.box.height if is_upright else panel.box.width
-    cells = panel.cell[2 if is_upright else 3] if panel.cell else 1
+    cells = case.cells(panel)[not is_upright]
+    if text.role == "title" and text.align[0] == "center":
+        beside = [t.width for t in case.texts("title", text.panel) if t.align[0] != "center"]
+        room = min([room, *(side - 2 * (width + _EDGE) for width in beside)])
     if cells > 1:
         return min(room, max(side + 12, 0.8 * length / cells))
     is_settled = (
@@ -183,6 +186,28 @@ def suptitle_remedies(source: Source, text: Text) -> Iterator[Remedy]:
     call = source.maker(text)
     if call and call.function in WORDS and call.argument("y") and text.role != "figure note":
         yield Remedy(("height", call), "let the layout place the title", _unplace, (call,), True)
+
+
+def inward_remedies(case: Case, text: Text) -> Iterator[Remedy]:
+    """For a caption at or beyond the edge of the figure, which no layout moves."""
+    call, page, box = case.source.maker(text), case.now.box, text.box
+    if text.role != "figure note" or not (call and call.argument("x") and call.argument("y")):
+        return
+    place: dict[str, object] = {}
+    if box.bottom < 0 or box.top > page.top:
+        is_low = box.bottom < 0
+        place |= {"y": 0.01 if is_low else 0.99, "verticalalignment": "bottom" if is_low else "top"}
+    if (box.left < 0 or box.right > page.right) and box.width < page.width - 2 * _EDGE:
+        is_left = box.left < 0
+        side = "left" if is_left else "right"
+        place |= {"x": 0.01 if is_left else 0.99, "horizontalalignment": side}
+    if place:
+        settings = (call, tuple(place.items()))
+        yield Remedy(("place", call), "move the caption inside", _place, settings, True)
+
+
+def _place(editor: Editor, call: Call, place: tuple[tuple[str, object], ...]) -> None:
+    editor.set(call, **dict(place))
 
 
 def _unplace(editor: Editor, call: Call) -> None:

@@ -35,6 +35,12 @@ def layouts(case: Case) -> Iterator[Remedy]:
     yield Remedy(LAYOUT, _TITLE, tighten, (room, 0.4))
 
 
+def other_engine(case: Case) -> Iterator[Remedy]:
+    """The constrained layout can leave labels outside where a panel keeps its aspect."""
+    if case.first.layout == "constrained":
+        yield Remedy(LAYOUT, _TITLE, tighten, (_room(case.now), None))
+
+
 def is_stale(layout: Remedy, case: Case) -> bool:
     old = layout.settings[0] if layout.settings else _WHOLE
     return any(abs(a - b) > 0.015 for a, b in zip(old, _room(case.now), strict=True))

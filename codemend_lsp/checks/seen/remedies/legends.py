@@ -74,7 +74,7 @@ def _outside(case: Case, legend: Legend, size: float) -> Iterator[Setting]:
     if panel is None:
         return
     is_free = legend.panel is None
-    rows, columns = panel.cell[2:] if panel.cell and not is_free else (1, 1)
+    rows, columns = (1, 1) if is_free else case.cells(panel)
     left, below, right, above = _furniture(case, panel)
     wide = max(page.width / columns - left - right - _MARGINS, 30)
     tall = max(page.height / rows - below - above - _MARGINS, 30)

@@ -77,6 +77,7 @@ def note_remedies(case: Case, note: Text) -> Iterator[Remedy]:
                     "move the labels apart",
                     _move,
                     (offsets, new, is_far),
+                    needs_room=not all(case.now.box.holds(text.box) for text in moved),
                     resizes=bool(new),
                 )
                 options.append((cost + 1.5 + 4 * far + 4 * is_value, remedy))
@@ -102,12 +103,14 @@ def _function(call: Call | None) -> str:
 def _headroom(case: Case, texts: Sequence[Text], number: int) -> tuple[str, float] | None:
     """The axis whose margin must grow for the texts to lie inside their panel, and that margin."""
     panel = case.now.panels[number]
+    # Only bars keep their base, so that the margin grows on one side alone.
+    has_bars = any((mark.kind, mark.panel) == ("bars", number) for mark in case.now.marks)
     for name, axis, low, high in (("y", panel.y, 1, 3), ("x", panel.x, 0, 2)):
         length = panel.box[high] - panel.box[low]
         beyond = [t for t in texts if t.box[high] > panel.box[high] > t.anchor[low]]
         if beyond and not axis.limited and panel.kind == "plain" and panel.framed:
             share = max(text.box[high] - text.anchor[low] + 3 for text in beyond) / length
-            if share < 0.4:
+            if share < (0.4 if has_bars else 0.15):
                 return name, math.ceil(20 * share / (1 - share)) / 20
     return None
 
@@ -146,6 +149,8 @@ def _distance(text: Text) -> float:
 
 def _spread(texts: list[Text], others: list[Text], panel: Box, page: Box) -> list[Text] | None:
     """Each text that is in trouble takes the nearest free place around its anchor."""
+    if len(texts) > 2 and all(text.anchor[0] > panel.right - panel.width / 10 for text in texts):
+        return _stacked(texts, panel)
     dots = [as_text(Box(*t.anchor, *t.anchor).padded(2), t) for t in texts]
     troubled = {id(t) for pair in collisions([*texts, *others], 0.5) for t in pair}
     troubled |= {id(text) for text in texts if not page.holds(text.box) or _crosses(text, panel)}
@@ -167,6 +172,22 @@ def _spread(texts: list[Text], others: list[Text], panel: Box, page: Box) -> lis
             placed.append(result.setdefault(id(text), spot))
     moved = [result[id(text)] for text in texts]
     return moved if any(id(text) in troubled for text in texts) else None
+
+
+def _stacked(texts: list[Text], panel: Box) -> list[Text] | None:
+    """Names at the ends of lines stay beside the panel and in their order, and part up and down."""
+    ordered = sorted(texts, key=lambda text: text.anchor[1])
+    step = 1.05 * max(text.height for text in texts)
+    if step * len(texts) > panel.height or not any(collisions(texts, 0.5)):
+        return None
+    heights = [text.anchor[1] for text in ordered]
+    for _ in range(20 * len(texts)):
+        for lower in range(len(texts) - 1):
+            lack = max(0, step - (heights[lower + 1] - heights[lower])) / 2
+            heights[lower] = max(heights[lower] - lack, panel.bottom)
+            heights[lower + 1] = min(heights[lower + 1] + lack, panel.top - step / 2)
+    places = {id(text): height for text, height in zip(ordered, heights, strict=True)}
+    return [redrawn(text, at=(text.anchor[0] + 3, places[id(text)])) for text in texts]
 
 
 def _crosses(text: Text, panel: Box) -> bool:

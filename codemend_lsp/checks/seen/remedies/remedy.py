@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from codemend_lsp.checks.seen.source import Source
-from codemend_lsp.preview.sight import Sight, Text
+from codemend_lsp.preview.sight import Panel, Sight, Text
 
 
 class Remedy(NamedTuple):
@@ -31,6 +31,12 @@ class Case:
     def texts(self, role: str, panel: int | None, first: bool = False) -> list[Text]:
         texts = (self.first if first else self.now).texts
         return [text for text in texts if text.role == role and text.panel == panel]
+
+    def cells(self, panel: Panel) -> tuple[float, float]:
+        """The rows and columns of its grid, or fewer if it spans several."""
+        page, (rows, columns) = self.now.box, panel.cell[2:] if panel.cell else (1, 1)
+        high, wide = page.height / max(panel.box.height, 1), page.width / max(panel.box.width, 1)
+        return max(1, min(rows, high)), max(1, min(columns, wide))
 
     def sizes(self, size: float) -> Iterator[float]:
         """This type size, and then each whole one below it that is allowed."""

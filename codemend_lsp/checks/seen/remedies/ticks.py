@@ -41,6 +41,7 @@ def tick_remedies(case: Case, panel: int, name: str, depth: float = 0.34) -> Ite
     """`depth` is the share of the panel's cell that the labels may take."""
     drawn = case.now.panels[panel]
     axis: Axis = drawn.y if name == "y" else drawn.x
+    yield from _minor_remedies(case, panel, name) if axis.scale == "log" else ()
     styles: Iterable[Style]
     if drawn.kind in ("3d", "polar") or name == "z":
         styles = _curved_styles(case, case.texts(f"{name}tick", panel), axis, drawn.kind)
@@ -58,6 +59,20 @@ def tick_remedies(case: Case, panel: int, name: str, depth: float = 0.34) -> Ite
                 needs_room,
                 bool(style.size),
             )
+
+
+def _minor_remedies(case: Case, panel: int, name: str) -> Iterator[Remedy]:
+    """A short logarithmic axis labels its minor ticks too, which no other remedy reaches."""
+    labels = case.texts(f"{name}tick", panel, first=True)
+    minor = [label for label in labels if r"\times" in label.text]
+    codes = {}
+    if minor and len(labels) - len(minor) > 1:
+        codes["drop"] = f"{{ax}}.{name}axis.set_minor_formatter('')"
+    if minor and name == "x":
+        codes["turn"] = "{ax}.tick_params(axis='x', which='both', labelrotation=90)"
+    for verb, code in codes.items():
+        title = f"{verb} the minor {name} tick labels"
+        yield Remedy((f"{name}tick", panel, "minor"), title, Editor.on_panel, (panel, code), True)
 
 
 def _verb(style: Style) -> str:
@@ -98,7 +113,7 @@ def _styles(case: Case, panel: int, name: str, axis: Axis, depth: float) -> list
         },
         key=lambda label: label.place,
     )
-    rows, columns = drawn.cell[2:] if drawn.cell else (1, 1)
+    rows, columns = case.cells(drawn)
     room = depth * (case.now.box.height / rows if is_x else case.now.box.width / columns)
     angle = round(first[0].angle) % 180
     has_names = sum(not any(map(str.isdigit, label.text)) for label in labels)
