@@ -94,11 +94,8 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
 def _is_pair(edit: Editor, node: ast.expr) -> bool:
     """As in `agg(total=("sales", "sum"))` and `loc[rows, "sales"]`."""
     up = edit.plot.tree.parents[node]
-    return (
-        called(up) in ("agg", "aggregate")
-        or isinstance(node, ast.Tuple)
-        and isinstance(up, ast.keyword | ast.Subscript)
-    )
+    is_pair = isinstance(node, ast.Tuple) and isinstance(up, ast.keyword | ast.Subscript)
+    return is_pair or called(up) in ("agg", "aggregate")
 
 
 def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, name: str) -> None:

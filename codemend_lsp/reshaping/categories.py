@@ -18,7 +18,6 @@ from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.tables.evaluating import Each, iterated
-from codemend_lsp.tables.steps import Series
 
 _SAMPLES = ("box", "violin")
 _LONGEST_ORDER = 50  # characters; a longer one gets a name
@@ -245,7 +244,7 @@ class Categories:
             is_computed and node in (first["color"], first["colors"])
         )
         if plot.held_as(node):
-            code = f"{edit.atom(node)}{'.iloc' * isinstance(value, Series)}[{order}]"
+            code = f"{edit.atom(node)}{'.iloc' * (plot.held_as(node) == 'pandas')}[{order}]"
         elif is_ragged:
             code = f"[{as_list(edit, node)}[i] for i in {order}]"
         else:

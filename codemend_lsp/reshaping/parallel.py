@@ -41,7 +41,7 @@ def is_row(plot: Plot, node: ast.expr | None, likely: bool = False) -> bool:
 def companions(plot: Plot, mark: Mark) -> list[ast.expr]:
     """The arguments, other than its data, that hold one item for each of a mark's items."""
     if mark.form in ("area", "histogram"):  # their labels and colours go by series
-        return []
+        return [weights] if (weights := mark["weights"]) else []
     looks = () if plot.is_wide(mark) or mark.form == "line" else _LOOKS
     found = []
     for name in (*_USUALLY_ROWS, *looks):

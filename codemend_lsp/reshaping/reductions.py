@@ -80,6 +80,9 @@ def drawn_names(plot: Plot, holder: Holder) -> list[str]:
     names: list[str] = []
     for mark in plot.marks:
         names += plot.drawn_columns(mark) or [plot.name_of(mark, node) for node in mark.values]
+        parts = (part for node in mark.values for part in ast.walk(node))  # of `a / b`
+        picked = (getattr(part, "attr", None) or literal(part) for part in parts)
+        names += [name for name in picked if isinstance(name, str) and holder.table.column(name)]
     is_known = all(
         holder.table.column(name) or (name and not holder.table.closed) for name in names
     )

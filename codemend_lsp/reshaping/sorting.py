@@ -179,7 +179,9 @@ def _turn_round(group: Categories, down: bool) -> bool:
     plot = group.plot
 
     def by_size(call: ast.Call) -> bool:
-        return plot.column(group.first, call.args[0] if call.args else None).kind != "category"
+        ranked = call.args[0] if call.args else None
+        is_listed = isinstance(ranked, ast.ListComp) and called(ranked.elt) == "index"
+        return not is_listed and plot.column(group.first, ranked).kind != "category"
 
     for call in calls_in(plot.lineage.upstream(group.first.data), "argsort"):
         up = plot.tree.parents[call]
@@ -203,7 +205,9 @@ def _in_order(group: Categories, names: list[Any]) -> None:
     elif holder and group.column in holder.table.index:
         derive(group.edit, holder.node, lambda table: f"{table}.reindex({names!r})", "ordered")
     else:
-        group.rearrange(f"[list({group.names_code()}).index(name) for name in {names!r}]", False)
+        group.rearrange(
+            f"np.argsort([{names!r}.index(name) for name in {group.names_code()}])", False
+        )
 
 
 def sort_by_name(edit: Editor, asked: Asked, way: str) -> str:

@@ -232,6 +232,8 @@ class _Splitter:
             raise Unfit
         over = plot.value(loop.iter)
         items = iterated(over)
+        if isinstance(items, list) and len(items) < 2:
+            raise Unfit
         known = over.keys[0].distinct if isinstance(over, Groups) else 0
         lines, axes = self._creation(
             turns_of(plot, loop.iter), len(items) if isinstance(items, list) else known

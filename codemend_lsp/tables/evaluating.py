@@ -236,6 +236,10 @@ class Evaluator:
         if isinstance(owner, Series) and name == "items":
             keys = owner.table.index[0].values if len(owner.table.index) == 1 else ()
             return [(key, UNKNOWN) for key in keys]
+        if called(receiver) in ("rolling", "expanding", "ewm") and isinstance(
+            owner, Table | Series
+        ):
+            return owner  # a summary of each window has as many rows
         if isinstance(owner, Table):
             return steps.table_method(owner, name, given)
         if isinstance(owner, Groups):

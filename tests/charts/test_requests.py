@@ -126,3 +126,30 @@ def test_a_stale_reader_is_refused(tmp_path):
     (tmp_path / artefacts.WORDS).write_bytes(b"another word table")
     with pytest.raises(Refusal, match="make model"):
         chart_tagger.check(tmp_path, artefacts.WORDS)
+
+
+def test_the_rows_scores_add_up_to_one_at_most(rows):
+    found = rows("rating by route")
+    assert len(found) > 2 and sum(row.score for row in found) <= 1
+
+
+def test_a_word_beside_a_name_completes_it(rows, folder):
+    (folder / "loads.csv").write_text("Port,Cargo,Cargo Forecast\nA,1,2\nA,2,3\nB,3,4\n", "utf-8")
+    script = LOADING.replace("ferries", "loads")
+    assert rows("total predicted cargo by port", script)[0].data == (
+        "df",
+        ("Port", "Cargo Forecast"),
+    )
+    assert rows("total cargo by port", script)[0].data == ("df", ("Port", "Cargo"))
+
+
+def test_groups_of_one_row_name_no_aggregate(rows, folder):
+    lines = [f"{year},{port},{year % 7}.5" for year in range(2001, 2009) for port in ("Ax", "By")]
+    (folder / "tides.csv").write_text("\n".join(["Year,Port,Depth", *lines]), "utf-8")
+    first = rows("depth by year and port", LOADING.replace("ferries", "tides"))[0]
+    assert first.title.startswith("Depth by Year and Port")
+
+
+def test_a_change_of_data_names_its_table_and_columns(rows):
+    script = LOADING + 'df.groupby("Route")["Passengers"].mean().plot.bar()\n'
+    assert rows("median instead of the mean", script)[0].data == ("df", ("Route", "Passengers"))

@@ -136,3 +136,34 @@ for name, values in sales.items():
     bottom += values
 """
     assert after(code, "sort-descending").bars == [("Q2", 2), ("Q2", 7), ("Q1", 1), ("Q1", 3)]
+
+
+DRAWN_BY_A_FUNCTION = """def draw(heights, name):
+    plt.plot(heights, label=name)
+draw([1, 2], "Spring")
+draw([3, 5], "Neap")
+plt.legend()"""
+
+
+def test_each_call_of_a_function_is_a_series(after):
+    assert after(DRAWN_BY_A_FUNCTION, "leave-out {s:neap}").legend == ["Spring"]
+    assert after(DRAWN_BY_A_FUNCTION, "running/sum {s:neap}").lines == [[1, 2], [3, 8]]
+    assert after(DRAWN_BY_A_FUNCTION, "difference-of-series {s:neap} {s:spring}").lines == [[2, 3]]
+
+
+def test_a_loop_of_single_points_skips_those_that_fail(after):
+    code = "for name, x, y in [('a', 1, 2), ('b', 3, 9)]:\n    plt.scatter(x, y, label=name)"
+    assert after(code, "keep-only {c:over 5}").points == [[(3, 9)]]
+
+
+def test_a_stack_keeps_its_names_when_points_go(after):
+    code = "plt.stackplot([1, 2, 3], [1, 1, 1], [2, 2, 2], labels=['a', 'b'])\nplt.legend()"
+    plot = after(code, "keep-only {c:last} {v:2}")
+    assert (plot.legend, plot.ax.dataLim.x0) == (["a", "b"], 2)
+
+
+def test_a_series_moves_within_its_stack(after):
+    code = """plt.bar(["x"], [1], label="low")
+plt.bar(["x"], [2], bottom=[1], label="high")"""
+    plot = after(code, "order-as-listed {s:high} at the bottom")
+    assert [(bar.get_y(), bar.get_height()) for bar in plot.patches] == [(0, 2), (2, 1)]

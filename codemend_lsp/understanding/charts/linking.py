@@ -11,14 +11,16 @@ from codemend_lsp.facts.chart import Period
 from codemend_lsp.facts.roles import is_many, is_time
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.meanings import ADDITIVE, meaning_of, vector_of
-from codemend_lsp.understanding.charts.likeness import by_meaning, known_form, likeness
+from codemend_lsp.understanding.charts.likeness import by_meaning, known_form, likeness, of_words
 from codemend_lsp.understanding.charts.spelling import (
+    SMALL_WORDS,
     Name,
     Unit,
     hint_of,
     joined,
     name_words,
     names_of,
+    stem,
     telling,
 )
 
@@ -40,7 +42,8 @@ _PERIODS: dict[Period, str] = {
 _SPELT = {joined(text.split()): p for p, texts in _PERIODS.items() for text in texts.split("|")}
 # "Soil" is more likely "Soil Type" than "Soil Moisture".
 _KINDS = [(word,) for word in "id name type category group code".split()]
-_OF_ITS_KIND = 0.95
+_OF_ITS_KIND, _COMPLETED = 0.95, 0.88
+_MUCH_ALIKE = 0.55  # of two words
 _LONG_TAIL, _MANY_ROWS = 20, 100
 _TIME = ("time", "date", "timeline", "period")
 
@@ -92,11 +95,19 @@ def is_subject(text: str, table: Table) -> bool:
     return joined(name_words(text)) == joined(name_words(table.subject)[-1:])
 
 
+def says_the_rest(word: str, said: Sequence[str], name: Sequence[str]) -> bool:
+    """Whether it stands for the one word of the name that is not said."""
+    rest = [each for each in telling(name) if stem(each) not in map(stem, said)]
+    return len(rest) == 1 and word not in SMALL_WORDS and of_words(word, rest[0]) >= _MUCH_ALIKE
+
+
 def _score(said: Sequence[str], name: Name) -> float:
     """A category is also known by its values: "country" is near "Japan"."""
     score, column = likeness(said, name.words), name.column
     if name.words[-1:] in _KINDS and joined(name.words[:-1]) == joined(said):
         return _OF_ITS_KIND
+    if 1 < len(said) == len(name.words) and says_the_rest(said[0], said[1:], name.words):
+        return max(score, _COMPLETED)
     if column.kind == "category" and not is_many(column) and score < 0.8:
         values = [word for value in column.values[:8] for word in name_words(str(value))]
         by_values = by_meaning(telling(said), values)
@@ -172,9 +183,11 @@ def is_additive(column: Column) -> bool:
     words, direction = telling(name_words(column.name)), vector_of(ADDITIVE)
     if direction is None or not words:
         return False
-    leaning = float(meaning_of(tuple(map(known_form, words))) @ direction)
+    of_values = _leaning_of_values(column)
+    readings = (words, words[:1]) if of_values > 0 else (words,)  # "Cost Forecast" is a cost
+    leaning = max(float(meaning_of(tuple(map(known_form, each))) @ direction) for each in readings)
     is_plural = words[-1].endswith("s") and known_form(words[-1][:-1]) == words[-1][:-1]
-    return leaning + 0.03 * is_plural + _leaning_of_values(column) > 0
+    return leaning + 0.03 * is_plural + of_values > 0
 
 
 def _leaning_of_values(column: Column) -> float:

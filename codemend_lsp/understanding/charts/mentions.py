@@ -16,13 +16,13 @@ from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.conditions import filters_for, latest
-from codemend_lsp.understanding.charts.likeness import of_words
 from codemend_lsp.understanding.charts.linking import (
     Link,
     chance,
     columns_for,
     is_subject,
     period_in,
+    says_the_rest,
 )
 from codemend_lsp.understanding.charts.spelling import (
     SMALL_WORDS,
@@ -30,8 +30,6 @@ from codemend_lsp.understanding.charts.spelling import (
     joined,
     name_words,
     names_of,
-    stem,
-    telling,
 )
 from codemend_lsp.understanding.numbers import number_in
 
@@ -51,7 +49,6 @@ TESTS: dict[Role, Test] = {
 }  # fmt: skip
 _GLUE = frozenset("of the is are was were".split())  # may stand inside a mention
 _LINKS = frozenset("of on the".split())  # may stand between the parts of a name
-_MUCH_ALIKE = 0.55  # of two words
 _OF_ROWS = (Role.BY, Role.X, Role.Y, Role.COUNTED)  # the roles that the rows' own noun may have
 _SHARPNESS = 22  # how much likelier a better link is: e to this, for each unit of score
 _FAINT = 0.04  # the least probability of a role that is tried
@@ -109,7 +106,9 @@ def mentions_in(
             inside = [
                 by_span.pop(span) for span in sorted(by_span) if longer.span.holds(span.start)
             ]
-            by_span[longer.span] = longer._replace(roles=inside[0].roles)
+            said = (each.roles for each in inside if each.roles[Role.PLAIN] < 0.3)
+            roles_said = next(said, mention.roles)
+            by_span[longer.span] = longer._replace(roles=roles_said)
     return [by_span[span] for span in sorted(by_span)]
 
 
@@ -128,16 +127,11 @@ def _completed(
         own = next((each for each in others if each.span.holds(unit.span.start)), None)
         if own and (Hint.WHOLE in mention.hint or own.span != unit.span):
             continue
-        fitting = [name for name in names if _says_the_rest(unit.text, said, name.words)]
+        fitting = [name for name in names if says_the_rest(unit.text, said, name.words)]
         if len(fitting) == 1 and not period_in([unit.text])[0]:
             ends = (*unit.span, *mention.span)
             return mention._replace(text=fitting[0].column.name, span=Span(min(ends), max(ends)))
     return None
-
-
-def _says_the_rest(word: str, said: Sequence[str], name: Sequence[str]) -> bool:
-    rest = [each for each in telling(name) if stem(each) not in map(stem, said)]
-    return len(rest) == 1 and word not in SMALL_WORDS and of_words(word, rest[0]) >= _MUCH_ALIKE
 
 
 def _says_something(mention: Mention) -> bool:
