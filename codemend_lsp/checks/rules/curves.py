@@ -1,11 +1,11 @@
-"""Curves whose numbers are worked out wrongly: their steps, their fit, or their logarithm."""
+"""Numbers that are worked out wrongly: their steps, fit, logarithm, order or counts."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
 
-from codemend_lsp.checks.editing import Edit, Raw
+from codemend_lsp.checks.editing import Edit, Raw, listed
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.rule import Mistake, rule
@@ -116,6 +116,26 @@ def sorted_alone(program: Program) -> Iterator[Mistake]:
                 yield Mistake(other, why, None if sort.node.keywords else edit)
 
 
+@rule("misdraws", "mend-tick-labels")
+def sorted_in_place(program: Program) -> Iterator[Mistake]:
+    """The values of bars or slices are sorted in place, while their names keep their order."""
+    parts = {"plt.bar": ("x", "height"), "plt.barh": ("y", "width"), "plt.pie": ("labels", "x")}
+    for call in program.named(*parts):
+        names, values = map(call.argument, parts[call.name])
+        if not (isinstance(names, ast.Name) and isinstance(values, ast.Name)):
+            continue
+        is_listed = (
+            isinstance(program.origin(names), ast.List) and program.data(names).holds == "text"
+        )
+        for sort in call.earlier(program.calls) if is_listed else ():
+            is_own = sort.method == "sort" and getattr(sort.receiver, "id", "") == values.id
+            if is_own and sort.alone and sort.beside(call) and not sort.has("key"):
+                pairs = listed([["zip(", values, ", ", names, ")"], *sort.node.keywords])
+                edit = Edit("Sort the names with them")
+                edit.replace(sort.node, values, ", ", names, " = zip(*sorted(", *pairs, "))")
+                yield Mistake(sort.node, f"`{names.id}` keeps its old order.", edit)
+
+
 def _are_paired(program: Program, sort: Call, values: ast.expr) -> bool:
     """Whether both are written out in no order, so that neither is a rank or a grid."""
     if sort.name not in ("builtins.sorted", "numpy.sort") or len(sort.node.args) != 1:
@@ -130,3 +150,18 @@ def _are_paired(program: Program, sort: Call, values: ast.expr) -> bool:
         and list(data.numbers) not in (sorted(data.numbers), sorted(data.numbers)[::-1])
         for data in both
     )
+
+
+@rule("misdraws", "mend-colours", "mend-piled-up")
+def histogram_of_each_column(program: Program) -> Iterator[Mistake]:
+    """`hist` is given an image, and draws a histogram for each of its columns."""
+    for call in program.named("plt.hist"):
+        node, data = call.argument("x"), call.data("x")
+        if (
+            node
+            and data.form == "array"
+            and min(data.shape or (0,)) > 20
+            and len(data.shape or ()) == 2
+        ):
+            edit = Edit("Count all the values together").append(node, ".ravel()")
+            yield Mistake(node, "Each column of this array gets bars of its own.", edit)

@@ -1,4 +1,4 @@
-"""Text files that are read with the wrong separator or header."""
+"""Files that are read with the wrong separator or header, or saved under a wrong name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from codemend_lsp.checks.editing import Edit
+from codemend_lsp.checks.editing import Edit, Raw
 from codemend_lsp.checks.reading.data import DATE, NUMERAL
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call
@@ -16,6 +16,7 @@ from codemend_lsp.checks.wording import held_in
 _PANDAS = {"pandas.read_csv": ",", "pandas.read_table": "\t"}
 _NUMPY = {"numpy.loadtxt": "skiprows", "numpy.genfromtxt": "skip_header"}
 _SEPARATORS = ("\t", ";", "|", ",")
+_FORMATS = ("png", "pdf", "svg", "eps")
 _HEAD = 4000  # characters
 _SYMPTOMS = ("mend-text-numbers", "mend-empty-plot", "fill-empty-figure")
 
@@ -150,3 +151,19 @@ def rows_for_columns(program: Program) -> Iterator[Mistake]:
                 edit.replace(pick.slice, f":, {number}")
             why = "These are the first two points, not the x and y of all."
             yield Mistake(picks[0], why, edit, effect="misdraws")
+
+
+@rule("misdraws", "save-before-show", "plt.savefig")
+def garbled_file_name(program: Program) -> Iterator[Mistake]:
+    """A file's name has a backslash that Python reads as an escape, or another format's ending."""
+    for call in program.named("plt.savefig"):
+        name, node, stated = call.literal("fname"), call.argument("fname"), call.literal("format")
+        if not (node and isinstance(name, str) and isinstance(node, ast.Constant)):
+            continue
+        stem, dot, ending = name.rpartition(".")
+        if re.search(r"[\a\b\f\n\r\t\v]", name) and "\\\\" not in program.text(node):
+            edit = Edit("Make it a raw string").replace(node, Raw(f"r{program.text(node)}"))
+            yield Mistake(node, "A backslash in this name is read as an escape.", edit)
+        elif dot and stated in _FORMATS and ending in _FORMATS and stated != ending:
+            edit = Edit(f"End it in .{stated}").replace(node, repr(f"{stem}.{stated}"))
+            yield Mistake(node, f"This file is a {stated.upper()}, whatever its name.", edit)
