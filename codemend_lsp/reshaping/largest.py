@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from dataclasses import replace
-from functools import partial
 
 from codemend_lsp.reshaping import sorting
 from codemend_lsp.reshaping.categories import Categories
@@ -202,8 +201,4 @@ def _draw_merged(group: Categories, old: str, new: str) -> None:
         edit.replace(node, f"[{name}.get(name, {default!r}) for name in {new}.index]")
 
 
-LABELS = {
-    "keep-largest": partial(keep_extreme, largest=True),
-    "keep-smallest": partial(keep_extreme, largest=False),
-    "merge-the-rest": merge_the_rest,
-}
+LABELS = {"merge-the-rest": merge_the_rest}

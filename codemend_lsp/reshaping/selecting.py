@@ -288,4 +288,18 @@ class _Choice:
         return covered
 
 
-LABELS = {"keep-only": partial(select, keep=True), "leave-out": partial(select, keep=False)}
+def rank(edit: Editor, asked: Asked, way: str, largest: bool) -> str:
+    """With no count, "the high ones" may be a value of a column, which the model cannot see."""
+    known = fields(edit.plot, edit.plot.marks)
+    values = asked.spelled(v for field in known for v in field.column.values if isinstance(v, str))
+    if values and not any(number > 1 for number in asked.numbers):
+        return select(edit, Asked(tuple(values)), way, keep=True)
+    return keep_extreme(edit, asked, way, largest)
+
+
+LABELS = {
+    "keep-only": partial(select, keep=True),
+    "leave-out": partial(select, keep=False),
+    "keep-largest": partial(rank, largest=True),
+    "keep-smallest": partial(rank, largest=False),
+}
