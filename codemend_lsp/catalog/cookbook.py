@@ -53,15 +53,15 @@ def read_recipes(path: Path) -> Iterator[Recipe]:
 
 def _recipe(name: str, table: Mapping[str, Any], side: int) -> Recipe:
     element = mirror(table.get("element", name), side)
-    if "planner" in table:
+    if "planner" in table and "ways" not in table:
         return Recipe(mirror(name, side), element, (), table["planner"])
-    shared = {key: value for key, value in table.items() if key != "ways"}
+    shared = {key: value for key, value in table.items() if key not in ("ways", "planner")}
     ways = []
     for own in table.get("ways", [{}]):
         keys = {key: mirror(value, side) for key, value in (shared | own).items()}
         on, when = (tuple(keys.pop(key, "").split()) for key in ("on", "when"))
         ways.append(Way(on=on, when=when, **keys))
-    return Recipe(mirror(name, side), element, tuple(ways))
+    return Recipe(mirror(name, side), element, tuple(ways), table.get("planner", ""))
 
 
 @cache
@@ -81,7 +81,7 @@ def recipes_for(label: str, kind: str = "") -> tuple[Recipe, ...]:
 
 
 def is_planned(label: str) -> bool:
-    return label in recipes() and bool(recipes()[label].planner)
+    return label in recipes() and bool(recipes()[label].planner) and not recipes()[label].ways
 
 
 def element_of(label: str) -> str:

@@ -108,3 +108,7 @@ def test_other_marks_show_the_same_numbers(after):
 def test_every_label_has_its_planner():
     labels = [name for name, recipe in recipes().items() if recipe.planner == "reshape"]
     assert len(labels) > 40 and all(map(planner_of, labels))
+
+
+def test_a_recipe_with_a_planner_keeps_its_ways():
+    assert recipes()["cell-values"].planner == "reshape" and recipes()["cell-values"].ways
