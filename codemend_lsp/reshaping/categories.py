@@ -17,7 +17,8 @@ from codemend_lsp.reshaping.plot import Holder
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import argument, called, literal
-from codemend_lsp.tables.evaluating import Each, iterated
+from codemend_lsp.tables.evaluating import iterated
+from codemend_lsp.tables.held import Each
 
 _SAMPLES = ("box", "violin")
 _LONGEST_ORDER = 50  # characters; a longer one gets a name

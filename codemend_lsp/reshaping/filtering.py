@@ -69,6 +69,7 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     if not (about or field) and side is None and test.is_bound:
         field = _only_column_in_range(edit, test, known)
     if test.test in ("first", "last", "every") and not (test.span and has_dates) and not side:
+        edit.doubt(0.5 if test.span else 1)  # that each point is one day, or one year
         _by_position(edit, test, keep)
         return f"the {test.quotation}"
     along = _is_along(edit, test, about, field) if side is None else side

@@ -212,6 +212,7 @@ def _of_pandas(edit: Editor, mark: Mark, form: str, way: str) -> None:
         edit.keywords(mark.node, x=None, y=None)
     turning.set_kind(edit, mark, kind)
     kept = _OF_ANY_TABLE if form == "pie" else _OF_ANY_TABLE | _OF_AXES
+    kept = kept | {"linewidth", "lw"} if {form, mark.form} == {"line", "area"} else kept
     _keep_only(
         edit,
         mark,

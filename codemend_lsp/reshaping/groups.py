@@ -206,6 +206,7 @@ def size_by(edit: Editor, asked: Asked, way: str) -> str:
             _column_or_variable(edit, asked, mark) if has_choice else edit.named(mark.value, "y")
         )
         name = field if isinstance(field, str) else field.name
+        edit.doubt(1 if has_choice else 0.55)
         if mark.library != "sns":
             edit.give(mark, "s", _areas(plot, mark, field))
         elif mark.kind == "scatter":

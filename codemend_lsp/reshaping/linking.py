@@ -14,7 +14,7 @@ from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.rewriting.unfit import Declined, Unfit
-from codemend_lsp.tables.evaluating import Each
+from codemend_lsp.tables.held import Each
 from codemend_lsp.understanding.charts.linking import columns_for
 from codemend_lsp.understanding.reshapes import LINKED, Asked, Mention
 

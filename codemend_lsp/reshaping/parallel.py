@@ -13,8 +13,7 @@ from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import called, names_in
-from codemend_lsp.tables.evaluating import Each
-from codemend_lsp.tables.steps import Series, Vector
+from codemend_lsp.tables.held import Each, Series, Vector
 from codemend_lsp.understanding.colours import rgb_of
 
 NAMES = ("labels", "tick_labels", "tick_label")

@@ -18,9 +18,9 @@ from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import argument, called, literal
-from codemend_lsp.tables.evaluating import Each
 from codemend_lsp.tables.following import Follower
-from codemend_lsp.tables.steps import Array, Series, Vector, as_column, level
+from codemend_lsp.tables.held import Array, Each, Series, Vector
+from codemend_lsp.tables.steps import as_column, level
 
 _ATOMS = (ast.Name, ast.List, ast.ListComp, ast.Dict, ast.Call, ast.Attribute, ast.Subscript)
 _REGROUPING = frozenset(

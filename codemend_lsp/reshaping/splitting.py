@@ -19,7 +19,7 @@ from codemend_lsp.reshaping.stacking import turns_of
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import literal
 from codemend_lsp.tables.evaluating import iterated
-from codemend_lsp.tables.steps import Groups
+from codemend_lsp.tables.held import Groups
 from codemend_lsp.understanding.reshapes import Asked
 
 GRID_KEYWORDS = "nrows ncols sharex sharey squeeze gridspec_kw width_ratios height_ratios".split()

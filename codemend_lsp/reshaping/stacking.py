@@ -14,7 +14,7 @@ from codemend_lsp.reshaping.parallel import of_each_turn
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.tree import called
-from codemend_lsp.tables.steps import Array, Series, Vector
+from codemend_lsp.tables.held import Array, Series, Vector
 from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.reshapes import Asked
 

@@ -80,7 +80,8 @@ def restate(
             return with_unit(word.capitalize().removesuffix(" of"), lowered(text.strip("()[]")))
         return f"{word.capitalize()} {lowered(text)}".strip()
 
-    relabel(edit, marks, mark.value_axis, label)
+    # Without a label of the script's, the column's name stays as true as it was.
+    relabel(edit, marks, mark.value_axis, label, add=not old or "count" in (old, new))
     retitle(edit, marks, lambda text: swap(period(text)))
     for each in marks:
         reword(edit, each["label"], swap)

@@ -27,8 +27,7 @@ from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.tables.conversion import converted
-from codemend_lsp.tables.evaluating import Each
-from codemend_lsp.tables.steps import Series
+from codemend_lsp.tables.held import Each, Series
 from codemend_lsp.understanding.numbers import spell
 
 _SHORT = 60  # characters of an argument; a longer one gets a name

@@ -8,7 +8,7 @@ from typing import Any
 
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.syntax.tree import names_in
-from codemend_lsp.tables.evaluating import Each
+from codemend_lsp.tables.held import Each
 
 
 def named_turns(plot: Plot) -> Iterator[tuple[tuple[ast.For, str], list[Any]]]:

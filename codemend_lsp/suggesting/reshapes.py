@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import element_of, is_element, recipes
 from codemend_lsp.planning.action import Action
@@ -53,7 +54,8 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
         if not is_plain or isinstance(reason, AlreadySo):
             raise
         candidate = Candidate(action.label, action.manner, 1)
-        yield realised(intent.actions.ranker, query, intent, query.scenes(intent), candidate, False)
+        row = realised(intent.actions.ranker, query, intent, query.scenes(intent), candidate, False)
+        yield replace(row, evidence=())
 
 
 def _reshaped(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:

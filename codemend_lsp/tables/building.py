@@ -12,7 +12,7 @@ from codemend_lsp.facts.tables import Column, DateText, NumberText, Sources, Tab
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.tables import steps
 from codemend_lsp.tables.files import READERS, read_file, seaborn_file, unread
-from codemend_lsp.tables.steps import Array, Given, Series, Vector
+from codemend_lsp.tables.held import Array, Gathered, Given, Series, Vector
 
 _LONGEST_RANGE = 5000
 _NO_TABLE = Table("", ())
@@ -123,6 +123,8 @@ def _frame(given: Given) -> Any:
     data, names = given.get("data", 0), given.get("columns", 2)
     if isinstance(data, Table):
         return data
+    if isinstance(data, Gathered):
+        return steps.joined([_frame(Given((record,), {})) for record in data.items])
     if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
         keys = dict.fromkeys(key for row in data for key in row)
         data = {key: [row.get(key) for row in data] for key in keys}
@@ -137,6 +139,11 @@ def _frame(given: Given) -> Any:
     rows, closed = max(lengths, default=None), len(columns) == len(data)
     index = _index(given.get("index", 1))
     return Table("", columns, index, rows, complete=True, closed=closed)
+
+
+def _concatenated(given: Given) -> Any:
+    tables = given.get("objs", 0)
+    return steps.joined(list(tables.items) if isinstance(tables, Gathered) else tables)
 
 
 def _series(given: Given) -> Series:
@@ -183,7 +190,7 @@ _MAKERS: dict[str, Callable[[Given], Any]] = {
     "date_range": _dates,
     "bdate_range": _dates,
     "Grouper": lambda given: Vector(Column(given.get("key", None, ""), "date")),
-    "concat": lambda given: steps.joined(given.get("objs", 0)),
+    "concat": _concatenated,
     "crosstab": lambda given: steps.crosstab(given.get("index", 0), given.get("columns", 1)),
     "cut": lambda given: _labelled(given.get("labels")),
     "qcut": lambda given: _labelled(given.get("labels")),

@@ -9,7 +9,7 @@ import ast
 import operator
 from collections.abc import Callable, Iterator
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -18,7 +18,7 @@ from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import called, dotted
 from codemend_lsp.tables import steps
 from codemend_lsp.tables.building import constructed, from_library
-from codemend_lsp.tables.steps import Array, Given, Groups, Series, Vector
+from codemend_lsp.tables.held import Array, Each, Given, Groups, Series, Vector
 
 MOST_ITEMS = 5000  # of a list that is worked out
 _MOST_TURNS = 500
@@ -29,13 +29,6 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 }  # fmt: skip
 _TYPES = {"str": str, "int": int, "float": float}
 _TEXT_METHODS = ("lower", "upper", "strip", "title", "capitalize", "split", "replace")
-
-
-@dataclass(frozen=True, slots=True)
-class Each:
-    """A loop's variable, which holds these in turn."""
-
-    values: tuple[Any, ...]
 
 
 class Evaluator:

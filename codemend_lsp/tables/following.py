@@ -15,9 +15,9 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import Tree, argument, called, dotted, literal
 from codemend_lsp.tables import steps
-from codemend_lsp.tables.evaluating import Each, Evaluator, iterated
+from codemend_lsp.tables.evaluating import Evaluator, iterated
+from codemend_lsp.tables.held import Each, Gathered, Given, Groups, Series, Vector
 from codemend_lsp.tables.live import shown_table
-from codemend_lsp.tables.steps import Given, Groups, Series, Vector
 
 _DEEPEST_CALLS = 3
 _MOST_CALLS = 200
@@ -137,7 +137,9 @@ class Follower(Evaluator):
         if isinstance(node, ast.Call) and owner and (name := dotted(owner)) in self.names:
             if literal(argument(node, "inplace")) is True:
                 self._bind(owner, self.value(node), end)
-            elif isinstance(held := self.names[name], list | dict):
+            elif called(node) == "append" and (gathered := self._gathered(self.names[name], node)):
+                self.names[name] = gathered
+            elif isinstance(held := self.names[name], list | dict | Gathered):
                 if called(node) not in ("items", "keys", "values", "get", "index"):
                     self.names[name] = UNKNOWN
             elif isinstance(held, Table) and called(node) in ("insert", "pop", "eval"):
@@ -151,6 +153,12 @@ class Follower(Evaluator):
             cell = text[cells[after - 1] : cells[after]]
             if is_last and (table := shown_table(notebook, cell)):
                 self.names[shown] = replace(table, name=shown)
+
+    def _gathered(self, held: Any, appending: ast.Call) -> Gathered | None:
+        item = self.value(next(iter(appending.args), None))
+        if isinstance(item, Table | dict) and (isinstance(held, Gathered) or held == []):
+            return Gathered((*getattr(held, "items", ()), item))
+        return None
 
     def _turns(self, over: ast.expr) -> Any:
         value = self.value(over)

@@ -3,56 +3,16 @@
 from __future__ import annotations
 
 import calendar
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.syntax.basics import UNKNOWN
+from codemend_lsp.tables.held import Array, Each, Given, Groups, Series, Vector
 from codemend_lsp.tables.profiling import profile
 from codemend_lsp.tables.sheets import listed
-
-
-@dataclass(frozen=True, slots=True)
-class Series:
-    """One column, with the index and the rest of what is known of its rows."""
-
-    column: Column
-    table: Table
-
-
-@dataclass(frozen=True, slots=True)
-class Vector:
-    """An array or an index, whose items are not known one by one."""
-
-    column: Column
-
-
-class Array(list):
-    """An array whose items are known."""
-
-
-@dataclass(frozen=True, slots=True)
-class Groups:
-    """`df.groupby(keys)[...]`, before it is summarised."""
-
-    of: Table | Series
-    keys: tuple[Column, ...]
-    as_index: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Given:
-    """A call's arguments, as far as they are known."""
-
-    args: tuple[Any, ...]
-    keywords: Mapping[str, Any]
-
-    def get(self, name: str, position: int | None = None, default: Any = None) -> Any:
-        by_place = position is not None and position < len(self.args)
-        return self.keywords.get(name, self.args[position or 0] if by_place else default)
-
 
 SUMMARIES = set("sum mean median min max std var sem count nunique size prod quantile".split())
 _PICKS = set("nlargest nsmallest head tail".split())
@@ -110,6 +70,8 @@ def narrowed(table: Table, name: str, keeps: Callable[[Any], bool]) -> Table:
 def as_column(name: str, value: Any) -> Column:
     if isinstance(value, Series | Vector):
         return replace(value.column, name=name)
+    if isinstance(value, Each) and all(type(each) in (str, int, float) for each in value.values):
+        return replace(profile(name, value.values), unique=False, ascending=False)
     if isinstance(value, list | tuple | range):
         return Column(name) if UNKNOWN in value else profile(name, list(value))
     known = isinstance(value, str | int | float)

@@ -167,3 +167,19 @@ def test_a_series_moves_within_its_stack(after):
 plt.bar(["x"], [2], bottom=[1], label="high")"""
     plot = after(code, "order-as-listed {s:high} at the bottom")
     assert [(bar.get_y(), bar.get_height()) for bar in plot.patches] == [(0, 2), (2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("item", "whole"),
+    [
+        ("pd.DataFrame({'pier': pier, 'tide': [level]})", "pd.concat(parts)"),
+        ("{'pier': pier, 'tide': level}", "pd.DataFrame(parts)"),
+    ],
+)
+def test_a_table_gathered_in_a_loop_has_its_categories(after, item, whole):
+    code = f"""parts = []
+for pier, level in [("North", 1), ("South", 2)]:
+    parts.append({item})
+tides = {whole}
+sns.barplot(data=tides, x="pier", y="tide")"""
+    assert after(code, "leave-out {s:north}").bars == [("South", 2)]
