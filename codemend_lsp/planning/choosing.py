@@ -162,6 +162,12 @@ class Chooser:
     def _colours(self) -> list[Stated]:
         """In "green bars with a black edge", each colour has its own keyword."""
         found, is_edge = self.action.values.of("colour"), "edge" in self.parameter.name
+        face = self.call.argument("color") if self.call and is_edge else None
+        if face and isinstance(face.value.literal, str) and self.manner == "on":
+            # The colour that the shapes have would make no outline.
+            found = [
+                one for one in found if not looks_like(face.value.literal, literal_of(one.source))
+            ]
         fitting = [one for one in found if ("edge" in one.parts) == is_edge]
         if self.turn < len(fitting) == len(self.action.scene.target.calls or fitting):
             fitting = fitting[self.turn :]  # one for each series

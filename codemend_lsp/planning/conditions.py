@@ -24,6 +24,8 @@ _MOVES_BARS = re.compile(r"\.set_(?:xy?|y|height|width)\(|\.set\((?:x|y|height|w
 _WHOLE = re.compile(r"confusion_matrix|crosstab|randint|integers|poisson|\[\s*\d+,")
 _FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
 _WHITE_GRID = re.compile(r"darkgrid|ggplot|seaborn-v0_8['\"]|\.set(_theme)?\(\)")
+_LYING = ("'horizontal'",)
+_MAKES_DATES = re.compile(r"date_range\(|to_datetime\(|datetime64|\bdate(time)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
@@ -119,13 +121,8 @@ def _is_half_labelled(scene: Scene) -> bool:
 
 def _holds_whole_numbers(scene: Scene) -> bool:
     """Whether a heatmap's data is counts, or is written out without a decimal."""
-    for call in calls_named(scene.calls, ["sns.heatmap"]):
-        source = data.value.text if (data := call.argument("data")) else ""
-        variable = scene.script.variable(source, call.span.start)
-        made = variable.value.text if variable else source
-        if _WHOLE.search(made) and not _FRACTIONAL.search(made):
-            return True
-    return False
+    made = (_making(scene, call, "data") for call in calls_named(scene.calls, ["sns.heatmap"]))
+    return any(_WHOLE.search(code) and not _FRACTIONAL.search(code) for code in made)
 
 
 def _has_paired_bars(scene: Scene) -> bool:
@@ -142,6 +139,23 @@ def _would_hide_grid(scene: Scene) -> bool:
     styles = (scene.script.text[slice(*c.span)] for c in scene.calls if role_of(c) == "style")
     is_white = any(one.source == "'white'" for one in scene.values.of("colour"))
     return is_white and any(map(_WHITE_GRID.search, styles))
+
+
+def _is_one(scene: Scene, measure: str) -> bool:
+    called = scene.values.measures.get(measure)
+    return called is not None and called.source == "1"
+
+
+def _has_dated_bars(scene: Scene) -> bool:
+    bars = calls_named(scene.calls, ["plt.bar"])
+    return any(_MAKES_DATES.search(_making(scene, call, "x")) for call in bars)
+
+
+def _making(scene: Scene, call: Call, name: str) -> str:
+    """The code that gives an argument its value."""
+    source = argument.value.text if (argument := call.argument(name)) else ""
+    variable = scene.script.variable(source, call.span.start)
+    return variable.value.text if variable else source
 
 
 def _names_grids(scene: Scene) -> bool:
@@ -193,6 +207,11 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "whole": _holds_whole_numbers,
     "paired": _has_paired_bars,
     "white-grid": _would_hide_grid,
+    "horizontal": lambda scene: any(map(scene.values.is_marked, scene.values.choices(_LYING))),
+    "one-row": lambda scene: _is_one(scene, "row"),
+    "one-column": lambda scene: _is_one(scene, "column"),
+    "dated-bars": _has_dated_bars,
+    "plots": lambda scene: scene.values.plots_data,
     "placed": lambda scene: any(datum.is_placed for datum in scene.data),
     "formula": lambda scene: bool(scene.values.formulas(scene.variables)),
     "panel-each": _has_panel_each,

@@ -22,8 +22,8 @@ _KEYWORDS = {
     "hatch": ("hatch",),
     "colormap": ("cmap", "palette"),
     "font": ("fontfamily",),
-    "file": ("fname",),
 }
+_UPRIGHT = ("'||'", "'--'", "'++'")  # hatches whose names mostly say which way something lies
 Found = Iterator[tuple[Parameter, Stated]]
 
 
@@ -38,7 +38,14 @@ class Extras:
         is_closed = is_text_only and not (self._call and self._call.pyplot)
         if not self._values or self._function.name == "plt.setp" or is_closed:
             return
-        readers = (self._written_out, self._typed, self._named_numbers, self._adjectives)
+        readers = (
+            self._written_out,
+            self._typed,
+            self._placed,
+            self._file,
+            self._named_numbers,
+            self._adjectives,
+        )
         found: dict[str, str] = {}
         for reader in (*readers, self._spelt):
             for parameter, value in reader():
@@ -84,8 +91,21 @@ class Extras:
             rivals = values.of("colour") if sort == "colormap" else []
             is_taken = any(overlaps(value.span, self._used) for value in [*marked, *rivals])
             is_shape = sort == "hatch" and values.marked("marker") + values.marked("linestyle")
+            is_shape = is_shape or (sort == "hatch" and marked and marked[0].source in _UPRIGHT)
             if parameter and parameter.type == value_type and not (is_taken or is_shape):
                 yield parameter, marked[0]
+
+    def _placed(self) -> Found:
+        """Where a legend goes, if that is inside its panel."""
+        parameter = self._accepted(["loc"]) if function_habit(self._function.name).movable else None
+        inside = [one for one in self._values.marked("position") if not one.also]
+        yield from ((parameter, one) for one in inside[:1] if parameter)
+
+    def _file(self) -> Found:
+        parameter = self._accepted(["fname"]) if self._values.marked("file") else None
+        if parameter:
+            named = self._chooser(parameter, "set", self._values).wanted()
+            yield from ((parameter, one) for one in islice(named, 1))
 
     def _named_numbers(self) -> Found:
         for names, value in self._values.named_numbers:

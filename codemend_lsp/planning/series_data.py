@@ -133,6 +133,7 @@ class SeriesData:
             xs = xs if ys[2:] or spans or (xs and xs[0].name != "x") else []
             xs = xs or [datum for datum in ys[:1] if ys[2:] and datum.tag == Tag.PLAIN]
         ys = [datum for datum in ys if datum not in xs] + self._formulas
+        ys = ys or self._unnamed(xs)
         ys.sort(key=lambda datum: datum.span or Span(0, 0))
         if len(ys) == 1 < len(xs):
             ys *= len(xs)
@@ -144,6 +145,13 @@ class SeriesData:
             return list(zip(xs, ys, strict=True))
         along = xs[0] if xs else self._along(ys)
         return [(along, y) for y in ys]
+
+    def _unnamed(self, xs: Sequence[Datum]) -> list[Datum]:
+        """For bars by a named list, the script's lists of numbers that are as long."""
+        length = self._length(xs[0]) if xs and self._is_by_name else 0
+        variables = self._action.scene.variables
+        lists = [Datum(v.name) for v in variables if length and v.name != xs[0].name]
+        return [d for d in lists if self._length(d) == length and not holds_names(d, variables)]
 
     def _is_grouping(self, datum: Datum) -> bool:
         return datum.tag == Tag.GROUP and bool(datum.table)

@@ -57,9 +57,16 @@ class Spot(NamedTuple):
 
 class Filler:
     def __init__(
-        self, action: Action, template: Template, draft: Draft, bindings: Bindings, usage: Usage
+        self,
+        action: Action,
+        template: Template,
+        draft: Draft,
+        bindings: Bindings,
+        usage: Usage,
+        turns: int,
     ) -> None:
-        self._usage = usage
+        """`turns` is how many calls the way binds."""
+        self._usage, self._turns = usage, turns
         self._action, self._slots, self._draft, self._bindings = (
             action,
             template.slots,
@@ -198,6 +205,8 @@ class Filler:
             if action.forced:
                 return action.forced
         found = self._for_slot(slot, chooser)
+        if slot.name == "text" and slot.part == "own":
+            found = self._nth_text(found, spot.turn, self._turns)
         if spot.series is not None and slot.name in (*_LOOKS, "text"):
             found = self._for_series(slot, found, spot.series)
         for one in found[slot.nth : slot.nth + 1]:
@@ -254,10 +263,14 @@ class Filler:
         series, values = self._data.series, self._action.values
         if slot.name != "text":
             return list(filter(None, [values.of_series(series[place], series, found)]))
-        listed = [(one, literal_of(one.source)) for one in values.of("texts")]
+        return self._nth_text(found, place, len(series))
+
+    def _nth_text(self, found: list[Stated], place: int, count: int) -> list[Stated]:
+        """Where there is one for each of `count` series, stated apart or as a list."""
+        listed = [(one, literal_of(one.source)) for one in self._action.values.of("texts")]
         texts = [one._replace(source=repr(text)) for one, own in listed for text in own]
-        texts = found if len(found) == len(series) else texts
-        return texts[place : place + 1] if len(texts) == len(series) else []
+        texts = found if len(found) == count else texts
+        return texts[place : place + 1] if len(texts) == count else []
 
     def _compounds(self, with_numbers: bool) -> list[Span]:
         """The 1 of "1 decimal" or of "1 to 5" is no count, and the June of a date no label."""
@@ -332,7 +345,8 @@ def _styled(calls: Sequence[Call], key: str) -> str | None:
 def _part(value: Stated, slot: Slot) -> str | None:
     if slot.part == "stripped":
         return re.sub(r"^(['\"]) +", r"\1", value.source)
-    return value.parts.get(slot.part) if slot.part and slot.name not in _CALLED else value.source
+    is_whole = not slot.part or slot.name in (*_CALLED, "text")
+    return value.source if is_whole else value.parts.get(slot.part)
 
 
 def _operand(source: str) -> str:

@@ -45,7 +45,7 @@ class Writer:
         self.draft = Draft(scene.script, Dialect(scene.script, offset))
         self._bindings = Bindings(scene, self.draft)
         self.usage = Usage()
-        self.filler = Filler(action, template, self.draft, self._bindings, self.usage)
+        self.filler = Filler(action, template, self.draft, self._bindings, self.usage, len(calls))
         self._insertions = Insertions(action, self.draft, self._bindings, self.usage)
         self._updates = Updates(action, template, self.filler, self._insertions)
         self._deleted: list[Call] = []
