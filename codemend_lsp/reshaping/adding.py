@@ -31,6 +31,8 @@ def add_series(edit: Editor, asked: Asked, way: str) -> str:
     names = [name for sort in choices.sorts(plot, marks) for name in sort.peers]
     mentions = asked.listed(pieces(asked.named, names), names) or asked.spelled(names)
     wanted = [found for each in mentions if (found := choices.chosen(edit, each, marks))]
+    if not wanted and asked.numbers and (title := _to_parameters(edit, marks[-1], asked.numbers)):
+        return title
     if not wanted:
         if mentions:
             choices.choice_of(edit, mentions[0], marks)
@@ -50,6 +52,20 @@ def add_series(edit: Editor, asked: Asked, way: str) -> str:
     elif wanted[1:]:
         edit.unread += [each.name for each in wanted[1:]]
     return f"Add {', '.join(each.name for each in wanted)}"
+
+
+def _to_parameters(edit: Editor, mark: Mark, numbers: tuple[float, ...]) -> str:
+    """Where a loop draws a curve for each of a list of numbers. Gives "" where none does."""
+    plot, loop = edit.plot, edit.plot.loop_of(mark)
+    listed = plot.lineage.origin(loop.iter) if loop and not mark.is_in_each_panel else None
+    old = literal(listed)
+    if not isinstance(listed, ast.List | ast.Tuple) or not isinstance(old, list | tuple):
+        return ""
+    if not all(type(each) in (int, float) for each in old):
+        return ""
+    for number in (each for each in numbers if each not in old):
+        edit.append(listed, repr(number))
+    return f"Add a series for {', '.join(map(str, numbers))}"
 
 
 def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 from functools import partial
 
+from codemend_lsp.facts.roles import is_few
 from codemend_lsp.reshaping import stacking
+from codemend_lsp.reshaping.captions import relabel
 from codemend_lsp.reshaping.categories import Categories
 from codemend_lsp.reshaping.drawn import as_list
 from codemend_lsp.reshaping.editor import Editor, joined
@@ -93,6 +95,13 @@ def _as_points(edit: Editor, mark: Mark, form: str) -> str:
     values = as_list(edit, mark.value)
     if form == "bar":
         column = plot.column(mark, along)
+        if (
+            mark.form == "point"
+            and plot.loop_of(mark)
+            and column.kind == "number"
+            and not is_few(column)
+        ):
+            raise Unfit  # clouds of points have no places in common
         if column.kind == "date" and not column.text and column.unique:  # else a bar is a day wide
             looks.append(f"width=0.8 * np.diff({places}).min()")
         return _call(edit, mark, "bar", places, values, *looks)
@@ -168,7 +177,7 @@ def _samples(edit: Editor, marks: list[Mark], form: str) -> tuple[str, str]:
         sample = summary.args[0] if summary.args else owner_of(summary)
         names = Categories(edit, marks).names_node
         return edit.rewritten(means, {summary: plot.text(sample)}), as_list(edit, names)
-    if (loop := plot.loop_of(first)) and first.form == "histogram" and (label := first["label"]):
+    if (loop := plot.loop_of(first)) and form != "histogram" and (label := first["label"]):
         if loop.body[1:] or first.is_in_each_panel:
             raise Unfit
         return of_each_turn(plot, loop, first.values[0]), of_each_turn(plot, loop, label)
@@ -197,9 +206,11 @@ def _as_samples(edit: Editor, marks: list[Mark], form: str) -> None:
         edit.remove(mark.node)
     for call, *_ in plot.tick_names(first) if first.form == "bar" or form == "histogram" else ():
         edit.remove(call)
-    for other in plot.beside(first) if first.form == "histogram" else ():
+    for other in plot.beside(first) if first.form == "histogram" or plot.loop_of(first) else ():
         if other.function == "plt.legend":
             edit.remove(plot.node(other))
+    if first.form in ("point", "line") and form != "histogram":
+        relabel(edit, marks, first.along_axis, lambda _: "", add=False)
     if names and form == "histogram":
         edit.add_setting(marks, "legend")
     elif names and form == "violin":

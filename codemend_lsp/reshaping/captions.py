@@ -32,7 +32,7 @@ def in_words(name: str) -> str:
 def as_label(name: str) -> str:
     """ "Rain (mm)" for `rain_mm`."""
     stem, _, last = name.rpartition("_")
-    unit = unit_said(last) if stem and len(last) < 5 and last not in ("a", "b", "d", "n") else None
+    unit = unit_said(last) if stem and len(last) < 5 and last not in tuple("abdmn") else None
     return with_unit(in_words(stem), unit.symbol) if unit and in_words(stem) else in_words(name)
 
 
@@ -44,7 +44,8 @@ def is_only_unit(label: str) -> bool:
 
 def lowered(label: str) -> str:
     """Fit to follow another word; "GDP" stays as it is."""
-    return label if label[1:2].isupper() or label[1:2].isdigit() else label[:1].lower() + label[1:]
+    is_name = label[1:2].isdigit() or any(map(str.isupper, label.partition(" ")[0][1:]))
+    return label if is_name else label[:1].lower() + label[1:]
 
 
 def without_unit(label: str) -> str:

@@ -74,7 +74,7 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
         return f"the {test.quotation}"
     along = _is_along(edit, test, about, field) if side is None else side
     names = [field.name] if field else names_on(plot, first, bool(along))
-    masking = partial(masks.mask, _at_scale(test, names), keep=keep)
+    masking = partial(masks.mask, _at_scale(test, names, field), keep=keep)
     groups = [] if plot.is_one_per_turn(first) else of_each_panel(edit, "bar", "pie")
     if groups and along is False:
         for group in groups:
@@ -111,9 +111,15 @@ def _in_unit_of_data(plot: Plot, test: RowTest, field: Field | None) -> tuple[Ro
     return test, None
 
 
-def _at_scale(test: RowTest, names: list[str]) -> RowTest:
+def _at_scale(test: RowTest, names: list[str], field: Field | None) -> RowTest:
     """ "50M" is 50 where the axis counts millions."""
-    scales = (size for size, words in _SCALES if any(map(words.search, names)))
+    high, least = field.column.high if field else None, min(test.numbers, default=0)
+    is_small = isinstance(high, int | float) and 0 < 1000 * high < least
+    scales = (
+        size
+        for size, words in _SCALES
+        if any(map(words.search, names)) or (is_small and 1 <= least / size < 1000)
+    )
     size = next(scales, 1) if _SCALED.search(test.quotation) else 1
     return replace(test, numbers=tuple(n / size for n in test.numbers)) if size > 1 else test
 

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import ast
 import re
+from functools import partial
 
 from codemend_lsp.reshaping import cells, formulas, guides, printed
 from codemend_lsp.reshaping.baselines import against_category
 from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit, without_unit
+from codemend_lsp.reshaping.combining import combine
 from codemend_lsp.reshaping.drawn import as_array, as_list, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.marks import MEASURED, Mark
 from codemend_lsp.reshaping.parallel import is_row, total_of
 from codemend_lsp.reshaping.plot import Plot
+from codemend_lsp.reshaping.series_order import series_of
 from codemend_lsp.reshaping.transforming import put, redraw, transform
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.understanding.reshapes import Asked
@@ -32,6 +35,11 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
         return transform(edit, plot.marks_of(*MEASURED), _FRACTION)
     if title := against_category(edit, asked, "" if is_percent else "one"):
         return title
+    series = series_of(plot)
+    if series[1:] and sum(bool(mention.among(series)) for mention in asked.named) == 1:
+        edit.doubt(0.65)
+        edit.rival = partial(as_shares, asked=Asked(), way=way)
+        return combine(edit, asked, "percent" * is_percent, "/")
     marks, formula = plot.marks_of("bar", "line", "area", "histogram"), formulas.share(is_percent)
     old = axis_label(plot, marks[0], marks[0].value_axis)
     if old.startswith("Share of") and old.endswith("(%)") == is_percent:

@@ -23,6 +23,7 @@ from codemend_lsp.reshaping.formulas import Label
 from codemend_lsp.reshaping.lineage import calls_in, owner_of
 from codemend_lsp.reshaping.linking import field_named, fields
 from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.parallel import companions
 from codemend_lsp.reshaping.reductions import (
     GROUPINGS,
     drawn_names,
@@ -110,6 +111,8 @@ def aggregate(edit: Editor, asked: Asked, way: str) -> str:
         elif is_estimated:
             old = statistic_of(plot, mark)
             _change_estimator(edit, mark, new)
+        elif mark.form == "point" and new in _CENTRES and plot.loop_of(mark) and not mark.frame:
+            _as_centre(edit, mark, new)
         else:
             _group_rows(edit, mark, new)
     if old == new and asked.named:  # "count by ward"
@@ -182,6 +185,14 @@ def _of_column(edit: Editor, mark: Mark, call: ast.Call | None, asked: Asked, ne
         edit.keywords(mark.node, **{mark.value_axis: repr(field.name)}, stat=None)
         edit.keywords(mark.node, estimator=repr(new), errorbar="None")
     return field.name
+
+
+def _as_centre(edit: Editor, mark: Mark, new: str) -> None:
+    """One point for each cloud."""
+    if companions(edit.plot, mark):
+        raise Unfit
+    for node in mark.data:
+        edit.wrap(node, f"np.nan{new}({{}})")
 
 
 def _group_rows(edit: Editor, mark: Mark, new: str) -> None:

@@ -25,6 +25,7 @@ _DATE = re.compile(
 _NUMBER = re.compile(
     r"((?<![\w.])-)?(\d[\d,]*(?:\.\d+)?(?:e-?\d+)?|\.\d+) ?(k\b|m\b|million|thousand)?"
 )
+_IN_NAME = re.compile(r"\b[^\W\d]+\d\w*")  # CO2 holds no number, if another is said
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _UNIT = re.compile(r"\d ?((?!in\b|[km]\b)°?[^\W\d]+(?:/\w+)?)[\s.,;!?)]*$")
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}  # their first months, up north
@@ -82,6 +83,8 @@ class RowTest:
 
 
 def numbers_said(text: str) -> tuple[float, ...]:
+    apart = _IN_NAME.sub("", text)
+    text = apart if _NUMBER.search(apart) else text
     found = [
         float((sign or "") + digits.replace(",", "")) * _SCALES.get(scale, 1)
         for sign, digits, scale in _NUMBER.findall(text)

@@ -281,3 +281,26 @@ def test_a_line_that_grows_too_long_is_wrapped(after):
 plt.bar(department_names, yearly_head_count, color=["red", "blue"], edgecolor="black")"""
     plot = after(code, "sort-descending")
     assert plot.bars == [("b", 2), ("a", 1)] and max(map(len, plot.code.splitlines())) <= 100
+
+
+CLOUDS = """clouds = {"a": np.array([[1, 2], [3, 6]]), "b": np.array([[5, 1], [9, 3]])}
+for name, cloud in clouds.items():
+    plt.scatter(cloud[:, 0], cloud[:, 1], label=name)
+plt.xlabel("PC1")"""
+
+
+def test_a_digit_in_a_name_is_no_bound(after):
+    assert after(CLOUDS, "keep-only {c:PC1 > 4}").points == [[], [(5, 1), (9, 3)]]
+
+
+def test_clouds_become_their_centres(after):
+    assert after(CLOUDS, "aggregate/mean").points == [[(2, 4)], [(7, 2)]]
+
+
+def test_percentages_of_a_named_series_are_not_of_the_total(after):
+    assert after(LISTS, "as-shares of {s:wind}").lines == [[400, 100, 100]]
+
+
+def test_a_loop_over_numbers_takes_another(after):
+    code = "for k in [1, 2]:\n    plt.plot(k * np.arange(2), label=k)"
+    assert after(code, "add-series k = {v:5}").lines == [[0, 1], [0, 2], [0, 5]]
