@@ -5,12 +5,10 @@ import pytest
 from matplotlib.colors import same_color
 
 from codemend_lsp.catalog.versions import OLDEST
-from codemend_lsp.facts.tables import Sources
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.rewriting.porting import TooNew
-from codemend_lsp.tables.scope import tables_at
 from training.sweep.samples import marked_wish
 from training.sweep.trials import scene_of
 
@@ -108,9 +106,7 @@ def test_one_legend_entry_is_moved(drawn):
 
 
 def on_oldest(code, label, wish):
-    scene = scene_of(code, marked_wish(wish))
-    tables = tables_at(scene.script, None, Sources())
-    scene = replace(scene, versions=OLDEST, tables=lambda: tables)
+    scene = replace(scene_of(code, marked_wish(wish)), versions=OLDEST)
     return apply_changes(code, edit_for(Action(scene, label)).changes)
 
 

@@ -13,6 +13,7 @@ from codemend_lsp.catalog.cookbook import Recipe, Way, function_of, is_new_plot
 from codemend_lsp.catalog.environment import OWN
 from codemend_lsp.catalog.habits import QUIET_FILE
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.tables import Sources
 from codemend_lsp.gallery.examples import examples
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.conditions import calls_named
@@ -23,6 +24,7 @@ from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.script.script import Script
+from codemend_lsp.tables.scope import tables_at
 from codemend_lsp.understanding.linking import link
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish
@@ -58,8 +60,9 @@ def scene_of(code: str, wish: Wish) -> Scene:
 
 
 def _scene(script: Script, wish: Wish) -> Scene:
-    target, wish = link(script, script.figure_at(None), wish, tuple)
-    return Scene(script, target, Values(wish), versions=OWN.versions)
+    tables = cache(lambda: tables_at(script, None, Sources()))
+    target, wish = link(script, script.figure_at(None), wish, tables)
+    return Scene(script, target, Values(wish), versions=OWN.versions, tables=tables)
 
 
 @cache
@@ -105,6 +108,7 @@ def recipe_trials(recipe: Recipe, most: int) -> Iterator[Trial]:
     """Each way on up to `most` scripts, where it is the first that applies."""
     conditions = {o for way in recipe.ways for c in way.when for o in c.lstrip("!").split("|")}
     manners = ["set", *(manner for manner in PLAIN_MANNERS[1:] if manner in conditions)]
+    manners += ["'${:,.2f}'"] * ("money" in conditions)
     ways = {(_key(way), way.on): number for number, way in enumerate(recipe.ways, 1)}
     tried: dict[int, set[str]] = {number: set() for number in ways.values()}
     labels = _labels(recipe)
