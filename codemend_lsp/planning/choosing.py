@@ -69,6 +69,13 @@ class Chooser:
         marked = next((one for one in free if self.action.values.is_marked(one)), None)
         return marked or next(self.wanted(), None) or next(self._fresh(self._any()), None)
 
+    @property
+    def is_out_of_range(self) -> bool:
+        """Whether numbers are stated, and the parameter can take none of them."""
+        kind = self.parameter.type
+        stated = self.action.values.marked(kind) if kind in AMOUNTS and self.manner == "set" else []
+        return bool(stated) and not any(one.factor for one in stated) and not any(self.wanted())
+
     def is_default(self, value: Stated) -> bool:
         return not self.present and self._base is not None and _same(self._base, value.source)
 

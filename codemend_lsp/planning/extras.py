@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +13,7 @@ from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import present
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.choosing import AMOUNTS, Chooser
+from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.values import NOTHING, Stated, Values, overlaps
 
 _KEYWORDS = {
@@ -24,6 +26,7 @@ _KEYWORDS = {
     "font": ("fontfamily",),
 }
 _UPRIGHT = ("'||'", "'--'", "'++'")  # hatches whose names mostly say which way something lies
+_SPELT_OUT = {"on": "True", "off": "False|'none'", "less": r"0\.\d|\$\{[\w.]+=0\.\d"}
 Found = Iterator[tuple[Parameter, Stated]]
 
 
@@ -43,6 +46,7 @@ class Extras:
             self._typed,
             self._placed,
             self._file,
+            self._turning,
             self._named_numbers,
             self._adjectives,
         )
@@ -107,6 +111,11 @@ class Extras:
             named = self._chooser(parameter, "set", self._values).wanted()
             yield from ((parameter, one) for one in islice(named, 1))
 
+    def _turning(self) -> Found:
+        if parameter := self._accepted(["counterclock"]):
+            ways = self._values.of("turning")[:1]
+            yield from ((parameter, one._replace(source=str(one.source == "1"))) for one in ways)
+
     def _named_numbers(self) -> Found:
         for names, value in self._values.named_numbers:
             numeric = (p for name in names if (p := self._accepted([name])))
@@ -144,3 +153,19 @@ class Extras:
         now = present(scene.figure, call, [parameter.name]) if call else None
         habit = keyword_habit(self._function.name, call.kind if call else "", parameter.name)
         return Chooser(action, parameter, habit, manner, now)
+
+
+def met_anyway(values: Values, template: str) -> Iterator[Span]:
+    """The stated looks that a template spells out itself, as the "bold" of panel letters."""
+    if values.is_empty:
+        return
+    for word in values.adjectives:
+        own = _SPELT_OUT.get(word.manner, re.escape(word.manner))
+        if any(re.search(rf"\b{name}=({own})", template) for name in word.keywords):
+            yield word.span
+    for kind in ("colour", "linestyle", "marker"):
+        yield from (
+            one.span
+            for one in values.marked(kind)
+            if f"{_KEYWORDS[kind][0]}={one.source}" in template
+        )

@@ -112,6 +112,9 @@ class SeriesData:
             lower = [datum.expression for datum in series[:turn]]
             return f"np.sum([{', '.join(lower)}], axis=0)" if turn > 1 else next(iter(lower), None)
         numbers = {"count": len(series), "number": turn, "offset": turn - (len(series) - 1) / 2}
+        if slot.part == "count":
+            counts = self._action.values.of("count")
+            self._usage.main += [one.span for one in counts if one.source == str(len(series))]
         if slot.part in numbers:
             return spell(numbers[slot.part])
         return self._spell(series[0 if slot.part == "first" else turn], slot)

@@ -173,6 +173,8 @@ class Filler:
         chooser = self._chooser(slot, spot)
         self.choosers.append(chooser)
         action, main = self._action, self.choosers[0]
+        if chooser is main and not action.forced and chooser.is_out_of_range:
+            raise Unfit  # the number is meant for something else
         is_forced = action.forced and chooser.parameter.type == main.parameter.type
         others = [span for span, taker in self._takers.items() if taker.keyword != slot.keyword]
         found = action.forced if is_forced else chooser.first(others)

@@ -14,6 +14,7 @@ from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.deleting import delete_calls
+from codemend_lsp.planning.extras import met_anyway
 from codemend_lsp.planning.insertions import Insertions, Site, with_any_values
 from codemend_lsp.planning.invoking import Invoker
 from codemend_lsp.planning.merging import is_on
@@ -80,6 +81,7 @@ class Writer:
             delete_calls(self._scene, self.draft, self._deleted)
             self.usage.is_aimed = True
         self._make_room()
+        self.usage.extra += met_anyway(self._action.values, self._way.do)
         if self._insertions.lines:
             restyled = () if self._action.draws or self._again else self._restyled()
             self._insertions.write(restyled, self._invoker.superseded)

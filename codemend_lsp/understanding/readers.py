@@ -79,7 +79,7 @@ _READERS: Mapping[str, Reader] = {
     "file": texts.read_files,
     "colormap": _read_colormaps,
     "style": _spelt("style", lambda: catalog().styles),
-    **{table: _spelt(table) for table in ("linestyle", "marker", "font", "turning")},
+    **{table: _spelt(table) for table in ("linestyle", "marker", "font", "turning", "currency")},
 }
 
 
