@@ -23,7 +23,8 @@ from training.corpus import store
 _SIDES = [Side(*[Length(inches, "in")] * 2) for inches in (4, 3)]
 _LONGEST = 2500  # characters
 _NEEDS_MORE = re.compile(
-    r"load_dataset|read_|open\(|[Aa]nimation|widgets|usetex|toolkits|http|_rng\(\)"
+    r"load_dataset|read_|open\(|[Aa]nimation|widgets|usetex|toolkits|http"
+    r"|_rng\(\)|\.sample\(|qmc\."  # unseeded, so that no two runs draw the same data
 )
 
 
