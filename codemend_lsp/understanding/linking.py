@@ -16,6 +16,7 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.intent import Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.mentions import possible_names, rare_words
+from codemend_lsp.understanding.pairing import LISTED
 from codemend_lsp.understanding.panels import (
     drawing_as_said,
     ordinal_in,
@@ -30,7 +31,6 @@ from codemend_lsp.understanding.wish import Wish, overlaps
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
 _EVERY = frozenset(["all", "both", "each", "every", "everything"])
-_LISTED = re.compile(r",? (?:and|&) (?:the )?|, ")
 _LEVEL = re.compile(r" [-$€£]?\d[\d,.]*[%k]?")
 _UNSEEN = 0.28  # of a name that may be in data which cannot be read
 _LOOKS = ("colour", "linestyle", "marker")
@@ -122,7 +122,7 @@ class _Linker:
         for text in (
             [whole]
             if f"{whole}'" in self._script.text or f'{whole}"' in self._script.text
-            else _LISTED.split(whole)
+            else LISTED.split(whole)
         ):
             parts = name_parts(text)
             yield text, [word for word in parts if word not in spellings("nouns")] or parts[-1:]

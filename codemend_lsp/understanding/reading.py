@@ -17,10 +17,11 @@ from codemend_lsp.understanding.aiming import targets_of
 from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
+from codemend_lsp.understanding.pairing import paired
 from codemend_lsp.understanding.relating import related
 from codemend_lsp.understanding.setting import Setting
 from codemend_lsp.understanding.values import Values
-from codemend_lsp.understanding.wish import wish_of
+from codemend_lsp.understanding.wish import Wish, wish_of
 
 _SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.15
 _SURE_OF_BACKGROUND = 0.7
@@ -79,6 +80,10 @@ class _Reader:
             return halves if any(half.is_wish for half in halves) else [intent]
         if not intent.is_wish:
             return [intent]
+        if not intent.is_plain_plot and (pairs := paired(intent.wish)):
+            alone = self.ranker.read(pairs[0].text, self.names)
+            each = part if "@" in intent.label else alone[0]
+            return [self._intent(each, pair) for pair in pairs]
         if neighbours and intent.belief <= _SURE:
             alone = self.ranker.read(part.text, self.names) if not part.reference else ()
             told = [one for one in neighbours if one.stances[Stance.BACKGROUND] > _SURE]
@@ -107,8 +112,8 @@ class _Reader:
         first = self._intent(head)
         return [first, *(self.after(first)._intent(half) for half in tail)]
 
-    def _intent(self, part: Part) -> Intent:
-        ranker, setting, wish = self.ranker, self.setting, wish_of(part, self.names)
+    def _intent(self, part: Part, wish: Wish | None = None) -> Intent:
+        ranker, setting, wish = self.ranker, self.setting, wish or wish_of(part, self.names)
         if next(iter(part.manners)) == "off":  # a text that is to go says which thing is meant
             wish = wish.retagged(wish.spans(Tag.TEXT), Tag.SERIES)
         linked = targets_of(wish, setting)

@@ -74,7 +74,8 @@ def _are_twins(one: Intent, other: Intent) -> bool:
         return False
     shared = np.minimum(one.actions.probabilities, other.actions.probabilities).sum()
     if one.wish.parts or other.wish.parts:
-        return shared > _SURE and one.label == other.label and not is_planned(one.label)
+        may_repeat = not is_planned(one.label) or not (one.wish.parts and other.wish.parts)
+        return shared > _SURE and one.label == other.label and may_repeat
     return shared > _ALIKE and (one.manner == other.manner or not is_planned(one.label))
 
 

@@ -102,7 +102,8 @@ def wish_of(part: Part, names: frozenset[str] = frozenset()) -> Wish:
         is_between = quotes and quotes[0].end <= span.start < quotes[-1].start and tag == Tag.TEXT
         if tag not in (Tag.PLAIN, Tag.JOIN) and not (is_punctuation or is_between):
             parts.append((tag, _whole_words(text, span)))
-    return Wish(text, tuple(sorted(dict.fromkeys(parts), key=lambda part: part[1])), names)
+    firsts = {span: tag for tag, span in reversed(parts)}  # pieces of one name may disagree
+    return Wish(text, tuple((firsts[span], span) for span in sorted(firsts)), names)
 
 
 def _quoted_tag(quote: Span, part: Part) -> Tag:

@@ -175,3 +175,9 @@ def test_a_later_wish_for_everything_spares_what_an_earlier_one_named():
     assert looks(mend(LINES, "make Ash red. make the lines grey"), "color") == [
         ["grey", "red", "grey"]
     ]
+
+
+@pytest.mark.parametrize("code", [LINES, LOOP])
+def test_listed_looks_go_to_the_series_in_the_order_named(code):
+    (colours,) = looks(mend(code, "make Elm and Oak red and blue respectively"), "color")
+    assert colours[::2] == ["blue", "red"]
