@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from codemend_lsp.syntax.basics import Span
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
 _LEAN, _NO_SEAM = 2.0, -7.0  # as logarithms of the odds that a part starts
 CLEAR = 6.0
-_LISTED = (Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP)
 _LEAST_MANNER = 0.002
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
 
@@ -65,8 +64,6 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
             word in joins or _is_inner(text, spans[word]) or all(is_quoted[word - 1 : word + 1])
         )
     }
-    kinds = [Tag.TEXT if inside else tag for tag, inside in zip(tags, is_quoted, strict=True)]
-    odds = {word: own for word, own in odds.items() if not _is_in_list(word, kinds, joins)}
     joining = (read.tags[firsts, Tag.JOIN] - read.tags[firsts].max(1)).tolist()
     margins = np.diff(np.sort(read.tags[firsts])[:, -2:])[:, 0].tolist()
     ends = [*firsts[1:], len(tokens.ids) - 1]
@@ -84,13 +81,6 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
                 part, seam=tagged[own.index(seam)][1], is_seamless=joining[seam] < _NO_SEAM
             )
         yield part
-
-
-def _is_in_list(word: int, tags: Sequence[Tag], joins: Set[int]) -> bool:
-    """Whether it is the last item of a list of texts or data, with nothing said after it."""
-    before = next((tags[at] for at in range(word - 1, -1, -1) if at not in joins), None)
-    rest = takewhile(lambda at: at not in joins, range(word, len(tags)))
-    return before in _LISTED and word - 1 in joins and all(tags[at] == before for at in rest)
 
 
 def _is_inner(text: str, word: Span) -> bool:
