@@ -24,7 +24,9 @@ from codemend_lsp.syntax.basics import Span
 log = logging.getLogger(__name__)
 
 MOST_FINDINGS = 200  # in one script
-_PLOTS = re.compile(r"matplotlib|pylab|seaborn|pyplot|\b(?:plt|sns)\.|\.(?:plot|hist|boxplot)\b")
+_PLOTS = re.compile(
+    r"matplotlib|pylab|seaborn|pyplot|\b(?:plt|sns)\.|\.(?:plot|plotting|hist|boxplot)\b"
+)
 _IGNORE = re.compile(r"#\s*codemend:\s*ignore\b(?:\[([^\]]*)\])?")
 _EXPECTS_TROUBLE = re.compile(r"raises|warns|suppress|deprecated_call|assert_produces|mock", re.I)
 _ASKS_FIRST = re.compile(r"version|hasattr|\bmpl_?\d|_(?:lt|ge|gt|le)_?\d", re.I)

@@ -120,6 +120,21 @@ def _one_for_each(site: Site, found: re.Match[str]) -> Iterator[Edit]:
             yield Edit(f"Use `{found[1]}s`").rename(keyword, f"{found[1]}s")
 
 
+@on(r"bad operand type for unary -: 'str'|ufunc '\w+' did not contain a loop")
+def _format_by_position(site: Site, _: re.Match[str]) -> Iterator[Edit]:
+    for call in site.calls:
+        last = call.node.args[-1] if call.name == "plt.errorbar" and call.node.args else None
+        if last and isinstance(site.program.literal(last), str):
+            yield Edit("Pass it as `fmt`").replace(last, "fmt=", last)
+
+
+@on(r"ContourSet' object has no attribute 'collections'")
+def _one_collection(site: Site, _: re.Match[str]) -> Iterator[Edit]:
+    for node in site.nodes(ast.Attribute):
+        if node.attr == "collections":
+            yield Edit("Take the contours as one").replace(node, "[", node.value, "]")
+
+
 @on(r"label must be scalar or have the same length")
 def _label_in_pieces(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for call in site.calls:

@@ -157,6 +157,13 @@ def _percent_sign(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Double the percent sign").replace(node, repr(escaped))
 
 
+@on(r"cannot import name '(\w+)'")
+def _idle_import(site: Site, found: re.Match[str]) -> Iterator[Edit]:
+    is_alone = isinstance(site.statement, ast.ImportFrom) and len(site.statement.names) == 1
+    if is_alone and not site.program.uses(found[1]):
+        yield Edit("Remove the import").remove(site.statement)
+
+
 @on(r"No such file or directory: '([^']+)'|FileNotFoundError: (\S+) not found")
 def _misspelt_file(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     """Only its case or its ending, as a file with another name holds other data."""

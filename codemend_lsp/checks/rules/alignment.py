@@ -13,7 +13,7 @@ from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import CURVES, Call
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.places import extent
-from codemend_lsp.checks.wording import having
+from codemend_lsp.checks.wording import having, names_in
 
 _PLACES = {"x": ("plt.bar", "x"), "y": ("plt.barh", "y")}
 _FARTHEST_OFFSET = 60  # points
@@ -122,3 +122,65 @@ def x_drawn_as_series(program: Program) -> Iterator[Mistake]:
             if rises:
                 edit = Edit("Draw against it").set(call, "x", repr(name))
                 yield Mistake(call.node, f"{name!r} is drawn as a series.", edit)
+
+
+@rule("misdraws", "mend-no-effect", "mend-empty-plot", "plt.bar_label", "plt.text")
+def values_beside_bars(program: Program) -> Iterator[Mistake]:
+    """A loop writes each bar's value with x and y the wrong way round."""
+    for call in program.named("plt.text"):
+        loop = call.loops[-1] if call.loops else None
+        counting = program.call_of(loop.iter) if isinstance(loop, ast.For) else None
+        bars = having(call.panel.drawn, "plt.bar", "plt.barh") if call.panel else []
+        if not (counting and counting.method == "enumerate" and len(bars) == 1 and call.flat):
+            continue
+        names = [
+            getattr(node, "id", "") for node in getattr(getattr(loop, "target", 0), "elts", [])
+        ]
+        is_level, given = bars[0].name == "plt.barh", call.node.args[:2]
+        lengths = bars[0].argument("width" if is_level else "height")
+        if len(names) != 2 or len(given) != 2 or not (lengths and counting.node.args):
+            continue
+        wrong = [{name} for name in (names if is_level else names[::-1])]
+        is_own = program.text(lengths) == program.text(counting.node.args[0])
+        if is_own and [names_in([node]) for node in given] == wrong:
+            edit = Edit("Swap x and y").replace(given[0], given[1]).replace(given[1], given[0])
+            yield Mistake(given[0], "These places are those of bars that lie the other way.", edit)
+
+
+@rule("misdraws", "plt.axvline", "plt.axhline", "unsquash-data")
+def mean_across_histogram(program: Program) -> Iterator[Mistake]:
+    """The mean of a histogram's values is marked along the axis of the counts."""
+    for call in program.named("plt.axhline"):
+        drawn = having(call.panel.drawn, "plt.hist") if call.panel and not call.panel.many else []
+        node = call.argument("y")
+        middle = program.call_of(program.origin(node)) if node else None
+        if not (middle and middle.method in ("mean", "median") and len(drawn) == 1):
+            continue
+        of, values = next(iter(middle.node.args), middle.receiver), drawn[0].argument("x")
+        is_own = of and values and program.text(of) == program.text(values)
+        if is_own and not drawn[0].has("orientation") and not call.has("xmin", "xmax"):
+            edit = Edit("Use `axvline`").rename(call.node.func, "axvline")
+            edit = edit.rename(call.named["y"], "x") if "y" in call.named else edit
+            yield Mistake(call.node.func, "The values run along x, and the counts along y.", edit)
+
+
+@rule("misdraws", "mend-empty-plot", "fill-empty-figure")
+def order_of_other_names(program: Program) -> Iterator[Mistake]:
+    """`order` spells the categories otherwise than the data, so their places stay empty."""
+    for call in program.plotting:
+        node = call.argument("order") if call.name.startswith("sns.") else None
+        held = [text for axis in "xy" for text in call.data(axis).texts]
+        spelt = {text.strip().lower(): text for text in held}
+        items = getattr(program.origin(node), "elts", []) if node else []
+        slips = {
+            item: spelt[name.lower()]
+            for item in items
+            if isinstance(name := program.literal(item), str)
+            and name not in held
+            and name.lower() in spelt
+        }
+        if node and slips:
+            edit = Edit("Spell them as the data does")
+            for item, text in slips.items():
+                edit.replace(item, repr(text))
+            yield Mistake(node, "The data spells these names otherwise.", edit)

@@ -9,6 +9,7 @@ from codemend_lsp.checks.editing import Edit, Fresh, Part, listed
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.rule import Mistake, rule
+from codemend_lsp.checks.rules.places import extent
 from codemend_lsp.checks.wording import having
 
 _OF_EACH_PANEL = {
@@ -114,3 +115,17 @@ def line_beside_bars(program: Program) -> Iterator[Mistake]:
                 continue
             why = "The bars stand at 0, 1, 2..., whatever their labels say."
             yield Mistake(line.node, why, edit, certainty="doubtful")
+
+
+@rule("misdraws", "unsquash-data", "mend-empty-plot", "fill-empty-figure", "show-all-data")
+def shared_axis_flattens(program: Program) -> Iterator[Mistake]:
+    """Panels share their y axis, though the data of one is a sliver of the other's."""
+    for figure in program.figures:
+        made = figure.made
+        if not (made and made.literal("sharey") is True and "sharey" in made.named):
+            continue
+        tops = [max(map(abs, own)) for panel in figure.panels if (own := extent(panel, "y"))]
+        if len(tops) < 2 or max(tops) > 20 * min(tops):
+            edit = Edit("Give each its own scale").drop(made, made.named["sharey"])
+            why = "All panels take the scale of the largest data."
+            yield Mistake(made.named["sharey"], why, edit, certainty="doubtful")

@@ -325,6 +325,22 @@ def same_label_in_loop(program: Program) -> Iterator[Mistake]:
                 yield Mistake(label, why, edit)
 
 
+@rule("misdraws", "mend-legend")
+def legend_arguments_swapped(program: Program) -> Iterator[Mistake]:
+    """`legend` is given its names where it takes the things that they name."""
+    for call in program.named("plt.legend", "plt.figlegend"):
+        handles, labels = call.argument("handles"), call.argument("labels")
+        if handles and call.data("handles").holds == "text" and not call.data("handles").single:
+            edit = Edit("Give the handles first")
+            if labels and call.data("labels").holds != "text":
+                edit.replace(handles, labels).replace(labels, handles)
+            elif not labels and "handles" in call.named:
+                edit = Edit("Use `labels`").rename(call.named["handles"], "labels")
+            else:
+                continue
+            yield Mistake(handles, "These are names, not the lines or bars of the series.", edit)
+
+
 @rule("illegible", "mend-legend", "save-before-show", "legend-unclipped", "plt.savefig@bbox_inches")
 def legend_cut_from_file(program: Program) -> Iterator[Mistake]:
     """A legend is put outside the Axes, and the saved file leaves no room for it."""

@@ -56,6 +56,13 @@ def invisible_marks(program: Program) -> Iterator[Mistake]:
 @rule("misdraws", "mend-no-effect", "plt.plot@marker", "plt.plot@markersize")
 def marker_not_set(program: Program) -> Iterator[Mistake]:
     """A line is given the size or colour of its markers, but no marker."""
+    for call in program.named("sns.lineplot"):
+        given = call.literal("markers")
+        is_one = given is True or isinstance(given, str)
+        if is_one and call.has("x", "y") and not call.has("style", "marker", "**"):
+            code = "marker='o'" if given is True else f"marker={given!r}"
+            edit = Edit("Use `marker`").replace(call.named["markers"], code)
+            yield Mistake(call.named["markers"], "Without `style`, `markers` does nothing.", edit)
     for call in program.named(*CURVES):
         styles = [call.named[name] for name in _OF_MARKERS if name in call.named]
         style = call.literal("fmt") if call.has("fmt") else ""
