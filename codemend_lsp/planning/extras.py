@@ -169,3 +169,4 @@ def met_anyway(values: Values, template: str) -> Iterator[Span]:
             for one in values.marked(kind)
             if f"{_KEYWORDS[kind][0]}={one.source}" in template
         )
+    yield from (one.span for one in values.of("text") if f"kind={one.source}" in template)

@@ -195,6 +195,8 @@ class SeriesData:
     def _named(self) -> dict[str, Datum]:
         """Each role takes what is marked for it, else what has its name, else what is left."""
         left = list(self._data)
+        if "y" in self._roles and (partner := self._grid_partner(left)):
+            left = [*(datum for datum in left if datum.name != partner.name), partner]
         if "z" in self._roles and len(left) == 3 and left[0].tag != Tag.Y:
             is_listed = not any(d.tag == Tag.GROUP or d.is_placed for d in left)
             left = [replace(datum, tag=Tag.PLAIN) for datum in left] if is_listed else left
@@ -217,6 +219,15 @@ class SeriesData:
         if x and y and is_guess and holds_names(y, variables) and not holds_names(x, variables):
             roles["x"], roles["y"] = y, x
         return roles
+
+    def _grid_partner(self, data: Sequence[Datum]) -> Datum | None:
+        """The y that one `meshgrid` makes together with the x named."""
+        grids = [v for v in self._action.scene.variables if "meshgrid(" in v.value.text]
+        xs = [datum.name for datum in data if datum.tag == Tag.X and not datum.table]
+        if len(grids) != 2 or xs[:1] != [grids[0].name] or not data[1:]:
+            return None
+        said = next((datum for datum in data if datum.name == grids[1].name), Datum(grids[1].name))
+        return replace(said, tag=Tag.Y, is_placed=True)
 
     def _is_value(self, datum: Datum) -> bool:
         return bool(datum.span and not datum.table and datum.span in self._usage.main)

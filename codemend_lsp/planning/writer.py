@@ -82,10 +82,19 @@ class Writer:
             self.usage.is_aimed = True
         self._make_room()
         self.usage.extra += met_anyway(self._action.values, self._way.do)
+        self.usage.extra += self._data_drawn()
         if self._insertions.lines:
             restyled = () if self._action.draws or self._again else self._restyled()
             self._insertions.write(restyled, self._invoker.superseded)
         return self.draft
+
+    def _data_drawn(self) -> list[Span]:
+        """ "The peak of `load`" only says which plot is meant."""
+        if not (self._calls and self._action.values.plots_data):
+            return []
+        drawn = " ".join(self.draft.source(call.span) for call in self._calls)
+        named = (d for d in self._scene.data if re.search(rf"\b{re.escape(d.name)}\b", drawn))
+        return [datum.span for datum in named if datum.span]
 
     def _is_written(self) -> bool:
         """Whether a recipe that rewrites a call's data, as sorting does, has been applied."""

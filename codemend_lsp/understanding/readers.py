@@ -56,6 +56,15 @@ def _read_colormaps(wish: Wish) -> Iterator[Stated]:
         yield one._replace(source=f"{one.source[:-1]}_r'") if is_reversed else one
 
 
+def _read_fonts(wish: Wish) -> Iterator[Stated]:
+    """The "times" after a number is no typeface."""
+    ends = {number.span.end + 1 for number in numbers.numbers_in(wish)}
+    for one in _read_font_words(wish):
+        if not (one.span.start in ends and wish.plain[slice(*one.span)] == "times"):
+            yield one
+
+
+_read_font_words = _spelt("font")
 _read_colormap_words = _spelt("colormap", lambda: catalog().colormaps)
 _read_hatch_words = _spelt("hatch")
 _read_format_words = _spelt("format")
@@ -70,6 +79,7 @@ _READERS: Mapping[str, Reader] = {
     "numbers": numbers.read_lists,
     "format": _read_formats,
     "dateformat": read_date_formats,
+    "font": _read_fonts,
     "hatch": _read_hatches,
     "colour": read_colours,
     "colours": _read_colour_lists,
@@ -79,7 +89,7 @@ _READERS: Mapping[str, Reader] = {
     "file": texts.read_files,
     "colormap": _read_colormaps,
     "style": _spelt("style", lambda: catalog().styles),
-    **{table: _spelt(table) for table in ("linestyle", "marker", "font", "turning", "currency")},
+    **{table: _spelt(table) for table in ("linestyle", "marker", "turning", "currency")},
 }
 
 
