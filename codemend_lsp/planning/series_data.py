@@ -18,8 +18,10 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.data import (
     Datum,
     holds_colours,
+    holds_lists,
     holds_names,
     holds_pairs,
+    holds_series,
     is_size,
     usual_data,
 )
@@ -30,7 +32,11 @@ _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
 _AXIS_WORDS = {"x": "x|col", "y": "y|row"}  # how the name of a list for that axis may start
 _SHAPES: dict[str, Callable[[Variable], bool]] = {
     "pairs": holds_pairs,
-    "mapping": lambda variable: variable.kind == "mapping",
+    "mapping": lambda variable: variable.kind == "mapping" and not holds_lists(variable),
+    "lists": holds_lists,
+    "series": holds_series,
+    "grid": lambda variable: variable.kind == "matrix" and not holds_pairs(variable),
+    "wide": lambda v: v.kind in ("matrix", "table") or holds_lists(v) or holds_series(v),
     "palette": holds_colours,
 }
 
@@ -91,9 +97,15 @@ class SeriesData:
         elif datum is None and (slot.name, slot.mark) == ("x", "?") and self._is_by_name:
             y = self._named.get("y")
             datum = self._names if y and self._length(y) == self._length(self._names) != 0 else None
+        if datum and self._is_by_name and self._is_grid(datum):
+            return None
         if datum is None or (slot.part == "sizes" and not is_size(datum)):
             return None
         return self._spell(datum, slot)
+
+    def _is_grid(self, datum: Datum) -> bool:
+        grids = (v.name for v in self._action.scene.variables if v.kind == "matrix")
+        return not datum.table and datum.name in grids
 
     def _spell(self, datum: Datum, slot: Slot) -> str:
         variables = {variable.name: variable for variable in self._action.scene.variables}
@@ -102,6 +114,9 @@ class SeriesData:
         self._usage.main += [datum.span] if datum.span else []
         if datum.lack:
             raise Declined(datum.lack)
+        is_column = slot.part == "name" and "table" in self._wanted
+        if is_column and not datum.table:
+            raise Unfit
         if not variables.keys() >= set(datum.reads) and "x" in self._wanted:
             raise Unfit  # another way makes the formula's x
         return repr(datum.name) if slot.part == "name" else datum.expression
@@ -285,7 +300,7 @@ class SeriesData:
         if shape != "palette":
             if any(datum.name not in (v.name for v in fitting) for datum in scene.data):
                 return None
-            if not found and len(scene.variables) == len(fitting) == 1:
+            if not found and shape != "wide" and len(scene.variables) == len(fitting) == 1:
                 found = [(fitting[0], Span(0, 0))]
         self._usage.variables += [variable for variable, _ in found[-1:]]
         self._usage.main += [span for _, span in found]

@@ -175,7 +175,7 @@ class _Parser:
             function = catalog().member("pyplot" if receiver == "plt" else "figure", member)
         elif receiver == "sns":
             function = catalog().function(f"sns.{member}")
-        elif receiver == "table" and re.fullmatch(r"plot(\.\w+)?", path):
+        elif receiver in ("table", "series") and re.fullmatch(r"plot(\.\w+)?", path):
             function = catalog().function("df.plot", path.partition(".")[2] or "line")
         if function is None and receiver != "result":
             return step

@@ -23,6 +23,10 @@ _AXIS_AFTER = re.compile(
 )
 _AXIS_BEFORE = re.compile(rf"\b{_AXIS}(?: ?[=:] ?| is | being | to be )\[?['\"`]?$")
 _FROM_MAP = re.compile(r"color_palette\(|\bcm\.\w+(?:\(|\.colors)")
+_LISTED = re.compile(r"\{[^:]*:\s*(\[|\w+\.(random\.)?(array|arange|linspace|normal|rand))")
+_SERIES = re.compile(
+    r"^(\w+\.)?Series\(|\.(value_counts|groupby|resample)\((?!.*(values|tolist|to_numpy|index)(\(\))?$)"
+)
 _RGB = r"[\[(](?:\s*(?:[01]|[01]?\.\d*)\s*,){2,3}\s*(?:[01]|[01]?\.\d*)\s*[\])]"
 _RGB_ROWS = re.compile(rf"(?:\w+\.array\()?\[(?:\s*{_RGB}\s*,?)+\s*\]\)?")
 
@@ -172,6 +176,16 @@ def holds_pairs(variable: Variable) -> bool:
             for pair in value
         )
     )
+
+
+def holds_lists(variable: Variable) -> bool:
+    """Whether it is a dictionary with several values under each name."""
+    return variable.kind == "mapping" and _LISTED.match(variable.value.text) is not None
+
+
+def holds_series(variable: Variable) -> bool:
+    """Whether it is a pandas Series, whose index names its values."""
+    return variable.kind == "vector" and _SERIES.search(variable.value.text) is not None
 
 
 def is_size(datum: Datum) -> bool:

@@ -124,3 +124,18 @@ def test_a_line_in_3d_runs_through_grids_flattened(added):
 def test_one_series_is_not_stacked(write):
     with pytest.raises(Unfit):
         write(LISTS, "new-stacked-bars", "{y:old}")
+
+
+@pytest.mark.parametrize(
+    ("data", "label", "line"),
+    [
+        ("pd.Series([1, 2], index=['a', 'b'])", "plt.bar", "seen.plot.bar()"),
+        ("pd.Series([1, 2], index=['a', 'b'])", "plt.pie", "plt.pie(seen, labels=seen.index)"),
+        ("{'a': [1, 2], 'b': [2, 3]}", "plt.boxplot", "plt.boxplot(list(seen.values()))"),
+        ("[[1, 2, 3], [2, 3, 4]]", "plt.bar", "pd.DataFrame(seen).plot.bar()"),
+        ("[3, 1, 2]", "plt.scatter", "plt.scatter(range(len(seen)), seen)"),
+    ],
+)
+def test_one_variable_is_drawn_as_its_shape_asks(added, data, label, line):
+    code = f"import matplotlib.pyplot as plt\nimport pandas as pd\nseen = {data}\n"
+    assert added(code, label, "{y:seen}")[0] == line

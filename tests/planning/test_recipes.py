@@ -9,6 +9,7 @@ from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.rewriting.porting import TooNew
+from codemend_lsp.rewriting.unfit import Unfit
 from training.sweep.samples import marked_wish
 from training.sweep.trials import scene_of
 
@@ -142,3 +143,18 @@ def test_names_go_under_the_middle_of_each_pair_of_bars(drawn):
     code += "plt.bar(at - 0.2, [1, 2], 0.4)\nplt.bar(at + 0.2, [2, 1], 0.4)\n"
     ax = drawn(code, "plt.xticks@labels", "{t:North, South}")
     assert ax.get_xticks() == pytest.approx([0, 1])
+
+
+def test_a_number_that_does_not_fit_is_not_replaced_by_a_default(write):
+    with pytest.raises(Unfit):
+        write("plt.hist([1, 2])\n", "plt.hist@rwidth", "{v:2}")
+
+
+def test_each_series_gets_its_own_label(write):
+    edited = write("plt.plot(a)\nplt.plot(b)\n", "plt.legend", "{t:'Old'} and {t:'New'}", "on")
+    assert edited == 'plt.plot(a, label="Old")\nplt.plot(b, label="New")\nplt.legend()\n'
+
+
+def test_a_bare_format_keeps_the_saved_name(write):
+    edited = write("plt.plot(a)\nplt.savefig('a.pdf')\n", "plt.savefig@dpi", "{v:600} as {v:png}")
+    assert "plt.savefig('a.png', dpi=600)" in edited
