@@ -18,6 +18,7 @@ _FILES = ("function-titles.toml", "keyword-titles.toml")
 _FIELD = re.compile(r"\{(\w+)(?:=([^}]+))?\}")
 _METHODS = {"remove": "Remove", "set": "Set properties of"}
 _ADDING = ("Add", "Annotate", "Draw", "Label", "Mark", "Plot", "Shade", "Show", "Title", "Write")
+_VAGUE = re.compile(r"(of|Colour) what is drawn|the data is$")  # captions that serve several marks
 _REMEMBERED = 1024
 
 
@@ -25,7 +26,7 @@ def row_title(element: str, manner: str, captions: Sequence[str]) -> str:
     """The phrasebook's captions read best, but those of a choice or a switch assume its value."""
     parameter = catalog().parameter(element)
     if captions and manner != "off" and not (parameter and parameter.type in ("choice", "switch")):
-        return captions[0]
+        return title(element) if parameter and _VAGUE.search(captions[0]) else captions[0]
     if parameter and manner in parameter.choices:
         return setting(element, "", manner, manner) or title(element)
     return title(element, removes=manner == "off")

@@ -298,7 +298,8 @@ class SeriesData:
         fitting = [variable for variable in scene.variables if _SHAPES[shape](variable)]
         found = scene.values.variables(fitting) if fitting else []
         if shape != "palette":
-            if any(datum.name not in (v.name for v in fitting) for datum in scene.data):
+            named = {datum.name for datum in self._data}
+            if len(named) > 1 or named - {variable.name for variable in fitting}:
                 return None
             if not found and shape != "wide" and len(scene.variables) == len(fitting) == 1:
                 found = [(fitting[0], Span(0, 0))]
