@@ -125,6 +125,17 @@ def test_a_name_keeps_its_colour_in_every_panel(plot):
     assert met(plot(code), requirements.OnePalette())
 
 
+def test_one_palette_takes_the_columns_of_a_table_behind_its_accessor(plot):
+    code = """
+        import pandas as pd
+        df = pd.DataFrame({"a": [1, 2], "b": [2, 1]})
+        fig, (left, right) = plt.subplots(1, 2)
+        df.plot.bar(ax=left)
+        df[["b", "a"]].plot.bar(ax=right)
+    """
+    assert met(plot(code), requirements.OnePalette())
+
+
 def test_a_vector_file_keeps_the_name_of_the_bitmap(plot):
     figure = plot('plt.plot([1])\nplt.savefig("rain.png")')
     assert met(figure, requirements.EditableVector("svg")) == [

@@ -336,7 +336,8 @@ def _categories(call: Call) -> str | None:
     """The names of what one call draws in several colours."""
     if call.function == "df.plot":
         columns = call.argument("y")
-        whole = f"{call.receiver}.{'index' if call.kind == 'pie' else 'columns'}"
+        table = (call.receiver or "").removesuffix(".plot")
+        whole = f"{table}.{'index' if call.kind == 'pie' else 'columns'}"
         return columns.value.text if columns and columns.value.items else whole
     names = call.argument("labels") or (in_family(call, "bars") and call.arguments[0])
     return names.value.text if names else None
