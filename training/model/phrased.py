@@ -166,7 +166,7 @@ def _amid_background(phrase: Phrase, ask: Callable[[Phrase], list[Instance]]) ->
 
 def subjects_of(intent: Intent) -> dict[str, list[Answer]]:
     by_call: dict[str, list[Answer]] = defaultdict(list)
-    for answer in answers(intent):
+    for answer in (one for one in answers(intent) if one.label != UNRELATED):
         calls = [marker for marker in answer.needs if "." in marker]
         for marker in calls or [function_of(element_of(answer.label))]:
             by_call[marker].append(answer)

@@ -6,6 +6,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from training.phrasebook.checking import faults
 from training.phrasebook.filling import fill
 from training.phrasebook.reading import Intent, Phrase, intents
+from training.phrasebook.whole import whole_requests
 
 
 def test_every_label_is_in_the_catalogue_or_a_recipe():
@@ -24,3 +25,7 @@ def test_the_shipped_model_knows_every_recipe():
 def test_slots_say_what_each_part_of_a_request_is():
     pieces = fill("paint the {s:first} line {v:red}", "lines", Random(0))
     assert [piece for piece in pieces if piece[1]] == [("first", Tag.SERIES), ("red", Tag.VALUE)]
+
+
+def test_every_whole_request_is_well_formed():
+    assert list(faults(intents(), whole_requests())) == []
