@@ -47,6 +47,8 @@ class KeywordHabit:
     ordered: Sequence[str] = ()  # choices from less to more
     opacity: bool = False  # a percentage of transparency counts from the other end
     rc: str = ""  # the key of rcParams that holds its default
+    ink: str = ""  # the keyword that takes a colour stated with it
+    shown_by: str = ""  # the function without which it shows nothing
     listed: bool = False  # it also takes a colour for each bar or point
     format: str = "'%{}'"  # how it spells a number format such as `.2f`
     twins: Sequence[str] = ()  # keywords that do the same: the one in use is kept

@@ -158,6 +158,15 @@ def _making(scene: Scene, call: Call, name: str) -> str:
     return variable.value.text if variable else source
 
 
+def _has_subgroups(scene: Scene) -> bool:
+    """Whether a `hue` divides the categories, and does not only colour them."""
+    for call in scene.calls:
+        hue, *axes = (a and a.value.text for a in map(call.argument, ("hue", "x", "y")))
+        if hue and hue not in axes:
+            return True
+    return False
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -212,6 +221,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "one-column": lambda scene: _is_one(scene, "column"),
     "dated-bars": _has_dated_bars,
     "plots": lambda scene: scene.values.plots_data,
+    "subgroups": _has_subgroups,
     "placed": lambda scene: any(datum.is_placed for datum in scene.data),
     "formula": lambda scene: bool(scene.values.formulas(scene.variables)),
     "panel-each": _has_panel_each,

@@ -91,6 +91,8 @@ class Extras:
             marked = [
                 v for v in values.marked(value_type) if ("edge" in v.parts) == (sort == "edge")
             ]
+            own = keyword_habit(self._function.name, "", self._action.label.partition("@")[2])
+            names = (own.ink, *names) if sort == "colour" else names
             parameter = self._accepted(names) if marked else None
             rivals = values.of("colour") if sort == "colormap" else []
             is_taken = any(overlaps(value.span, self._used) for value in [*marked, *rivals])

@@ -35,7 +35,9 @@ _SHAPES: dict[str, Callable[[Variable], bool]] = {
     "mapping": lambda variable: variable.kind == "mapping" and not holds_lists(variable),
     "lists": holds_lists,
     "series": holds_series,
-    "grid": lambda variable: variable.kind == "matrix" and not holds_pairs(variable),
+    "grid": lambda variable: (
+        variable.kind == "matrix" and not (holds_pairs(variable) or _is_mesh(variable))
+    ),
     "wide": lambda v: v.kind in ("matrix", "table") or holds_lists(v) or holds_series(v),
     "palette": holds_colours,
 }
@@ -145,6 +147,7 @@ class SeriesData:
         spans = [formula.span for formula in self._formulas if formula.span]
         data = [d for d in self._data if not (d.span and overlaps(d.span, spans))]
         xs = [datum for datum in data if datum.tag == Tag.X] if "x" in self._wanted else []
+        xs = self._only_axes(xs, data)
         ys = [datum for datum in data if datum not in xs and not self._is_grouping(datum)]
         if not xs and "x" in self._wanted:
             xs = [d for d in ys if holds_names(d, scene.variables) or d.name == "x"][:1]
@@ -163,6 +166,14 @@ class SeriesData:
             return list(zip(xs, ys, strict=True))
         along = xs[0] if xs else self._along(ys)
         return [(along, y) for y in ys]
+
+    def _only_axes(self, xs: list[Datum], data: Sequence[Datum]) -> list[Datum]:
+        """Where more is marked as x than can be, what the words put the series against."""
+        against = [datum for datum in data if self._action.values.is_against(datum)]
+        if "x" in self._wanted and against and len(data) - len(against) > 1:
+            return against
+        others = [datum for datum in data if datum not in xs]
+        return others if self._is_by_name and len(xs) > len(others) == 1 else xs
 
     def _unnamed(self, xs: Sequence[Datum]) -> list[Datum]:
         """For bars by a named list, the script's lists of numbers that are as long."""
@@ -237,7 +248,7 @@ class SeriesData:
 
     def _grid_partner(self, data: Sequence[Datum]) -> Datum | None:
         """The y that one `meshgrid` makes together with the x named."""
-        grids = [v for v in self._action.scene.variables if "meshgrid(" in v.value.text]
+        grids = [v for v in self._action.scene.variables if _is_mesh(v)]
         xs = [datum.name for datum in data if datum.tag == Tag.X and not datum.table]
         if len(grids) != 2 or xs[:1] != [grids[0].name] or not data[1:]:
             return None
@@ -332,6 +343,10 @@ class SeriesData:
         found = found or [v for v in reversed(grids) if v.kind == "matrix"]
         self._usage.variables += found[nth : nth + 1]
         return found[nth].name if nth < len(found) else None
+
+
+def _is_mesh(variable: Variable) -> bool:
+    return "meshgrid(" in variable.value.text
 
 
 def _role(slot: Slot) -> str:

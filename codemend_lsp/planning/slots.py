@@ -24,6 +24,7 @@ from codemend_lsp.rewriting.arguments import New, literal_of
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.values import DATED, Stated, overlaps
 
 _COMMON = ("plt.setp", "plt.text", "plt.plot", "plt.bar", "plt.legend", "plt.tick_params")
@@ -34,6 +35,7 @@ _LOOKS = ("colour", "linestyle", "marker")
 _UNSTATED = (*BINDINGS, *SHOWN, "value")
 _SIGNS = ("'+'", "'|'", "'_'")  # markers whose names mostly mean sums and lines
 _CALLED = (*AMOUNTS, "colour")  # a part of these says what the value is called
+_CORNER = {"left": "x", "bottom": "y"}  # of an inset a third as large as its panel
 _OMITTED = "\1"
 _WITHOUT = re.compile(
     rf",\s*(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}|(?:\w+=|['\"]\w+['\"]: )?{_OMITTED}(?:,\s*)?"
@@ -242,6 +244,9 @@ class Filler:
         colours = action.values.of("colour") if slot.name == "colormap" else []
         if slot.mark == "?" and len(colours) > 1:  # "blue below and red above" is not `Blues`
             found = [one for one in found if one.span not in (own.span for own in colours)]
+        if slot.keyword == "label" and action.draws:  # "s=6" is a keyword
+            written = [value.span for _, value in action.values.keywords]
+            found = [one for one in found if one.span not in written]
         if slot.name == "marker" and slot.mark == "?":  # a quoted "x" may be a label
             found = [one for one in found if not overlaps(one.span, self._texts)]
             found = [
@@ -347,6 +352,10 @@ def _styled(calls: Sequence[Call], key: str) -> str | None:
 def _part(value: Stated, slot: Slot) -> str | None:
     if slot.part == "stripped":
         return re.sub(r"^(['\"]) +", r"\1", value.source)
+    if slot.part == "digits":
+        return next(iter(re.findall(r"\.(\d)f", value.source)), None)
+    if slot.name == "position" and (along := value.parts.get(_CORNER.get(slot.part, ""))):
+        return spell(0.08 + 0.55 * float(along), 2)
     is_whole = not slot.part or slot.name in (*_CALLED, "text")
     return value.source if is_whole else value.parts.get(slot.part)
 

@@ -34,7 +34,7 @@ class Updates:
         self._bindings, self._filler = bindings, filler
         self._updates: dict[Call, dict[str, New]] = {}
         self._takes_item = any(slot.name == "item" for slot in template.slots)
-        self._main = next((step for step in template.steps if _takes_extras(step)), None)
+        self._main = next((step for step in template.steps if _takes_extras(step, action)), None)
 
     def write(self) -> None:
         for call, updates in self._updates.items():
@@ -130,6 +130,8 @@ def argument_names(step: Step, function: Function | None) -> list[str]:
     return names
 
 
-def _takes_extras(step: Step) -> bool:
+def _takes_extras(step: Step, action: Action) -> bool:
     role = step.function.role if step.function else ""
+    if action.draws and role == "setting":
+        return False  # a new plot's looks are not its axis label's
     return step.action == "set" or role in ("draw", "mark", "setting", "output")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from codemend_lsp.catalog.cookbook import Way, element_of, function_of
 from codemend_lsp.catalog.entries import Function
+from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.series import panels_of, role_of, stands_for
@@ -20,7 +21,7 @@ from codemend_lsp.planning.invoking import Invoker
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
 from codemend_lsp.planning.slots import Filler, Spot
-from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template
+from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template, parse
 from codemend_lsp.planning.text_dates import convert_text_dates
 from codemend_lsp.planning.updates import Updates
 from codemend_lsp.rewriting import statements
@@ -37,6 +38,7 @@ _AT = {"style": "start", "layout": "layout", "output": "output"}
 class Writer:
     def __init__(self, action: Action, way: Way, template: Template, calls: Sequence[Call]) -> None:
         self._scene = scene = action.scene
+        template = _showing(action, way) or template
         self._action, self._way, self._template, self._calls = action, way, template, calls
         offset = (
             scene.figure.span.start
@@ -254,6 +256,19 @@ class Writer:
                 else self.draft.dialect.value("plt.tight_layout()")
             )
             self._insertions.add(Site("layout"), code, once=True)
+
+
+def _showing(action: Action, way: Way) -> Template | None:
+    """With the call that shows the keyword, as a legend does a label, if the script lacks it."""
+    function, _, keyword = action.label.partition("@")
+    shower = keyword_habit(function, "", keyword).shown_by if function.startswith("plt.") else ""
+    if not shower or shower in way.do or action.manner == "off" or "$keyword" in way.do:
+        return None
+    return (
+        None
+        if shower.rpartition(".")[2] in action.scene.script.text
+        else parse(f"{way.do}\n{shower}()")
+    )
 
 
 def _makes_figure(do: str) -> bool:

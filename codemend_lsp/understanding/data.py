@@ -27,6 +27,7 @@ _LISTED = re.compile(r"\{[^:]*:\s*(\[|\w+\.(random\.)?(array|arange|linspace|nor
 _SERIES = re.compile(
     r"^(\w+\.)?Series\(|\.(value_counts|groupby|resample)\((?!.*(values|tolist|to_numpy|index)(\(\))?$)"
 )
+_AGAINST = re.compile(r"\b(over|against|versus|vs\.?|function of) '?$")
 _RGB = r"[\[(](?:\s*(?:[01]|[01]?\.\d*)\s*,){2,3}\s*(?:[01]|[01]?\.\d*)\s*[\])]"
 _RGB_ROWS = re.compile(rf"(?:\w+\.array\()?\[(?:\s*{_RGB}\s*,?)+\s*\]\)?")
 
@@ -101,6 +102,11 @@ def _placed(datum: Datum, wish: Wish) -> Datum:
     start, end = datum.span or (0, 0)
     said = _AXIS_AFTER.match(wish.plain, end) or _AXIS_BEFORE.search(wish.plain, 0, start)
     return replace(datum, tag=Tag[said[1].upper()], is_placed=True) if said else datum
+
+
+def is_against(datum: Datum, wish: Wish) -> bool:
+    """Whether "over", "against" or the like stands just before it."""
+    return datum.span is not None and bool(_AGAINST.search(wish.plain, 0, datum.span.start))
 
 
 def _as_named(found: list[Datum], wish: Wish) -> list[Datum]:

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import find, words
 from codemend_lsp.understanding.wish import Stated, Wish, overlaps
@@ -90,7 +91,9 @@ def numbers_in(wish: Wish) -> list[Number]:
     """Those marked as values if there are any; "one" must be marked to count."""
     found = _scan(wish.open)
     marked = [number for number in found if wish.is_value(number.span)]
-    return marked or [n for n in found if wish.open[slice(*n.span)] not in ("one", "single")]
+    own = marked or [n for n in found if wish.open[slice(*n.span)] not in ("one", "single")]
+    is_tally = own[3:] and own[0].value == len(own) - 1 and wish.open[own[0].span.start].isalpha()
+    return own[1:] if is_tally else own  # "three ticks, at 1, 5 and 9"
 
 
 def _enough(wish: Wish, count: int) -> list[Number]:
@@ -195,9 +198,7 @@ def read_lists(wish: Wish) -> Iterator[Stated]:
     found = numbers_in(wish)
     if not found:
         return
-    for number in _scan(wish.open):  # the model may stop short of a list's end
-        if re.fullmatch(r",? ?(and )?", wish.open[found[-1].span.end : number.span.start]):
-            found += [number] if number.span.start > found[-1].span.end else []
+    found = wish.with_neighbours(found, _scan(wish.without([Tag.TEXT])))
     span = Span(found[0].span.start, found[-1].span.end)
     if stepped := _stepped(found, wish.open):
         yield Stated(stepped, span)

@@ -35,8 +35,11 @@ def _spelt(table: str, names: Callable[[], Iterable[str]] = tuple) -> Reader:
 def _read_colour_lists(wish: Wish) -> Iterator[Stated]:
     found = stated("colour", wish)
     if found:
+        every = read_colours(wish.retagged(wish.spans(Tag.TEXT, Tag.SERIES), Tag.VALUE))
+        found = wish.with_neighbours(found, list(every))
         span = Span(found[0].span.start, found[-1].span.end)
-        yield Stated(f"[{', '.join(colour.source for colour in found)}]", span)
+        source = f"[{', '.join(colour.source for colour in found)}]"
+        yield Stated(source, span, {"several": source} if found[1:] else {})
 
 
 def _read_formats(wish: Wish) -> Iterator[Stated]:

@@ -41,6 +41,8 @@ def read_text_lists(wish: Wish) -> Iterator[Stated]:
     spans = wish.spans(Tag.TEXT)
     if not spans:
         return
+    quotes = [Stated("", span) for _, span in wish.parts if wish.text[span.start] in QUOTES]
+    spans = [one.span for one in wish.with_neighbours([Stated("", span) for span in spans], quotes)]
     items = []
     for span in spans:
         said = _shown(wish, span)

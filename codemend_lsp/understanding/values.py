@@ -144,6 +144,9 @@ class Values:
         """Which of the values `found` is for one of several new series."""
         return value_for(datum.name, [one.name for one in series], found, self._wish)
 
+    def is_against(self, datum: Datum) -> bool:
+        return data.is_against(datum, self._wish)
+
     def bottom_first(self, layers: Sequence[Datum]) -> list[Datum]:
         """ "A on top of b" names the upper one first."""
         upper, lower = layers[0].span, layers[-1].span

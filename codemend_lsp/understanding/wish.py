@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from codemend_lsp.facts.figures import Variable
 from codemend_lsp.ranking.labels import Tag
@@ -18,6 +18,15 @@ from codemend_lsp.syntax.basics import Span
 QUOTES = "\"'`“”‘’"
 _DECIMALS = re.compile(r"\d\.\d+|(?<=\d)\.\d+")
 _PLAIN_MARKS = str.maketrans('“”‘’"`−–—×', "''''''---x")
+_LISTING = re.compile(r"'?(, ?(and )?| and )'?")
+
+
+class _Spanned(Protocol):
+    @property
+    def span(self) -> Span: ...
+
+
+_Item = TypeVar("_Item", bound=_Spanned)
 
 
 class Stated(NamedTuple):
@@ -82,6 +91,19 @@ class Wish:
         for start, end in self.spans(*tags):
             text = text[:start] + " " * (end - start) + text[end:]
         return text
+
+    def with_neighbours(self, found: list[_Item], every: Sequence[_Item]) -> list[_Item]:
+        """With the rest of the list that they stand in: the model may mark only a part of one."""
+
+        def is_next(first: _Item, second: _Item) -> bool:
+            between = self.plain[first.span.end : second.span.start]
+            return first.span.end < second.span.start and bool(_LISTING.fullmatch(between))
+
+        for one in every:
+            found = [*found, one] if is_next(found[-1], one) else found
+        for one in reversed(every):
+            found = [one, *found] if is_next(one, found[0]) else found
+        return found
 
     def is_value(self, span: Span) -> bool:
         return overlaps(span, self.spans(Tag.VALUE))

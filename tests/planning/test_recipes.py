@@ -158,3 +158,19 @@ def test_each_series_gets_its_own_label(write):
 def test_a_bare_format_keeps_the_saved_name(write):
     edited = write("plt.plot(a)\nplt.savefig('a.pdf')\n", "plt.savefig@dpi", "{v:600} as {v:png}")
     assert "plt.savefig('a.png', dpi=600)" in edited
+
+
+def test_a_label_brings_the_legend_that_shows_it(drawn):
+    assert drawn("plt.plot([1])\n", "plt.plot@label", "{t:'Dose'}").get_legend().texts
+
+
+@pytest.mark.parametrize(
+    ("label", "wish", "written"),
+    [
+        ("plt.xticks", "at 1, {v:2} and 4", "plt.xticks([1, 2, 4])"),
+        ("plt.xticks", "{v:three} ticks, at {v:5, 6 and 8}", "plt.xticks([5, 6, 8])"),
+        ("plt.pie@colors", "red, tan and {v:blue}", 'colors=["red", "tan", "blue"]'),
+    ],
+)
+def test_a_list_is_read_whole(write, label, wish, written):
+    assert written in write("plt.pie([1, 2, 3])\n", label, wish)
