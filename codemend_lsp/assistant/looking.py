@@ -66,7 +66,7 @@ def check(
     """Draws the first few rows and scores them by what is seen. A measured repair may join them."""
     from codemend_lsp.features.checking import checked
 
-    if answer.aims and (answer.aims.mends or answer.aims.is_trouble or answer.aims.is_vague):
+    if answer.aims and (answer.aims.is_asked or answer.aims.mends):
         from codemend_lsp.assistant.curing import with_tried_repair
 
         answer = with_tried_repair(drawing, source, part, answer)

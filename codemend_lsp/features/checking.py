@@ -20,6 +20,7 @@ from codemend_lsp.rewriting.change import Change
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.describing import code_of
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.scoring import LEAVING_OUT
 from codemend_lsp.suggesting.symptoms import mending_labels
 
 Verdict = Literal["verified", "changed", "worse", "unmet", "unchanged", "raises"]
@@ -157,6 +158,8 @@ class _Check:
             return None
         unread = tuple(words for words in first.unread if words not in aims.complaints)
         score = first.score * _KEPT.get(verdict, 1)
+        if verdict == "verified" and first.unread and not unread:
+            score = min(score / LEAVING_OUT, _MEASURED)
         is_its_own = aims.requirements or draft.changes == first.changes
         if verdict == "verified" and is_its_own and not unread:
             score = 1 - (1 - score) * (

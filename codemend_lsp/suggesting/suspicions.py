@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
+from codemend_lsp.catalog.cookbook import element_of
 from codemend_lsp.errors import Refusal
 from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.rewriting.change import composed
@@ -81,6 +82,8 @@ def _with_wishes(query: Query, intents: Sequence[Intent], repair: Suggestion) ->
     for intent in intents:
         if intent.stance != Stance.DO or intent.label in mending_labels():
             continue
+        if is_story(intents) and element_of(intent.label) == repair.element:
+            continue  # it tells what the repaired call is for
         edited, answer = query.after(row.changes), None
         try:
             moved = after(intent, row.changes, edited)

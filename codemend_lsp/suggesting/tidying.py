@@ -27,6 +27,7 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence
 from codemend_lsp.suggesting.symptoms import tells_of_trouble
 from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.lengths import lengths_in
 
 MUST_LOOK = "Only the drawn figure shows what is wrong here. Let the script run, as --check does."
 _BLIND, _AFTERTHOUGHT = 0.45, 0.8  # the score of a usual remedy; and beside other wishes
@@ -54,6 +55,9 @@ _ABOUT = {
 }
 # These name an outcome, which only measuring can promise.
 _OUTCOMES = ("legend-clear", "legend-unclipped", "suptitle-room")
+# With a unit, these state a size that the picture can verify.
+_SIZES = {"figure-width": "required-width", "figure-height": "required-height"}
+_SIZES |= {"default-figure-size": "required-size"}
 _SPARED = {"legend": "legend", "title": "title", "xlabel": "xlabel", "ylabel": "ylabel"}
 _SPARED |= {"xticks": "xtick", "yticks": "ytick", "text-size": "type"}
 
@@ -133,6 +137,7 @@ def aims_of(intents: Sequence[Intent]) -> Aims:
         tuple(required.values()),
         only_complains=0 < len(complaints) == len(wishes),
         spared=frozenset(subject for word, subject in _SPARED.items() if word in words),
+        is_asked=is_trouble or any(not wish.actions.unrelated for wish in wishes),
         is_trouble=is_trouble,
         is_broad=bool(complaints),
         complaints=tuple(intent.quotation for intent in complaints),
@@ -167,6 +172,8 @@ def _requirement(intent: Intent) -> Requirement | None:
     """That of the likeliest label which has one, as among the rows."""
     manner = next(iter(intent.manners), "set")
     for label, _ in islice(intent.actions.labels(), 0 if intent.actions.unrelated else 3):
+        if label in _SIZES and manner == "set" and all(m.unit for m in lengths_in(intent)):
+            label = _SIZES[label]
         is_symptom = label == "enough-contrast" and intent.stance == Stance.COMPLAIN
         if _planner(label) != "require" or is_symptom:
             break

@@ -1,4 +1,4 @@
-"""Specifications as people give them: in lists ("89 mm wide, 600 dpi"), and as readers' needs."""
+"""Requirements that the model's first reading passes over: a trailing measure, a reader's need."""
 
 from __future__ import annotations
 
@@ -8,40 +8,26 @@ from dataclasses import replace
 from itertools import islice
 
 from codemend_lsp.catalog.cookbook import element_of
-from codemend_lsp.ranking.labels import UNRELATED, Stance
-from codemend_lsp.ranking.parts import Part
+from codemend_lsp.ranking.labels import Stance
+from codemend_lsp.ranking.parts import Part, quoted
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.understanding.intent import Intent
 
-_BETWEEN = re.compile(r"[,;]\s+(?![^()]*\))|(?<=[a-z)])\.\s+|\s(?=with |at \d+ ?dpi)")
-_SPECIFIES = re.compile(
-    r"\d ?(?:mm|cm|in|inch(?:es)?|px|pixels?|pts?|points?|dpi)\b|(?<![\w.])(?:pdf|svg|eps|tiff?)\b",
-    re.IGNORECASE,
-)
-_VAGUE, _SURE, _CERTAIN = 0.5, 0.7, 0.9
+_BEFORE_MEASURE = re.compile(r"\s(?=(?:at|with) \d[\d.]* ?(?:dpi|pt)\b)", re.IGNORECASE)
+_SURE, _CERTAIN = 0.5, 0.9
+_TAKE_A_RESOLUTION = ("plt.savefig", "plt.figure", "plt.subplots")
 _NEEDS = ("colourblind-style", "safe-in-grey")
 _SERVES_A_NEED = re.compile("colou?r|palette|cmap|style|marker|hatch")
 
 
 def itemised(ranker: Ranker, parts: Iterable[Part], names: frozenset[str]) -> Iterator[Part]:
-    """Such items have no verb, so the model may take several for one wish, and drop all but one."""
+    """A trailing measure drowns out what precedes it, so the model is asked about that alone."""
     for part in parts:
-        heading, _, rest = part.text.partition(": ")
-        is_listed = (
-            _SPECIFIES.search(rest) and rest[:1].isdigit() and not _SPECIFIES.search(heading)
-        )
-        if is_listed and ranker.rank(part.text, frozenset()).of_label(UNRELATED) > _VAGUE / 2:
-            yield from itemised(ranker, ranker.read(rest, names), names)  # the heading misleads
-            continue
-        items = _BETWEEN.split(part.text) if "'" not in part.text and '"' not in part.text else []
-        count = sum(bool(_SPECIFIES.search(item)) for item in items)
-        is_pair = len(items) == 2 and items[1].startswith("at ") and _stands(ranker, items[0])
-        if count + is_pair < 2:
+        halves = [] if quoted(part.text) else _BEFORE_MEASURE.split(part.text, maxsplit=1)
+        if len(halves) == 2 and _are_two(ranker, *halves):
+            yield from (own for half in halves for own in ranker.read(half, names))
+        else:
             yield part
-            continue
-        is_headed = not _SPECIFIES.search(items[0]) and _reading(ranker, items[0])[1] < _VAGUE
-        for item in items[is_headed:]:  # "for my thesis" asks for nothing
-            yield from ranker.read(item, names)
 
 
 def _reading(ranker: Ranker, text: str) -> tuple[str, float]:
@@ -51,11 +37,11 @@ def _reading(ranker: Ranker, text: str) -> tuple[str, float]:
     return label, belief + sum(share for other, share in others if other.endswith(f"@{keyword}"))
 
 
-def _stands(ranker: Ranker, text: str) -> bool:
-    """Whether it is a wish of its own, and no part of one for a resolution."""
-    label, belief = _reading(ranker, text)
-    is_output = element_of(label).startswith(("plt.savefig", "plt.figure"))
-    return belief > _SURE and not is_output and not label.endswith("@dpi")
+def _are_two(ranker: Ranker, head: str, measure: str) -> bool:
+    (label, belief), (other, _) = _reading(ranker, head), _reading(ranker, measure)
+    if other.endswith("@dpi"):
+        return belief > _SURE and label not in _TAKE_A_RESOLUTION and not label.endswith("@dpi")
+    return belief > _SURE and element_of(label).endswith("@figsize")
 
 
 def with_needs(intents: list[Intent]) -> list[Intent]:

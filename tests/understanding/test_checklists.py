@@ -12,10 +12,11 @@ def items(text):
     return [part.text for part in itemised(RANKER, [lump], frozenset())]
 
 
-def test_each_specification_is_read_by_itself():
-    assert items("90 mm wide, 600 dpi; svg") == ["90 mm wide", "600 dpi", "svg"]
-    assert items("a jpeg or tiff at 300 dpi") == ["a jpeg or tiff", "at 300 dpi"]
+def test_a_trailing_measure_is_read_by_itself():
+    assert items("save as tiff at 300 dpi") == ["save as tiff", "at 300 dpi"]
+    assert items("90 mm wide with 8 pt text") == ["90 mm wide", "with 8 pt text"]
 
 
-def test_other_commas_part_nothing():
-    assert items("a 2 pt line, dashed") == ["a 2 pt line, dashed"]
+def test_a_measure_stays_with_the_wish_that_it_is_the_value_of():
+    assert items("raise the resolution at 300 dpi") == ["raise the resolution at 300 dpi"]
+    assert items("a title with 14 pt type") == ["a title with 14 pt type"]

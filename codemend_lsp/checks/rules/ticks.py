@@ -365,7 +365,7 @@ def grid_not_shown(program: Program) -> Iterator[Mistake]:
             )
 
 
-@rule("misdraws", "mend-tick-labels", "mend-garbled-text", "plt.minorticks_on")
+@rule("misdraws", "mend-tick-labels", "mend-garbled-text", "plt.minorticks_on", "separate-texts")
 def minor_labels_remain(program: Program) -> Iterator[Mistake]:
     """On a short logarithmic axis the minor ticks keep their labels, between those that are set."""
     for axis in "xy":

@@ -17,6 +17,7 @@ class Aims(NamedTuple):
     spared: frozenset[str] = frozenset()  # the subjects of remedies that it forbids
     is_broad: bool = True  # a repair may mend all that is hard to read, not only what it is about
     complaints: tuple[str, ...] = ()  # in the user's words
+    is_asked: bool = False  # it has a wish about the plot, or tells of one
     mends: bool = False  # it asks to repair whatever stops the script
     is_trouble: bool = False  # it tells that something is wrong
     is_vague: bool = False  # one wish about the plot, which may be a complaint that was misread
