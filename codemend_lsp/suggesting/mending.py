@@ -14,6 +14,7 @@ from codemend_lsp.checks.errors import remedies
 from codemend_lsp.checks.finding import Effect, Finding
 from codemend_lsp.checks.mending import changes_between, joined_of, mend
 from codemend_lsp.checks.sites import Site, learn, site_at
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.unfit import Declined
@@ -132,15 +133,18 @@ class _Mistakes:
         return cure.sureness * odds / (odds + 1 - belief)
 
     def explains(self, finding: Finding, label: str) -> bool:
-        """A sure mistake in a call also explains whatever is said of that function."""
+        """A sure mistake in a call also explains a complaint of that call as a whole."""
         rule = all_rules().get(finding.name)
         fitting = {ANY: finding.effect, ERROR: "raises", WARNING: "deprecated"}.get(label)
         if finding.effect == fitting or (rule and label in rule.explains):
             return True
         is_seen = finding.effect != "deprecated" and finding in self.sure
         call = self._program.source.script.call_at(finding.span.start + 1) if is_seen else None
-        is_own = call and call.function == function_of(element_of(label))
-        return bool(is_own) and label not in mending_labels()
+        # A call that draws has many looks, which its mistake has nothing to do with.
+        is_own = (
+            call and call.function == function_of(element_of(label)) and role_of(call) != "draw"
+        )
+        return bool(is_own) and "@" not in element_of(label) and label not in mending_labels()
 
     def plain(self) -> Iterator[_Cure]:
         """Of all that stops the script or shows in its picture."""

@@ -53,3 +53,15 @@ def test_nothing_is_sure_where_no_check_finds_anything(suggester):
 def test_a_wish_is_not_answered_with_an_unrelated_repair(suggester):
     first = next(suggester.suggest(query("plt.plot(x, lw=1)\nplt.show\n", "the line is too thin")))
     assert first.element == "plt.plot@linewidth"
+
+
+def test_a_further_wish_is_written_on_the_repaired_script(suggester):
+    code = "plt.plot(x)\nplt.show()\nplt.savefig('a.png')\n"
+    asked = query(code, "the saved file is blank. Also set the title to 'Tides'")
+    edited = apply_changes(asked.script.text, next(suggester.suggest(asked)).changes)
+    assert edited.index("Tides") < edited.index("savefig") < edited.index("show")
+
+
+def test_a_mistake_in_a_call_does_not_answer_a_complaint_of_its_looks(suggester):
+    code = "for n in range(5):\n    plt.plot(x, label='run', lw=0.2)\nplt.legend()\n"
+    assert "linewidth" in next(suggester.suggest(query(code, "the lines are too thin"))).element

@@ -26,6 +26,7 @@ _EVIDENT = 0.05  # the belief that a fault gets for being there, whatever was sa
 _MISHEARD = 0.25  # and its share of the belief in faults that are not there
 _FITS = 0.3  # the least for which a request is taken to want the whole figure legible
 _GUESS, _COMPLAINED = 0.4, 0.68  # that a request which nothing answers is about a plain fault
+_TOLD = 0.1  # and for one that tells at length of something else
 _UNSEEN = 0.3  # how much a belief counts that the picture cannot bear out
 
 
@@ -111,7 +112,7 @@ def complaint_about(sight: Sight, aims: Aims) -> Complaint | None:
 def suspicion(sight: Sight, aims: Aims) -> Complaint | None:
     """For a request that nothing answers well: perhaps it is about what is plainly wrong."""
     plain = {fault.name for fault in faults_in(sight) if fault.certain}
-    chance = _COMPLAINED if aims.only_complains else _GUESS
+    chance = _COMPLAINED if aims.only_complains else _TOLD if aims.is_trouble else _GUESS
     return Complaint(Goal(plain | LEGIBILITY, spared=aims.spared), chance) if plain else None
 
 
