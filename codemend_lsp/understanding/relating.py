@@ -16,6 +16,7 @@ from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.values import Values
 
 _SURE, _ALIKE = 0.6, 0.3  # of the belief that two wishes share
+_CORRECTING = ("on", "off", "more", "less")
 _DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
 
@@ -53,11 +54,15 @@ def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:
     for intent in intents:
         twins = [one for one in found if _are_twins(one, intent)]
         is_alike = all(one.manner == intent.manner for one in twins)
-        if twins and is_alike and not (intent.wish.parts or twins[-1].wish.parts):
+        if not twins or intent.wish.parts:
+            found = [one for one in found if one not in twins or one.wish.parts] + [intent]
+        elif intent.manner in _CORRECTING and not is_alike:
+            found = [one for one in found if one not in twins] + [intent]
+        elif twins[-1].wish.parts:
+            continue
+        elif is_alike:
             found[found.index(twins[-1])] = _said_twice(twins[-1], intent)
-        elif not (twins and is_alike and not intent.wish.parts):
-            stays = is_alike or intent.wish.parts
-            found = [one for one in found if one not in twins or (one.wish.parts and stays)]
+        else:
             found.append(intent)
     return found
 
