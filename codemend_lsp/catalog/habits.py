@@ -21,6 +21,7 @@ class FunctionHabit:
     needs_call: bool = False  # a keyword alone makes no call of it that runs
     movable: bool = False  # it takes `loc` and `bbox_to_anchor`
     identity: Sequence[str] = ()  # two calls that differ in these set different things
+    clashes: Sequence[str] = ()  # functions after which it raises, unless given its identity
     packs: Sequence[str] = ()  # parameters that one tuple may fill
     method_needs: str = ""  # the method takes text properties only with this argument
     shorthand: str = ""  # the parameter that takes a format string such as 'ro--'

@@ -42,6 +42,9 @@ class Invoker:
         habit = function_habit(function.name)
         existing = self._existing(step, spot, function)
         arguments = self._updates.arguments(step, spot._replace(changed=existing))
+        is_broad = arguments.keys().isdisjoint(habit.identity) and existing is None
+        if is_broad and self._scene.functions.intersection(habit.clashes):
+            raise Unfit
         is_computed = step.has_locals or any(name.startswith("#") for name in arguments)
         is_computed |= bool(step.bindings & {"result", "twin", "axes"} - {step.receiver})
         needs_more = habit.method_needs and arguments.keys() - set(function.positional)

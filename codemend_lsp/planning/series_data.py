@@ -105,6 +105,17 @@ class SeriesData:
             return None
         return self._spell(datum, slot)
 
+    def _needs_numbers(self, slot: Slot) -> bool:
+        is_fit = catalog().in_family("fits", element_of(self._action.label))
+        return self._action.draws and (slot.keyword == "c" or (is_fit and slot.name in ("x", "y")))
+
+    def _is_category(self, datum: Datum) -> bool:
+        scene = self._action.scene
+        tables = (table for table in scene.tables() if table.name == datum.table)
+        column = next((table.column(datum.name) for table in tables), None)
+        is_text = column is not None and any(isinstance(value, str) for value in column.values)
+        return is_text or holds_names(datum, scene.variables)
+
     def _is_grid(self, datum: Datum) -> bool:
         grids = (v.name for v in self._action.scene.variables if v.kind == "matrix")
         return not datum.table and datum.name in grids
@@ -118,6 +129,8 @@ class SeriesData:
             raise Declined(datum.lack)
         is_column = slot.part == "name" and "table" in self._wanted
         if is_column and not datum.table:
+            raise Unfit
+        if self._needs_numbers(slot) and self._is_category(datum):
             raise Unfit
         if not variables.keys() >= set(datum.reads) and "x" in self._wanted:
             raise Unfit  # another way makes the formula's x
@@ -346,7 +359,7 @@ class SeriesData:
 
 
 def _is_mesh(variable: Variable) -> bool:
-    return "meshgrid(" in variable.value.text
+    return re.search(r"meshgrid\(|mgrid\[", variable.value.text) is not None
 
 
 def _role(slot: Slot) -> str:

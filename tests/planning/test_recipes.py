@@ -174,3 +174,14 @@ def test_a_label_brings_the_legend_that_shows_it(drawn):
 )
 def test_a_list_is_read_whole(write, label, wish, written):
     assert written in write("plt.pie([1, 2, 3])\n", label, wish)
+
+
+def test_no_line_is_fitted_to_names(write):
+    with pytest.raises(Unfit):
+        write(TABLE, "sns.regplot", "{y:v} on {x:g}")
+
+
+def test_a_tick_format_is_not_set_beside_a_formatter(write):
+    code = "plt.plot([1])\nplt.gca().yaxis.set_major_formatter('{x:g}')\n"
+    with pytest.raises(Unfit):
+        write(code, "plt.ticklabel_format@useMathText", manner="on")
