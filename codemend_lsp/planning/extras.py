@@ -96,8 +96,11 @@ class Extras:
             parameter = self._accepted(names) if marked else None
             rivals = values.of("colour") if sort == "colormap" else []
             is_taken = any(overlaps(value.span, self._used) for value in [*marked, *rivals])
-            is_shape = sort == "hatch" and values.marked("marker") + values.marked("linestyle")
-            is_shape = is_shape or (sort == "hatch" and marked and marked[0].source in _UPRIGHT)
+            is_shape = sort == "hatch" and (
+                values.marked("marker")
+                or values.marked("linestyle")
+                or any(one.source in _UPRIGHT for one in marked)
+            )
             if parameter and parameter.type == value_type and not (is_taken or is_shape):
                 yield parameter, marked[0]
 

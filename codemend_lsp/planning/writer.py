@@ -262,13 +262,10 @@ def _showing(action: Action, way: Way) -> Template | None:
     """With the call that shows the keyword, as a legend does a label, if the script lacks it."""
     function, _, keyword = action.label.partition("@")
     shower = keyword_habit(function, "", keyword).shown_by if function.startswith("plt.") else ""
-    if not shower or shower in way.do or action.manner == "off" or "$keyword" in way.do:
+    if not shower or action.manner == "off" or "$keyword" in way.do:
         return None
-    return (
-        None
-        if shower.rpartition(".")[2] in action.scene.script.text
-        else parse(f"{way.do}\n{shower}()")
-    )
+    is_there = f"{shower.rpartition('.')[2]}(" in action.scene.script.text + way.do
+    return None if is_there else parse(f"{way.do}\n{shower}()")
 
 
 def _makes_figure(do: str) -> bool:

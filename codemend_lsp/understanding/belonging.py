@@ -11,6 +11,7 @@ from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.wish import QUOTES, Stated, Wish
 
 _BREAK = re.compile(r"[,;](?: and\b)?| (?:and|while|whereas|but) ")
+_ARTICLE = r"a (?!(?:and|in|as|over|against|versus|vs)\b)\w+ (?!and\b)\w"  # not the variable `a`
 _ON_TOP = re.compile(r"\b(on top of|above|atop)\b(?! (it|them|that))")
 
 
@@ -42,9 +43,7 @@ def by_sign(found: Sequence[Stated], wish: Wish) -> dict[str, Stated]:
 
 def _clauses(text: str, names: Sequence[str]) -> list[tuple[int, set[str]]]:
     """Where each ends, and the names in it. A bare list of names is not cut."""
-    name = re.compile(
-        rf"(?<!\w)(?!a (?!and|in\b|as\b)\w+ \w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
-    )
+    name = re.compile(rf"(?<!\w)(?!{_ARTICLE})(?:{'|'.join(map(re.escape, names))})(?!\w)")
     mentions = list(name.finditer(text))
     ends = {one.end() + (text[one.end() : one.end() + 1] in QUOTES) for one in mentions}
     starts = {one.start() - (text[one.start() - 1] in QUOTES) for one in mentions}
