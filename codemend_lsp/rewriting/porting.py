@@ -204,11 +204,11 @@ class _Porter:
         assert isinstance(node, ast.Call)
         arguments: dict[str, New] = {}
         for keyword in node.keywords:
-            if isinstance(keyword.value, ast.Call):
+            if ast.unparse(keyword.value).startswith("dict("):
                 arguments[str(keyword.arg)] = self._arguments(keyword.value, value)
             else:
                 code = self._draft.dialect.value(ast.unparse(keyword.value))
-                arguments[str(keyword.arg)] = value.text if code == "VALUE" else code
+                arguments[str(keyword.arg)] = code.replace("VALUE", value.text)
         return arguments
 
 

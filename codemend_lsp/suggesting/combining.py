@@ -46,7 +46,8 @@ class Combiner:
             rivals.append(self._next_steps(steps[-1], intent))
             steps.append(next(rivals[-1]))
         if not steps[-1].answers:
-            raise steps[-1].reason or Unfit()
+            yield from self._guesses(steps[-1].reason or Unfit())
+            return
         yield _joined(steps[-1])
         answered = [n for n in range(len(rivals)) if steps[n + 1].answers != steps[n].answers]
         doubted = min(answered, key=lambda n: steps[n + 1].answers[-1].score)
@@ -62,6 +63,15 @@ class Combiner:
         for number in answered[::-1]:
             left = tuple(intent.quotation for intent in self._wishes[number + 1 :])
             yield from (_joined(replace(one, unread=one.unread + left)) for one in rivals[number])
+
+    def _guesses(self, reason: Unfit) -> Iterator[Suggestion]:
+        """Where no wish has a likely answer, those to the last one, with the others unread."""
+        *others, last = self._wishes
+        if type(reason) is not Unfit:
+            raise reason
+        left = tuple(intent.quotation for intent in others)
+        for answer in for_wish(self._ranker, self._query, last, self._kept):
+            yield _joined(_Step((answer,), answer.changes, left))
 
     def _next_steps(self, step: _Step, intent: Intent) -> Iterator[_Step]:
         """One for each answer to the wish; without any, one that leaves it unread."""

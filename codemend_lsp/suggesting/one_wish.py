@@ -30,7 +30,6 @@ from codemend_lsp.understanding.intent import Intent
 
 # If the script does a likely thing already, or it cannot be done, only a close rival is offered.
 _LIKELY, _RIVAL = 0.4, 0.4
-_OUTRANKS_KEEPING = 0.8  # one element may hold both what is to change and what is to stay
 _MOST_UNPLANNED = 0.98
 _HOPELESS = 0.003  # the least score of a first suggestion
 _UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values come first
@@ -61,7 +60,7 @@ def for_wish(
             yield from _other_values(ranker, scenes[0], *best)
             best = None
         is_idle = not is_first and candidate.score < _UNLIKELY and is_quiet(candidate.label)
-        if is_idle or (element_of(candidate.label) in kept and candidate.score < _OUTRANKS_KEEPING):
+        if is_idle or _is_protected(candidate, kept):
             continue
         passed_over += candidate.score
         try:
@@ -79,6 +78,14 @@ def for_wish(
     if is_first and stop_score > _LIKELY / 4:
         raise stop
     yield from held
+
+
+def _is_protected(candidate: Candidate, kept: Set[str]) -> bool:
+    """One element may hold both what is to change and what is to stay, but it is never removed."""
+    is_removal = (
+        candidate.manner == "off" and candidate.label in kept and "@" not in candidate.label
+    )
+    return is_removal or (element_of(candidate.label) in kept and candidate.score < 1 - _UNLIKELY)
 
 
 def _planned(
