@@ -63,8 +63,10 @@ def _mapping(
         cases = Cases.read("name", inner).for_names(names, new, inverted)
         return given.text.replace(inner, cases.source, 1)
     known = [*given.literal] if given and isinstance(given.literal, dict) else members.names
+    is_mapping = given and (isinstance(given.literal, dict) or given.text.startswith("{**"))
+    known = known or (names if is_mapping and not inverted else ())
     changed = dictionary({name: new for name in known if (name in names) != inverted})
-    if given and known and (isinstance(given.literal, dict) or given.text.startswith("{**")):
+    if given and known and is_mapping:
         start = given.text.rstrip(" ,}\n") if given.text.startswith("{**") else f"{{**{given.text}"
         return f"{start}, {changed[1:]}"
     if given and keyword == "palette":

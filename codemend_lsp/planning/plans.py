@@ -116,6 +116,8 @@ def _for_keyword(action: Action, function: Function, kind: str) -> Way | None:
         return None
     if name == "plt.rcParams.update":
         return Way(f"plt.rcParams[{path!r}] = ${{value}}")
+    if name == "plt.subplots_adjust" and path.endswith("space"):
+        return None  # its recipe says where there is such a gap
     if "." in path or (parameter.required and parameter.type == "data"):
         return None  # one number would replace the `height` of `bar`
     if name in action.scene.functions and keyword_habit(name, kind, path).reshapes:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
@@ -49,6 +51,15 @@ def running(edit: Editor, asked: Asked, way: str) -> str:
     return _in_order(edit, asked, formulas.RUNNING.get(way, formulas.RUNNING["sum"]))
 
 
+def _windows(marks: Iterable[Mark]) -> list[ast.expr]:
+    """The sizes of the rolling windows that the marks' own arguments spell."""
+    nodes = (node for mark in marks for node in ast.walk(mark.node) if isinstance(node, ast.Call))
+    rolling = (node for node in nodes if getattr(node.func, "attr", "") == "rolling")
+    return [
+        node.args[0] for node in rolling if node.args and isinstance(node.args[0], ast.Constant)
+    ]
+
+
 def rolling(edit: Editor, asked: Asked, way: str) -> str:
     mark = edit.plot.marks_of(*SEQUENCES)[0]
     count = int(asked.numbers[0]) if asked.numbers else 1 if asked.span == "week" else _WINDOW
@@ -65,6 +76,10 @@ def rolling(edit: Editor, asked: Asked, way: str) -> str:
     )
     manner = way if way == "centred" or (way, statistic) == ("exponential", "mean") else ""
     words = f"{count}-{asked.span or 'point'}"
+    if windows := _windows(meant_marks(edit, asked, *SEQUENCES)):  # smoothing twice is not meant
+        for old in windows:
+            edit.replace(old, str(window))
+        return f"Change the rolling window to {window} points"
     return _in_order(edit, asked, formulas.rolling(window, statistic, words, manner))
 
 

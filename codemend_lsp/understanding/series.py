@@ -71,7 +71,8 @@ class Series:
         share = max((coverage(said, text) for _, text, *_ in found), default=0)
         if not found or (whole and share < 0.5):
             return None
-        if not whole and all(coverage(name_parts(one[1]), " ".join(said)) < 0.3 for one in found):
+        words = ([part for part in name_parts(one[1]) if part.isalpha()] for one in found)
+        if not whole and all(len(own) > 3 and coverage(own, " ".join(said)) < 0.3 for own in words):
             return None  # one word of a long name is chance
         share = share if whole else 1
         calls = tuple(dict.fromkeys(call for _, _, call, _ in found if call))

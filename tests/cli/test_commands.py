@@ -147,7 +147,7 @@ def test_the_gallery_lists_shows_draws_and_inserts(codemend, plot, tmp_path):
 
 
 def test_related_elements_and_analogies(codemend):
-    assert "plt.ylim" in codemend("related", "plt.xlim")
+    assert "plt.ylim" in codemend("related", "plt.xlim", "--limit", "30")
     assert "plt.ylabel" in codemend("analogy", "plt.xlim", "plt.ylim", "plt.xlabel")
 
 

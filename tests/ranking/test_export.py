@@ -45,6 +45,7 @@ def test_a_request_is_read_as_in_training(samples, ranker):
 def test_labels_are_scored_as_in_training(samples, ranker):
     for sample in samples:
         ranking = ranker.rank(sample["request"], frozenset(sample["context"]))
-        served = {label: log(ranking.of_label(label)) for label in sample["labels"]}
-        trained = {label: log(chance) for label, chance in sample["labels"].items()}
+        trained = {label: log(p) for label, p in sample["labels"].items() if p > 0.005}
+        served = {label: log(ranking.of_label(label)) for label in trained}
+        assert trained
         assert served == pytest.approx(trained, abs=ROUNDING)

@@ -51,7 +51,8 @@ def test_a_text_label_is_a_contour_label_only_after_contours():
     def chance(function):
         return RANKER.rank("add text label", frozenset([function])).probability("plt.clabel")
 
-    assert chance("plt.contourf") > 10 * chance("plt.plot")
+    assert chance("plt.contourf") > 0.9 > 0.2 > chance("plt.plot")
+    assert "plt.clabel" not in elements("plt.plot(x)", "add text label", 3)
     assert "plt.clabel" in elements("plt.contourf(z)", "add text label", 3)
 
 
@@ -171,7 +172,9 @@ def test_a_place_beside_another_keyword_moves_the_legend():
 
 def test_no_row_reshapes_a_grid_that_the_script_indexes():
     code = "fig, axs = plt.subplots(3)\naxs[0].plot(x)"
-    assert "plt.subplots@ncols" not in elements(code, "add a grid", 50)
+    rows = list(islice(SUGGESTER.suggest(query(code, "add a grid")), 50))
+    assert len(rows) > 10
+    assert "plt.subplots@ncols" not in [row.label for row in rows]
 
 
 def test_a_corner_is_one_place():

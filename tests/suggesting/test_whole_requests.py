@@ -98,8 +98,8 @@ def test_background_is_no_wish():
 
 
 def test_a_wish_that_cannot_be_met_is_unread_and_the_row_is_a_guess():
-    first = rows(LINES, "add a grid and send the figure to my printer")[0]
-    assert (first.element, first.unread) == ("plt.grid", ("send the figure to my printer",))
+    first = rows(LINES, "add a grid and email it to Sam")[0]
+    assert (first.element, first.unread) == ("plt.grid", ("email it to Sam",))
     assert first.score < 0.3
 
 
@@ -181,3 +181,17 @@ def test_a_later_wish_for_everything_spares_what_an_earlier_one_named():
 def test_listed_looks_go_to_the_series_in_the_order_named(code):
     (colours,) = looks(mend(code, "make Elm and Oak red and blue respectively"), "color")
     assert colours[::2] == ["blue", "red"]
+
+
+def test_a_smoothed_line_gets_another_window_and_is_not_smoothed_twice():
+    code = """import pandas as pd
+import matplotlib.pyplot as plt
+grown = pd.Series(range(20))
+plt.plot(grown.index, grown.rolling(5).mean())
+"""
+    assert mend(code, "use a rolling mean of 3 points") == code.replace("(5)", "(3)")
+
+
+def test_what_is_to_be_kept_is_never_removed():
+    for row in rows(LINES, "How do I get rid of that but keep the legend?"):
+        assert "plt.legend(" in apply_changes(LINES, row.changes)

@@ -22,7 +22,12 @@ from training.evaluation.cases import Case, batches
 _BANDS = (0, 0.3, 0.7, 0.9, 1.01)
 _FOLDS = 5
 _SECOND_ROWS = 4  # one case in so many also has its second row run
-_SHRINKAGE = 0.3
+# Misses on these cases were mended, so new requests go wrong about twice as often as they do.
+_WRONG_WEIGHT = 2.0
+# The cases hold no request that should be declined, so the fit is drawn towards plain belief.
+_PRIOR = {"belief": 1.0, "leaves_out": -3.0}
+_PULL, _PULL_ON_BELIEF = 30.0, 1000.0
+_NAMES = (*scoring.Evidence._fields, "bias")
 
 
 class Row(NamedTuple):
@@ -51,11 +56,15 @@ def scores(weights: np.ndarray, rows: Sequence[Row]) -> np.ndarray:
 def fitted(rows: Sequence[Row]) -> np.ndarray:
     right = np.array([row.is_right for row in rows])
 
+    prior = np.array([_PRIOR.get(name, 0) for name in _NAMES])
+    pull = np.array([_PULL_ON_BELIEF if name == "belief" else _PULL for name in _NAMES])
+
     def loss(weights: np.ndarray) -> float:
         chances = scores(weights, rows).clip(1e-6, 1 - 1e-6)
-        return -np.log(np.where(right, chances, 1 - chances)).sum() + _SHRINKAGE * weights @ weights
+        costs = -np.where(right, np.log(chances), _WRONG_WEIGHT * np.log(1 - chances))
+        return costs.sum() + pull @ (weights - prior) ** 2
 
-    return minimize(loss, np.zeros(rows[0].features.shape[1])).x
+    return minimize(loss, prior).x
 
 
 def report(rows: Sequence[Row]) -> None:
@@ -73,8 +82,7 @@ def report(rows: Sequence[Row]) -> None:
 
 
 def calibrate(rows: Sequence[Row]) -> None:
-    names = [*scoring.Evidence._fields, "bias"]
-    weights = dict(zip(names, fitted(rows).round(3).tolist(), strict=True))
+    weights = dict(zip(_NAMES, fitted(rows).round(3).tolist(), strict=True))
     scoring.WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
     report(rows)
 

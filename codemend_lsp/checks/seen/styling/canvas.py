@@ -112,9 +112,8 @@ def resize(editor: Editor, width: Side, height: Side) -> None:
     for own, side, inches, spelt in zip(new, (width, height), free, _spelt(source), strict=True):
         length = side.least if side.is_exact else own or side.wanted(inches, dpi)
         is_required = " / " in spelt  # by an earlier request
-        sides.append(
-            length.code(dpi) if length else spelt if is_required else f"{round(inches, 2):g}"
-        )
+        stays = is_required or (spelt and not _number(spelt))  # a name or a formula is the user's
+        sides.append(length.code(dpi) if length else spelt if stays else f"{round(inches, 2):g}")
     _write_size(editor, ", ".join(sides))
 
 
