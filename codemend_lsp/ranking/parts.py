@@ -54,18 +54,20 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
         return
     quotes = quoted(text)
     is_quoted = [any(q.start <= span.start < q.end for q in quotes) for span in spans]
-    tags = _tags(read.tags[firsts], is_quoted)
+    scores, starts = read.tags[firsts], read.starts[firsts].tolist()
+    tags = _tags(scores, is_quoted)
     joins = {w for w, tag in enumerate(tags) if tag == Tag.JOIN and not is_quoted[w]}
     joins -= {w for w in joins if _is_inner(text, spans[w]) and text[spans[w].start].isalnum()}
     odds = {
-        word: read.starts[firsts[word]] + _lean(text, spans[word - 1], word - 1 in joins)
+        word: starts[word] + _lean(text, spans[word - 1], word - 1 in joins)
         for word in range(1, len(firsts))
         if not (
             word in joins or _is_inner(text, spans[word]) or all(is_quoted[word - 1 : word + 1])
         )
     }
-    joining = (read.tags[firsts, Tag.JOIN] - read.tags[firsts].max(1)).tolist()
-    margins = np.diff(np.sort(read.tags[firsts])[:, -2:])[:, 0].tolist()
+    ordered = np.sort(scores)
+    joining = (scores[:, int(Tag.JOIN)] - ordered[:, -1]).tolist()
+    margins = (ordered[:, -1] - ordered[:, -2]).tolist()
     ends = [*firsts[1:], len(tokens.ids) - 1]
     for words in _split(len(firsts), odds, joins):
         own = [word for word in words if word not in joins] or words
@@ -129,9 +131,10 @@ def _part(
     read: Outputs,
     names: Sequence[str],
 ) -> Part:
-    vector, manners, stances, references = (output[rows].sum(0) / len(rows) for output in read[:4])
+    shares = np.full(len(rows), 1 / len(rows), np.float32)
+    vector, manners, stances, references = (shares @ output[rows] for output in read[:4])
     manners = _softmax(manners)
-    likely = sorted(np.flatnonzero(manners > _LEAST_MANNER).tolist(), key=lambda i: -manners[i])
+    likely = sorted((manners > _LEAST_MANNER).nonzero()[0].tolist(), key=lambda i: -manners[i])
     return Part(
         text,
         vector / np.sqrt(vector @ vector),

@@ -18,7 +18,7 @@ from codemend_lsp.ranking.labels import UNRELATED
 from codemend_lsp.ranking.parts import Part, last_break, parts_of
 from codemend_lsp.ranking.tokens import tokenise
 
-_FIRST_SORTED = 1e-5  # most callers stop above this probability
+_FIRST_SORTED, _THEN_SORTED = 40, 400  # labels; most callers need no more
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Ranking:
     def labels(self) -> Iterator[tuple[str, float]]:
         """Best first."""
         yield from self._likeliest
-        yield from self._sorted((self.probabilities <= _FIRST_SORTED).nonzero()[0])
+        yield from self._sorted(self._tiers[_FIRST_SORTED:_THEN_SORTED])
+        yield from self._sorted(self._tiers[_THEN_SORTED:])
 
     def among(self, labels: Iterable[str]) -> Iterable[tuple[str, float]]:
         """Those that the model knows, best first."""
@@ -53,8 +54,15 @@ class Ranking:
         return self._sorted(np.array([known[label] for label in labels if label in known], int))
 
     @cached_property
+    def _tiers(self) -> np.ndarray:
+        tiers = (-self.probabilities).argpartition(_THEN_SORTED)
+        some = tiers[:_THEN_SORTED]
+        some[:] = some[(-self.probabilities[some]).argpartition(_FIRST_SORTED)]
+        return tiers
+
+    @cached_property
     def _likeliest(self) -> list[tuple[str, float]]:
-        return list(self._sorted((self.probabilities > _FIRST_SORTED).nonzero()[0]))
+        return list(self._sorted(self._tiers[:_FIRST_SORTED]))
 
     def _sorted(self, indexes: np.ndarray) -> Iterator[tuple[str, float]]:
         scores, names = self.probabilities[indexes], self.ranker.labels
