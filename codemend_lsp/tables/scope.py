@@ -9,12 +9,16 @@ from codemend_lsp.facts.tables import Column, Sources, Table
 from codemend_lsp.script.script import Script
 
 _SHORT = 8000  # characters; of a longer script, only what looks like a table is followed
-_MAY_HOLD_TABLES = re.compile(r"pandas|read_\w+\(|DataFrame|load_dataset|\bdf")
+# Each starts with a fixed text, which `re` finds far sooner than one of several.
+_SIGNS = [
+    re.compile(sign)
+    for sign in ("pandas", r"read_\w+\(", "DataFrame", "load_dataset", r"df(?<!\wdf)")
+]
 
 
 def tables_at(script: Script, offset: int | None, sources: Sources) -> tuple[Table, ...]:
     """In text order, as they are after the offset's statement; with None, at the script's end."""
-    if not (sources.live or _MAY_HOLD_TABLES.search(script.text)):
+    if not (sources.live or any(sign.search(script.text) for sign in _SIGNS)):
         return ()
     from codemend_lsp.tables.following import Follower
 
