@@ -185,8 +185,10 @@ class _Check:
 
 
 def _is_guess(row: Suggestion | None) -> bool:
-    beliefs = [each.belief for each in row.evidence] if row else []
-    return row is None or (row.score < _UNSURE and min(beliefs, default=0) < _UNDERSTOOD)
+    if row is None:
+        return True
+    belief = min((each.belief for each in row.evidence), default=row.score)
+    return belief < _UNSURE or (row.score < _UNSURE and belief < _UNDERSTOOD)
 
 
 def _scored(row: Checked, score: float) -> Checked:

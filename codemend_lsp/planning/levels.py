@@ -64,7 +64,7 @@ def _mapping(
         return given.text.replace(inner, cases.source, 1)
     known = [*given.literal] if given and isinstance(given.literal, dict) else members.names
     is_mapping = given and (isinstance(given.literal, dict) or given.text.startswith("{**"))
-    known = known or (names if is_mapping and not inverted else ())
+    known = known or (tuple(names) if is_mapping and not inverted else ())
     changed = dictionary({name: new for name in known if (name in names) != inverted})
     if given and known and is_mapping:
         start = given.text.rstrip(" ,}\n") if given.text.startswith("{**") else f"{{**{given.text}"
