@@ -10,7 +10,7 @@ check:
 	$(BIN)ruff check .
 	$(BIN)ruff format --check .
 
-test: $(HELIX)
+test: $(HELIX) test-jupyterlab
 	$(call apt,tmux,tmux)
 	$(call apt,emacs,emacs-nox)
 	emacs --batch --eval "(require 'eglot)" 2>/dev/null || $(call apt_install,elpa-eglot)
