@@ -219,6 +219,8 @@ class Writer:
         placer, call = self._scene.placer, spot.call
         if self._own_figure:
             return Site("own")
+        if placer and step.text.startswith(("from ", "import ")):
+            return Site("start")  # before the first panel that needs it
         at = self._way.at or _AT.get(function.role if function else "", "end")
         together = self._template.locals and (step.has_locals or at == "end")
         bindings = (

@@ -57,7 +57,7 @@ class Cells:
         self, script: Script, source: str, offset: int, tables: Sequence[Table], holder: str = ""
     ) -> None:
         self._script, self._offset, self._tables, self._holder = script, offset, tables, holder
-        self._lines = re.split(r"(?<=\n)", source)
+        self._lines = re.split(r"(?<=\n)", f"{source}\n)")  # a bare tuple ends at that bracket
 
     def cell(self, node: ast.expr) -> Cell:
         items: tuple[Cell, ...] = ()

@@ -195,3 +195,12 @@ plt.plot(grown.index, grown.rolling(5).mean())
 def test_what_is_to_be_kept_is_never_removed():
     for row in rows(LINES, "How do I get rid of that but keep the legend?"):
         assert "plt.legend(" in apply_changes(LINES, row.changes)
+
+
+def test_a_loop_over_a_tuple_without_brackets_names_its_series():
+    code = """import matplotlib.pyplot as plt
+trees = "Oak", "Ash"
+for tree in trees:
+    plt.plot([1, 2], label=tree)
+"""
+    assert looks(mend(code, "make the Ash line red"), "color")[0][1] == "red"

@@ -19,7 +19,10 @@ from codemend_lsp.ranking.labels import UNRELATED
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.script.reader import Reader
 from training.corpus.store import MinedFigure
-from training.model.instances import Instances
+from training.model.contexts import Contexts
+from training.model.instance import WISHING
+from training.model.phrased import Phrased
+from training.phrasebook.answers import answers
 from training.phrasebook.reading import Intent
 
 _DEEPEST = 200  # a lower rank counts as none
@@ -37,12 +40,14 @@ Ranks = Callable[[Case], Iterable[str]]
 
 def held_out_cases(intents: Sequence[Intent], figures: Sequence[MinedFigure]) -> list[Case]:
     """Phrases that training never sees, each asked of a script made from held-out files."""
-    instances = Instances(intents, figures, Random(0))
+    random = Random(0)
+    phrased = Phrased(Contexts(figures, random), random)
     asked = (
-        instances.asked(intent, phrase)
+        phrased.asked(intent, phrase)
         for intent in intents
+        if answers(intent) and UNRELATED not in intent.labels and not intent.follows
         for phrase in intent.phrases
-        if phrase.held_out and UNRELATED not in intent.labels and not intent.follows
+        if phrase.held_out and phrase.stance in (None, *WISHING) and "{b:" not in phrase.text
     )
     return [
         Case(
