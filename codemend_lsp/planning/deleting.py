@@ -50,6 +50,7 @@ def _results_are_read(draft: Draft, calls: Sequence[Call]) -> bool:
     doomed = sorted({call.statement.span for call in calls})
     targets = " ".join(text[call.statement.span.start : call.span.start] for call in calls)
     names = set(re.findall(r"[^\W\d][\w.]*", targets)) - {"_"}
+    names |= {name for span in doomed for name in re.findall(r"(\w+) ?:=", text[slice(*span)])}
     rest = apply_changes(text, [Change(*span, "") for span in doomed]) if names else ""
     read = rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})\b(?!=(?!=))"
     return bool(names and re.search(read, rest))

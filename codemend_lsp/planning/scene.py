@@ -68,6 +68,10 @@ class Scene:
         return [*(c for c in self.script.style_calls if c.span.start < figure.span.end), *own]
 
     @cached_property
+    def styles(self) -> list[Call]:
+        return [call for call in self.calls if role_of(call) == "style"]
+
+    @cached_property
     def is_empty(self) -> bool:
         return not any(role_of(call) == "draw" for call in self.calls)
 

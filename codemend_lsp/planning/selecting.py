@@ -61,10 +61,10 @@ def picked(scene: Scene, call: Call) -> tuple[Members, tuple[object, ...]] | Non
             ((m, _counted(m, pick.ordinals)) for m in ordered if _counted(m, pick.ordinals)), None
         )
     unknown = [members for members in every if not members.names]
+    if not (unknown and pick.names):
+        return None
     known = {name for other in scene.calls for each in scene.members(other) for name in each.names}
-    if unknown and pick.names and known.isdisjoint(pick.names):
-        return unknown[0], pick.names
-    return None
+    return (unknown[0], pick.names) if known.isdisjoint(pick.names) else None
 
 
 def _counted(members: Members, ordinals: Sequence[int]) -> tuple[object, ...]:

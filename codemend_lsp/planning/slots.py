@@ -325,7 +325,7 @@ class Filler:
         if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
             cycled = None if loops_of([call]) else repr(colour_of(figure, call))
             parameter = replace(parameter, default=cycled)
-        if habit.rc and not now and (styled := _styled(action.scene.calls, habit.rc)):
+        if habit.rc and not now and (styled := _styled(action.scene.styles, habit.rc)):
             parameter = replace(parameter, default=styled)
         is_gap = habit.gap and action.manner in ("more", "less")
         manner = (is_gap and action.values.direction) or action.manner
@@ -345,7 +345,7 @@ class Filler:
 
 def _styled(calls: Sequence[Call], key: str) -> str | None:
     """What the script's rcParams set the key to."""
-    found = (call.argument(key) for call in reversed(calls) if role_of(call) == "style")
+    found = (call.argument(key) for call in reversed(calls))
     return next((argument.value.text for argument in found if argument), None)
 
 

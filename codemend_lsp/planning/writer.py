@@ -31,6 +31,7 @@ from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.basics import Span
 
 _OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
+_IMPORT = re.compile("(from|import) ")
 _PREAMBLE = 300  # characters around a figure in which a recipe's own statements may stand
 _AT = {"style": "start", "layout": "layout", "output": "output"}
 
@@ -219,8 +220,9 @@ class Writer:
         placer, call = self._scene.placer, spot.call
         if self._own_figure:
             return Site("own")
-        if placer and step.text.startswith(("from ", "import ")):
-            return Site("start")  # before the first panel that needs it
+        if _IMPORT.match(step.text):  # it goes wherever its first use goes
+            user = next(one for one in self._template.steps if not _IMPORT.match(one.text))
+            return self._site(user, spot, user.function)
         at = self._way.at or _AT.get(function.role if function else "", "end")
         together = self._template.locals and (step.has_locals or at == "end")
         bindings = (
