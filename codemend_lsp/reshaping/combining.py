@@ -204,8 +204,10 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
         return transform(edit, marks, operation.by(f"np.array({choice.name})", choice.name))
     if not choice.is_quantity or mark.kind == "count":
         raise Unfit
-    if root is None or not root.table.column(choice.name):
+    if root is None or not (column := root.table.column(choice.name)):
         raise Declined(f"The table that is drawn has no column {choice.name}.")
+    if column.kind == "category":
+        raise Declined(f"The column {choice.name} holds no numbers.")
     formula = operation.by(
         f"{plot.atom(root.node)}[{choice.name!r}]", choice.name, plot.name_of(mark, mark.value)
     )
