@@ -206,8 +206,8 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
         raise Unfit
     if root is None or not (column := root.table.column(choice.name)):
         raise Declined(f"The table that is drawn has no column {choice.name}.")
-    if column.kind == "category":
-        raise Declined(f"The column {choice.name} holds no numbers.")
+    if column.kind == "category" or getattr(mark["hue"], "value", None) == choice.name:
+        raise Declined(f"The column {choice.name} holds groups, not amounts.")
     formula = operation.by(
         f"{plot.atom(root.node)}[{choice.name!r}]", choice.name, plot.name_of(mark, mark.value)
     )
