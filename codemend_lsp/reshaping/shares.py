@@ -88,7 +88,9 @@ def _of_counts(edit: Editor, mark: Mark, is_percent: bool) -> None:
     if mark.library == "sns" and mark.kind in ("hist", "count"):
         edit.keywords(mark.node, stat=repr("percent" if is_percent else "proportion"))
         return
-    holds_samples = isinstance(node, ast.List) and is_row(plot, node.elts[0], likely=True)
+    holds_samples = (
+        isinstance(node, ast.List) and node.elts and is_row(plot, node.elts[0], likely=True)
+    )
     if mark.kind != "hist" or plot.is_wide(mark) or mark["weights"] or holds_samples:
         raise Unfit
     name = edit.named(node, "sample", "values")

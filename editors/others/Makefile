@@ -10,15 +10,17 @@ check:
 	$(BIN)ruff check .
 	$(BIN)ruff format --check .
 
-test: $(HELIX) test-jupyterlab
+test: $(HELIX)
 	$(call apt,tmux,tmux)
 	$(call apt,emacs,emacs-nox)
 	emacs --batch --eval "(require 'eglot)" 2>/dev/null || $(call apt_install,elpa-eglot)
 	$(BIN)pytest --quiet test/test_helix.py test/test_emacs.py
+	$(MAKE) test-jupyterlab ONLY=magic
 
 test-jupyterlab: $(JUPYTER)/.installed
 	$(call apt,chromium,chromium fonts-dejavu-core)
-	$(JUPYTER)/bin/pytest --quiet --config-file=/dev/null -p no:cacheprovider test/test_jupyterlab.py
+	$(JUPYTER)/bin/pytest --quiet --config-file=/dev/null -p no:cacheprovider -k "$(ONLY)" \
+		test/test_jupyterlab.py
 
 $(CACHE)/helix/bin/hx:
 	$(call conda,helix=25.07)
