@@ -182,13 +182,11 @@ class Canvas:
         if not all(type(side) is int and 0 < side <= MOST_PANELS**0.5 for side in sides):
             self._new_panel(figure, call, many=True)
             return Grid(figure, None if squeezed else 2, None, projection)
-        cells = np.empty(sides, object)
-        for place in np.ndindex(*sides):
-            cells[place] = self._new_panel(
-                figure, call, cell=(*sides, place[0] * sides[1] + place[1] + 1)
-            )
-        cells = cells.squeeze() if squeezed else cells
-        return Grid(figure, cells.ndim, cells, projection) if cells.ndim else cells.item()
+        cells = np.arange(sides[0] * sides[1]).reshape(sides)
+        panels = [self._new_panel(figure, call, cell=(*sides, n + 1)) for n in range(cells.size)]
+        return Grid(figure, 2, cells, projection, panels).part(
+            cells.squeeze() if squeezed else cells
+        )
 
     def _subplot(self, figure: Figure, call: Call, through_pyplot: bool) -> Panel:
         given = [literal(call.things.get(argument)) for argument in call.node.args]

@@ -39,10 +39,11 @@ def item_of(thing: Thing) -> Thing:
         if thing.dimensions is None:
             thing.figure.whole = False
             return None
-        row = None if thing.cells is None else np.empty(thing.cells.shape[1], object)
-        if row is not None:
-            row[:] = [Panel(thing.figure, projection=thing.projection, many=True) for _ in row]
-        return Grid(thing.figure, 1, row, thing.projection)
+        if thing.cells is None:
+            return Grid(thing.figure, 1, None, thing.projection)
+        row = np.arange(thing.cells.shape[1])
+        panels = [Panel(thing.figure, projection=thing.projection, many=True) for _ in row]
+        return Grid(thing.figure, 1, row, thing.projection, panels)
     if isinstance(thing, Artist):
         return replace(thing, kind="Rectangle") if thing.kind == "BarContainer" else None
     if isinstance(thing, Data) and thing.form == "groups" and thing.table:
@@ -76,9 +77,7 @@ def unpacked(thing: Thing, targets: Sequence[ast.expr]) -> Sequence[Thing]:
     if isinstance(thing, Grid):
         if thing.cells is None or len(thing.cells) != count:
             return nothing
-        if thing.dimensions == 1:
-            return list(thing.cells)
-        return [replace(thing, dimensions=1, cells=row) for row in thing.cells]
+        return [thing.part(cells) for cells in thing.cells]
     if not isinstance(thing, Data) or thing.form in ("dict", "text"):
         return nothing
     if thing.items:

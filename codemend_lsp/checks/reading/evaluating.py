@@ -130,12 +130,9 @@ def _cell(grid: Grid, key: Thing, node: ast.Subscript) -> Thing:
     place = frames.literal(key)
     if grid.cells is not None and isinstance(place, int | tuple | slice):
         try:
-            found = grid.cells[place]
+            return grid.part(grid.cells[place])
         except (IndexError, TypeError, ValueError):
             return None
-        return (
-            found if isinstance(found, Panel) else replace(grid, dimensions=found.ndim, cells=found)
-        )
     indexes = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     plain = isinstance(node.slice, ast.Tuple) or getattr(key, "form", "") == "number"
     if any(isinstance(index, ast.Slice) for index in indexes):

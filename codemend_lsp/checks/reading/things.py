@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -81,13 +81,23 @@ class Panel:
 
 @dataclass(eq=False)
 class Grid:
-    """An array of Axes. `cells` is a numpy array of Panels, where the shape is known."""
+    """An array of Axes. Where its shape is known, `cells` is a numpy array of places in `panels`.
+
+    An array of the Panels themselves would never be freed: the collector cannot see into it.
+    """
 
     figure: Figure
     dimensions: int | None
     cells: Any = None
     projection: str | None = None
+    panels: Sequence[Panel] = ()
     picked: dict[str, Panel] = field(default_factory=dict)  # by the text of an unknown index
+
+    def part(self, cells: Any) -> Panel | Grid:
+        """What indexing gives, if it picks these cells."""
+        if not cells.ndim:
+            return self.panels[cells]
+        return replace(self, dimensions=cells.ndim, cells=cells)
 
 
 @dataclass(frozen=True, eq=False)

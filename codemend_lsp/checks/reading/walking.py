@@ -260,6 +260,7 @@ class Walker(Knowledge):
 
 
 def _name_cells(grid: Grid, name: str) -> None:
-    for place, panel in np.ndenumerate(grid.cells):
+    for place, number in np.ndenumerate(grid.cells):
+        panel = grid.panels[number]
         if not panel.many and (not panel.name or "[" in panel.name):
             panel.name = f"{name}[{', '.join(map(str, place))}]"

@@ -276,7 +276,7 @@ def _more_panels(program: Program, made: Call, node: ast.Subscript) -> Edit | No
 
 
 def _one_index(program: Program, node: ast.Subscript, axes: Grid) -> Edit | None:
-    made = axes.cells[0].made
+    made = axes.panels[0].made
     if not made or not isinstance(node.slice, ast.Tuple):
         return None
     across = not made.has("nrows") or made.literal("nrows") == 1
