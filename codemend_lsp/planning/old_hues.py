@@ -10,6 +10,7 @@ from codemend_lsp.facts.tables import Column
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.rewriting.arguments import New, literal_of, spelt
 from codemend_lsp.rewriting.porting import TooNew
+from codemend_lsp.tables.conversion import as_text, holds_text
 
 _COLUMN = re.compile(r"(?:(\w+)\[)?['\"]([^'\"]+)['\"]\]?")
 
@@ -28,21 +29,16 @@ def for_old_seaborn(
     if given.get("split") == "True" and hue and hue.distinct not in (0, 2):
         raise TooNew("seaborn 0.13")
     kind = literal_of(given.get("kind", "")) if function == "sns.catplot" else function[4:-4]
-    if hue is None or kind not in ("bar", "count") or _holds_text(hue):
+    if hue is None or kind not in ("bar", "count") or holds_text(hue):
         return {}
     if given["hue"] in (given.get("x"), given.get("y")):
         return {}  # such a `hue` is taken out again
-    # It labels the bars with the values themselves, and matplotlib 3.8.0 takes only text.
     if given["hue"].endswith("]"):
         return {"hue": f"{given['hue']}.astype(str)"}
-    return {"data": f"{given['data']}.astype({{{given['hue']}: str}})"}
+    return {"data": as_text(given["data"], given["hue"])}
 
 
 def _column(scene: Scene, given: Mapping[str, str]) -> Column | None:
     said = _COLUMN.fullmatch(given["hue"])
     tables = (t for t in scene.tables() if said and t.name == (said[1] or given.get("data")))
     return next((table.column(said[2]) for table in tables if said), None)
-
-
-def _holds_text(column: Column) -> bool:
-    return column.kind != "number" and all(isinstance(value, str) for value in column.values)

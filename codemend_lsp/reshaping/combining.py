@@ -21,6 +21,7 @@ from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import assigned, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
+from codemend_lsp.reshaping.handles import rename_entry
 from codemend_lsp.reshaping.linking import fields, pieces
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.operands import Operand, Operands
@@ -149,6 +150,7 @@ def sum_up(edit: Editor, asked: Asked, way: str) -> str:
     else:
         edit.replace(picked[0].mark.value, operands.summed(picked, statistic))
         edit.keywords(picked[0].mark.node, label=repr(name))
+        rename_entry(edit, plot.tree.statement(picked[0].mark.node), name)
         remove_marks(edit, [each.mark for each in picked[1:]])
     guides.free_scales(edit, marks[0], marks[0].value_axis)
     return f"Merge {', '.join(names)} into {name}"

@@ -17,7 +17,7 @@ from codemend_lsp.rewriting.brackets import rewrite_items
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
-from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.lines import Lines
 
@@ -230,7 +230,19 @@ class Editor:
             for line in lines
         )
 
+    def _check_still_bound(self) -> None:
+        """No name that stays in use may lose the statement that binds it."""
+        gone = [*self._doomed, *(node for node in self.written if isinstance(node, ast.stmt))]
+        inner = (node for each in gone for node in ast.walk(each))
+        binding = (node for node in inner if isinstance(node, ast.Assign | ast.For))
+        code = "\n".join(change.text for change in self.draft.changes)
+        for use in (use for statement in binding for use in self.plot.lineage.uses_of(statement)):
+            is_bound_anew = rf"(?m)^\s*(?:for )?[\w, ()]*\b{use.id}\b[\w, ()]* (?:=|in) "
+            if not self.is_changed(use) and not re.search(is_bound_anew, code):
+                raise Declined(f"Line {use.lineno} uses {use.id}, which would be gone.")
+
     def finish(self) -> tuple[Change, ...]:
+        self._check_still_bound()
         for named, name in self._names.items():
             if not self.is_changed(named):
                 self.replace(named, name)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping import stacking, widening
 from codemend_lsp.reshaping.captions import in_words, show_legend
 from codemend_lsp.reshaping.drawn import as_array
@@ -17,8 +18,8 @@ from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reductions import reductions
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.syntax.tree import argument
-from codemend_lsp.tables.conversion import converted
+from codemend_lsp.syntax.tree import argument, literal
+from codemend_lsp.tables.conversion import as_text, converted, holds_text
 from codemend_lsp.understanding.reshapes import Asked
 
 MOST_GROUPS = 24
@@ -109,6 +110,16 @@ def _by_hue(edit: Editor, mark: Mark, field: Field | str) -> None:
     else:
         edit.doubt(0.65 if is_taken else 1)
         _set_hue(edit, mark, code)
+        if isinstance(field, Field) and plot.versions.before("seaborn", (0, 13)):
+            _suit_old_seaborn(edit, mark, field.column)
+
+
+def _suit_old_seaborn(edit: Editor, mark: Mark, hue: Column) -> None:
+    """It splits violins only in two, and takes only text for the names of bars."""
+    if literal(mark["split"]) is True and hue.distinct != 2:
+        edit.keywords(mark.node, split=None)
+    if mark.form == "bar" and mark.frame and not holds_text(hue):
+        edit.wrap(mark.frame, as_text("{}", repr(hue.name)))
 
 
 def _set_hue(edit: Editor, mark: Mark, code: str) -> str:

@@ -11,6 +11,7 @@ from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.drawn import as_array, statistic_of
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.groups import written_anew
+from codemend_lsp.reshaping.handles import forget, forget_gathered, rename_entry
 from codemend_lsp.reshaping.lineage import owner_of
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.parallel import inlined
@@ -159,7 +160,9 @@ class Operands:
         if loop:
             self._after_loop(loop, "\n".join(lines))
         else:
-            edit.replace_statement(plot.tree.statement(self._marks[-1].node), lines[-1])
+            last = self._marks[-1].node
+            edit.replace(last, lines[-1])
+            rename_entry(edit, plot.tree.statement(last), name)
             remove_calls(edit, [mark.call for mark in self._marks[:-1]])
         edit.drop(plot.legend_list(first))
 
@@ -169,9 +172,11 @@ class Operands:
         inside = {call.span for call in plot.calls if plot.tree.span(loop).holds(call.span.start)}
         if len(inside) > 1:
             raise Unfit
+        forget_gathered(edit, statement)
         if not self._key:
             edit.replace_statement(loop, code)
             return
+        forget(edit, [statement])
         edit.before(loop, f"{self.table} = {{}}")
         edit.replace(statement, f"{self.table}[{self._key}] = {self._of_one_turn(plot.text)}")
         edit.after(loop, code)

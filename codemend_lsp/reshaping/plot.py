@@ -64,6 +64,8 @@ class Plot:
         ):
             raise Unfit
         self.panels = tuple(panels)
+        self._members: dict[Panel | None, frozenset[Panel]] = {}
+        self._beside: dict[Panel | None, list[Call]] = {}
         self.calls = [
             call for call in figure.calls if not panels or self.touches(call.panel, panels)
         ]
@@ -71,8 +73,13 @@ class Plot:
         self._followers: dict[ast.stmt, Follower] = {}
 
     def touches(self, panel: Panel | None, others: Iterable[Panel | None]) -> bool:
-        own = set(stands_for(panel, self.figure))
-        return not own or any(own.intersection(stands_for(other, self.figure)) for other in others)
+        own = self._members_of(panel)
+        return not own or not all(own.isdisjoint(self._members_of(other)) for other in others)
+
+    def _members_of(self, panel: Panel | None) -> frozenset[Panel]:
+        if panel not in self._members:
+            self._members[panel] = frozenset(stands_for(panel, self.figure))
+        return self._members[panel]
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -88,8 +95,10 @@ class Plot:
 
     def beside(self, mark: Mark) -> list[Call]:
         """The calls on a mark's panel and on its figure, each once."""
-        calls = (c for c in self.figure.calls if self.touches(c.panel, [mark.call.panel]))
-        return list({call.span: call for call in calls}.values())
+        if (panel := mark.call.panel) not in self._beside:
+            calls = (call for call in self.figure.calls if self.touches(call.panel, [panel]))
+            self._beside[panel] = list({call.span: call for call in calls}.values())
+        return self._beside[panel]
 
     def by_panel(self, marks: Iterable[Mark]) -> list[list[Mark]]:
         groups: dict[Panel | None, list[Mark]] = {}

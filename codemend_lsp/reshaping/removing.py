@@ -11,13 +11,14 @@ from codemend_lsp.facts.series import role_of
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_array, one_or_list
 from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.handles import forget
 from codemend_lsp.reshaping.lineage import draws_lots
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.parallel import is_row
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.stacking import close_up
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.syntax.tree import argument, called, literal
+from codemend_lsp.syntax.tree import called, literal
 
 NOTHING_LEFT = "That would leave nothing to draw."
 
@@ -168,22 +169,4 @@ def remove_calls(edit: Editor, calls: Iterable[Call]) -> None:
             raise Unfit
         statements.append(plot.tree.statement(plot.node(call)))
         edit.remove(statements[-1])
-    for use in (use for statement in statements for use in plot.lineage.uses_of(statement)):
-        if not edit.is_changed(use):
-            _forget(edit, use)
-
-
-def _forget(edit: Editor, use: ast.Name) -> None:
-    """Takes a removed artist out of `legend([a, b], ["A", "B"])`, or its styling with it."""
-    tree = edit.plot.tree
-    listed = tree.parents[use]
-    if isinstance(listed, ast.List | ast.Tuple):
-        edit.drop(use)
-        call = next((up for up in tree.ancestors(listed) if isinstance(up, ast.Call)), None)
-        names = argument(call, "labels", 1) if call else None
-        if isinstance(names, ast.List | ast.Tuple):
-            edit.drop(names.elts[listed.elts.index(use)])
-    elif isinstance(tree.statement(use), ast.Expr):
-        edit.remove(use)
-    else:
-        raise Declined(f"Line {use.lineno} uses {use.id}, which that series makes.")
+    forget(edit, statements)

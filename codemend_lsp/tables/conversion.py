@@ -21,3 +21,12 @@ def converted(expression: str, column: Column) -> str:
         expression += f".str.replace({text.decimal!r}, '.')"
     coerce = ", errors='coerce'" if text.gaps else ""
     return f"pd.to_numeric({expression}{coerce})"
+
+
+def holds_text(column: Column) -> bool:
+    return column.kind != "number" and all(isinstance(value, str) for value in column.values)
+
+
+def as_text(table: str, key: str) -> str:
+    """seaborn 0.12 labels bars with a hue's own values, and matplotlib 3.8.0 takes only text."""
+    return f"{table}.astype({{{key}: str}})"

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import matplotlib
 import pytest
 
+from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS
 from codemend_lsp.facts.tables import Sources
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping.plot import Plot
@@ -52,12 +53,12 @@ def wish(marked):
     return Wish(text, tuple(parts))
 
 
-def edited(code, folder, request):
+def edited(code, folder, request, versions=UNKNOWN_VERSIONS):
     """`request` is a label, perhaps `/manner`, and the marked words."""
     action, _, words = request.partition(" ")
     label, _, manner = action.partition("/")
     script = Reader().read(code)
-    plot = Plot(script, script.figure_at(None), (), Sources(folder))
+    plot = Plot(script, script.figure_at(None), (), Sources(folder), versions)
     found = next(reshape(plot, label, manner.replace("_", " ") or "on", asked_in(wish(words))))
     return apply_changes(code, found.changes)
 
@@ -126,11 +127,11 @@ def after(tmp_path):
     """The first panel of some code after requests, with `.code` and all `.panels`."""
     (tmp_path / "ferry.csv").write_text(FERRY)
 
-    def apply(code, *requests):
+    def apply(code, *requests, versions=UNKNOWN_VERSIONS):
         table = "df = pd.read_csv('ferry.csv', parse_dates=['day'])\n" * ("df" in code)
         code = IMPORTS + table + code + "\n"
         for request in requests:
-            code = edited(code, tmp_path, request)
+            code = edited(code, tmp_path, request, versions)
         panels = drawn(code, tmp_path)
         return SimpleNamespace(**vars(panels[0]), code=code, panels=panels)
 

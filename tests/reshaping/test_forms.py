@@ -1,6 +1,7 @@
 import pytest
 
 from codemend_lsp.catalog.cookbook import recipes
+from codemend_lsp.catalog.versions import OLDEST
 from codemend_lsp.reshaping.reshaper import planner_of
 
 STACK = """sales = {"tea": np.array([1, 2]), "jam": np.array([3, 2])}
@@ -112,3 +113,12 @@ def test_every_label_has_its_planner():
 
 def test_a_recipe_with_a_planner_keeps_its_ways():
     assert recipes()["cell-values"].planner == "reshape" and recipes()["cell-values"].ways
+
+
+def test_old_seaborn_gets_a_numeric_hue_as_text_and_splits_no_violin_in_three(after):
+    bars = after(
+        "sns.barplot(data=df, x='boat', y='riders')", "split-by-group {g:fare}", versions=OLDEST
+    )
+    assert "data=df.astype({'fare': str})" in bars.code
+    code = "sns.violinplot(data=df, x='boat', y='riders', split=True)"
+    assert "split" not in after(code, "split-by-group {g:route}", versions=OLDEST).code

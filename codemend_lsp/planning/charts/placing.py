@@ -59,7 +59,7 @@ def insertion(
         )
 
     rest = script.text[site.place.offset :]
-    code = code_for(chart, table, local, ax, seaborn)
+    code = code_for(chart, table, local, ax, seaborn, scene.versions)
     lines = [
         *code.steps,
         *[f"{ax} = {site.ax}"] * is_current,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from codemend_lsp.facts.chart import Chart
 from codemend_lsp.planning.charts.preparing import Rows, call
+from codemend_lsp.tables.conversion import as_text, holds_text
 
 _KINDS = {"point": "scatter", "histogram": "hist"}
 _GRIDS = {"scatter": "relplot", "line": "relplot", "hist": "displot"}
@@ -22,6 +23,12 @@ def suits(chart: Chart, is_asked: bool) -> bool:
         is_known = is_counted or chart.aggregate not in ("count", "distinct")
         return is_asked and is_known and bool(chart.x) and not chart.stacked
     return chart.mark in ("point", "box", "violin") and not chart.aggregate
+
+
+def with_text_hue(rows: Rows) -> None:
+    hue = rows.colour
+    if hue and rows.chart.mark == "bar" and rows.chart.colour and not holds_text(rows.column(hue)):
+        rows.become(as_text(rows.name, repr(hue)))
 
 
 def drawn(rows: Rows, ax: str, across: int) -> str:

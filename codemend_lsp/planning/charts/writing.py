@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.chart import Chart
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.planning.charts import marks, with_seaborn
@@ -42,6 +43,7 @@ def code_for(
     local: Callable[[str], str] = str,
     ax: str | None = None,
     seaborn: Seaborn = "no",
+    versions: Versions = UNKNOWN_VERSIONS,
 ) -> Code:
     """`local` gives a free variable for a name. With a facet or no `ax`, it makes a figure.
 
@@ -51,6 +53,8 @@ def code_for(
     figure = [] if ax else [f"{local('fig')}, {local('ax')} = plt.subplots(layout='constrained')"]
     ax = ax if ax and not chart.facet else local("ax")
     if seaborn != "no" and with_seaborn.suits(chart, seaborn == "asked"):
+        if versions.before("seaborn", (0, 13)):
+            with_seaborn.with_text_hue(rows)
         return _by_seaborn(rows, ax, figure)
     if _draws_rows(chart):
         return _of_rows(rows, ax, figure)
