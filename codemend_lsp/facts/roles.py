@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from codemend_lsp.facts.tables import Column
 
 MOST_GROUPS = 12  # that colours or panels can tell apart
 MOST_BARS = 60  # that can be read along an axis
+_STEPS = ("epoch", "step", "iteration", "iter", "episode", "timestep")
+_TOTAL = re.compile(r"\s*(?:grand |sub-?)?totals?:?\s*", re.I)
 
 
 def is_year(column: Column) -> bool:
@@ -16,6 +20,18 @@ def is_year(column: Column) -> bool:
         return name.endswith("year")
     is_named = name.endswith(("year", "yr")) or name.startswith(("year ", "year_"))
     return (is_named and low >= 50) or (low >= 1880 and high <= 2060 and high - low > 1)
+
+
+def is_step(column: Column) -> bool:
+    """Whether it counts the rounds of a run, along which something is followed."""
+    last = re.split(r"[ _/.]", column.name.lower())[-1]
+    return column.kind == "number" and column.whole and last in _STEPS
+
+
+def totals_in(column: Column) -> tuple[str, ...]:
+    """Its values that stand for all the others, as the last row of a spreadsheet does."""
+    names = (value for value in column.values if isinstance(value, str))
+    return tuple(filter(_TOTAL.fullmatch, names)) if column.distinct > 2 else ()
 
 
 def is_time(column: Column) -> bool:

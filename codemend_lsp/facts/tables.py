@@ -48,6 +48,7 @@ class Column:
     ascending: bool = False  # the rows are in its order
     filled: int = 0  # of a column of numbers or dates: how many cells were seen
     median: float | None = None  # of numbers
+    respelt: tuple[tuple[str, str], ...] = ()  # "oslo " with the usual "Oslo", and so on
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class Table:
     statement: Statement | None = field(default=None, compare=False)  # the last that changes it
     problem: str = ""  # a sentence: why its file could not be read
     subject: str = ""  # its file's name, which often says what a row is
+    melted: tuple[str, ...] = ()  # its columns of years, which code must melt first
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)

@@ -17,7 +17,7 @@ from codemend_lsp.reshaping.captions import (
 from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.groups import written_anew
-from codemend_lsp.reshaping.lineage import calls_in
+from codemend_lsp.reshaping.lineage import calls_in, owner_of
 from codemend_lsp.reshaping.linking import pieces
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
@@ -97,6 +97,8 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
     elif found and not plot.loop_of(mark) and mark.form != "box" and not mark.base:
         _copy(edit, asked, marks, found[0], choice)
         return
+    elif found and mark.kind == "plot" and mark["label"] and choice.is_quantity:
+        _copy_in_loop(edit, mark, found[0], choice)
     else:
         raise Unfit
     if mark.library == "df":
@@ -160,6 +162,21 @@ def _copy(edit: Editor, asked: Asked, marks: list[Mark], place: ast.expr, choice
             edit.keywords(each.node, label=repr(own))
     show_legend(edit, marks)
     edit.then = stacking.close_up if mark.form == "bar" else None
+
+
+def _copy_in_loop(edit: Editor, mark: Mark, place: ast.expr, choice: Choice) -> None:
+    """Each turn's second line is dashed, in the colour of its first."""
+    plot, name = edit.plot, edit.plot.text(mark["label"])
+    if mark["fmt"]:
+        raise Unfit
+    own, parts = plot.name_of(mark, mark.value), _other_data(edit, mark, place, choice)
+    panel = "plt.gca()" if mark.call.pyplot else plot.text(owner_of(mark.node))
+    added = f"color={panel}.lines[-1].get_color()", "linestyle='--'"
+    label = f"label=str({name}) + {', ' + choice.name!r}"
+    without = ("color", "c", "label", "linestyle", "ls")
+    edit.after(mark.node, written_anew(edit, mark, parts, without, *added, label))
+    if own:
+        edit.replace(mark["label"], f"str({name}) + {', ' + own!r}")
 
 
 def _other_data(edit: Editor, mark: Mark, place: ast.expr, choice: Choice) -> dict[ast.AST, str]:

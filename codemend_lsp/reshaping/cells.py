@@ -12,11 +12,12 @@ from codemend_lsp.reshaping import guides, printed
 from codemend_lsp.reshaping.captions import relabel
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.editor import Editor
-from codemend_lsp.reshaping.linking import missing, pieces
+from codemend_lsp.reshaping.linking import Field, fields, missing, pieces
 from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.masks import Subject, among
 from codemend_lsp.reshaping.transforming import put
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.syntax.tree import literal
+from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.understanding.reshapes import Asked
 
 
@@ -46,6 +47,10 @@ def as_shares(edit: Editor, asked: Asked, way: str, of: str) -> str:
 def reformat(edit: Editor, asked: Asked, way: str) -> str:
     """The numbers that the script itself writes in the cells."""
     spec = asked.format or way
+    if asked.is_percent and all(_holds_counts(edit, m) for m in edit.plot.marks_of("image")):
+        edit.doubt(0.65)
+        edit.rival = partial(as_shares, asked=asked, way=way, of="total")
+        return as_shares(edit, asked, way, "row")
     if not re.fullmatch(r",?(?:\.\d)?[dfge%]", spec):
         raise Unfit
     marks = [mark for mark in edit.plot.marks_of("image") if mark.library == "plt"]
@@ -64,6 +69,19 @@ def reformat(edit: Editor, asked: Asked, way: str) -> str:
     if not [text for text in in_cells if printed.reprint(edit, text, style)]:
         raise Unfit
     return "Format the values in the cells"
+
+
+def _holds_counts(edit: Editor, mark: Mark) -> bool:
+    """Which a format for percentages would only multiply by a hundred."""
+    made = edit.plot.lineage.origin(mark.frame or mark.values[0])
+    is_tally = isinstance(made, ast.Call) and called(made) in ("crosstab", "confusion_matrix")
+    options = {keyword.arg for keyword in getattr(made, "keywords", ())}
+    if literal(mark["fmt"]) == "d" or (is_tally and not options & {"normalize", "aggfunc"}):
+        return True
+    rows = literal(made.args[0] if isinstance(made, ast.Call) and made.args else made)
+    is_grid = isinstance(rows, list) and all(isinstance(row, list) for row in rows)
+    cells = [cell for row in rows for cell in row] if is_grid else []
+    return bool(cells) and all(type(cell) is int for cell in cells) and max(cells) > 1
 
 
 def _sides(edit: Editor, follows: ast.expr | None = None) -> tuple[Mark, list[Any], list[Any]]:
@@ -132,6 +150,21 @@ def choose(edit: Editor, names: list[Any], keep: bool) -> None:
     kept = [name for name in rows if name in names]
     method = f".loc[{kept!r}, {kept!r}]" if keep else f".drop(index={kept!r}, columns={kept!r})"
     derive(edit, mark.frame, partial(_with, method), "shown")
+
+
+def both_sides(edit: Editor, names: list[Any]) -> list[Field]:
+    """The columns of a heatmap's source that have the names, as two sets of classes do."""
+    known = fields(edit.plot, edit.plot.marks) if is_heatmap(edit) else []
+    own = (field for field in known if field.holder is known[-1].holder)
+    return [field for field in own if {*names} <= {*field.column.values}]
+
+
+def choose_rows(edit: Editor, sides: list[Field], names: list[Any], keep: bool) -> None:
+    def rows(table: str) -> str:
+        tests = (among(Subject(side.code(table), side.column), names, keep) for side in sides)
+        return f"{table}[{' & '.join(f'({test})' for test in tests)}]"
+
+    derive(edit, sides[0].holder.node, rows, "shown", "subset")
 
 
 def is_heatmap(edit: Editor) -> bool:

@@ -121,7 +121,7 @@ def _relabelling(old: Unit, new: Unit, add: bool = True) -> Label:
         found = unit_in(text, new.kind)
         if found and found[0] == old:
             start, end = found[1]
-            is_word = end - start > 3 and "(" not in text and "[" not in text
+            is_word = end - start > 2 + bool(start) and "(" not in text and "[" not in text
             name = _SPELT_OUT.get(new.symbol, new.symbol) if is_word else new.symbol
             return (
                 text[:start] + (name.capitalize() if is_word and not start else name) + text[end:]

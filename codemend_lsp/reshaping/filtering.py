@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -43,6 +43,34 @@ _SCALES = (
 )
 
 
+def filter_everywhere(edit: Editor, field: Field, masking: Masking, *names: str) -> None:
+    """Also for the marks that get the same column from another table."""
+    plot, found = edit.plot, [field]
+    for mark in plot.marks if plot.marks[1:] else ():
+        if not any(_feeds(plot, each, mark.data) for each in found):
+            found += [each for each in fields(plot, [mark]) if _is_like(each, field)][:1]
+    for each in found:
+        if not any(
+            other is not each and _feeds(plot, other, [each.holder.node]) for other in found
+        ):
+            filter_table(edit, each, masking, *names)
+
+
+def _feeds(plot: Plot, field: Field, nodes: Iterable[ast.expr]) -> bool:
+    return any(plot.lineage.feeds(field.holder.node, node) for node in nodes)
+
+
+def _is_like(other: Field, field: Field) -> bool:
+    """A total is not like the amounts that it adds up, and one fixed value leaves no choice."""
+    one, two = other.column, field.column
+    if (one.name, one.kind) != (two.name, two.kind) or not one.name or one.distinct == 1:
+        return False
+    if one.kind == "category":
+        return not (one.values and two.values and set(one.values).isdisjoint(two.values))
+    are_keys = bool(one.distinct and two.distinct)
+    return are_keys or other.holder.table.summary == field.holder.table.summary
+
+
 def filter_table(edit: Editor, field: Field, masking: Masking, *names: str) -> None:
     """Of the table that has the column, before anything is computed from it."""
     held = "index" if field.is_index else "series"
@@ -68,6 +96,8 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
         test, side = _in_unit_of_data(plot, test, field)
     if not (about or field) and side is None and test.is_bound:
         field = _only_column_in_range(edit, test, known)
+    elif not (about or field) and side is None and test.test == "in":
+        field = _only_column_ending_at(test, known)
     if test.test in ("first", "last", "every") and not (test.span and has_dates) and not side:
         edit.doubt(0.5 if test.span else 1)  # that each point is one day, or one year
         _by_position(edit, test, keep)
@@ -84,7 +114,7 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
             subject = Subject(f"np.array({group.names_code()})", group.column, "array")
             group.rearrange(f"np.flatnonzero({masking(subject)})", True)
     elif field := field or (None if along is None else _own_field(plot, plot.marks, along)):
-        filter_table(edit, field, masking)
+        filter_everywhere(edit, field, masking)
         if field.column.kind == "category" and test.test != "missing":
             follow_listed(edit, field.column, masks.categories_passing(test, field.column), keep)
     else:
@@ -141,6 +171,13 @@ def _only_column_in_range(edit: Editor, test: RowTest, known: list[Field]) -> Fi
     inside = [f for f, at in places.items() if 0.05 < at < 0.95] if is_far_below else []
     edit.doubt(1 if not inside else 0.5 if inside[1:] else 0.8)
     return min(inside, key=lambda field: abs(places[field] - 0.5), default=None)
+
+
+def _only_column_ending_at(test: RowTest, known: list[Field]) -> Field | None:
+    """A stand-in for missing values, such as -999, lies beyond all the others."""
+    ends = set(test.numbers) - {0, 1}
+    found = [field for field in known if ends & {field.column.low, field.column.high}]
+    return found[0] if len({field.name for field in found}) == 1 else None
 
 
 def _free_limits(edit: Editor, mark: Mark) -> None:

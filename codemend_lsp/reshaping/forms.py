@@ -51,6 +51,7 @@ def draw_as(edit: Editor, asked: Asked, way: str, form: str) -> str:
     meant = [mark for mark in plot.marks if mark.call in plot.pointed] or plot.marks
     if not (marks := [mark for mark in meant if mark.form not in (form, "band", "image")]):
         raise AlreadySo if meant and meant[0].form == form and way in ("on", "set") else Unfit
+    marks = _nearest_to(form, marks)
     first = marks[0]
     if form == "pie" and _has_negatives(plot, first):
         raise Declined("Some values are negative, and a pie has no slice for those.")
@@ -73,6 +74,12 @@ def draw_as(edit: Editor, asked: Asked, way: str, form: str) -> str:
     elif way == "sideways":
         edit.then = partial(turning.turn_bars, asked=asked, way="", sideways=True)
     return title
+
+
+def _nearest_to(form: str, marks: list[Mark]) -> list[Mark]:
+    """Points laid over boxes stay points, and violins replace boxes sooner than lines."""
+    under = [mark for mark in marks if mark.form != "swarm"] or marks
+    return [mark for mark in under if {form, mark.form} == {"box", "violin"}] or under
 
 
 def _has_negatives(plot: Plot, mark: Mark) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from codemend_lsp.facts.roles import is_year
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.rewriting.unfit import Declined, Unfit
-from codemend_lsp.tables.conversion import converted
+from codemend_lsp.tables.conversion import converted, spellings_of
 from codemend_lsp.understanding.reshapes import Mention
 from codemend_lsp.understanding.row_tests import RowTest, Stretch
 
@@ -29,6 +29,7 @@ class Subject(NamedTuple):
 
 
 def among(subject: Subject, values: Sequence[Any], keep: bool) -> str:
+    values = spellings_of(values, subject.column)
     if len(values) == 1:
         if isinstance(values[0], bool):
             return "~" * (values[0] != keep) + subject.code

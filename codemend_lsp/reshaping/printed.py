@@ -69,7 +69,7 @@ def _is_value(edit: Editor, mark: Mark, number: ast.expr) -> bool:
     if item := plot.lineage.item_of(number):
         number = item
     if any(edit.is_changed(node) for node in spine(number)) or called(number) == "get_array":
-        return plot.column(mark, number).kind != "category"
+        return mark.form == "image" or plot.column(mark, number).kind != "category"
     name = plot.name_of(mark, mark.value)
     is_column = isinstance(number, ast.Subscript) and plot.value(number.slice) == name
     return is_column and edit.has_reached(number)

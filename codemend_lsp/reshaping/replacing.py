@@ -43,6 +43,8 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
     plot, marks = edit.plot, edit.plot.marks
     if not marks:
         raise Unfit
+    if title := _replace_family(edit, asked):
+        return title
     said = [each for each in asked.mentions if not each.axis or len(asked.mentions) == 1]
     names = (
         name for sort in choices.sorts(plot, marks) if sort.sort != "value" for name in sort.peers
@@ -70,6 +72,44 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
         named = next((each.name for each in old if each.name in choice.peers), "")
         titles.append(_replace(edit, mention, choice, named))
     return f"Plot {', '.join(titles)}"
+
+
+def _replace_family(edit: Editor, asked: Asked) -> str:
+    """Series such as `loss` and `val_loss` become `acc` and `val_acc` together. Else gives ""."""
+    plot, marks = edit.plot, edit.plot.marks
+    drawn = list(dict.fromkeys(plot.name_of(mark, mark.value) for mark in marks))
+    shared = set.intersection(*(set(name.split("_")) for name in drawn))
+    if len(drawn) < 2 or len(shared) != 1:
+        return ""
+    (old,) = shared
+    for sort in choices.sorts(plot, marks):
+        words = {word for peer in sort.peers for word in str(peer).split("_")} - {old}
+        whole = [
+            w for w in sorted(words) if all(_with_word(n, old, w) in sort.peers for n in drawn)
+        ]
+        found = [(said, new) for said in asked.named for new in said.among(whole)]
+        if found and not any(said.likeness(name) > 0.95 for said, _ in found for name in drawn):
+            _swap_family(edit, sort._replace(name=found[0][1]), drawn, old, found[0][0])
+            return f"Plot {found[0][1]} instead of {old}"
+    return ""
+
+
+def _swap_family(edit: Editor, new: Choice, drawn: list[str], old: str, said: Mention) -> None:
+    plot, marks = edit.plot, edit.plot.marks
+    texts = {mark["label"] for mark in marks}
+    for node, name in choices.places(plot, plot.lineage.upstream(plot.roots), new):
+        if name in drawn and node not in texts:
+            edit.replace(node, choices.spelled(plot, node, _with_word(name, old, new.name)))
+    noun = new.name if " " in said.quotation else said.quotation
+    rename = _renaming(old, noun)
+    for label in texts:
+        reword(edit, label, lambda text: rename(_with_word(text, old, new.name)))
+    _rename_axis(edit, marks, old, in_words(noun), is_along=False)
+    retitle(edit, marks, rename)
+
+
+def _with_word(name: str, old: str, new: str) -> str:
+    return "_".join(new if word == old else word for word in name.split("_"))
 
 
 def _replace(edit: Editor, mention: Mention, choice: Choice, old: str) -> str:
@@ -232,6 +272,3 @@ def _rename_axis(edit: Editor, marks: list[Mark], old: str, name: str, is_along:
         if any(names and not edit.has_reached(names) for *_, names in plot.tick_names(mark)):
             raise Declined("The ticks are named in a list, which would no longer fit.")
     guides.follow(edit, marks, axis, None)
-
-
-LABELS = {"replace-data": replace_data}

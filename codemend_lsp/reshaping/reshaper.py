@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.plot import Plot
+from codemend_lsp.reshaping.respelling import GROUPING, respelt
+from codemend_lsp.reshaping.text_values import as_numbers
 from codemend_lsp.reshaping.unfolding import unfolded
 from codemend_lsp.reshaping.wrapping import wrapped
 from codemend_lsp.rewriting.change import Change, apply_changes, composed, moved_offset
@@ -20,7 +22,7 @@ Step = Callable[[Editor], str]  # gives the row's title
 
 # Each has `LABELS`: for each label, a function of the editor, what is asked and its way.
 _MODULES = """sorting selecting largest calculating converting summaries periods shares turning
-    stacking forms groups splitting merging adding replacing combining
+    stacking forms groups splitting merging adding picks combining
     cells spreads entries""".split()
 _FOR_SINGLE_VALUES = """keep-only leave-out convert-unit apply-arithmetic as-shares swap-axes
     replace-data size-by-value horizontal-bars vertical-bars""".split()
@@ -45,9 +47,21 @@ def planner_of(label: str) -> Callable[[Editor, Asked, str], str]:
 
 def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped]:
     """The likeliest reading, and then its rival if it has one."""
-    planner, script, first = planner_of(label), plot.script, unfolded(plot)
-    plot = _after(plot, first) if first else plot
+    planner, script = planner_of(label), plot.script
+    first: tuple[Change, ...] = ()
 
+    def prepare(changes: tuple[Change, ...]) -> None:
+        nonlocal plot, first
+        if changes:
+            first = composed(script.text, first, changes) if first else changes
+            plot = _after(plot, changes)
+
+    def planned() -> tuple[Editor, Reshaped]:
+        edit = Editor(plot)
+        return edit, _carried_out(edit, lambda edit: planner(edit, asked, way))
+
+    prepare(unfolded(plot))
+    prepare(as_numbers(plot) if label != "replace-data" else ())
     if label not in _FOR_SINGLE_VALUES and any(map(plot.is_one_per_turn, plot.marks)):
         raise Declined("The loop draws one value at a time. Gather the values in a list first.")
 
@@ -60,8 +74,10 @@ def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped
             data=plot.columns_read(found.changes),
         )
 
-    edit = Editor(plot)
-    best = _carried_out(edit, lambda edit: planner(edit, asked, way))
+    edit, best = planned()
+    if label in GROUPING and (tidying := respelt(plot, best.changes)):
+        prepare(tidying)
+        edit, best = planned()
     yield finished(best, 1 - _RIVAL * bool(edit.rival))
     if edit.rival:
         with suppress(Unfit):

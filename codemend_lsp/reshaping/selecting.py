@@ -23,7 +23,7 @@ from codemend_lsp.reshaping.linking import (
     pieces,
     unlinked,
 )
-from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.marks import BY_CATEGORY, Mark
 from codemend_lsp.reshaping.turns import named_turns
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.understanding.reshapes import Asked, Mention
@@ -31,16 +31,23 @@ from codemend_lsp.understanding.row_tests import RowTest
 
 _TRUTHS = (("true", "yes", "y", "1"), ("false", "no", "n", "0"))
 _OF_COLUMNS = (Tag.GROUP, Tag.X, Tag.Y)
+_LARGEST_MEANT = 0.8  # by a count of categories, with no word for which
 
 
 def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     """One step does the names, or one test. Any further tests follow on the edited script."""
     known = fields(edit.plot, edit.plot.marks)
     choice = _Choice(edit, known, keep)
+    asked = _with_coded_values(asked, choice, known)
     names, tests, subjects = _sorted_out(asked, choice, known)
+    if keep and not any(map(choice.has, names)) and _counts_categories(edit, asked):
+        edit.doubt(_LARGEST_MEANT)
+        return keep_extreme(edit, replace(asked, tests=(), mentions=()), way, largest=True)
     about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
     flags = [(m, f) for m in (*subjects, *names) if not choice.has(m) and (f := _flag(m, known))]
-    if flags and not tests:
+    if numbered := numbered_column(edit, asked):
+        title, tests = _by_number(edit, asked, *numbered, keep), []
+    elif flags and not tests:
         title = _by_flag(edit, *flags[0], keep)
     elif names or not tests:
         choice.narrow(field_named(about, known) if about else None)
@@ -58,6 +65,56 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
             keep=keep,
         )
     return f"{'Keep only' if keep else 'Leave out'} {title}"
+
+
+def numbered_column(edit: Editor, asked: Asked) -> tuple[Mention, RowTest] | None:
+    """ "Trial 3" is the rows with that number in a column, unless a series is called so."""
+    tests = filter(None, (*asked.tests, asked.unmarked_test))
+    if any(test.test != "in" or test.dates for test in tests):
+        return None
+    for word, test in asked.numbered():
+        known = fields(edit.plot, edit.plot.marks)
+        choice = _Choice(edit, known, keep=True)
+        names = [field.name for field in known if field.column.kind == "number"]
+        is_series = choice.has_series(Mention(f"{word.quotation} {test.quotation}"))
+        is_name = any(Mention(word.quotation + test.quotation).likeness(n) > 0.95 for n in names)
+        if word.among(names) and not (is_series or is_name or choice.has_turns(test.numbers)):
+            return word, test
+    return None
+
+
+def _by_number(edit: Editor, asked: Asked, word: Mention, test: RowTest, keep: bool) -> str:
+    """Whatever else is named follows on the edited script."""
+    words = {word.quotation, *test.quotation.replace(",", " ").split()}
+    others = tuple(m for m in asked.named if words.isdisjoint(m.quotation.split()))
+    if others := tuple(m for m in others if asked.spelled([m.quotation])):
+        edit.then = partial(select, asked=Asked(others), way="", keep=keep)
+    return filtering.by_test(edit, test, word, keep)
+
+
+def _with_coded_values(asked: Asked, choice: _Choice, known: list[Field]) -> Asked:
+    """A column of initials has "males" as M."""
+    coded = [f for f in known if all(len(str(v)) == 1 for v in f.column.values or [""])]
+
+    def decoded(mention: Mention) -> Mention:
+        is_open = not (choice.has(mention) or mention.among(field.name for field in known))
+        field = field_named(mention, coded) if coded and is_open else None
+        codes = map(str, field.column.values if field else ())
+        initial = mention.quotation[:1].lower()
+        return next((Mention(code) for code in codes if code.lower() == initial), mention)
+
+    return replace(asked, mentions=tuple(map(decoded, asked.mentions)))
+
+
+def _counts_categories(edit: Editor, asked: Asked) -> bool:
+    """Whether its number stands before a word for the bars or slices, as in "four shops"."""
+    plot, noun = edit.plot, asked.counted
+    if noun is None or asked.span or any(test.test != "in" for test in asked.tests):
+        return False
+    marks = [mark for mark in plot.marks if mark.form in BY_CATEGORY]
+    if not marks or asked.unmarked_test or plot.column(marks[0], marks[0].along).kind == "number":
+        return False
+    return not noun.among(names_on(plot, marks[0], along=False))
 
 
 def _subject(edit: Editor, asked: Asked, test: RowTest, known: list[Field]) -> Mention | None:
@@ -173,6 +230,9 @@ class _Choice:
         least = 0.7 if mention.test and mention.test.numbers else 0.9
         return all(any(part.likeness(n) > least for n in names) for part in mention.parts())
 
+    def has_turns(self, numbers: tuple[float, ...]) -> bool:
+        return any(all(n in values for n in numbers) for values in self._turns.values())
+
     def has_category(self, mention: Mention) -> bool:
         return any(mention.likeness(name) > 0.9 for name in self._categories if type(name) is str)
 
@@ -191,6 +251,8 @@ class _Choice:
             absent += [] if found else [mention]
         if not chosen and self.pointed:
             return self._of_pointed()
+        if not chosen and cells.is_heatmap(self._edit) and not self._known:
+            raise Declined("Rows and columns can be dropped only where a DataFrame is drawn.")
         if not chosen:
             raise (
                 missing(absent[0], "series or category", self.names, self._known)
@@ -255,14 +317,31 @@ class _Choice:
                 names, test = group.names_code(), removing.comparison(hit, keep)
                 group.rearrange(f"[i for i, name in enumerate({names}) if name {test}]", True)
         if covered or loops:
+            self._of_other_panels(covered, chosen)
             return
         if not (field and rows):
             raise Unfit
+        if len(sides := cells.both_sides(edit, rows)) == 2:
+            cells.choose_rows(edit, sides, rows, keep)
+            return
         wishes = [str(rows[0])] if keep and len(rows) == 1 and str(rows[0])[2:] else []
-        filtering.filter_table(edit, field, partial(masks.among, values=rows, keep=keep), *wishes)
+        masking = partial(masks.among, values=rows, keep=keep)
+        filtering.filter_everywhere(edit, field, masking, *wishes)
         filtering.follow_listed(edit, field.column, rows, keep)
         if others := tuple(Mention(str(value)) for value in chosen if value not in rows):
             edit.then = partial(select, asked=Asked(others), way="", keep=keep)
+
+    def _of_other_panels(self, covered: set[Mark], chosen: list[Any]) -> None:
+        """Those that have the same names as values of a column."""
+        plot, reached = self._plot, [mark.call.panel for mark in covered]
+        for mark in (m for m in plot.marks if reached and not plot.touches(m.call.panel, reached)):
+            groups = (f for f in fields(plot, [mark]) if f.column.kind == "category")
+            field = next((f for f in groups if {*chosen} & {*f.column.values}), None)
+            if field and field.column.distinct > 1 and not self._edit.has_reached(mark.node):
+                rows = [value for value in chosen if value in field.column.values]
+                masking = partial(masks.among, values=rows, keep=self._keep)
+                filtering.filter_table(self._edit, field, masking)
+                filtering.follow_listed(self._edit, field.column, rows, self._keep)
 
     def _of_loops(self, chosen: list[Any]) -> set[ast.For]:
         loops: set[ast.For] = set()

@@ -1,8 +1,9 @@
 """Code that turns numbers and dates held as text into the real thing."""
 
 import re
+from collections.abc import Iterable
 
-from codemend_lsp.facts.tables import Column, DateText
+from codemend_lsp.facts.tables import Cell, Column, DateText
 
 
 def converted(expression: str, column: Column) -> str:
@@ -30,3 +31,16 @@ def holds_text(column: Column) -> bool:
 def as_text(table: str, key: str) -> str:
     """seaborn 0.12 labels bars with a hue's own values, and matplotlib 3.8.0 takes only text."""
     return f"{table}.astype({{{key}: str}})"
+
+
+def respelling(columns: Iterable[Column]) -> str:
+    """The method that gives each of their values one spelling; "" where they have."""
+    pairs = {column.name: dict(column.respelt) for column in columns if column.respelt}
+    return f".replace({pairs!r})" if pairs else ""
+
+
+def spellings_of(values: Iterable[Cell], column: Column) -> list[Cell]:
+    """With the other ways in which the column spells them."""
+    usual: dict[Cell, Cell] = dict(column.respelt)
+    meant = dict.fromkeys(usual.get(value, value) for value in values)
+    return [*meant, *(value for value in usual if usual[value] in meant)]

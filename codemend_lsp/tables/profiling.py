@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import pairwise
@@ -17,6 +19,7 @@ MOST_CATEGORIES = 500  # that are listed
 MOST_NUMBERS = 60  # past which a column of numbers lists none
 _MOST_PARSED = 1500  # distinct dates, where their format is slow to parse
 _MOST_RANKED = 200  # cells that a median is taken of
+_MOST_RESPELT = 40  # that are written out in code
 _MOST_GAPS = 0.1  # the share of cells that may be words in a column of numbers
 
 _NUMBER = re.compile(
@@ -81,7 +84,27 @@ def profile(name: str, cells: Sequence[Any], prefers_comma: bool = False) -> Col
 def _category(name: str, cells: list[Any], missing: bool) -> Column:
     distinct = list(dict.fromkeys(cells))
     values, unique = tuple(distinct[:MOST_CATEGORIES]), len(distinct) == len(cells)
-    return Column(name, "category", None, values, len(distinct), missing=missing, unique=unique)
+    column = Column(name, "category", None, values, len(distinct), missing=missing, unique=unique)
+    return column if unique else replace(column, respelt=_respelt(values, cells))
+
+
+def _respelt(values: Sequence[Any], cells: list[Any]) -> tuple[tuple[str, str], ...]:
+    """Values that differ only in case or spaces. Codes such as "Aa" and "mW" differ on purpose."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for value in (each for each in values if isinstance(each, str)):
+        groups[" ".join(value.split()).casefold()].append(value)
+    alike = {key: group for key, group in groups.items() if group[1:]}
+    if not any(len(key) > 2 and all(map(_is_plainly_cased, group)) for key, group in alike.items()):
+        alike = {key: g for key, g in alike.items() if len({each.strip() for each in g}) == 1}
+    counts, pairs = Counter(cells if alike else ()), []
+    for group in alike.values():
+        usual = max(group, key=lambda value: (value == value.strip(), counts[value]))
+        pairs += [(value, usual.strip()) for value in group if value != usual.strip()]
+    return tuple(pairs) if len(pairs) <= _MOST_RESPELT else ()
+
+
+def _is_plainly_cased(text: str) -> bool:
+    return all(word.islower() or word.isupper() or word.istitle() for word in text.split()[:1])
 
 
 def _moment(cell: date) -> datetime:

@@ -6,6 +6,7 @@ import calendar
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from codemend_lsp.facts.tables import Column, Table
@@ -132,7 +133,22 @@ def _unordered(column: Column) -> Column:
 def _recoded(table: Table, name: str, given: Given) -> Table:
     if name == "astype" and isinstance(types := given.get("dtype", 0), dict):
         return changed(table, lambda c: _cast(c, types[c.name]) if c.name in types else c)
-    return table if name in _SAME_ROWS else replace(table, complete=False)
+    new = given.get("to_replace", 0) if name == "replace" else None
+    if isinstance(new, dict) and all(isinstance(each, dict) for each in new.values()):
+        return changed(table, lambda c: _replaced(c, new[c.name]) if c.name in new else c)
+    if name in _SAME_ROWS:
+        return table
+    is_kept = name != "replace"
+    return changed(table, _same if is_kept else partial(replace, respelt=()), complete=False)
+
+
+def _replaced(column: Column, new: dict[Any, Any]) -> Column:
+    values = tuple(dict.fromkeys(new.get(value, value) for value in column.values))
+    if column.kind != "category" or not all(isinstance(value, str) for value in values):
+        return Column(column.name, "number" if column.kind == "number" else "unknown")
+    distinct = column.distinct - len(column.values) + len(values)
+    respelt = tuple(pair for pair in column.respelt if pair[0] not in new and pair[1] not in new)
+    return replace(column, values=values, distinct=distinct, respelt=respelt)
 
 
 def _cast(column: Column, to: Any) -> Column:

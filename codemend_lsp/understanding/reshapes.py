@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from codemend_lsp.ranking.labels import Tag
@@ -28,6 +29,12 @@ _SPEC = re.compile(r",?(?:\.\d[fge%]|d)")
 _SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
 _SCALE = re.compile(r"\b(?:in|to|as) \$?(k|bn|thousands?|[mb]illions?)\b")
 _NEW_NAME = re.compile(r".*\b(?:into|as|called|named) (?!(?:a|an|one|the) )([^,;()]+?)\.?$")
+_FIGURE = r"-?\d+(?:\.\d+)?\b"
+_NUMBERED = re.compile(
+    rf"\b([^\W\d]\w+)(?: (?:of|is|are|equals|number))?(?: ?==? ?| #?)"
+    rf"({_FIGURE}(?:(?:, |,? and |,? or ){_FIGURE})*)"
+)
+_MOST_COUNTED = 100
 _COUNTING = ("first", "last", "every")  # their number may stand outside the mark
 _LONGEST_TEST = 8  # words
 _NAMING = (Tag.SERIES, Tag.X, Tag.Y, Tag.GROUP, Tag.SPARED_SERIES)
@@ -168,6 +175,25 @@ class Asked:
         said = said[:-1] if said[-1:] in (["is"], ["are"], ["of"], ["was"]) else said
         near = (" ".join(said[-size:]) for size in (3, 2, 1) if len(said) >= size)
         return [Mention(words) for words in (*near, *counted)]
+
+    @property
+    def every_number(self) -> list[float]:
+        """Those in figures that stand alone, marked or not."""
+        found = re.findall(rf"(?<![\w.-]){_FIGURE}", self._text)
+        return [number for each in found for number in numbers_said(each)]
+
+    def numbered(self) -> list[tuple[Mention, RowTest]]:
+        """Each word that numbers follow, as in "trials 3 and 4" or "ages of 0"."""
+        found = _NUMBERED.findall(self._text.replace("−", "-"))
+        return [(Mention(w), RowTest("in", numbers_said(n), quotation=n)) for w, n in found]
+
+    @property
+    def counted(self) -> Mention | None:
+        """The plural after the only number, if that is a count."""
+        said = re.findall(r"[\w.-]*\w", self._text.lower())
+        plurals = (b for a, b in pairwise(said) if numbers_said(a) and b.endswith("s"))
+        is_count = len(self.numbers) == 1 and self.numbers[0] in range(2, _MOST_COUNTED)
+        return next(map(Mention, plurals), None) if is_count else None
 
     def spelled(self, names: Iterable[Any]) -> list[Mention]:
         """The names that the wish spells in full, in its order."""

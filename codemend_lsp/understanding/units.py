@@ -81,7 +81,8 @@ def unit_in(name: str, kind: str) -> tuple[Unit, Span] | None:
             return found[-1][0], Span(
                 degrees.start() if degrees else found[-1][1].start, found[-1][1].end
             )
-    spelt_out = (one for one in _units(name) if one[1].end - one[1].start > 3 or "°" in name)
+    is_plain = "°" in name or name.lower() == "day"
+    spelt_out = (one for one in _units(name) if one[1].end - one[1].start > 3 or is_plain)
     return next((one for one in spelt_out if one[0].kind == kind), None)
 
 

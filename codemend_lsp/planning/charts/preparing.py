@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from codemend_lsp.facts.chart import Chart, Filter, Key, Measure
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.planning.charts.wording import measure_label
-from codemend_lsp.tables.conversion import converted
+from codemend_lsp.tables.conversion import converted, respelling
 
 _FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _CALENDARS = [
@@ -61,6 +61,12 @@ class Rows:
         self._new: dict[str, str] = {}
         if any(table.column(name) is None and name in self._columns for name in chart.columns):
             self.become(f"{self.name}.reset_index()")
+        if table.melted and {"year", "value"} & {*chart.columns}:
+            kept = [name for name in chart.columns if name not in ("year", "value")]
+            long = f"{self.name}.melt({kept!r}, {list(table.melted)!r}, var_name='year')"
+            self.become(f"{long}.astype({{'year': int}})")
+        if method := respelling(map(self.column, chart.columns)):
+            self.become(self.name + method)
         if tests := [self._test(kept) for kept in chart.filters]:
             masks = (
                 f"({test})" if tests[1:] and not test.endswith(")") else test for test in tests
@@ -132,7 +138,8 @@ class Rows:
         return self._typed(name) if is_date else f"pd.to_datetime({self.of(name)})"
 
     def _test(self, kept: Filter) -> str:
-        values, first = list(kept.values), str(kept.values[0])
+        usual: dict[object, str] = dict(self.column(kept.column).respelt)
+        values, first = [usual.get(value, value) for value in kept.values], str(kept.values[0])
         if kept.part:
             series = f"{self._dates(kept.column)}.dt.{kept.part}"
         elif self.column(kept.column).kind == "date":

@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import cast
 
 from codemend_lsp.facts.chart import Key, Mark, Measure
-from codemend_lsp.facts.roles import MOST_BARS, MOST_GROUPS, is_continuous, is_few, is_many, is_time
+from codemend_lsp.facts.roles import (
+    MOST_BARS,
+    MOST_GROUPS,
+    is_continuous,
+    is_few,
+    is_many,
+    is_step,
+    is_time,
+    is_year,
+)
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Role
 from codemend_lsp.understanding.charts.linking import is_additive, time_links
 from codemend_lsp.understanding.charts.sketching import Sketch
@@ -21,6 +30,7 @@ def arrange(sketch: Sketch) -> Mark | None:
         _choose_columns(sketch)
     if not sketch.measures:
         _measure_among_keys(sketch)
+    _by_single_rows(sketch)
     if sketch.measures and not sketch.x and sketch.answers["aggregate"] != "distinct":
         _keys_among_measures(sketch)
     if sketch.answers["mark"] == "spread" and sketch.measures and not sketch.answers["top"]:
@@ -53,6 +63,26 @@ def _choose_columns(sketch: Sketch) -> None:
     wanted = {"heatmap": 2, "point": 0, "histogram": 0, "line": 0, "area": 0}.get(mark, 1)
     sketch.measures, sketch.keys = amounts[: 2 if mark == "point" else 1], groups[:wanted]
     sketch.weight *= 0.4
+
+
+def _by_single_rows(sketch: Sketch) -> None:
+    """Where each value of the only key is one row, nobody wants a panel each, or to count them."""
+    keys = [key for key in (*sketch.keys, sketch.x, sketch.colour, sketch.facet) if key]
+    if len(keys) != 1 or keys[0].period or sketch.answers["mark"] == "pie":
+        return
+    column = sketch.column(keys[0])
+    if not (sketch.table.complete and column.unique):
+        return
+    if is_many(column) or not (column.kind == "category" or is_year(column)):
+        return
+    if sketch.facet:
+        sketch.keys, sketch.facet, sketch.answers["panels"] = keys, None, ""
+    numbers = (c for c in sketch.table.columns if c.kind == "number" and c is not column)
+    amounts = [Measure(each.name) for each in numbers]
+    is_open = not (sketch.measures or sketch.missing)
+    if is_open and amounts and _share_an_axis(sketch, amounts):
+        sketch.weight *= 0.8
+        sketch.measures, sketch.answers["aggregate"] = amounts, ""
 
 
 def _measure_among_keys(sketch: Sketch) -> None:
@@ -119,11 +149,12 @@ def _take_x(sketch: Sketch) -> Key | None:
     answers, mark, keys = sketch.answers, sketch.answers["mark"], sketch.keys
     times = time_links(sketch.table)
     only_groups = all(sketch.column(key).kind == "category" for key in keys)
+    spans = [f for f in sketch.filters if f.test == "between" and is_time(sketch.column(f))]
     if (
         sketch.is_course
         and times
         and only_groups
-        and (not keys or mark != "line" or answers["top"])
+        and (not keys or mark != "line" or answers["top"] or spans or sketch.table.melted)
     ):
         sketch.weight *= 0.8 if times[1:] else 0.9
         return Key(times[0].column.name)
@@ -132,7 +163,6 @@ def _take_x(sketch: Sketch) -> Key | None:
         best = min(keys, key=lambda key: _rank_as_x(sketch, key))
         is_sample = mark == "histogram" and sketch.measures and not answers["aggregate"]
         return None if is_sample and not sketch.is_continuous(best) else keys.pop(keys.index(best))
-    spans = [f for f in sketch.filters if f.test == "between" and is_time(sketch.column(f))]
     if spans and sketch.measures and not (mark or answers["top"]):  # "rain from 2010 to 2020"
         return Key(spans[0].column)
     if mark in ("histogram", "line", "trend") or (mark == "spread" and sketch.measures):
@@ -180,6 +210,8 @@ def _mark(sketch: Sketch) -> Mark:
         return "line" if sketch.is_course else "histogram" if is_sample else "bar"
     if is_sample:
         return "histogram"
+    if is_step(sketch.column(x)) and not (sketch.answers["binned"] or sketch.numbers):
+        return "line"
     return _along_numbers(sketch, x) if sketch.is_continuous(x) else _along_groups(sketch, x)
 
 

@@ -7,11 +7,20 @@ from dataclasses import replace
 from datetime import datetime
 from math import prod
 
-from codemend_lsp.facts.chart import Chart, Key, Period, Top
-from codemend_lsp.facts.roles import MOST_BARS, MOST_GROUPS, is_many, is_time, is_year
+from codemend_lsp.facts.chart import Chart, Filter, Key, Period, Top
+from codemend_lsp.facts.roles import (
+    MOST_BARS,
+    MOST_GROUPS,
+    is_many,
+    is_step,
+    is_time,
+    is_year,
+    totals_in,
+)
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Role
 from codemend_lsp.understanding.charts.arranging import arrange
+from codemend_lsp.understanding.charts.conditions import merged
 from codemend_lsp.understanding.charts.linking import is_additive
 from codemend_lsp.understanding.charts.sketching import Sketch
 
@@ -41,7 +50,20 @@ def chart_of(sketch: Sketch) -> Chart | None:
     )
     for step in (_with_groups, _with_aggregate, _with_order, _with_stacking, _with_what_fits):
         chart = step(chart, sketch)
-    return chart
+    return _without_totals(chart, sketch)
+
+
+def _without_totals(chart: Chart, sketch: Sketch) -> Chart:
+    """A row of totals may stand beside its parts, but is not added to them or ranked among them."""
+    is_whole = chart.mark == "pie" or chart.stacked or chart.transform == "share" or chart.top
+    apart = {kept.column for kept in chart.filters if kept.test == "in"}
+    apart |= {key.column for key in chart.keys if not is_whole}
+    filters = [
+        Filter(column.name, "not in", totals)
+        for column in (*sketch.table.index, *sketch.table.columns)
+        if column.name not in apart and (totals := totals_in(column))
+    ]
+    return replace(chart, filters=merged([*chart.filters, *filters])) if filters else chart
 
 
 def _with_groups(chart: Chart, sketch: Sketch) -> Chart:
@@ -75,7 +97,7 @@ def _stepped(chart: Chart, sketch: Sketch, x: Key) -> Key:
         return replace(x, width=int(width) if width.is_integer() else width)
     if not sketch.is_continuous(x) or chart.mark in ("histogram", "point"):
         return x
-    is_fine = column.distinct > min(most, MOST_BARS) and not is_raw
+    is_fine = column.distinct > min(most, MOST_BARS) and not (is_raw or is_step(column))
     return replace(x, bins=10) if sketch.answers["binned"] or is_fine else x
 
 
@@ -135,6 +157,8 @@ def _with_aggregate(chart: Chart, sketch: Sketch) -> Chart:
     adds_up = adds_up and not (
         are_named and chart.mark == "line" and x and is_year(sketch.column(x))
     )
+    adds_up = adds_up and not (x and is_step(sketch.column(x)))  # its rows are repeated runs
+    adds_up = adds_up or bool(sketch.table.melted and any(map(totals_in, sketch.table.columns)))
     is_summed = is_whole or adds_up or sketch.answers["layout"] == "stacked"
     is_single = is_plain and is_known and _has_a_row_each(chart, sketch)
     return replace(chart, aggregate="sum" if is_summed else "mean", is_one_row_each=is_single)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
@@ -12,6 +13,7 @@ from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Hint
 from codemend_lsp.ranking.chart_tagger import ChartTagger
 from codemend_lsp.ranking.tokens import MOST_TOKENS
+from codemend_lsp.tables.years import by_year
 from codemend_lsp.understanding.charts.composing import chart_of, next_best
 from codemend_lsp.understanding.charts.linking import with_loose_hints
 from codemend_lsp.understanding.charts.mentions import Part, mentions_in, parts_for
@@ -21,6 +23,7 @@ from codemend_lsp.understanding.charts.spelling import name_words, names_of, uni
 T = TypeVar("T")
 _BEAM, _FAINT = 10, 0.02
 _BEST = 0.95  # even a chart that is read right may not be the one that was hoped for
+_YEARS = re.compile(r"(?:between \d+ and|\d+ (?:to|until|through)|since|after|before) \d{4}")
 _NEXT_BEST = 0.3  # the most that another choice is worth, beside the first
 
 
@@ -64,6 +67,7 @@ def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Tabl
         return spelt + 0.5 * is_named, is_named, not table.summary, not table.parent
 
     known = [_with_named_index(table) for table in reversed(tables) if table.columns or table.index]
+    known = [_as_asked(table, said) for table in known]
     if len(known) == 1:
         yield known[0], 1
         return
@@ -74,6 +78,15 @@ def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Tabl
         yield table, 0.65 if best == second else 1
         if second[0] > best[0] - 1 and not rival.summary:
             yield rival, 0.6 if best == second else 0.4
+
+
+def _as_asked(table: Table, said: str) -> Table:
+    """Columns of years become rows, unless the request names one of them or another amount."""
+    long = by_year(table)
+    if long is None:
+        return table
+    units = units_in(_YEARS.sub("", said), names_of(table))
+    return table if any(Hint.NUMBER in u.hint or u.text in long.melted for u in units) else long
 
 
 def _with_named_index(table: Table) -> Table:

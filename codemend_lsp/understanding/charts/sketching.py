@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from codemend_lsp.facts.chart import Filter, Key, Measure, Period
-from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_time
+from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_step, is_time
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.chart_labels import Role
 from codemend_lsp.understanding.charts.conditions import leaves_nothing, merged
@@ -84,6 +84,8 @@ class Sketch:
 def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -> Sketch:
     sketch = Sketch(table, dict(answers))
     parts = _with_periods([part for part in parts if part.role != Role.PLAIN])
+    if table.melted:
+        parts = _of_melted(sketch, parts)
     _place_idle_tests(sketch, parts)
     for part in parts:
         if part.link:
@@ -95,6 +97,18 @@ def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -
     for part in parts:
         _qualify(sketch, part)
     return sketch
+
+
+def _of_melted(sketch: Sketch, parts: list[Part]) -> list[Part]:
+    """The cells under the years have no name, so any word for an amount means them."""
+    amounts = [part for part in parts if part.role in (Role.MEASURE, Role.Y) and not part.link]
+    if sketch.answers["aggregate"] != "count" and not any(
+        p.role in AMOUNTS and p.link for p in parts
+    ):
+        sketch.measures.append(Measure("value"))
+        sketch.weight *= 0.85
+        return [part for part in parts if part not in amounts[:1]]
+    return parts
 
 
 def _place_idle_tests(sketch: Sketch, parts: list[Part]) -> None:
@@ -154,7 +168,9 @@ def _place_unlinked(sketch: Sketch, part: Part) -> None:
 
 def _place(sketch: Sketch, part: Part, link: Link) -> None:
     role, name, measures = part.role, link.column.name, sketch.measures
-    if role in OPERANDS and _is_number(link):
+    if role == Role.DIVISOR and is_step(link.column):  # "loss per epoch" is no quotient
+        sketch.keys.append(_key(link))
+    elif role in OPERANDS and _is_number(link):
         if measures and not measures[-1].other:
             measures[-1] = replace(measures[-1], operator=OPERANDS[role], other=name)
         else:

@@ -89,6 +89,7 @@ class Names:
     def __init__(self, table: Table) -> None:
         columns = (*table.columns, *table.index)
         self.columns = [Name(column, name_words(column.name)) for column in columns]
+        self._years = {c.name for c in columns if c.name.isdigit() and len(c.name) == 4}
         self.values = [
             Name(column, name_words(value), value)
             for column in columns
@@ -105,7 +106,8 @@ class Names:
                 self.parts[joined(run)].append(name)
 
     def hint(self, words: Sequence[str]) -> Hint:
-        if len(words) == 1 and (words[0] in SMALL_WORDS or not words[0][:1].isalpha()):
+        is_word = words[0][:1].isalpha() or words[0] in self._years
+        if len(words) == 1 and (words[0] in SMALL_WORDS or not is_word):
             return Hint(0)
         key, initials = joined(words), "".join(word[:1] for word in words)
         whole = [name for name in self.whole.get(key, ()) if not name.is_one_of_many]

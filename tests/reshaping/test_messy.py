@@ -1,0 +1,146 @@
+import pytest
+
+from codemend_lsp.rewriting.unfit import Declined
+
+PANELS = """fig, (left, right) = plt.subplots(1, 2)
+totals = df.groupby("route")["riders"].sum()
+left.bar(totals.index, totals)
+late = df[df["delay_min"] > 5]
+right.scatter(late["fare"], late["riders"])"""
+RUNS = """runs = pd.DataFrame({
+    "net": ["a", "a", "a", "a", "b", "b", "b", "b"],
+    "fold": [0, 0, 1, 1, 0, 0, 1, 1],
+    "round": [1, 2, 1, 2, 1, 2, 1, 2],
+    "score": [1, 2, 3, 4, 5, 6, 7, -99],
+    "cost": [8, 7, 6, 5, 4, 3, 2, 1],
+    "sex": ["F", "M", "F", "M", "F", "M", "F", "M"],
+})
+"""
+CURVES = (
+    RUNS
+    + """for net, rows in runs.groupby("net"):
+    means = rows.groupby("round")["score"].mean()
+    plt.plot(means.index, means, label=net)
+plt.legend()"""
+)
+TOWNS = """sales = pd.DataFrame({
+    "town": ["Oslo", "oslo ", "Lima", "Oslo", "LIMA", "Lima"],
+    "item": ["tea", "jam", "tea", "jam", "jam", "tea"],
+    "sold": [1, 2, 4, 8, 16, 32],
+})
+sales.groupby("item")["sold"].sum().plot.bar()"""
+GRID = """tally = np.array([[3, 1], [2, 6]])
+plt.imshow(tally)
+for i in range(2):
+    for j in range(2):
+        plt.text(j, i, f"{tally[i, j]:d}")"""
+
+
+def test_a_filter_reaches_every_panel(after):
+    left, right = after(PANELS, "keep-only {s:Bris}").panels
+    assert left.bars == [("Cape", 15), ("Fjord", 30), ("Isle", 40)]
+    assert right.points == [[(7, 15), (8, 25), (10, 15)]]
+
+
+def test_a_filter_reaches_every_table_that_has_the_column(after):
+    code = """one = pd.DataFrame({"age": [1, 2, 3], "mass": [4, 5, 6]})
+two = pd.DataFrame({"age": [1, 3, 5], "mass": [7, 8, 9]})
+plt.plot(one["age"], one["mass"])
+plt.plot(two["age"], two["mass"])"""
+    assert after(code, "keep-only {g:age} {c:over 1}").lines == [[5, 6], [8, 9]]
+
+
+def test_a_series_that_a_loop_skips_leaves_the_other_panels_too(after):
+    code = """fig, (left, right) = plt.subplots(1, 2)
+for route, rows in df.groupby("route"):
+    left.plot(rows["day"], rows["riders"], label=route)
+sns.barplot(data=df, x="route", y="fare", errorbar=None, ax=right)"""
+    left, right = after(code, "leave-out {s:Cape}").panels
+    assert len(left.lines) == 2 and [name for name, _ in right.bars] == ["Fjord", "Isle"]
+
+
+@pytest.mark.parametrize("words", ["{s:fold 1}", "{s:fold} 1", "folds of {v:1}", "fold = 1"])
+def test_a_number_after_a_column_is_its_value(after, words):
+    assert after(CURVES, f"leave-out {words}").lines == [[1, 2], [5, 6]]
+
+
+def test_a_stand_in_for_missing_values_goes_before_the_mean(after):
+    assert after(CURVES, "leave-out the {c:-99} entries").lines == [[2, 3], [6, 6]]
+
+
+def test_a_word_finds_its_initial(after):
+    code = RUNS + "plt.scatter(runs['cost'], runs['score'])"
+    assert after(code, "keep-only {s:females}").points == [[(8, 1), (6, 3), (4, 5), (2, 7)]]
+
+
+def test_a_bare_count_of_categories_keeps_the_largest(after):
+    code = "df.groupby('route')['riders'].sum().plot.bar()"
+    assert after(code, "keep-only two routes").bars == [("Fjord", 120), ("Isle", 60)]
+
+
+@pytest.mark.parametrize("rows", ["runs[runs.fold == 0]", "runs.query('fold == 0')"])
+def test_the_number_that_picks_the_rows_is_replaced(after, rows):
+    code = RUNS + f"one = {rows}\nplt.bar(range(4), one['cost'])\nplt.title('Fold 0')"
+    plot = after(code, "replace-data {y:fold} 1")
+    assert ([size for _, size in plot.bars], plot.title) == ([6, 5, 2, 1], "Fold 1")
+
+
+def test_series_of_one_family_are_replaced_together(after):
+    code = """log = {"err": [4, 3], "test_err": [6, 5], "recall": [1, 2], "test_recall": [0, 1]}
+plt.plot(log["err"], label="fit")
+plt.plot(log["test_err"], label="test_err")
+plt.ylabel("Err")
+plt.legend()"""
+    plot = after(code, "replace-data {y:recall}")
+    assert (plot.lines, plot.legend) == ([[1, 2], [0, 1]], ["fit", "test_recall"])
+    assert plot.labels[1] == "Recall"
+
+
+def test_each_turn_of_a_loop_gets_the_added_column(after):
+    plot = after(CURVES, "add-series {y:cost}")
+    assert plot.legend == ["a, score", "a, cost", "b, score", "b, cost"]
+    assert plot.lines[1::2] == [[7, 6], [3, 2]]
+    assert plot.ax.lines[2].get_color() == plot.ax.lines[3].get_color()
+
+
+def test_a_value_is_found_in_all_its_spellings(after):
+    assert after(TOWNS, "keep-only {s:Oslo}").bars == [("jam", 10), ("tea", 1)]
+
+
+def test_a_new_key_gets_one_spelling(after):
+    assert after(TOWNS, "replace-data {x:town}").bars == [("Lima", 52), ("Oslo", 11)]
+    assert len(after(TOWNS, "split-into-panels {g:town}").panels) == 2
+
+
+def test_numbers_read_as_text_are_sorted_as_numbers(after):
+    code = """import csv
+names, riders = [], []
+for row in list(csv.reader(open("ferry.csv")))[1:3]:
+    names.append(row[1])
+for row in csv.reader(["9", "10"]):
+    riders.append(row[0])
+plt.bar(names, riders)"""
+    assert after(code, "sort-descending").bars == [("Isle", 10), ("Fjord", 9)]
+
+
+def test_points_over_boxes_stay_points(after):
+    code = """sns.boxplot(data=df, x="route", y="riders")
+sns.stripplot(data=df, x="route", y="riders")"""
+    edited = after(code, "as-violins").code
+    assert edited.count("violinplot") == edited.count("stripplot") == 1
+
+
+@pytest.mark.parametrize("label", ["normalise-rows", "cell-values"])
+def test_counts_in_cells_become_shares_before_they_read_as_percentages(after, label):
+    texts = [text.get_text() for text in after(GRID, f"{label} in percent").ax.texts]
+    assert texts == ["75.0%", "25.0%", "25.0%", "75.0%"]
+
+
+def test_a_class_leaves_both_sides_of_a_heatmap(after):
+    code = """real, said = ["ant", "bee", "owl", "ant", "bee"], ["ant", "bee", "owl", "owl", "ant"]
+seen = pd.DataFrame({"real": real, "said": said})
+tally = seen.groupby(["real", "said"]).size().unstack(fill_value=0)
+plt.imshow(tally)"""
+    assert after(code, "leave-out {s:owl}").ax.images[0].get_array().tolist() == [[1, 0], [1, 1]]
+    with pytest.raises(Declined, match="DataFrame"):
+        after(GRID, "leave-out {s:owl}")
