@@ -24,6 +24,7 @@ _MOVES_BARS = re.compile(r"\.set_(?:xy?|y|height|width)\(|\.set\((?:x|y|height|w
 _WHOLE = re.compile(r"confusion_matrix|crosstab|randint|integers|poisson|\[\s*\d+,")
 _FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
 _WHITE_GRID = re.compile(r"darkgrid|ggplot|seaborn-v0_8['\"]|\.set(_theme)?\(\)")
+_OUTLINES = re.compile(r"\b(?:fill=False|edgecolor=|ec=)")
 _LYING = ("'horizontal'",)
 _MAKES_DATES = re.compile(r"date_range\(|to_datetime\(|datetime64|\bdate(time)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
@@ -167,6 +168,21 @@ def _has_subgroups(scene: Scene) -> bool:
     return False
 
 
+def _is_constrained(scene: Scene) -> bool:
+    """Whether a layout engine places the panels each time that they are drawn."""
+    makers = calls_named(scene.calls, ["plt.subplots", "plt.figure", "plt.subplot_mosaic"])
+    is_asked = any(
+        call.argument("layout") or call.argument("constrained_layout") for call in makers
+    )
+    return is_asked or "plt.gcf.set_layout_engine" in scene.functions
+
+
+def _has_outlined_shape(scene: Scene) -> bool:
+    calls = calls_named(scene.calls, ["plt.gca.add_patch*"])
+    sources = (_making(scene, c, "p") + scene.script.text[slice(*c.span)] for c in calls)
+    return any(map(_OUTLINES.search, sources))
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -196,6 +212,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "polar": lambda scene: any(panel.projection == "polar" for panel in scene.target.panels),
     "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
     "labelled": _is_labelled,
+    "constrained": _is_constrained,
+    "outlined": _has_outlined_shape,
     "item": lambda scene: (
         scene.target.item is not None
         or (len(scene.target.pick.ordinals) == 1 and not scene.target.inverted)
