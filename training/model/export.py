@@ -65,7 +65,8 @@ class _Scoring(nn.Module):
             0, self.tests, present[self.markers]
         )
         passed = passes.clamp(max=1)
-        flags = (passed[scorer.test_of] * self.weights).sum(0)
+        # onnxruntime is far slower at indexing, which copies each number as a row.
+        flags = (passed.expand(3, -1).gather(1, scorer.test_of) * self.weights).sum(0)
         return (query @ self.outputs + scorer.bias + flags).softmax(1)
 
 
