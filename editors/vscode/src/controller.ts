@@ -46,6 +46,7 @@ export class Controller {
     this.consent = new Consent(context.globalState);
     this.panel = new Panel(vscode.Uri.joinPath(context.extensionUri, "dist"), {
       action: (action) => void this.take(action),
+      blur: () => this.dropWaitingKeys(),
       close: () => this.leave(),
     });
   }
@@ -191,6 +192,13 @@ export class Controller {
       if (actions !== this.actions) return;
       actions.shift();
     }
+  }
+
+  /** The user has moved on: these would act on other rows, or call the user back. Text stays. */
+  private dropWaitingKeys(): void {
+    const typed = this.actions.findLast(({ type }) => type === "type");
+    this.actions = [];
+    if (typed) void this.take(typed);
   }
 
   private async act(action: Action): Promise<void> {

@@ -1,7 +1,7 @@
 /** The webview beside the editor. It holds what the page shows, and passes on what the user does. */
 
 import * as vscode from "vscode";
-import type { Action, Update, View } from "./view";
+import type { Action, Message, Update, View } from "./view";
 
 export class Panel {
   private webviewPanel: vscode.WebviewPanel | undefined;
@@ -10,7 +10,7 @@ export class Panel {
 
   constructor(
     private readonly assets: vscode.Uri,
-    private readonly on: { action(action: Action): void; close(): void },
+    private readonly on: { action(action: Action): void; blur(): void; close(): void },
   ) {}
 
   get hasFocus(): boolean {
@@ -39,11 +39,15 @@ export class Panel {
       { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.assets] },
     );
     panel.webview.html = this.page(panel.webview);
-    panel.webview.onDidReceiveMessage((action: Action | "ready") => {
-      if (action === "ready") this.post({ view: this.view });
-      else this.on.action(action);
+    panel.webview.onDidReceiveMessage((message: Message) => {
+      if (message === "ready") this.post({ view: this.view });
+      else if (message === "keyboard") this.returnKeyboardIfHidden();
+      else this.on.action(message);
     });
-    panel.onDidChangeViewState(() => panel.active && this.on.action({ type: "focus" }));
+    panel.onDidChangeViewState(() => {
+      if (panel.active) this.on.action({ type: "focus" });
+      else this.on.blur();
+    });
     panel.onDidDispose(() => {
       this.webviewPanel = undefined;
       this.view = {};
@@ -70,6 +74,12 @@ export class Panel {
 
   dispose(): void {
     this.webviewPanel?.dispose();
+  }
+
+  /** VS Code gives a page the keyboard with a delay, by when a file may have opened on top of it. */
+  private returnKeyboardIfHidden(): void {
+    if (this.isVisible) return;
+    void vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
   }
 
   /** Nothing of the user's is in it: their text arrives in messages, and becomes text nodes. */

@@ -74,6 +74,9 @@ export type Action =
   | { type: "drag"; part: number; by: Point }
   | { type: "repair"; fault: number };
 
+/** From the page: it has loaded, it has been given the keyboard, or the user has acted. */
+export type Message = "ready" | "keyboard" | Action;
+
 /** A list before its first answer. */
 export const BLANK = {
   notice: null,

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import type { Scenario } from "./code-server";
+import { RED } from "./scripts";
 import { allow, applied, askForTransparency } from "./steps";
 import { eventually } from "./workbench";
 
@@ -21,19 +22,20 @@ export const PICTURE: Record<string, Scenario> = {
     await page.mouse.up();
     await panel.locator(".chip", { hasText: "line “Plan”" }).waitFor();
     await editor.boxHasKeyboard("");
-    await panel
-      .getByRole("option")
-      .filter({ hasText: /linewidth=/ })
-      .waitFor();
+    await editor.row(/linewidth=/).waitFor();
+    const rows = () => panel.getByRole("listbox").innerText();
+    const forTheLine = await rows();
     await panel.locator(".chip").click();
     await panel.locator(".chip").waitFor({ state: "detached" });
+    // The new rows bring other pictures, which would move from under the mouse.
+    await eventually(async () => assert.notEqual(await rows(), forTheLine));
 
     await editor.hover("line “Actual”");
     await page.mouse.down();
     await page.mouse.up();
     await panel.locator(".chip", { hasText: "line “Actual”" }).waitFor();
     await editor.say("red");
-    await editor.choose(/color="red"/);
+    await editor.choose(RED);
     await editor.picture("after", await editor.picture("before"));
     const after = panel.locator(".after img");
     const isInView = (image: Element) => {
@@ -52,12 +54,12 @@ export const PICTURE: Record<string, Scenario> = {
       ["legend", /ax\.legend\(loc=\(0\.\d+, 0\.\d+\)\)/],
       ["note “peak”", /ax\.text\(1\.\d+, [23]\.\d+, "peak"/],
     ] as const) {
+      await panel.locator("main.plot").waitFor();
       const { x, y } = await editor.hover(name);
       await page.mouse.down();
       await page.mouse.move(x - 50, y + 40, { steps: 3 });
       await page.mouse.up();
       await applied(editor, code);
-      await panel.locator("main.plot").waitFor();
     }
   },
 

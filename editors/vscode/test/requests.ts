@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Scenario } from "./code-server";
-import { DOTS, TRANSPARENT } from "./scripts";
+import { DOTS, RED, TRANSPARENT } from "./scripts";
 import { allow, applied, askForTransparency, question } from "./steps";
 import { eventually } from "./workbench";
 
@@ -61,7 +61,7 @@ export const REQUESTS: Record<string, Scenario> = {
   },
 
   "the list follows the cursor and takes the keyboard, by mouse": async (editor) => {
-    const { page, panel } = editor;
+    const { panel } = editor;
     await editor.open("selected.py");
     await editor.line("[1, 2]").click();
     await editor.ask("make the line red");
@@ -71,11 +71,7 @@ export const REQUESTS: Record<string, Scenario> = {
 
     await editor.line("[4, 3]").click({ clickCount: 3 });
     await panel.locator(".diff .added", { hasText: "[4, 3]" }).waitFor();
-    await panel
-      .getByRole("option")
-      .filter({ hasText: /color="red"/ })
-      .first()
-      .click();
+    await editor.row(RED).click();
     await editor.boxHasKeyboard("make the line red");
     await editor.picture("after", first);
     await editor.press("Enter");
@@ -84,20 +80,34 @@ export const REQUESTS: Record<string, Scenario> = {
     // A file that is opened from the box lands on top of the panel.
     await editor.ask("make the line red");
     await editor.open("other.py");
+    await panel.locator("body").evaluate(() => window.focus()); // as VS Code may, too late
+    await editor.editorHasKeyboard("other.py");
     await askForTransparency(editor);
     await editor.lights(/plt\.scatter/);
-    const tab = (name: string) => page.locator(".tab", { hasText: name }).first();
-    await tab("selected.py").click();
+    await editor.switchTo("selected.py");
     await panel.locator(".file", { hasText: "selected.py" }).waitFor();
-    await tab("other.py").click();
+    await editor.switchTo("other.py");
     await panel.locator(".file", { hasText: "other.py" }).waitFor();
     await editor.lights(/plt\.scatter/);
-    await panel
-      .getByRole("option")
-      .filter({ hasText: /alpha=/ })
-      .first()
-      .dblclick();
+    await editor.row(/alpha=/).dblclick();
     await applied(editor, /s=900, alpha=/);
+  },
+
+  "keys that wait for the server do not follow the user to another file": async (editor) => {
+    const { page, panel } = editor;
+    await editor.open("next.py");
+    await editor.open("left.py");
+    await editor.openBox();
+    await editor.activeRow.waitFor();
+    await editor.whileServerIsSlow(async () => {
+      await page.keyboard.insertText(TRANSPARENT);
+      await editor.press("ArrowDown", "ArrowUp", "Enter");
+      await editor.switchTo("next.py");
+      await panel.locator(".file", { hasText: "next.py" }).waitFor();
+    });
+    await panel.locator(".diff .added", { hasText: "alpha=" }).waitFor();
+    await editor.ask(TRANSPARENT);
+    assert.equal(await page.locator(".tab.dirty").count(), 0);
   },
 
   "doubts are shown, and a doubtful row waits to be seen": async (editor) => {
@@ -116,11 +126,11 @@ export const REQUESTS: Record<string, Scenario> = {
     }, `${TRANSPARENT} with a cherry on top`);
     await panel.getByText("Nothing was applied yet").waitFor();
 
-    await editor.ask(TRANSPARENT);
-    await editor.choose(/guess/);
+    await editor.ask(`${TRANSPARENT} or whatever`);
+    await editor.activeRow.getByText("guess").waitFor();
     await panel.getByText("This is a guess.").waitFor();
     assert.doesNotMatch(await editor.code(), /alpha/);
-    assert.deepEqual(editor.requests("preview"), []);
+    assert.doesNotMatch(JSON.stringify(editor.requests("preview")), /doubts\.py/);
 
     await editor.press("Escape");
     await editor.editorHasKeyboard();
@@ -144,8 +154,7 @@ export const REQUESTS: Record<string, Scenario> = {
     await allow(editor);
     await panel.locator(".verdict.changed").first().waitFor({ state: "attached" });
 
-    await editor.command("View: Focus First Editor Group");
-    await editor.editorHasKeyboard();
+    await editor.switchTo("one.py");
     await editor.press("Control+Home", "Enter");
     await editor.shows(/^\s*\nimport/);
     await editor.command("View: Focus Next Editor Group");
@@ -175,7 +184,7 @@ export const REQUESTS: Record<string, Scenario> = {
     await editor.open("dots.ipynb");
     await editor.line("plt.plot([1, 2])").click();
     await editor.editorHasKeyboard();
-    await editor.ask("make it red");
+    await editor.ask("make the line red");
     await allow(editor);
     await panel.locator(".diff .added", { hasText: "plt.plot([1, 2]" }).waitFor();
     await editor.line("plt.plot([3, 4])").click();

@@ -22,13 +22,15 @@ describe("in one window", () => {
   const scenario = (name: string, play: Scenario) =>
     test(name, async () => {
       const settings = { "files.defaultLanguage": "python" };
-      if (shared) await shared.play((editor) => editor.clear());
-      shared ??= await launch({ files: FILES, settings });
-      await shared.play(play).catch(async (error) => {
+      try {
+        await shared?.play((editor) => editor.clear());
+        shared ??= await launch({ files: FILES, settings });
+        await shared.play(play);
+      } catch (error) {
         await shared?.stop();
         shared = undefined;
         throw error;
-      });
+      }
     });
 
   for (const [name, play] of Object.entries({ ...PICTURE, ...REQUESTS })) scenario(name, play);
@@ -72,9 +74,9 @@ test("says what to do about a missing program, and takes the Python extension's"
   await withEditor({ files, settings, extensions: [standIn] }, async (editor) => {
     const { page, panel } = editor;
     const toast = (hasText: string) => page.locator(".notification-toast", { hasText }).waitFor();
-    await editor.open("plot.py");
+    // A toast goes away by itself, so it is watched for from the start.
+    await Promise.all([toast("There is no program at /missing/codemend"), editor.open("plot.py")]);
     await editor.openBox();
-    await toast("There is no program at /missing/codemend");
     await panel.getByText("Correct or clear the setting codemend.server").waitFor();
 
     editor.configure({ "codemend.server": SERVER, "codemend.interpreter": "/missing/python" });

@@ -47,13 +47,14 @@ const files = { "harvest.py": SCRIPT, "rain.py": LINES, "new.py": "" };
 
 await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
   const { page, panel } = editor;
+  const toggleSideBar = () => editor.command("View: Toggle Primary Side Bar Visibility");
   const shoot = async (name: string) => {
     await editor.page.waitForTimeout(1000); // fades and syntax colours
     const clip = (await page.locator(".part.editor").boundingBox()) ?? undefined;
     await page.screenshot({ path: path.join(process.argv[2] ?? ".", name), clip });
   };
   await editor.open("harvest.py");
-  await editor.command("View: Toggle Primary Side Bar Visibility");
+  await toggleSideBar();
   await editor.ask("make the points see-through");
   await editor.choose(/alpha=/);
   await editor.press("Alt+p");
@@ -64,7 +65,9 @@ await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
   editor.configure({ "workbench.colorTheme": "Default Light Modern" });
   await editor.press("Escape");
   await editor.editorHasKeyboard();
+  await toggleSideBar();
   await editor.open("rain.py");
+  await toggleSideBar();
   await editor.openBox();
   await editor.press("Alt+p");
   await editor.hover("line “South”");
@@ -78,7 +81,9 @@ await withEditor({ files, settings: look, scale: 1.5 }, async (editor) => {
 
   await editor.press("Escape");
   await editor.editorHasKeyboard();
+  await toggleSideBar();
   await editor.open("new.py");
+  await toggleSideBar();
   await editor.ask("scatter plot");
   await panel.locator(".example", { hasText: "plt.scatter(" }).waitFor();
   for (let tile = 0; tile < 9; tile++) await panel.locator(`#option-${tile} img`).waitFor();

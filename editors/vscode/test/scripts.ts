@@ -4,6 +4,8 @@ export const IMPORT = "import matplotlib.pyplot as plt\n";
 const SCATTER = "plt.scatter([1, 2, 3], [4, 1, 3], s=900)\n";
 export const DOTS = `${IMPORT}\n${SCATTER}plt.title("Dots")\n`;
 export const TRANSPARENT = "make the points transparent";
+/** Not `edgecolor="red"`. In a row's text, the code follows the title without a space. */
+export const RED = /(?<!edge|face|gap)color="red"/;
 
 const LINES = `${IMPORT}
 fig, ax = plt.subplots()
@@ -43,6 +45,8 @@ export const FILES = {
   "two.py": `${DOTS}raise ValueError("<b>bold</b>")\n`,
   "selected.py": TWO_FIGURES,
   "other.py": DOTS,
+  "left.py": DOTS,
+  "next.py": DOTS,
   "mouse.py": LINES,
   "keys.py": LINES,
   "doubts.py": DOTS,

@@ -42,7 +42,7 @@ export class Workbench {
   }
 
   async knowsTheExtension(): Promise<void> {
-    await this.find(">CodeMend", "CodeMend");
+    await this.find("CodeMend");
     await this.leaveList("Escape");
   }
 
@@ -65,15 +65,32 @@ export class Workbench {
   }
 
   async command(title: string): Promise<void> {
-    await this.pick(`>${title}`, title);
+    await this.find(title);
+    await this.leaveList("Enter");
   }
 
+  /** Not by Quick Open: as that closes, it sends the keyboard to the panel, and it may land late. */
   async open(name: string): Promise<void> {
-    await this.pick(name, name);
-    await this.page
-      .locator(".editor-group-container.active .tab.active", { hasText: name })
-      .waitFor();
-    if (name.endsWith(".py")) await this.editorHasKeyboard(name);
+    await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).click();
+    const group = this.page.locator(".editor-group-container.active");
+    const tab = group.locator(".tab.active", { hasText: name });
+    if (name.endsWith(".ipynb")) return tab.waitFor(); // the scenario clicks on a cell
+    await group.locator(`.monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
+    await tab.click();
+    await this.editorHasKeyboard(name);
+  }
+
+  /** Goes to a file that is open, in the leftmost group that has it. */
+  async switchTo(name: string): Promise<void> {
+    await this.page.locator(".tab", { hasText: name }).first().click();
+    await this.editorHasKeyboard(name);
+  }
+
+  /** No answer of the server's arrives until `steps` are done. */
+  async whileServerIsSlow(steps: () => Promise<void>): Promise<void> {
+    const hold = `${this.log}.hold`;
+    fs.writeFileSync(hold, "");
+    await steps().finally(() => fs.rmSync(hold));
   }
 
   /** Presses the extension's key, and waits for the empty request box to take the keyboard. */
@@ -102,11 +119,15 @@ export class Workbench {
     await this.panel.getByRole("listbox", { name: request }).waitFor();
   }
 
-  /** Moves to the first row whose text fits. */
+  /** The first row whose text fits. */
+  row(text: RegExp): Locator {
+    return this.panel.getByRole("option").filter({ hasText: text }).first();
+  }
+
+  /** Moves to that row. */
   async choose(text: RegExp): Promise<void> {
-    const wanted = this.panel.getByRole("option").filter({ hasText: text }).first();
     for (;;) {
-      const [from, to] = [await placeOf(this.activeRow), await placeOf(wanted)];
+      const [from, to] = [await placeOf(this.activeRow), await placeOf(this.row(text))];
       if (from === to) return;
       await this.press(from < to ? "ArrowDown" : "ArrowUp");
       await eventually(async () => assert.notEqual(await placeOf(this.activeRow), from));
@@ -193,27 +214,22 @@ export class Workbench {
     return lines.sort((a, b) => a.top - b.top);
   }
 
-  private async pick(typed: string, label: string): Promise<void> {
-    await this.find(typed, label);
-    await this.leaveList("Enter");
-  }
-
   /** Returns once the list has closed: until then, it would take the keys that follow. */
   private async leaveList(key: string): Promise<void> {
     await this.page.locator(".quick-input-box input").press(key);
     await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
 
-  /** Tried until it is listed: extensions and files become known a while after start-up. */
-  private async find(typed: string, label: string): Promise<void> {
+  /** Tried until it is listed: an extension's commands become known a while after start-up. */
+  private async find(title: string): Promise<void> {
     const box = this.page.locator(".quick-input-box input");
-    const row = this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: label });
+    const row = this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title });
     await eventually(async () => {
       if (await box.isVisible()) await this.leaveList("Escape"); // an open list is not refreshed
       // Not by F1, which a webview that is still loading would swallow.
       await this.page.locator(".command-center-center").click();
       await this.page.mouse.move(0, 0); // or its tooltip would cover the tabs
-      await box.fill(typed);
+      await box.fill(`>${title}`);
       await row.waitFor({ timeout: PATIENCE_MS / 20 });
     });
   }

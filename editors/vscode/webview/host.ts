@@ -1,7 +1,7 @@
-import type { Action } from "../src/view";
+import type { Message } from "../src/view";
 
-declare function acquireVsCodeApi(): { postMessage(message: Action | "ready"): void };
+declare function acquireVsCodeApi(): { postMessage(message: Message): void };
 
 const host = acquireVsCodeApi();
 
-export const send = (message: Action | "ready") => host.postMessage(message);
+export const send = (message: Message) => host.postMessage(message);

@@ -123,7 +123,10 @@ addEventListener("message", ({ data }: MessageEvent<Update>) => {
   if ("view" in data && data.view.mode === "plot") large = undefined;
   draw();
 });
-addEventListener("focus", takeKeyboard);
+addEventListener("focus", () => {
+  takeKeyboard();
+  send("keyboard");
+});
 // A click on a row, a tab or a picture puts the keyboard in the request box, wherever it was.
 addEventListener("mousedown", (event) => {
   if (!(event.target as Element).closest("button, .picture")) return;
