@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.facts.figures import Block, Call, Figure, Panel
+from codemend_lsp.facts.figures import Block, Call, Figure, Panel, Value
 from codemend_lsp.facts.present import present
 
 
@@ -40,6 +40,31 @@ def _turns(figure: Figure) -> dict[Call, int]:
         turns[call] = taken[call.function, call.panel]
         taken[call.function, call.panel] += not present(figure, call, ["color"])
     return turns
+
+
+def label_of(figure: Figure, call: Call) -> Value | None:
+    own = call.argument("label")
+    return listed_labels(figure).get(call) or (own.value if own else None)
+
+
+@lru_cache(maxsize=1)
+def listed_labels(figure: Figure) -> dict[Call, Value]:
+    """The texts that `legend([...])` hands out by position, where each call draws one series."""
+    found: dict[Call, Value] = {}
+    for legend in (call for call in figure.calls if call.function == "plt.legend"):
+        texts = listed_texts(legend)
+        before = (c for c in drawn(figure) if texts and c.span.start < legend.span.start)
+        calls = [call for call in before if call.panel is legend.panel]
+        is_plain = len({call.function for call in calls}) == 1 and not loops_of(calls)
+        if is_plain and len(calls) == len(texts) and calls[0].function.startswith("plt."):
+            found |= zip(calls, texts, strict=True)
+    return found
+
+
+def listed_texts(legend: Call) -> tuple[Value, ...]:
+    given = [one for one in legend.arguments if one.keyword in (None, "labels", "handles")]
+    texts = (given[0].value.origin or given[0].value).items if len(given) == 1 else ()
+    return texts if all(isinstance(text.literal, str) for text in texts) else ()
 
 
 def panels_of(figure: Figure) -> tuple[Panel, ...]:

@@ -28,6 +28,8 @@ def select(scene: Scene, candidates: Sequence[Call]) -> list[Call]:
     if not target.singles_out:
         return [target.focus] if target.focus and target.focus in calls else calls
     whole = [call for call in calls if call in target.calls]
+    if target.within:
+        return calls if target.inverted and not target.pick.threshold else whole
     if counts_calls(scene, calls):
         whole += [call for ordinal in target.pick.ordinals for call in calls[ordinal:][:1]]
     if target.inverted:
@@ -48,11 +50,11 @@ def counts_calls(scene: Scene, calls: Sequence[Call]) -> bool:
 def picked(scene: Scene, call: Call) -> tuple[Members, tuple[object, ...]] | None:
     """The call's members that the target names or counts, if it does."""
     pick = scene.target.pick
-    if call in scene.target.calls or not (pick.names or pick.ordinals):
+    if (call in scene.target.calls) != scene.target.within or not (pick.names or pick.ordinals):
         return None
     every = scene.members(call)
     for members in every:
-        if own := tuple(name for name in pick.names if name in members.names):
+        if own := members.among(pick.names):
             return members, own + _counted(members, pick.ordinals)
     kin = [c for c in scene.calls if c.function == call.function]
     if pick.ordinals and not counts_calls(scene, kin):

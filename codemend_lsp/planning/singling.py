@@ -10,7 +10,7 @@ from typing import Any
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
-from codemend_lsp.facts.present import argument_for, entries_of, present
+from codemend_lsp.facts.present import entries_of, present
 from codemend_lsp.facts.series import colour_of
 from codemend_lsp.planning import artists
 from codemend_lsp.planning.bindings import Bindings
@@ -42,10 +42,10 @@ class Singler:
 
     def is_partial(self, call: Call) -> bool:
         """Whether only some of what the call draws is meant."""
-        scene, pick = self._scene, self._pick
+        scene, pick, within = self._scene, self._pick, self._scene.target.within
         if condition(scene, call) or picked(scene, call):
             return True
-        if not (pick.ordinals or pick.threshold) or call in scene.target.calls:
+        if not (pick.ordinals or pick.threshold) or (call in scene.target.calls) != within:
             return False
         kin = [other for other in scene.calls if other.function == call.function]
         is_counted = pick.ordinals and not counts_calls(scene, kin) and scene.members(call)
@@ -93,11 +93,8 @@ class Singler:
     def _at_source(
         self, call: Call, name: str, new: str, members: Members, names: Sequence[Any]
     ) -> bool:
-        argument = argument_for(call, name) or call.argument("palette" if name == "color" else name)
         is_constant = literal_of(new) is not UNKNOWN
-        cells = (
-            spelt_values(self._scene, call, argument, members) if argument and is_constant else ()
-        )
+        cells = spelt_values(self._scene, call, name, members) if is_constant else ()
         for own, cell in zip(members.names, cells, strict=False):
             if cell.span and (own in names) != self._inverted and cell.literal != literal_of(new):
                 self._draft.replace(cell.span, new)

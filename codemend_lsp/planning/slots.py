@@ -19,6 +19,7 @@ from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.shown import SHOWN, Shown
+from codemend_lsp.planning.sources import own_value
 from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Step, Template
 from codemend_lsp.rewriting.arguments import New, literal_of
 from codemend_lsp.rewriting.draft import Draft
@@ -301,7 +302,9 @@ class Filler:
 
     def _present(self, spot: Spot) -> Present | None:
         if spot.changed and spot.path:
-            return present(self._action.scene.figure, spot.changed, spot.path)
+            scene, is_relative = self._action.scene, self._action.manner in ("more", "less")
+            own = own_value(scene, spot.changed, spot.path[-1]) if is_relative else None
+            return own or present(scene.figure, spot.changed, spot.path)
         return None
 
     def _chooser(self, slot: Slot, spot: Spot) -> Chooser:

@@ -3,52 +3,72 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Argument, Call
+from codemend_lsp.facts.present import Present, argument_for
 from codemend_lsp.planning.scene import Scene
+from codemend_lsp.planning.selecting import picked
 from codemend_lsp.script.members import Members
-from codemend_lsp.script.rounds import Cell, cells_of, rounds_of
+from codemend_lsp.script.rounds import Cell, cells_of, looked_up, rounds_of
 from codemend_lsp.syntax.basics import UNKNOWN
 
 _LOOKUP = re.compile(r"(?P<holder>\w+|\{.*\})\[(?P<key>\w+)\]", re.DOTALL)
 
 
-def spelt_values(scene: Scene, call: Call, argument: Argument, members: Members) -> Sequence[Cell]:
+def spelt_values(scene: Scene, call: Call, keyword: str, members: Members) -> Sequence[Cell]:
     """One for each of the members' names; none unless changing one changes only this argument."""
-    source, script = argument.value.text, scene.script
-    lookup = _LOOKUP.fullmatch(source)
-    cells: Sequence[Cell]
-    if members.block and scene.figure:
-        rounds = rounds_of(script, scene.figure, members.block, scene.tables())
-        body = script.text[members.block.span.start : members.block.span.end]
-        cells = (
-            rounds.get(source, ())
-            if len(re.findall(rf"\b{re.escape(source)}\b(?!=)", body)) <= 2
-            else ()
-        )
-        if lookup:
-            keys = [cell.literal for cell in rounds.get(lookup["key"], ())]
-            cells = _looked_up(scene, argument, lookup["holder"], keys)
-    elif (argument.value.origin or argument.value).entries is not None:
-        cells = _looked_up(scene, argument, source, members.names)
+    argument = argument_for(call, keyword)
+    if keyword == "color":
+        argument = argument or call.argument("palette") or call.argument("colors")
+    spread = next((one for one in call.arguments if one.stars == 2), None)
+    if argument:
+        cells = _cells(scene, argument, members)
     else:
-        cells = cells_of(script, source, argument.value.span.start, ())
+        options = _cells(scene, spread, members) if spread and members.block else ()
+        cells = [_option(scene, call, keyword, each) for each in options]
     is_whole = len(cells) == len(members.names) == len({cell.span for cell in cells if cell.span})
     return cells if is_whole and all(_is_own(scene, call, cell) for cell in cells) else ()
 
 
-def _looked_up(scene: Scene, argument: Argument, holder: str, keys: Sequence[object]) -> list[Cell]:
-    start = argument.value.span.start
-    pairs = cells_of(scene.script, f"{holder}.items()", start, ())
-    by_key: dict[object, Cell] = {}
-    for number, pair in enumerate(pairs):
-        is_entry = len(pair.items) == 2 and pair.span is None
-        key = pair.items[0].literal if is_entry else number
-        by_key[key if isinstance(key, str | int | float) else UNKNOWN] = (
-            pair.items[1] if is_entry else pair
-        )
-    return [by_key.get(key, Cell()) for key in keys]
+def own_value(scene: Scene, call: Call, keyword: str) -> Present | None:
+    """What the script spells for the one member meant, to measure "thinner" from."""
+    found = picked(scene, call) if scene.target.pick and not scene.target.inverted else None
+    cells = spelt_values(scene, call, keyword, found[0]) if found and len(found[1]) == 1 else ()
+    if not (found and cells):
+        return None
+    literal = cells[found[0].names.index(found[1][0])].literal
+    return Present(repr(literal), literal)
+
+
+def _cells(scene: Scene, argument: Argument, members: Members) -> Sequence[Cell]:
+    source, script, start = argument.value.text, scene.script, argument.value.span.start
+    if members.block and scene.figure:
+        rounds = rounds_of(script, scene.figure, members.block, scene.tables())
+        if lookup := _LOOKUP.fullmatch(source):
+            held = looked_up(script, lookup["holder"], start)
+            keys = (cell.literal for cell in rounds.get(lookup["key"], ()))
+            return [held.get(key, Cell()) if isinstance(key, Hashable) else Cell() for key in keys]
+        body = script.text[members.block.span.start : members.block.span.end]
+        is_read_once = len(re.findall(rf"\b{re.escape(source)}\b(?!=)", body)) <= 2
+        return rounds.get(source, ()) if is_read_once else ()
+    if (argument.value.origin or argument.value).entries is not None:
+        held = looked_up(script, source, start)
+        return [held.get(name, Cell()) for name in members.names]
+    return cells_of(script, source, start, ())
+
+
+def _option(scene: Scene, call: Call, keyword: str, options: Cell) -> Cell:
+    """The entry for a keyword, under any of its spellings, in one member's `**options`."""
+    function = catalog().function(call.function, call.kind)
+    if not (function and options.span):
+        return Cell()
+    held = looked_up(scene.script, scene.script.text[slice(*options.span)], options.span.start)
+    for key, cell in held.items():
+        if (parameter := function.parameter(str(key))) and parameter.name == keyword:
+            return cell._replace(holder=options.holder)
+    return Cell()
 
 
 def _is_own(scene: Scene, call: Call, cell: Cell) -> bool:

@@ -1,13 +1,18 @@
-"""`plot(x, a, 'r', x, b, 'b')` as one call for each line, so that one of them can be changed."""
+"""A script spelt out series by series, so that one of them can be changed."""
 
 from __future__ import annotations
 
 from codemend_lsp.facts.figures import Argument, Call, Figure
+from codemend_lsp.facts.series import listed_labels, listed_texts
+from codemend_lsp.rewriting.arguments import CallEditor
 from codemend_lsp.rewriting.change import Change
+from codemend_lsp.rewriting.draft import Draft
+from codemend_lsp.rewriting.imports import Dialect
 from codemend_lsp.script.script import Script
 
 
 def unpacked(script: Script, figure: Figure) -> list[Change]:
+    """`plot(x, a, 'r', x, b, 'b')` as one call for each line."""
     changes = []
     for call in figure.calls:
         groups = _lines(call) if call.function == "plt.plot" and _stands_alone(script, call) else []
@@ -19,6 +24,21 @@ def unpacked(script: Script, figure: Figure) -> list[Change]:
             calls = (f"{callee}({', '.join(arguments)})" for arguments in spelt)
             changes.append(Change(*call.span, between.join(calls)))
     return changes
+
+
+def labelled(script: Script, figure: Figure) -> list[Change]:
+    """`legend([...])` as a label on each call, so that its entries can be moved or left out."""
+    labels = listed_labels(figure)
+    if not labels or any(call.argument("label") for call in labels):
+        return []
+    draft = Draft(script, Dialect(script, figure.span.start))
+    for call, label in labels.items():
+        CallEditor(draft, figure, call, [call]).set({"label": label.text})
+    for legend in (call for call in figure.calls if call.function == "plt.legend"):
+        if set(listed_texts(legend)) & set(labels.values()):
+            given = next(one for one in legend.arguments if one.keyword in (None, "labels"))
+            CallEditor(draft, figure, legend, [legend]).set({given.name: None})
+    return list(draft.finish())
 
 
 def _stands_alone(script: Script, call: Call) -> bool:

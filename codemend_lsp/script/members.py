@@ -13,7 +13,7 @@ from codemend_lsp.facts.figures import Block, Call, Figure
 from codemend_lsp.facts.plotted import plotted, series_names, table_of
 from codemend_lsp.facts.series import role_of
 from codemend_lsp.facts.tables import Table
-from codemend_lsp.script.rounds import Cell, cells_of, rounds_of
+from codemend_lsp.script.rounds import Cell, cells_of, looked_up, rounds_of
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN
 
@@ -31,6 +31,15 @@ class Members:
     names: tuple[Any, ...] = ()  # in the order of drawing; empty where they are not known
     block: Block | None = None  # the loop or helper
     wording: str = "{}"  # how a name is shown: "Sensor {}"
+    aliases: tuple[Any, ...] = ()  # for each name, the label that a dictionary gives it
+
+    def shown(self, name: Any) -> Any:
+        return dict(zip(self.names, self.aliases, strict=False)).get(name, name)
+
+    def among(self, wanted: Sequence[Any]) -> tuple[Any, ...]:
+        """Its names for those wanted, which may be spelt as they are shown."""
+        own = dict(zip(self.aliases, self.names, strict=False))
+        return tuple(own.get(name, name) for name in wanted if name in own or name in self.names)
 
 
 @lru_cache(maxsize=64)
@@ -59,11 +68,22 @@ def _passes(
     for variable in dict.fromkeys([*rounds, *block.variables]):
         names = _names(rounds.get(variable, ()))
         wording = next(filter(None, (_wording(text, variable) for text in shown)), None)
-        if wording or (names and all(isinstance(name, str) for name in names)):
-            found.append(
-                (wording is None, Members("pass", variable, names, block, wording or "{}"))
-            )
+        aliases = () if wording else _aliases(script, block, variable, names, shown)
+        if wording or aliases or (names and all(isinstance(name, str) for name in names)):
+            members = Members("pass", variable, names, block, wording or "{}", aliases)
+            found.append((not (wording or aliases), members))
     return [members for _, members in sorted(found, key=lambda pair: pair[0])]
+
+
+def _aliases(
+    script: Script, block: Block, variable: str, names: Sequence[Any], shown: Sequence[str]
+) -> tuple[Any, ...]:
+    """For `label=NAMES[key]`."""
+    lookup = re.compile(rf"(\w+|\{{.*\}})(?:\[{variable}\]|\.get\({variable}, ?{variable}\))")
+    found = next(filter(None, map(lookup.fullmatch, shown)), None)
+    labels = looked_up(script, found[1], block.span.start) if found and names else {}
+    aliases = tuple(labels.get(name, Cell(name)).literal for name in names)
+    return aliases if labels and all(isinstance(alias, str) for alias in aliases) else ()
 
 
 def _wording(source: str, variable: str) -> str | None:

@@ -50,6 +50,29 @@ def cells_of(script: Script, source: str, offset: int, tables: Sequence[Table]) 
     return Cells(script, f"({source}", offset - 1, tables).sequence(node) if node else ()
 
 
+def looked_up(script: Script, holder: str, offset: int) -> dict[object, Cell]:
+    """A dictionary's values by their keys, or a list's by their places."""
+    return _by_key(cells_of(script, f"{holder}.items()", offset, ()))
+
+
+def _by_key(pairs: Sequence[Cell]) -> dict[object, Cell]:
+    found: dict[object, Cell] = {}
+    for number, pair in enumerate(pairs):
+        is_entry = len(pair.items) == 2 and pair.span is None
+        key, value = (pair.items[0].literal, pair.items[1]) if is_entry else (number, pair)
+        found[_key(key)] = value
+    return found
+
+
+def _key(literal: Any) -> object:
+    return literal if isinstance(literal, str | int | float) else UNKNOWN
+
+
+def _viewed(pairs: Sequence[tuple[Cell, Cell]], view: str) -> tuple[Cell, ...]:
+    views = {"keys": 0, "values": 1}
+    return tuple(pair[views[view]] if view in views else Cell(items=pair) for pair in pairs)
+
+
 class Cells:
     """Reads the expressions of a piece of source that starts at `offset`."""
 
@@ -78,11 +101,16 @@ class Cells:
             case ast.List() | ast.Tuple():
                 return self.cell(node).items
             case ast.Dict(keys, values) if all(keys):
-                pairs = [
-                    (self.cell(k), self.cell(v)) for k, v in zip(keys, values, strict=True) if k
-                ]
-                views = {"keys": 0, "values": 1}
-                return tuple(p[views[view]] if view in views else Cell(items=p) for p in pairs)
+                pairs = zip(keys, values, strict=True)
+                return _viewed([(self.cell(k), self.cell(v)) for k, v in pairs if k], view)
+            case ast.Call(ast.Name("dict"), [], options) if all(each.arg for each in options):
+                return _viewed([(Cell(each.arg), self.cell(each.value)) for each in options], view)
+            case ast.ListComp(
+                ast.Subscript(holder, ast.Name(key)), [ast.comprehension(ast.Name(own), over, [])]
+            ) if key == own:
+                held = _by_key(self.sequence(holder, "items"))
+                found = (held.get(_key(each.literal), Cell()) for each in self.sequence(over))
+                return tuple(Cell(each.literal) for each in found)
             case ast.Name(name):
                 return self._variable(name, view)
             case ast.Call(ast.Attribute(owner, "keys" | "values" | "items" as part), []):

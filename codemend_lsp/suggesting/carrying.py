@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Reference
+from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.change import Change, moved_offset
 from codemend_lsp.script.script import Script
 from codemend_lsp.suggesting.query import Query
@@ -20,19 +22,34 @@ def after(intent: Intent, changes: Sequence[Change], edited: Query) -> Intent:
     target = intent.target
     is_found = target.singles_out or (target.named and not target.focus)
     moved = _moved(target, changes, edited.script) if is_found else None
-    return replace(intent, targets=(moved,)) if moved else linked_again(intent, edited.setting)
+    if moved is None:
+        return linked_again(intent, edited.setting)
+    wider = [one for one in intent.targets[1:2] if one.figure is target.figure]
+    others = (_moved(one, changes, edited.script) for one in wider)
+    return replace(intent, targets=(moved, *filter(None, others)))
+
+
+def renamed(intent: Intent, changes: Sequence[Change], text: str) -> Intent:
+    """With the names that the changes to `text` give to what it picks."""
+    pairs = ((literal_of(text[c.start : c.end]), literal_of(c.text)) for c in changes)
+    new = {old: name for old, name in pairs if isinstance(old, str) and isinstance(name, str)}
+    pick = intent.target.pick
+    if new.keys().isdisjoint(pick.names):
+        return intent
+    pick = replace(pick, names=tuple(new.get(str(name), name) for name in pick.names))
+    return replace(intent, targets=(replace(intent.target, pick=pick),))
 
 
 def following(intent: Intent, changes: Sequence[Change], script: Script) -> Intent:
     """ "Make it red" is about the call that the wish before has just written or changed."""
     own = [change for change in changes if "import " not in change.text]
     target = intent.target
-    if intent.reference != Reference.LAST or target.singles_out or len(own) != 1:
+    if intent.reference != Reference.LAST or target.singles_out:
         return intent
-    lines = own[0].text.rstrip().splitlines(keepends=True) or [""]
-    ends = (len("".join(lines[:count]).rstrip()) for count in range(len(lines), 0, -1))
-    calls = (script.call_at(moved_offset(own[0].start, changes) + end) for end in ends)
-    found = [call for call in calls if call]
+    written = [_calls_written(change, changes, script) for change in own]
+    found = [call for calls in written for call in calls]
+    if len(own) > 1 and len(set(found)) > 1:
+        return intent
     call = max(
         found, key=lambda one: intent.actions.function_probability(one.function), default=None
     )
@@ -41,6 +58,13 @@ def following(intent: Intent, changes: Sequence[Change], script: Script) -> Inte
     is_placed = target.named and not target.focus and call.panel and call.panel.many
     near = replace(target, focus=call) if is_placed else focused(replace(target, named=False), call)
     return replace(intent, targets=(near, *intent.targets))
+
+
+def _calls_written(change: Change, changes: Sequence[Change], script: Script) -> list[Call]:
+    lines = change.text.rstrip().splitlines(keepends=True) or [""]
+    ends = (len("".join(lines[:count]).rstrip()) for count in range(len(lines), 0, -1))
+    calls = (script.call_at(moved_offset(change.start, changes) + end) for end in ends)
+    return [call for call in calls if call]
 
 
 def _moved(target: Target, changes: Sequence[Change], script: Script) -> Target | None:
@@ -56,4 +80,6 @@ def _moved(target: Target, changes: Sequence[Change], script: Script) -> Target 
     if None in calls or not panels.keys() >= set(target.panels):
         return None
     own = tuple(panels[panel] for panel in target.panels)
+    if target.like:
+        target = replace(target, like=_moved(target.like, changes, script) or target.like)
     return replace(target, figure=figure, panels=own, calls=tuple(filter(None, calls)), focus=None)

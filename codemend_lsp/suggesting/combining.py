@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence, Set
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -11,16 +12,19 @@ from itertools import chain, islice
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.suggesting.carrying import after, following
+from codemend_lsp.suggesting.carrying import after, following, renamed
 from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.scoring import LEAVING_OUT
 from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.values import Values
 
 _LEAST_SCORE = 0.05  # below it, a wish is better left unread than guessed at
 _LEAST_UNSTATED = 0.3  # the same for one that states no value, and so may be no wish at all
+_KINDS = ("colour", "number", "linestyle", "marker", "text")
+_LITERAL = re.compile(r""""[^"\n]*"|'[^'\n]*'|(?<![\w.])\d[\d.]*""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,7 @@ class _Step:
     changes: tuple[Change, ...] = ()
     unread: tuple[str, ...] = ()
     reason: Unfit | None = None  # why the first wish that has no answer has none
+    values: tuple[Values, ...] = ()  # of the wish that each answer is to
 
 
 class Combiner:
@@ -77,7 +82,9 @@ class Combiner:
         """One for each answer to the wish; without any, one that leaves it unread."""
         query = self._query.after(step.changes) if step.answers else self._query
         if step.answers:
-            intent = after(intent, step.changes, query)
+            intent = after(
+                renamed(intent, step.changes, self._query.script.text), step.changes, query
+            )
             intent = following(intent, step.answers[-1].changes, query.script)
         answers = iter(
             distinct(for_wish(self._ranker, query, intent, self._kept, only_likely=True))
@@ -96,10 +103,40 @@ class Combiner:
             cause = step.reason if isinstance(step.reason, Declined) else Unfit()
             yield replace(step, unread=(*step.unread, intent.quotation), reason=cause)
             return
+        steps = self._with_each(step, intent, chain([best], answers))
+        if (first := next(steps, None)) is None:
+            return
+        if first.unread != step.unread:  # it undoes an earlier wish, so its rival may be meant
+            rivals = list(islice(steps, 1))
+            is_better = any(one.unread == step.unread for one in rivals)
+            is_better = is_better and rivals[0].answers[-1].score > _LEAST_SCORE
+            yield from [*rivals, first] if is_better else [first, *rivals]
+        else:
+            yield first
+        yield from steps
+
+    def _with_each(
+        self, step: _Step, intent: Intent, answers: Iterable[Suggestion]
+    ) -> Iterator[_Step]:
         with suppress(Unfit):
-            for answer in chain([best], answers):
+            for answer in answers:
                 changes = composed(self._query.script.text, step.changes, answer.changes)
-                yield replace(step, answers=(*step.answers, answer), changes=changes)
+                unread = step.unread + _undone(step, answer, changes)
+                values = (*step.values, intent.values)
+                yield _Step((*step.answers, answer), changes, unread, step.reason, values)
+
+
+def _undone(step: _Step, answer: Suggestion, changes: Sequence[Change]) -> tuple[str, ...]:
+    """The values that earlier wishes state, of which an answer leaves nothing."""
+    pairs = zip(step.answers, step.values, strict=True)
+    earlier = [values for one, values in pairs if one.element == answer.element]
+    lost = _literals(step.changes) - _literals(changes) if earlier else ()
+    stated = (one for values in earlier if lost for kind in _KINDS for one in values.of(kind))
+    return tuple(dict.fromkeys(x for one in stated if (x := one.source.strip("'")) in lost))
+
+
+def _literals(changes: Iterable[Change]) -> set[str]:
+    return {value.strip("'\"") for change in changes for value in _LITERAL.findall(change.text)}
 
 
 def _joined(step: _Step) -> Suggestion:

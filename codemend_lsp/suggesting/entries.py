@@ -10,21 +10,20 @@ from dataclasses import replace
 from codemend_lsp.catalog.cookbook import element_of
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
-from codemend_lsp.facts.present import argument_for
-from codemend_lsp.facts.series import colour_of, drawn
+from codemend_lsp.facts.series import drawn, listed_labels
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import check_names, picked
-from codemend_lsp.planning.sources import spelt_values
 from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.imports import Dialect
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.carrying import after
 from codemend_lsp.suggesting.describing import code_of
+from codemend_lsp.suggesting.matching import each_meant, look_of
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.syntax.basics import UNKNOWN, Span
+from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.values import NOTHING, Stated
 
@@ -43,23 +42,14 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
         yield Suggestion(element_of(action.label), "recipe", title, code, sureness, changes)
 
 
-def _each_meant(scene: Scene) -> list[tuple[Target, Call]]:
-    """A target for each series or category that is named, with the call that draws it."""
-    target = replace(scene.target, calls=(), pick=Pick())
-    found = [(replace(target, calls=(call,)), call) for call in scene.target.calls]
-    for call in drawn(scene.figure) if scene.figure else ():
-        members, names = picked(scene, call) or (None, ())
-        known = [name for name in names if members and name in (members.names or names)]
-        found += [(replace(target, pick=Pick((name,))), call) for name in known]
-    return found
-
-
 def _renamed(scene: Scene) -> tuple[str, tuple[Change, ...]]:
-    meant, texts = _each_meant(scene), scene.values.quoted("text")
+    meant, texts = each_meant(scene), scene.values.quoted("text")
     if len({one.pick.names or one.calls for one, _ in meant}) != 1 or not texts:
         raise Unfit
     (target, call), new = meant[0], texts[-1].source
     scene, title = replace(scene, target=target), f"Rename the series to {new}"
+    if target.calls and scene.figure and (listed := listed_labels(scene.figure).get(call)):
+        return title, (Change(*listed.span, Dialect(scene.script, call.span.start).value(new)),)
     if target.calls:
         action = Action(scene.bare, f"{call.function}@label", forced=texts[-1])
         return title, edit_for(action).changes
@@ -89,10 +79,10 @@ def _respelt(scene: Scene, call: Call, new: str) -> tuple[Change, ...]:
 
 
 def _swapped(query: Query, intent: Intent, scene: Scene) -> tuple[str, tuple[Change, ...]]:
-    pair = _each_meant(scene) if scene.target.singles_out else _only_two(scene)
+    pair = each_meant(scene) if scene.target.singles_out else _only_two(scene)
     if len(pair) != 2:
         raise Unfit
-    inks = [_ink(replace(scene, target=target), call) for target, call in pair]
+    inks = [look_of(replace(scene, target=target), call, "color") for target, call in pair]
     changes: tuple[Change, ...] = ()
     for (target, call), ink in zip(pair, inks[::-1], strict=True):
         edited, aimed = query.after(changes), replace(intent, targets=(target,), values=NOTHING)
@@ -107,22 +97,4 @@ def _only_two(scene: Scene) -> list[tuple[Target, Call]]:
     calls = drawn(scene.figure) if scene.figure else []
     names = next((each.names for each in scene.members(calls[0])), ()) if len(calls) == 1 else ()
     target = replace(scene.target, calls=() if names else tuple(calls), pick=Pick(names))
-    return _each_meant(replace(scene, target=target))
-
-
-def _ink(scene: Scene, call: Call) -> str:
-    """The present colour of the one series meant, as source text."""
-    found = picked(scene, call)
-    given = argument_for(call, "color") or call.argument("palette") or call.argument("colors")
-    if found is None:
-        ink = colour_of(scene.figure, call) if scene.figure else UNKNOWN
-        return given.value.text if given and ink is UNKNOWN else repr(ink)
-    members, (name,) = found
-    if name not in members.names or call.argument("colormap"):
-        raise Unfit
-    turn = members.names.index(name)
-    if given is None and (members.sort != "category" or call.function == "plt.pie"):
-        return repr(f"C{turn % 10}")
-    if not (cells := spelt_values(scene, call, given, members) if given else ()):
-        raise Unfit
-    return repr(cells[turn].literal)
+    return each_meant(replace(scene, target=target))

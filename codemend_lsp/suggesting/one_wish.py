@@ -21,6 +21,7 @@ from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
 from codemend_lsp.suggesting.carrying import after
 from codemend_lsp.suggesting.describing import described, one_line
+from codemend_lsp.suggesting.matching import matched, moved_over
 from codemend_lsp.suggesting.planners import planner_of
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
@@ -91,6 +92,10 @@ def _is_protected(candidate: Candidate, kept: Set[str]) -> bool:
 def _planned(
     ranker: Ranker, query: Query, intent: Intent, scenes: Sequence[Scene], candidate: Candidate
 ) -> Iterator[Suggestion]:
+    if not candidate.is_spare and (moved := moved_over(scenes[0], element_of(candidate.label))):
+        evidence = _evidence(intent, candidate)._replace(belief=intent.sureness)
+        yield replace(moved, score=chance(evidence), evidence=(evidence,))
+        return
     if planner := planner_of(candidate.label):
         action = action_for(ranker, scenes[0], candidate)
         for one in (
@@ -166,6 +171,7 @@ def realised(
     for scene in sorted(scenes, key=lambda s: not s.target.named and function not in s.functions):
         action = action_for(ranker, scene, candidate)
         try:
+            action = matched(action)
             return described(ranker, action, edit_for(action), _evidence(intent, candidate))
         except (AlreadySo, Declined):
             raise

@@ -10,10 +10,10 @@ from itertools import chain
 
 from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.errors import Refusal
-from codemend_lsp.planning.unpacking import unpacked
+from codemend_lsp.planning.unpacking import labelled, unpacked
 from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.change import composed
+from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.declining import other_file, other_library
@@ -37,6 +37,7 @@ ALREADY_SO = "The script does that already."
 LEFT_ALONE = "That asks for no change, so the script stays as it is."
 A_QUESTION = "That is a question, and changes nothing. Say what should change in the plot."
 _SURE = 0.5
+_BY_HANDLE = ("plt.legend@handles", "plt.legend@reverse")
 
 
 class Suggester:
@@ -94,9 +95,7 @@ class Suggester:
         if cause := other_library(query):
             raise Declined(cause)
         intents = self.intents(query)
-        figure = intents[0].target.figure
-        is_aimed = any(one.names_series for one in intents if one.is_wish)
-        if first := unpacked(query.script, figure) if figure and is_aimed else ():
+        if first := _spelt_out(query, intents):
             for row in self._rows(query.after(first)):
                 changes = composed(query.script.text, first, row.changes)
                 yield replace(row, changes=changes, anchors=())
@@ -128,6 +127,20 @@ class Suggester:
             yield from layer(self._ranker, query, wish, function)  # "legend" opens its options
         else:
             yield from chain([first] if first else [], rows)
+
+
+def _spelt_out(query: Query, intents: Sequence[Intent]) -> list[Change]:
+    """What must change first, for the series that the request names to be told apart."""
+    figure, wishes = intents[0].target.figure, [one for one in intents if one.is_wish]
+    if figure is None:
+        return []
+    if any(one.names_series for one in wishes) and (changes := unpacked(query.script, figure)):
+        return changes
+    return labelled(query.script, figure) if any(map(_needs_labels, wishes)) else []
+
+
+def _needs_labels(wish: Intent) -> bool:
+    return element_of(wish.label) in _BY_HANDLE or wish.label == "legend-omit"
 
 
 def _kept(intents: Sequence[Intent]) -> frozenset[str]:

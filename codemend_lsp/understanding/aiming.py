@@ -14,10 +14,12 @@ from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.linking import at_cursor, focused, link
 from codemend_lsp.understanding.panels import drawing_as_said, ordinal_in
+from codemend_lsp.understanding.references import Relation
 from codemend_lsp.understanding.setting import Pointer, Setting
 from codemend_lsp.understanding.wish import Wish
 
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
+_IN_PART = 0.6
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
 
@@ -34,6 +36,17 @@ def targets_of(wish: Wish, setting: Setting) -> list[tuple[Target, Wish]]:
         return [(near, wish), (first, wish)]  # what it changes may be in another panel
     found[0] = near, wish
     return sorted(found, key=lambda pair: _distance(*pair)) if len(found) > 1 else found
+
+
+def compared_targets(
+    wish: Wish, relation: Relation, other: Wish, setting: Setting
+) -> tuple[Target, ...]:
+    """The series that a wish compares its own with is not to be changed."""
+    own, _ = targets_of(wish, setting)[0]
+    model, _ = link(setting.script, own.figure, other, setting.tables)
+    if relation == "instead":  # the other may have to lose a look, which few edits see to
+        return (replace(own, instead_of=model, sureness=own.sureness * _IN_PART),)
+    return (replace(own, like=model) if relation == "like" else own,)
 
 
 def _pointed_at(target: Target, pointer: Pointer, script: Script) -> Target:

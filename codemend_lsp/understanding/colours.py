@@ -19,6 +19,7 @@ _CODES = re.compile(
     r"(?P<hex>#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3})\b)"
     r"|\( ?(?P<rgb>\d*\.?\d+(?:, ?\d*\.?\d+){2,3}) ?\)"
 )
+_BEFORE_CODE = re.compile(r" \(?(?=#)")
 _EDGE = r"(?:edge|outline|border|rim)\w*"
 _EDGE_AFTER = re.compile(rf"'? (?:marker )?{_EDGE}")
 _EDGE_BEFORE = re.compile(rf"{_EDGE}(?: colou?rs?)?(?: in| of| to)?[ =']+$")
@@ -54,8 +55,11 @@ def read_colours(wish: Wish) -> Iterator[Stated]:
             red, green, blue = (channel / 255 for channel in channels[:3])
             found.append(Stated(repr(_hex((red, green, blue))), span))
     rare = [hit for hit in find(_names(False), wish.open) if _all_value(wish, hit[1])]
+    codes = {stated.span.start for stated in found}
     for name, span in [*rare, *find(_names(True), wish.open)]:
-        if not overlaps(span, (stated.span for stated in found)):
+        gap = _BEFORE_CODE.match(wish.open, span.end)
+        is_glossed = gap and gap.end() in codes  # "our green #228833" is one colour
+        if not (is_glossed or overlaps(span, (stated.span for stated in found))):
             found.append(_named(name, span, wish.open))
     for stated in sorted(found, key=lambda stated: stated.span):
         before, after = wish.plain[: stated.span.start], wish.plain[stated.span.end :]

@@ -51,6 +51,10 @@ class Target:
     missing: tuple[str, ...] = ()  # series that the wish names and the figure lacks
     missing_panels: tuple[str, ...] = ()
     there: tuple[str, ...] = ()  # where one is missing, the series that it has
+    within: bool = False  # `pick` is among the members of `calls` only, not in addition to them
+    drawn_by: tuple[tuple[Call, ...], ...] = ()  # for each name, the calls that draw what has it
+    like: Target | None = None  # whose look it is to take
+    instead_of: Target | None = None  # which is to lose the look that this one gets
 
     @property
     def singles_out(self) -> bool:

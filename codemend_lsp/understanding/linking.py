@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import panels_of, role_of, stands_for
@@ -15,24 +15,26 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.intent import Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts, spellings
-from codemend_lsp.understanding.mentions import possible_names, rare_words
+from codemend_lsp.understanding.marking import remarked
+from codemend_lsp.understanding.mentions import counted_group, possible_names, rare_words
 from codemend_lsp.understanding.pairing import LISTED
 from codemend_lsp.understanding.panels import (
-    drawing_as_said,
-    ordinal_in,
+    ordinals_in,
     panels_by_name,
     panels_by_place,
+    panels_by_sort,
+    panels_mentioned,
 )
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.series import Link, Series
 from codemend_lsp.understanding.thresholds import read_threshold
-from codemend_lsp.understanding.wish import Wish, overlaps
+from codemend_lsp.understanding.wish import Wish
 
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
-_EVERY = frozenset(["all", "both", "each", "every", "everything"])
 _LEVEL = re.compile(r" [-$€£]?\d[\d,.]*[%k]?")
 _UNSEEN = 0.28  # of a name that may be in data which cannot be read
+_PARTLY = 0.7  # of a name that has only half of the words
 _LOOKS = ("colour", "linestyle", "marker")
 
 
@@ -40,31 +42,11 @@ def link(script: Script, figure: Figure | None, wish: Wish, tables: Tables) -> t
     """With the wish as it reads in this figure: "a thicker red line" asks for red if none is."""
     if figure is None:
         return Target(), wish
-    if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
-        wish = _widened(wish, Series(script, figure, tables()).labels())
+    wish = remarked(wish, script, cache(lambda: Series(script, figure, tables()).labels()))
     linker = _Linker(script, figure, wish, tables)
     return linker.target(), replace(
         wish.retagged(linker.looks, Tag.VALUE), looks=True
     ) if linker.looks else wish
-
-
-def _widened(wish: Wish, labels: Sequence[str]) -> Wish:
-    """The model may mark only a part of a name such as "bubble sort" or "313 K"."""
-    for label in (label.lower() for label in labels if " " in label):
-        span = Span(start := wish.plain.find(label), start + len(label))
-        touched = [part for part in wish.parts if start >= 0 and overlaps(part[1], [span])]
-        named = [(tag, own) for tag, own in touched if tag in (Tag.SERIES, Tag.SPARED_SERIES)]
-        if named and all(span.holds(own.start) and span.holds(own.end) for _, own in named):
-            after = [
-                (tag, Span(span.end + 1, own.end)) for tag, own in touched if own.end > span.end + 1
-            ]
-            parts = [
-                *(part for part in wish.parts if part not in touched),
-                (named[0][0], span),
-                *after,
-            ]
-            wish = Wish(wish.text, tuple(sorted(parts, key=lambda part: part[1])), wish.names)
-    return wish
 
 
 def at_cursor(target: Target, script: Script, cursor: int | None) -> Target:
@@ -97,6 +79,10 @@ class _Linker:
         for span in wish.spans(Tag.PANEL):
             self._panels += self._panels_in(span)
         spared = [panel for span in wish.spans(Tag.SPARED_PANEL) for panel in self._panels_in(span)]
+        is_mentioned = len(self._every) > 1 and not self._panels
+        if is_mentioned:
+            meant, left_out = panels_mentioned(self._figure, wish.open)
+            self._panels, spared = meant * (len(set(meant)) < len(self._every)), spared + left_out
         if spared:
             self._panels = [panel for panel in self._panels or self._every if panel not in spared]
         for span in wish.spans(Tag.SERIES):
@@ -110,11 +96,23 @@ class _Linker:
         for span in named:
             self._take_series(span)
         self._take_threshold()
-        if not (self._found.singles_out or self._panels or self._found.missing):
+        is_open = not (self._found.singles_out or self._found.missing or self._take_counted())
+        if is_open and (is_mentioned or not self._panels):
             self._take_unmarked()
         found = replace(self._found, inverted=bool(named) and self._found.singles_out)
+        found = replace(found, within=self._is_within(found))
         panels = self._panels or ([] if found.inverted else self._panels_drawn_in(found))
         return replace(found, panels=tuple(dict.fromkeys(panels)), named=True) if panels else found
+
+    def _is_within(self, found: Target) -> bool:
+        """ "The 2023 bar of Lima" is one bar, and "2023 and Lima" are several."""
+        spans = self._wish.spans(Tag.SERIES, Tag.SPARED_SERIES, Tag.CONDITION)
+        if not (found.calls and found.pick and spans) or found.guessed:
+            return False
+        if LISTED.search(self._wish.text, spans[0].start, spans[-1].end):
+            return False
+        held = (self._series.holds(call, found.pick.names) for call in found.calls)
+        return bool(found.pick.threshold) or (len(spans) > 1 and all(held))
 
     def _pieces(self, span: Span) -> Iterator[tuple[str, list[str]]]:
         """The items of a list, unless all of it is one name, as "Research and development" is."""
@@ -131,7 +129,7 @@ class _Linker:
         found: list[Panel] = []
         for text, said in self._pieces(span):
             placed = panels_by_place(self._figure, text.lower())
-            if _EVERY.intersection(name_parts(text)[:2]) and not placed:
+            if spellings("every").keys() & name_parts(text)[:2] and not placed:
                 found += self._every
             elif own := self._panels_called(said, text):
                 found += own
@@ -152,19 +150,21 @@ class _Linker:
         named = panels_by_name(self._figure, said)
         placed = panels_by_place(self._figure, text.lower())
         if not (placed or named):
-            calls = drawing_as_said(self._figure.calls, text.lower())
-            named = list({p: 0 for call in calls for p in stands_for(call.panel, self._figure)})
+            following = self._wish.plain.partition(text.lower())[2].split(":")[:-1]
+            named = panels_by_sort(self._figure, " ".join([text.lower(), *following[:1]]))
         return placed or (named if len(named) < len(self._every) else [])
 
     def _take_series(self, span: Span) -> None:
         for text, said in self._pieces(span):
-            series, ordinal = self._series, ordinal_in(name_parts(text))
-            if _EVERY.intersection(name_parts(text)[:1]):
+            series, is_each = self._series, self._wish.plain.endswith("every ", 0, span.start)
+            ordinals = ordinals_in("every " * is_each + text.lower(), max([0, *series.counts()]))
+            if spellings("every").keys() & name_parts(text)[:1] and not ordinals:
                 continue
-            if link := series.by_name(said) or series.by_look(text):
+            link = series.by_name(said) or series.by_look(text)
+            if link and not (link.sureness < _PARTLY and read_threshold(text)):
                 self._add(link)
-            elif ordinal is not None:
-                self._pick(Pick(ordinals=(ordinal,)))
+            elif ordinals:
+                self._pick(Pick(ordinals=ordinals))
             elif panels := self._panels_called(said, text):
                 self._panels += panels
             elif link := series.by_text(said) or series.by_spelling(said, text):
@@ -204,6 +204,20 @@ class _Linker:
         elif possible_names(text):
             self._found = replace(self._found, missing=(*self._found.missing, text))
 
+    def _take_counted(self) -> bool:
+        """ "The two mutants" are never all of three series."""
+        group = counted_group(self._wish)
+        counts = self._series.counts() if group else []
+        if not group or max(counts, default=0) <= group.size or {0, group.size} & {*counts}:
+            return False
+        link = self._series.by_name(name_parts(group.noun))
+        if link and len(link.calls + link.names) == group.size:
+            self._add(link)
+        else:
+            there = tuple(self._series.labels())
+            self._found = replace(self._found, missing=(group.noun,), there=there)
+        return True
+
     def _take_unmarked(self) -> None:
         """The script knows its own names better than the model does."""
         wish = self._wish
@@ -220,12 +234,13 @@ class _Linker:
         if link and len(link.calls) < len(self._series.calls) and not (panels and link.calls[1:]):
             self._add(link)
             self._found = replace(self._found, guessed=True)
-        elif len(panels) < len(self._every):
+        elif len(panels) < len(self._every) and not self._panels:
             self._panels += panels
 
     def _add(self, link: Link) -> None:
         calls, sureness = self._found.calls + link.calls, self._found.sureness * link.sureness
-        self._found = replace(self._found, calls=calls, sureness=sureness)
+        drawn_by = (*self._found.drawn_by, *filter(None, [self._series.drawing(link)]))
+        self._found = replace(self._found, calls=calls, sureness=sureness, drawn_by=drawn_by)
         self._pick(Pick(link.names))
 
     def _pick(self, pick: Pick) -> None:
@@ -235,7 +250,7 @@ class _Linker:
         figure = self._figure
         panels = [p for call in found.calls if call.panel for p in stands_for(call.panel, figure)]
         for each in self._series.members if found.pick.names else ():
-            turns = [turn for turn, name in enumerate(each.names) if name in found.pick.names]
+            turns = sorted(map(each.names.index, each.among(found.pick.names)))
             looped = (c.panel for c in figure.calls if c.panel and each.block in c.panel.scope)
             members = next((panel.members for panel in looped), ())
             if turns and len(members) >= len(each.names):

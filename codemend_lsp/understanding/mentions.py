@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.tables import Table
@@ -11,11 +12,17 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.ranking.tokens import WORD
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.lexicon import spellings
+from codemend_lsp.understanding.lexicon import spellings, words
 from codemend_lsp.understanding.wish import Wish
 
 _WORD = re.compile(r"\w[\w'%.-]*\w|\w")
+_GROUP = re.compile(r"\b(?:both|the (two|three|four|five)) ([a-z]{3,}s)\b")
 _MOST_VALUES = 50
+
+
+class Group(NamedTuple):
+    size: int
+    noun: str
 
 
 def rare_words(wish: Wish) -> Iterator[Span]:
@@ -23,6 +30,14 @@ def rare_words(wish: Wish) -> Iterator[Span]:
     for word in _WORD.finditer(wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])):
         if len(word[0]) > 2 and not _is_common(word[0]):
             yield Span(*word.span())
+
+
+def counted_group(wish: Wish) -> Group | None:
+    """Some series that it calls by their number and a noun of the user's own."""
+    found = _GROUP.search(wish.open)
+    if found is None or _is_common(found[2]):
+        return None
+    return Group(words()["numbers"].get(found[1], 2), found[2])
 
 
 def possible_names(text: str) -> list[str]:

@@ -7,9 +7,10 @@ import re
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.readers import stated
-from codemend_lsp.understanding.wish import Wish
+from codemend_lsp.understanding.wish import QUOTES, Wish
 
 LISTED = re.compile(r",? (?:and|&) (?:the )?|, ")
+_NEXT_NAME = re.compile(r"(?:,? and|,) (\w+) (?:(?:to|as|->) )?(?=\S)")
 _KINDS = ("colour", "linestyle", "marker", "hatch", "number")
 
 
@@ -23,11 +24,25 @@ def paired(wish: Wish) -> list[Wish]:
     return [_pair(name, value) for name, value in zip(names, values, strict=True)]
 
 
+def renamings(wish: Wish) -> list[Wish]:
+    """Where one new name runs on over the next old one, a wish for each of them."""
+    if [tag for tag, _ in wish.parts] != [Tag.SERIES, Tag.TEXT]:
+        return []
+    old, new = (wish.text[slice(*span)] for _, span in wish.parts)
+    cuts = [cut for cut in _NEXT_NAME.finditer(new) if cut[1].lower() in wish.names]
+    if not cuts or new[0] in QUOTES:
+        return []
+    olds, starts = [old, *(cut[1] for cut in cuts)], [0, *(cut.end() for cut in cuts)]
+    ends = [*(cut.start() for cut in cuts), len(new)]
+    pairs = zip(olds, starts, ends, strict=True)
+    return [_pair(name, new[start:end], Tag.TEXT) for name, start, end in pairs]
+
+
 def _items(wish: Wish, tag: Tag) -> list[str]:
     return [item for span in wish.spans(tag) for item in LISTED.split(wish.said(span))]
 
 
-def _pair(name: str, value: str) -> Wish:
+def _pair(name: str, value: str, tag: Tag = Tag.VALUE) -> Wish:
     text = f"{name} {value}"
-    parts = (Tag.SERIES, Span(0, len(name))), (Tag.VALUE, Span(len(name) + 1, len(text)))
+    parts = (Tag.SERIES, Span(0, len(name))), (tag, Span(len(name) + 1, len(text)))
     return Wish(text, parts)

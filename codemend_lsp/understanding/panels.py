@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
-from codemend_lsp.facts.series import panels_of
+from codemend_lsp.facts.series import panels_of, stands_for
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.names import best_named
 from codemend_lsp.understanding.positions import sides_in
@@ -16,6 +17,13 @@ from codemend_lsp.understanding.positions import sides_in
 _NAMING = ("label", "title", "xlabel", "ylabel", "x", "y")
 _TWIN = frozenset(["right", "secondary", "second", "twin", "other"])
 _BASE = frozenset(["left", "primary", "first", "main"])
+_MOST_COUNTED = 12
+_CHARTS = ("histogram", "histograms", "heatmap", "pie", "scatter", "scatterplot", "boxplot")
+_CHART_FOLLOWS = re.compile(r" (?:sub)?(?:chart|plot|graph|panel)")
+_LEAD = re.compile(
+    r"\b(?:(?P<like>as|like|than|match\w*) |(?P<not>not|none|nothing|except|apart) )?"
+    r"(?P<place>(?:on|in|for|of|to|from|behind|under) )?the $"
+)
 
 
 def ordinal_in(said: Sequence[str]) -> int | None:
@@ -25,14 +33,65 @@ def ordinal_in(said: Sequence[str]) -> int | None:
     return next((ordinals[word] for word in spelt if word in ordinals), None)
 
 
+def ordinals_in(text: str, count: int) -> tuple[int, ...]:
+    """Also "the first two", "every second" and "the middle one", of `count` things."""
+    said = name_parts(text)
+    ordinal, many = ordinal_in(said), _how_many(said)
+    if ordinal is None:
+        return (count // 2,) if count % 2 and [*sides_in(text)] == ["center"] else ()
+    if many and ordinal in (0, -1):
+        return tuple(range(many) if ordinal == 0 else range(-many, 0))
+    if "every" in said and ordinal > 0:
+        return tuple(range(ordinal, count, ordinal + 1))
+    return (-2,) if ordinal == 1 and "last" in said else (ordinal,)
+
+
+def _how_many(said: Sequence[str]) -> int:
+    """The count that follows "first" or "last"."""
+    for before, word in itertools.pairwise(said):
+        count = int(word) if word.isdigit() else words()["numbers"].get(word, 0)
+        if before in words()["ordinals"] and 1 < count <= _MOST_COUNTED:
+            return int(count)
+    return 0
+
+
 def panels_by_name(figure: Figure, said: Sequence[str]) -> list[Panel]:
     return best_named(said, {panel: list(_names(panel, figure)) for panel in panels_of(figure)})
 
 
 def drawing_as_said(calls: Iterable[Call], text: str) -> list[Call]:
     """Those that draw a sort of plot which the text mentions, such as a histogram."""
-    families = {family for family, _ in find(spellings("charts"), text)}
+    return _of_families(calls, {family for family, _ in find(spellings("charts"), text)})
+
+
+def _of_families(calls: Iterable[Call], families: set[str]) -> list[Call]:
     return [c for c in calls if families.intersection(catalog().families_of(c.function, c.kind))]
+
+
+@cache
+def _sorts() -> Mapping[str, str]:
+    return {**spellings("marks"), **spellings("charts")}
+
+
+def names_a_sort(text: str) -> bool:
+    return any(find(_sorts(), text))
+
+
+def panels_by_sort(figure: Figure, text: str) -> list[Panel]:
+    calls = _of_families(figure.calls, {family for family, _ in find(_sorts(), text)})
+    return list({panel: 0 for call in calls for panel in stands_for(call.panel, figure)})
+
+
+def panels_mentioned(figure: Figure, text: str) -> tuple[list[Panel], list[Panel]]:
+    """Those that a whole wish calls by their sort of plot: as meant, and as left out."""
+    meant: list[Panel] = []
+    spared: list[Panel] = []
+    for _, span in find(_sorts(), text):
+        lead, said = _LEAD.search(text, 0, span.start), text[slice(*span)]
+        is_chart = said in _CHARTS or " " in said or _CHART_FOLLOWS.match(text, span.end)
+        if lead and not lead["like"] and (is_chart or lead["place"]):
+            (spared if lead["not"] else meant).extend(panels_by_sort(figure, said))
+    return meant, spared
 
 
 def _names(panel: Panel, figure: Figure) -> Iterator[tuple[str, float]]:
@@ -74,7 +133,8 @@ def panels_by_place(figure: Figure, text: str) -> list[Panel]:
     ):
         ordinal = int(counted[1]) - 1 if counted[1].isdigit() else ord(counted[1]) - ord("a")
     if ordinal is not None and line is None:
-        return bases[ordinal:][:1]
+        ordinals = ordinals_in(text, len(bases)) or (ordinal,)
+        return [panel for nth in ordinals for panel in bases[nth:][:1]]
     found = bases
     if ordinal is not None and line is not None:
         nth = sorted({cell[line] for cell in cells.values()})[ordinal:][:1]

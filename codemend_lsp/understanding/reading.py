@@ -10,21 +10,30 @@ import numpy as np
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, recipes
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.ranking.labels import Stance, Tag, subject_marker
+from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.understanding.aiming import targets_of
+from codemend_lsp.understanding.aiming import compared_targets, targets_of
 from codemend_lsp.understanding.checklists import itemised, with_needs
+from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
-from codemend_lsp.understanding.pairing import paired
-from codemend_lsp.understanding.relating import related
+from codemend_lsp.understanding.pairing import paired, renamings
+from codemend_lsp.understanding.references import (
+    compared,
+    names_a_mark,
+    only_aims,
+    points_at_panel,
+    repeated,
+)
+from codemend_lsp.understanding.relating import echo, related
+from codemend_lsp.understanding.restyling import RENAMING, for_its_series, is_look
 from codemend_lsp.understanding.setting import Setting
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish, wish_of
 
 _SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.15
-_SURE_OF_BACKGROUND = 0.7
+_SURE_OF_BACKGROUND, _LIKELY = 0.7, 0.4
 _SHORT = 6  # words
 _WHOLE = ("plt.figure", "plt.subplots")
 _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
@@ -33,7 +42,7 @@ _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
 def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, ...]:
     """In the request's order, with what is to be kept, asked or only background."""
     names = script_names(request, setting.script, setting.tables)
-    parts = list(itemised(ranker, ranker.read(request, names), names))
+    parts = list(itemised(ranker, rejoined(ranker.read(request, names), request, names), names))
     if (pointed := setting.pointed) and not (setting.subject or pointed.beside):
         call = setting.script.call_at(pointed.offset)
         setting = replace(setting, subject=call.function if call else "")
@@ -48,7 +57,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    return tuple(related(_doubting(intents)))
+    return tuple(one for intent in related(_doubting(intents)) for one in for_its_series(intent))
 
 
 def _doubting(intents: Sequence[Intent]) -> list[Intent]:
@@ -65,21 +74,29 @@ class _Reader:
     names: frozenset[str]
     setting: Setting
     made: frozenset[str] = frozenset()  # what the wishes so far will have added to the script
+    last: Intent | None = None  # of those wishes
 
     def after(self, intent: Intent) -> _Reader:
         if not intent.is_wish or intent.actions.unrelated:
             return self
         made = self.made | {intent.function, *_traits(intent.label)}
-        return replace(self, setting=replace(self.setting, subject=intent.function), made=made)
+        setting = replace(self.setting, subject=intent.function)
+        return replace(self, setting=setting, made=made, last=intent)
 
     def intents(self, part: Part, neighbours: Sequence[Part]) -> list[Intent]:
         """Where the model is unsure of a wish, it tries it alone, with background, and as two."""
         intent = self._intent(part)
+        if self.last and (again := repeated(intent.wish)):
+            return [echo(self.last, intent, only_aims(again))]
+        if self.last and _would_undo(intent, self.last) and names_a_mark(intent.wish):
+            intent = self._afresh(part) or intent
         if intent.stance == Stance.KEEP and not (intent.values.is_empty or part.is_seamless):
             halves = self._halves(part)  # what is to stay as it is needs no value
             return halves if any(half.is_wish for half in halves) else [intent]
         if not intent.is_wish:
             return [intent]
+        if intent.label in RENAMING and (pairs := renamings(intent.wish)):
+            return [self._intent(part, pair) for pair in pairs]
         if not intent.is_plain_plot and (pairs := paired(intent.wish)):
             alone = self.ranker.read(pairs[0].text, self.names)
             each = part if "@" in intent.label else alone[0]
@@ -104,6 +121,13 @@ class _Reader:
                 return halves
         return [intent]
 
+    def _afresh(self, part: Part) -> Intent | None:
+        """Without the wish before, if the part then has a subject of its own."""
+        alone, *others = self.ranker.read(part.text, self.names)
+        fresh = replace(self, setting=replace(self.setting, subject=""))._intent(alone)
+        is_own = fresh.function != self.setting.subject and fresh.belief > _LIKELY and not others
+        return replace(fresh, reference=Reference.NOTHING) if is_own and fresh.is_wish else None
+
     def _halves(self, part: Part) -> list[Intent]:
         if part.seam is None:
             return []
@@ -124,13 +148,22 @@ class _Reader:
         noun = setting.pointed.noun if setting.pointed and wish.text else ""
         if noun and not targets[0].singles_out and _is_unaimed(next(actions.labels())[0], setting):
             actions = ranker.score(ranker.read(f"make the {noun} {wish.text}")[0].vector, context)
+        label = next(actions.labels())[0]
+        if (is_look(label) or label == "highlight-series") and (pair := compared(wish)):
+            targets, wish = compared_targets(*pair, setting), pair[0]
+        reference = Reference.LAST if self.last and points_at_panel(wish) else part.reference
         stance, sureness = _stance(part.stances)
         manners = part.manners if wish.text else {"set": 1.0}
         wishing = sum(part.stances[one] for one in WISHING)
         doubts = sureness, wishing, part.clarity
-        return Intent(
-            stance, actions, manners, targets, Values(wish), part.reference, *doubts, wish
-        )
+        return Intent(stance, actions, manners, targets, Values(wish), reference, *doubts, wish)
+
+
+def _would_undo(intent: Intent, last: Intent) -> bool:
+    """Nobody gives one thing two colours in a row: the model has let the first wish mislead it."""
+    are_valued = not (intent.values.is_empty or last.values.is_empty)
+    is_unaimed = not any(one.target.singles_out or one.target.named for one in (intent, last))
+    return intent.is_wish and are_valued and is_unaimed and intent.label == last.label
 
 
 def _blended(part: Part, others: Sequence[Part]) -> Part:

@@ -4,18 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from codemend_lsp.catalog.cookbook import is_planned
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Panel
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.understanding.intent import Intent, Pick, Target
+from codemend_lsp.understanding.panels import names_a_sort
+from codemend_lsp.understanding.references import (
+    place_among_named,
+    points_at_panel,
+    points_at_spared,
+    sets_the_place,
+)
 from codemend_lsp.understanding.values import Values
 
 _SURE, _ALIKE = 0.6, 0.3  # of the belief that two wishes share
+_WEIGHED, _MAY_ECHO = 12, 0.05  # labels; the least belief in those with the last wish's keyword
 _CORRECTING = ("on", "off", "more", "less")
 _DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
@@ -24,14 +33,43 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
     """Fills in "the rest", "both", "it", what is to be left alone, and values said only once."""
     intents, done = _without_repeats(_with_their_data(intents)), list[Intent]()
     kept = [one.target for one in intents if one.stance == Stance.KEEP]
+    place: tuple[Panel, ...] = ()
     for intent, following in zip_longest(intents, intents[1:]):
         if intent.is_wish:
             target = _without_kept_panels(_target(intent, intents, done, kept), kept)
             intent = intent if target is intent.target else replace(intent, targets=(target,))
+        if intent.wish.spans(Tag.PANEL, Tag.SPARED_PANEL) and not points_at_panel(intent.wish):
+            place = intent.target.panels * (intent.target.named and sets_the_place(intent.wish))
+        elif inside := intent.is_wish and _inside(intent, place):
+            intent = replace(intent, targets=(inside, *intent.targets))
         if intent.reference == Reference.NEXT and following and intent.values.is_empty:
             intent = replace(intent, values=following.values)
         done.append(intent)
         yield intent
+
+
+def _inside(intent: Intent, place: Sequence[Panel]) -> Target | None:
+    """Its target in the panels that an earlier wish has set as the place of all."""
+    target = intent.target
+    panels = tuple(panel for panel in target.panels if panel in place)
+    is_narrower = panels and panels != target.panels and not intent.wish.spans(Tag.REST)
+    return replace(target, panels=panels, named=True, focus=None) if is_narrower else None
+
+
+def echo(last: Intent, intent: Intent, is_bare: bool) -> Intent:
+    """ "The same for B" is the last wish again; "the x label too" is its keyword elsewhere."""
+    if is_bare:
+        return replace(last, targets=intent.targets, wish=intent.wish, reference=Reference.NOTHING)
+    ranker, keyword = intent.actions.ranker, last.label.partition("@")[2]
+    labels = islice(intent.actions.labels(), _WEIGHED)
+    alike = [ranker.index[label] for label, _ in labels if label.partition("@")[2] == keyword]
+    beliefs = np.zeros_like(intent.actions.probabilities)
+    beliefs[alike] = intent.actions.probabilities[alike]
+    if not (keyword and intent.is_wish) or beliefs.sum() < _MAY_ECHO:
+        return intent
+    beliefs += _MAY_ECHO * intent.actions.probabilities
+    actions = replace(intent.actions, probabilities=beliefs / beliefs.sum())
+    return replace(intent, actions=actions, manners=last.manners, values=last.values)
 
 
 def _with_their_data(intents: Sequence[Intent]) -> list[Intent]:
@@ -54,17 +92,22 @@ def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:
     for intent in intents:
         twins = [one for one in found if _are_twins(one, intent)]
         is_alike = all(one.manner == intent.manner for one in twins)
-        if not twins or intent.wish.parts:
-            found = [one for one in found if one not in twins or one.wish.parts] + [intent]
+        if not twins or _is_specific(intent):
+            found = [one for one in found if one not in twins or _is_specific(one)] + [intent]
         elif intent.manner in _CORRECTING and not is_alike:
             found = [one for one in found if one not in twins] + [intent]
-        elif twins[-1].wish.parts:
+        elif _is_specific(twins[-1]):
             continue
         elif is_alike:
             found[found.index(twins[-1])] = _said_twice(twins[-1], intent)
         else:
             found.append(intent)
     return found
+
+
+def _is_specific(intent: Intent) -> bool:
+    target = intent.target
+    return bool(intent.wish.parts) or (target.named and not target.focus) or target.singles_out
 
 
 def _said_twice(first: Intent, second: Intent) -> Intent:
@@ -90,6 +133,11 @@ def _target(
     target, before = intent.target, [one.target for one in earlier if one.stance != Stance.ASK]
     if target.singles_out:
         return target
+    if (place := place_among_named(intent.wish)) and (one := _one_named(before, place)):
+        return one
+    if points_at_panel(intent.wish) and before:
+        is_placed = before[-1].named and not before[-1].focus and before[-1].figure is target.figure
+        return replace(target, panels=before[-1].panels, named=True) if is_placed else target
     is_overruling = not intent.wish.spans(Tag.PANEL, Tag.SERIES) and any(
         one.target.singles_out and _are_twins(one, intent) for one in earlier
     )
@@ -97,14 +145,29 @@ def _target(
     if intent.wish.spans(Tag.REST) or (is_overruling and intent.reference == Reference.NOTHING):
         others = (one for one in every if one is not intent and _may_single_out(one, intent))
         return _rest(target, [one.target for one in others])
-    is_open = not (target.missing or intent.wish.spans(Tag.PANEL))
+    is_open = not (target.missing or intent.wish.spans(Tag.PANEL) or _is_mentioned(intent))
     if is_open and intent.reference == Reference.NAMED:
         return _together(target, [one for one in before if not one.inverted]) or target
     if is_open and intent.reference == Reference.LAST and before and _aims(before[-1]):
-        return before[-1]
+        return replace(
+            before[-1], inverted=before[-1].inverted and not points_at_spared(intent.wish)
+        )
     if spared := _together(target, kept):
         return replace(spared, inverted=True, panels=target.panels, named=target.named)
     return target
+
+
+def _is_mentioned(intent: Intent) -> bool:
+    """Whether it calls its panels by their sort of plot."""
+    return intent.target.named and not intent.target.focus and names_a_sort(intent.wish.open)
+
+
+def _one_named(before: Sequence[Target], place: int) -> Target | None:
+    named = _together(before[-1], before) if before else None
+    if named is None or (named.calls and named.pick):
+        return None
+    calls, names = named.calls[place:][:1], named.pick.names[place:][:1]
+    return replace(named, calls=calls, pick=Pick(names), drawn_by=()) if calls or names else None
 
 
 def _without_kept_panels(target: Target, kept: Sequence[Target]) -> Target:
@@ -135,7 +198,11 @@ def _together(target: Target, others: Sequence[Target]) -> Target | None:
         pick |= other.pick
     figure, sureness = named[0].figure, min(other.sureness for other in named)
     panels = panels_of(figure) if figure else target.panels
-    return Target(figure, panels, False, calls, pick, sureness=sureness)
+    drawn_by = tuple(each for one in named for each in one.drawn_by)
+    is_within = len(named) == 1 and named[0].within
+    return Target(
+        figure, panels, False, calls, pick, sureness=sureness, within=is_within, drawn_by=drawn_by
+    )
 
 
 def _rest(target: Target, others: Sequence[Target]) -> Target:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.present import present
-from codemend_lsp.facts.series import colour_of, drawn
+from codemend_lsp.facts.series import colour_of, drawn, label_of, listed_labels
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.script.members import Members, members_of
 from codemend_lsp.script.rounds import rounds_of
@@ -44,9 +45,9 @@ class Series:
 
     def labels(self) -> list[str]:
         """To tell the user what there is."""
-        own = [label.value.literal for call in self.calls if (label := call.argument("label"))]
+        own = [label.literal for call in self.calls if (label := label_of(self._figure, call))]
         firsts = {(each.sort, each.block): each for each in reversed(self.members)}
-        names = [name for each in firsts.values() for name in each.names]
+        names = [each.shown(name) for each in firsts.values() for name in each.names]
         return list(dict.fromkeys([*(x for x in own if isinstance(x, str)), *map(str, names)]))
 
     def by_name(self, said: Sequence[str], whole: bool = True) -> Link | None:
@@ -58,14 +59,15 @@ class Series:
         scored: list[tuple[float, str, Call | None, Any]] = [
             (likeness(said, text) * weight, text, call, None)
             for call in self.calls
-            for text, weight in _names(call)
+            for text, weight in _names(self._figure, call)
         ]
         for each, name in members:
-            if likeness(said, str(name)):
-                shown = each.wording.replace("{}", str(name))
-                scored.append(
-                    (max(likeness(said, shown), likeness(said, str(name))), shown, None, name)
-                )
+            for spelt in dict.fromkeys([str(name), str(each.shown(name))]):
+                if own := likeness(said, spelt):
+                    worded = each.wording.replace("{}", spelt)
+                    scored.append(
+                        (max(likeness(said, worded), own), worded, None, each.shown(name))
+                    )
         best = max((score for score, *_ in scored), default=0)
         found = [one for one in scored if one[0] == best > 0]
         share = max((coverage(said, text) for _, text, *_ in found), default=0)
@@ -78,6 +80,20 @@ class Series:
         calls = tuple(dict.fromkeys(call for _, _, call, _ in found if call))
         names = tuple(dict.fromkeys(name for _, _, call, name in found if not call))
         return Link(calls, names, 1.0 if share > 0.85 else 0.8 if share > 0.5 else 0.6)
+
+    def drawing(self, link: Link) -> tuple[Call, ...]:
+        """The calls that draw what is linked, alone or among others."""
+        calls = self.calls[:_MOST_CALLS] if link.names else []
+        return (*link.calls, *(call for call in calls if self.holds(call, link.names)))
+
+    def holds(self, call: Call, names: Sequence[Any]) -> bool:
+        own = members_of(self._script, self._figure, call, self._tables)
+        return any(each.among(names) for each in own)
+
+    def counts(self) -> list[int]:
+        """In how many series or categories each function draws, where that is known."""
+        by_function = Counter(call.function for call in self.calls)
+        return [*by_function.values(), *(len(each.names) for each in self.members)]
 
     def by_look(self, text: str) -> Link | None:
         """ "The red one", "the dashed line"."""
@@ -140,7 +156,9 @@ class Series:
                 yield from zip(each.names, inks, strict=False)
 
 
-def _names(call: Call) -> Iterator[tuple[str, float]]:
+def _names(figure: Figure, call: Call) -> Iterator[tuple[str, float]]:
+    if listed := listed_labels(figure).get(call):
+        yield listed.literal, 1.0
     if call.result:
         yield call.result, 0.8
     for argument in call.arguments:

@@ -1,0 +1,119 @@
+"""Puts together what the model cut apart: a list, a text, or a wish and the place it is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from codemend_lsp.ranking.labels import Stance, Tag
+from codemend_lsp.ranking.parts import Part
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.lexicon import spellings
+from codemend_lsp.understanding.readers import stated
+from codemend_lsp.understanding.references import AIMS, only_aims
+from codemend_lsp.understanding.wish import QUOTES, wish_of
+
+_PLACE = re.compile(r"(?:(?:but|and|only|just|not) )*(?:in|on|for|except)\b", re.IGNORECASE)
+_LIST_GOES_ON = re.compile(r",? (?:and |& )?")
+_SENTENCE_END = re.compile(r"[.;!?\n]")
+_ASKING = r"(?:wh(?:ich|at|o|y|ere|en)|how|is|are|do|does|did|can|could|will|would|should)\b"
+_ALIKE = 0.8  # the cosine of two parts that ask for the same change
+
+
+def rejoined(parts: Iterable[Part], request: str, names: frozenset[str]) -> list[Part]:
+    every, end = list(parts), 0
+    found: list[Part] = []
+    for part in every:
+        start = request.find(part.text, end)
+        if start < 0 or not part.words:
+            return every
+        if found and part.text.lower() in spellings("joining"):
+            continue
+        between, end = request[end:start], start + len(part.text)
+        part = _with_its_question_mark(part, request[end : end + 1])
+        end, is_last = start + len(part.text), part is every[-1]
+        whole = _as_one(found[-1], between, part, names, is_last) if found else None
+        found[len(found) - bool(whole) :] = [whole or part]
+    return found
+
+
+def _as_one(
+    first: Part, between: str, second: Part, names: frozenset[str], is_last: bool
+) -> Part | None:
+    if max(first.stances, key=first.stances.__getitem__) in (Stance.KEEP, Stance.ASK):
+        return None
+    last, following = _last_tag(first), second.words[0][0]
+    is_listed = bool(_LIST_GOES_ON.fullmatch(between))
+    if only_aims(wish_of(first, names)) and _is_a_heading(first, between):
+        if any(tag == Tag.SERIES for tag, _ in second.words):  # so the heading says where
+            first = _retagged(first, [Tag.SERIES], Tag.PANEL)
+        return _joined(first, between, second, main=second)
+    if only_aims(wish_of(second, names)) and not second.text.endswith(":"):
+        if _PLACE.match(second.text) and (is_last or not _SENTENCE_END.search(between)):
+            return _joined(first, between, second, main=first)
+        if last == Tag.SERIES and is_listed and not _has(second, Tag.PANEL):
+            return _joined(first, between, _retagged(second, [Tag.CONDITION], last), main=first)
+    if not is_listed:
+        return None
+    if last == following == Tag.SERIES and "and" in between and _share_a_value(first, second):
+        return _joined(first, between, second, main=second)
+    is_text = last == Tag.TEXT and {first.text[-1], second.text[0]}.isdisjoint(QUOTES)
+    if is_text and all(tag == Tag.TEXT for tag, _ in second.words):
+        return _joined(first, between, second, main=first)
+    if last == following == Tag.VALUE and _list_colours(first, second):
+        return _joined(first, between, second, main=first)
+    return None
+
+
+def _is_a_heading(part: Part, after: str) -> bool:
+    is_place = _PLACE.match(part.text) and not _SENTENCE_END.search(after)
+    return bool(is_place) or ":" in part.text[-1] + after
+
+
+def _share_a_value(first: Part, second: Part) -> bool:
+    """ "Highlight A and B in green"."""
+    is_alike = first.vector @ second.vector > _ALIKE
+    is_alike &= next(iter(first.manners)) == next(iter(second.manners))
+    return bool(is_alike) and _has(second, Tag.VALUE) and not _has(first, Tag.VALUE, Tag.TEXT)
+
+
+def _list_colours(first: Part, second: Part) -> bool:
+    """Whether a list of colours that has had no "and" yet goes on."""
+    before, after = (stated("colour", wish_of(part)) for part in (first, second))
+    if len(before) < 2 or not after or _has(first, *AIMS):
+        return False
+    is_open = " and " not in first.text[before[0].span.start :]
+    return is_open and second.text[after[-1].span.end :].split()[:1] in ([], ["for"])
+
+
+def _with_its_question_mark(part: Part, following: str) -> Part:
+    """It belongs to a title that is a question, unless the request is one."""
+    if following != "?" or part.words[-1][0] != Tag.TEXT or part.text[-1] in QUOTES:
+        return part
+    text = part.text[next(span.start for tag, span in part.words if tag == Tag.TEXT) :].lower()
+    if re.match(_ASKING, part.text.lower()) or not re.search(rf"(?:^|[,:] ){_ASKING}", text):
+        return part
+    mark = Tag.TEXT, Span(len(part.text), len(part.text) + 1)
+    return replace(part, text=f"{part.text}?", words=(*part.words, mark))
+
+
+def _has(part: Part, *tags: Tag) -> bool:
+    return any(tag in tags for tag, _ in part.words)
+
+
+def _last_tag(part: Part) -> Tag:
+    tags = (tag for tag, span in reversed(part.words) if part.text[slice(*span)] != ",")
+    return next(tags, Tag.PLAIN)
+
+
+def _retagged(part: Part, old: Iterable[Tag], new: Tag) -> Part:
+    return replace(part, words=tuple((new if tag in old else tag, at) for tag, at in part.words))
+
+
+def _joined(first: Part, between: str, second: Part, main: Part) -> Part:
+    """`main` is the one that says what to do."""
+    shift = len(first.text + between)
+    moved = ((tag, Span(span.start + shift, span.end + shift)) for tag, span in second.words)
+    text = first.text + between + second.text
+    return replace(main, text=text, words=(*first.words, *moved), seam=None, is_seamless=True)

@@ -1,0 +1,105 @@
+"""Mends the model's marks where the script's own names, which it cannot see, say otherwise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.script.script import Script
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.lexicon import name_parts, spellings, words
+from codemend_lsp.understanding.references import COMPARED
+from codemend_lsp.understanding.wish import Wish, overlaps
+
+_LAST_ITEM = re.compile(r",? (?:and |& )?")
+_COUNTED = re.compile(r"\b(?:th[eo]se|other|all) $")
+_OWNERS = ("our", "my", "your", "their")
+
+
+def remarked(wish: Wish, script: Script, labels: Callable[[], Sequence[str]]) -> Wish:
+    """`labels` are the names of the figure's series, which take time to find."""
+    wish = _whole_panels(_whole_list(_without_small_words(wish)))
+    if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
+        return _with_compared(_widened(wish, labels()), labels())
+    colours = (word for word in re.findall(r"[a-z]{3,}", wish.plain) if word in catalog().colours)
+    if any(re.search(rf"['\"]{word.title()}['\"]", script.text) for word in colours):
+        return _with_colourful_name(wish, labels())
+    return wish
+
+
+def _marked(wish: Wish, tag: Tag, span: Span) -> Wish:
+    """Other marks keep what they have after the span."""
+    parts = [part for part in wish.parts if not overlaps(part[1], [span])]
+    touched = (part for part in wish.parts if part not in parts)
+    parts += [(own, Span(span.end + 1, at.end)) for own, at in touched if at.end > span.end + 1]
+    return Wish(wish.text, tuple(sorted([*parts, (tag, span)], key=lambda p: p[1])), wish.names)
+
+
+def _without_small_words(wish: Wish) -> Wish:
+    """ "Our" is no series, and "those two" states no value."""
+    several = len(wish.spans(Tag.SERIES)) > 1
+    owners = [s for s in wish.spans(Tag.SERIES) if several and wish.plain[slice(*s)] in _OWNERS]
+    spelt = (s for s in wish.spans(Tag.VALUE) if wish.plain[slice(*s)] in words()["numbers"])
+    counts = [span for span in spelt if _COUNTED.search(wish.plain, 0, span.start)]
+    return wish.retagged(owners + counts, Tag.PLAIN) if owners or counts else wish
+
+
+def _whole_list(wish: Wish) -> Wish:
+    """The last of several texts may be a word of the script, and so look like a series."""
+    if [tag for tag, _ in wish.parts] != [Tag.TEXT, Tag.SERIES]:
+        return wish
+    texts, last = (span for _, span in wish.parts)
+    is_last = _LAST_ITEM.fullmatch(wish.text, texts.end, last.start) and last.end == len(wish.text)
+    is_list = re.search(r",| and$", wish.text[slice(*texts)])
+    return _marked(wish, Tag.TEXT, Span(texts.start, last.end)) if is_last and is_list else wish
+
+
+def _whole_panels(wish: Wish) -> Wish:
+    """ "*The* left *panels*", "*either* of *the top plots*"."""
+    for first, second in pairwise(wish.spans(Tag.PANEL)):
+        between = name_parts(wish.text[first.end : second.start])
+        is_inner = all(word == "of" or word in spellings("sides") for word in between)
+        said = name_parts(wish.said(first))
+        is_bare = all(word in spellings("nouns") or word in spellings("every") for word in said)
+        if between and is_inner and is_bare:
+            return _marked(wish, Tag.PANEL, Span(first.start, second.end))
+    return wish
+
+
+def _widened(wish: Wish, labels: Sequence[str]) -> Wish:
+    """The model may mark only a part of a name such as "bubble sort" or "313 K"."""
+    for label in (label.lower() for label in labels if " " in label):
+        span = Span(start := wish.plain.find(label), start + len(label))
+        touched = [part for part in wish.parts if start >= 0 and overlaps(part[1], [span])]
+        named = [(tag, own) for tag, own in touched if tag in (Tag.SERIES, Tag.SPARED_SERIES)]
+        if named and all(span.holds(own.start) and span.holds(own.end) for _, own in named):
+            wish = _marked(wish, named[0][0], span)
+    return wish
+
+
+def _with_compared(wish: Wish, labels: Sequence[str]) -> Wish:
+    """The B of "A instead of B" and of "A like B"."""
+    for link in COMPARED.finditer(wish.plain):
+        spans = (_spelt(label, wish, link.end()) for label in labels)
+        span = max((span for span in spans if span and span.start == link.end()), default=None)
+        if span and not overlaps(span, (own for _, own in wish.parts)):
+            return _marked(wish, Tag.SERIES, span)
+    return wish
+
+
+def _with_colourful_name(wish: Wish, labels: Sequence[str]) -> Wish:
+    """ "Lime green", where one of the bars is Lime."""
+    values = wish.spans(Tag.VALUE)
+    for label in (label for label in labels if label.lower() in catalog().colours):
+        span = _spelt(label, wish)
+        if span and wish.said(span) == label and any(own.end > span.end for own in values):
+            return _marked(wish, Tag.SERIES, span)
+    return wish
+
+
+def _spelt(label: str, wish: Wish, start: int = 0) -> Span | None:
+    found = re.compile(rf"(?<!\w){re.escape(label.lower())}(?!\w)").search(wish.plain, start)
+    return Span(*found.span()) if found and label else None

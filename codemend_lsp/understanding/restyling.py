@@ -1,0 +1,86 @@
+"""A wish for series that are named: the model cannot see which function draws each."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import islice
+
+from codemend_lsp.catalog.cookbook import function_of
+from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.present import argument_for
+from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.panels import names_a_sort
+
+RENAMING = ("rename-series", "series-name", "rename-one-x-tick", "rename-one-y-tick")
+_MOVED = 0.98  # of a label's belief
+_WEIGHED = 12  # labels
+
+
+def is_look(label: str) -> bool:
+    """Whether it is a keyword of something drawn."""
+    function = catalog().function(function_of(label)) if "@" in label else None
+    return function is not None and function.role in ("draw", "mark")
+
+
+def for_its_series(intent: Intent) -> list[Intent]:
+    """ "Rain and Humidity in red", of bars and a line, is a wish for each."""
+    target = intent.target
+    if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:
+        return [intent]
+    if intent.label in RENAMING and all(call.argument("label") for call in target.calls):
+        # The planner knows each of the other ways to rename what has a name already.
+        return [_moved(intent, dict.fromkeys(RENAMING[1:], RENAMING[0]))]
+    functions = _functions(intent) if is_look(intent.label) else []
+    looks = [label for label, _ in islice(intent.actions.labels(), _WEIGHED) if is_look(label)]
+    moves = ({one: f"{name}@{one.partition('@')[2]}" for one in looks} for name in functions)
+    return [_moved(intent, own) for own in moves] or [intent]
+
+
+def _functions(intent: Intent) -> list[str]:
+    keyword, known = intent.label.partition("@")[2], intent.actions.ranker.index
+    is_lined = any(intent.values.marked(kind) for kind in ("linestyle", "marker"))
+    is_everywhere = keyword == "color" and not (is_lined or names_a_sort(intent.wish.plain))
+    found: list[str] = []
+    for calls in intent.target.drawn_by:
+        calls = tuple(call for call in calls if _is_in_reach(call, intent))
+        if not any(f"{call.function}@{keyword}" in known for call in calls):
+            return []
+        fitting = [call for call in calls if f"{call.function}@{keyword}" in known]
+        fitting.sort(key=lambda call: -intent.actions.function_probability(call.function))
+        fitting.sort(key=lambda c: is_lined and catalog().in_family("bars", c.function, c.kind))
+        found += [call.function for call in (_apart(fitting) if is_everywhere else fitting[:1])]
+    return list(dict.fromkeys(found))
+
+
+def _is_in_reach(call: Call, intent: Intent) -> bool:
+    target = intent.target
+    return not (target.named and call.panel) or call.panel.many or call.panel in target.panels
+
+
+def _apart(calls: list[Call]) -> list[Call]:
+    """One for each panel, unless it takes its colours from the same place as another."""
+    found: list[Call] = []
+    # A loop's colours can be changed where they are kept.
+    for call in sorted(calls, key=lambda call: not (_holder(call) and call.statement.blocks)):
+        if not any(call.panel is one.panel or _holder(call) & _holder(one) for one in found):
+            found.append(call)
+    return found
+
+
+def _holder(call: Call) -> set[str]:
+    given = argument_for(call, "color")
+    return set(name_parts(given.value.text)[:1]) if given and "[" in given.value.text[1:] else set()
+
+
+def _moved(intent: Intent, moves: Mapping[str, str]) -> Intent:
+    """With the belief in some labels given to others."""
+    index, before = intent.actions.ranker.index, intent.actions.probabilities
+    beliefs = before.copy()
+    for old, new in moves.items():
+        if old in index and new in index:
+            beliefs[index[old]] -= _MOVED * before[index[old]]
+            beliefs[index[new]] += _MOVED * before[index[old]]
+    return replace(intent, actions=replace(intent.actions, probabilities=beliefs))
