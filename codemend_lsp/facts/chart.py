@@ -9,6 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from codemend_lsp.facts.tables import DateText, Table
+
 Mark = Literal["bar", "line", "area", "point", "histogram", "box", "violin", "heatmap", "pie"]
 Aggregate = Literal["count", "sum", "mean", "median", "min", "max", "std", "distinct"]
 Transform = Literal["share", "running total", "rolling mean", "index", "change"]
@@ -94,8 +96,21 @@ class Chart:
         return tuple(key for key in (self.x, self.colour, self.facet) if key)
 
     @property
+    def is_ratio_of_sums(self) -> bool:
+        """A sum of each row's quotient would mean nothing."""
+        is_quotient = len(self.measures) == 1 and self.measures[0].operator == "/"
+        return is_quotient and self.aggregate == "sum" and self.x is not None
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Those that it reads."""
         parts: tuple[Key | Measure | Filter, ...] = (*self.keys, *self.measures, *self.filters)
         others = (self.size, *(measure.other for measure in self.measures))
         return tuple(dict.fromkeys([*(part.column for part in parts), *filter(None, others)]))
+
+
+def guessed_dates(chart: Chart, table: Table) -> str:
+    """ "day" or "month": which is taken to come first, where no date tells. Else ""."""
+    texts = (c.text for c in (*table.columns, *table.index) if c.name in chart.columns)
+    forms = (text.format for text in texts if isinstance(text, DateText) and text.ambiguous)
+    return next(("day" if form.startswith("%d") else "month" for form in forms), "")

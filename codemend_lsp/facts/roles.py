@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 
-from codemend_lsp.facts.tables import Column
+from codemend_lsp.facts.tables import Cell, Column
 
 MOST_GROUPS = 12  # that colours or panels can tell apart
 MOST_BARS = 60  # that can be read along an axis
 _STEPS = ("epoch", "step", "iteration", "iter", "episode", "timestep")
+_TRUTHS = (("true", "yes", "y", "1"), ("false", "no", "n", "0"))
+_SERIAL = re.compile(r"(?:[ _](?i:id)|[a-z]I[dD])$")
 _TOTAL = re.compile(r"\s*(?:grand |sub-?)?totals?:?\s*", re.I)
 
 
@@ -32,6 +34,17 @@ def totals_in(column: Column) -> tuple[str, ...]:
     """Its values that stand for all the others, as the last row of a spreadsheet does."""
     names = (value for value in column.values if isinstance(value, str))
     return tuple(filter(_TOTAL.fullmatch, names)) if column.distinct > 2 else ()
+
+
+def is_serial(column: Column) -> bool:
+    """Whether its numbers only name the rows."""
+    return column.kind == "number" and bool(_SERIAL.search(column.name))
+
+
+def yes_of(column: Column) -> Cell | None:
+    """Its value for yes, if it holds only yes and no."""
+    yes, no = ([v for v in column.values if str(v).lower() in side] for side in _TRUTHS)
+    return yes[0] if yes and no and column.distinct == 2 else None
 
 
 def is_time(column: Column) -> bool:

@@ -29,6 +29,7 @@ class DateText:
 
     format: str = ""
     ambiguous: bool = False  # no sampled date tells the day from the month
+    gaps: bool = False  # some cells are words
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Column:
     ascending: bool = False  # the rows are in its order
     filled: int = 0  # of a column of numbers or dates: how many cells were seen
     median: float | None = None  # of numbers
+    is_period: bool = False  # its dates are pandas' periods
     respelt: tuple[tuple[str, str], ...] = ()  # "oslo " with the usual "Oslo", and so on
 
 

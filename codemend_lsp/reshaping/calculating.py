@@ -16,6 +16,7 @@ from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
 from codemend_lsp.reshaping.linking import meant_marks, names_axis, series_within, unlinked
 from codemend_lsp.reshaping.marks import MEASURED, SEQUENCES, Mark
+from codemend_lsp.reshaping.periods import steps_in
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.tables.conversion import converted
@@ -26,6 +27,7 @@ from codemend_lsp.understanding.row_tests import RowTest
 _LOWER_IS_BETTER = re.compile(r"loss|err|cost|mse|mae|perplex|regret|time|latency|dist|resid", re.I)
 _SCALE_WORDS = {1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 _DAYS = {"day": 1, "week": 7}
+_EVEN_LAGS = (3, 4, 7, 12, 24, 52)  # of points in a period
 _WINDOW = 7  # points, where none is stated
 
 
@@ -135,7 +137,16 @@ def change_per_step(edit: Editor, asked: Asked, way: str) -> str:
                 raise Unfit
         along = edit.named(marks[0].along, "x") if marks[0].along else ""
         return transform(edit, marks, formulas.slope(along))
-    return _in_order(edit, asked, formulas.GROWTH if way == "percent" else formulas.CHANGE)
+    formula = formulas.GROWTH if way == "percent" else formulas.CHANGE
+    lag = steps_in(edit.plot, edit.plot.marks_of(*SEQUENCES)[0], asked.span) if asked.span else 0
+    if lag > 1:  # "year on year", of months
+        edit.doubt(1 if lag in _EVEN_LAGS else 0.6)
+        formula = formula._replace(
+            title=formula.title.replace("each value to the next", f"a {asked.span} before"),
+            pandas=formula.pandas.replace("()", f"({lag})"),
+            array="",
+        )
+    return _in_order(edit, asked, formula)
 
 
 def normalise(edit: Editor, asked: Asked, way: str) -> str:

@@ -64,7 +64,12 @@ def mask(test: RowTest, subject: Subject, keep: bool) -> str:
         )
     if column.kind == "category":
         return among(subject, categories_passing(test, column), keep)
-    code = converted(subject.code, column)
+    is_counted_back = test.test in ("first", "last")
+    code = (
+        subject.code
+        if column.is_period and not is_counted_back
+        else converted(subject.code, column)
+    )
     if column.kind == "date" or (
         column.kind == "unknown" and is_about_dates(test) and not test.span
     ):

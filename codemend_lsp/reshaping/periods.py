@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ from codemend_lsp.reshaping.reductions import (
     statistic_in,
 )
 from codemend_lsp.reshaping.summaries import aggregate, noun, restate
-from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.syntax.tree import argument, called, literal
 from codemend_lsp.tables.conversion import converted
@@ -198,12 +199,15 @@ def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str) -> bool:
             edit.give(mark, "width", f"{0.8 * new.days:.3g}")
         rename_variable(edit, call, _ADJECTIVES, new.adjective)
         return True
+    if period in _PERIODS and _recut(edit, grouping, period):
+        return True
     table, key = spine(grouping)[-1], argument(grouping, "by", 0)
     if isinstance(key, ast.List):
         key = next((each for each in key.elts if literal(each) is UNKNOWN), key.elts[0])
     own = (each for each in fields(plot, [mark]) if plot.lineage.is_same(each.holder.node, table))
     dates = sorted(
-        (f for f in own if f.column.kind == "date"), key=lambda f: f.name != plot.value(key)
+        (f for f in own if f.column.kind == "date"),
+        key=lambda f: (f.column.is_period, f.name != plot.value(key)),
     )
     if not dates or key is None or called(grouping) == "resample":
         return False
@@ -223,6 +227,46 @@ def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str) -> bool:
     if _with_names(period) and argument(grouping, "as_index") is None:
         edit.wrap(call, "{}" + _with_names(period))
     return True
+
+
+def _recut(edit: Editor, grouping: ast.Call, period: str) -> bool:
+    """Where the key is made for this plot alone, as in `assign(month=dates.dt.to_period("M"))`."""
+    plot, nodes = edit.plot, edit.plot.lineage.upstream(edit.plot.roots)
+    keys = {literal(node) for node in ast.walk(grouping) if isinstance(node, ast.Constant)}
+    for made in (n for n in nodes if isinstance(n, ast.keyword) and n.arg in keys & {*_PERIODS}):
+        uses = [
+            n
+            for n in plot.tree.parents
+            if made.arg in (getattr(n, "attr", 0), getattr(n, "value", 0))
+        ]
+        is_own = all(isinstance(use, ast.Constant) and use in nodes for use in uses)
+        cut = next(iter(calls_in([made.value], "to_period")), None)
+        if cut and cut.args and is_own:
+            if made.arg == period:
+                raise AlreadySo
+            edit.replace(cut.args[0], repr(_PERIODS[period].code))
+            edit.rename(made, period)
+            for use in uses:
+                edit.replace(use, repr(period))
+            return True
+    return False
+
+
+def steps_in(plot: Plot, mark: Mark, span: str) -> int:
+    """How many of the mark's points make up a year, or another period; 0 where that is unknown."""
+    cuts = calls_in(plot.lineage.upstream(mark.data), "to_period", "resample", "Grouper")
+    rule = literal(argument(cuts[0], "freq") or argument(cuts[0], "rule", 0)) if cuts else None
+    column = plot.column(mark, mark.along)
+    low, high = column.low, column.high
+    if cuts:
+        days = next(
+            (p.days for p in _PERIODS.values() if re.match(f"{p.code}(?:[SE-]|$)", str(rule))), 0
+        )
+    elif isinstance(low, datetime) and isinstance(high, datetime) and column.distinct > 1:
+        days = (high - low).days / (column.distinct - 1)
+    else:
+        days = 0
+    return round(_PERIODS[span].days / days) if days and span in _PERIODS else 0
 
 
 def _gather(edit: Editor, mark: Mark, period: str, statistic: str) -> None:

@@ -36,7 +36,7 @@ from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
 _SHORTENED = 0.7  # the likeness of a word and its abbreviation
-_STATISTICS = ("mean", "average", "median", "total", "maximum", "minimum")
+_STATISTICS = ("mean", "average", "median", "total", "sum", "maximum", "minimum")
 
 
 def replace_data(edit: Editor, asked: Asked, way: str) -> str:
@@ -255,7 +255,11 @@ def _rename_axis(edit: Editor, marks: list[Mark], old: str, name: str, is_along:
     axis = ("y" if mark.form == "image" else mark.along_axis) if is_along else mark.value_axis
     before = without_unit(axis_label(plot, mark, axis))
     first, _, rest = before.partition(" ")
-    is_summary = first.lower() in _STATISTICS and first.lower() not in old.lower()
+    if rest.startswith("of "):  # "Sum of rain"
+        first, rest = f"{first} of", rest.removeprefix("of ")
+    is_summary = (
+        first.lower().removesuffix(" of") in _STATISTICS and first.lower() not in old.lower()
+    )
     is_summary = is_summary and bool(reductions(plot, mark) or mark.library == "sns")
 
     def label(text: str) -> str:

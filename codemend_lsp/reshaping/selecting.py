@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from codemend_lsp.facts.roles import is_serial, yes_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import cells, filtering, masks, removing
 from codemend_lsp.reshaping.bundles import bundles
@@ -26,10 +27,10 @@ from codemend_lsp.reshaping.linking import (
 from codemend_lsp.reshaping.marks import BY_CATEGORY, Mark
 from codemend_lsp.reshaping.turns import named_turns
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 from codemend_lsp.understanding.row_tests import RowTest
 
-_TRUTHS = (("true", "yes", "y", "1"), ("false", "no", "n", "0"))
 _OF_COLUMNS = (Tag.GROUP, Tag.X, Tag.Y)
 _LARGEST_MEANT = 0.8  # by a count of categories, with no word for which
 
@@ -38,7 +39,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     """One step does the names, or one test. Any further tests follow on the edited script."""
     known = fields(edit.plot, edit.plot.marks)
     choice = _Choice(edit, known, keep)
-    asked = _with_coded_values(asked, choice, known)
+    asked = _with_coded_values(_with_whole_columns(asked, known), choice, known)
     names, tests, subjects = _sorted_out(asked, choice, known)
     if keep and not any(map(choice.has, names)) and _counts_categories(edit, asked):
         edit.doubt(_LARGEST_MEANT)
@@ -56,7 +57,8 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         counted = replace(asked, tests=(), numbers=(test.count,))
         return keep_extreme(edit, counted, way, test.test == "top", keep)
     else:
-        title = filtering.by_test(edit, test, about or _subject(edit, asked, test, known), keep)
+        about = _measure_of_rows(edit, about or _subject(edit, asked, test, known), known)
+        title = filtering.by_test(edit, test, about, keep)
     if tests:
         edit.then = partial(
             select,
@@ -90,6 +92,17 @@ def _by_number(edit: Editor, asked: Asked, word: Mention, test: RowTest, keep: b
     if others := tuple(m for m in others if asked.spelled([m.quotation])):
         edit.then = partial(select, asked=Asked(others), way="", keep=keep)
     return filtering.by_test(edit, test, word, keep)
+
+
+def _with_whole_columns(asked: Asked, known: list[Field]) -> Asked:
+    """The words of a tested column's name may be marked apart."""
+    for column in asked.spelled(field.name for field in known) if asked.tests else ():
+        words = {*name_words(column.quotation)}
+        own = [m for m in asked.mentions if {*name_words(m.quotation)} < words]
+        if own[1:]:
+            others = (mention for mention in asked.mentions if mention not in own)
+            return replace(asked, mentions=(*others, replace(column, tag=Tag.GROUP)))
+    return asked
 
 
 def _with_coded_values(asked: Asked, choice: _Choice, known: list[Field]) -> Asked:
@@ -131,19 +144,23 @@ def _subject(edit: Editor, asked: Asked, test: RowTest, known: list[Field]) -> M
     return next(found, None)
 
 
+def _measure_of_rows(edit: Editor, about: Mention | None, known: list[Field]) -> Mention | None:
+    """ "Invoices over 500" is about their amounts, though `invoice_id` has the word."""
+    field = field_named(about, known) if about else None
+    if not (about and field and is_serial(field.column)) or about.likeness(field.name) > 0.95:
+        return about
+    mark = edit.plot.marks[0]
+    return Mention(edit.plot.name_of(mark, mark.value) or about.quotation)
+
+
 def _flag(mention: Mention, known: list[Field]) -> Field | None:
     """A column of yes and no that the words name."""
-    flags = (f for f in known if f.column.distinct == 2 and _truth(f) is not None)
+    flags = (f for f in known if yes_of(f.column) is not None)
     return field_named(mention, list(flags))
 
 
-def _truth(field: Field) -> Any:
-    yes, no = ([v for v in field.column.values if str(v).lower() in side] for side in _TRUTHS)
-    return yes[0] if yes and no else None
-
-
 def _by_flag(edit: Editor, mention: Mention, field: Field, keep: bool) -> str:
-    masking = partial(masks.among, values=[_truth(field)], keep=keep != mention.is_negated)
+    masking = partial(masks.among, values=[yes_of(field.column)], keep=keep != mention.is_negated)
     filtering.filter_table(edit, field, masking)
     return f"rows that are {'not ' * mention.is_negated}{field.name}"
 

@@ -141,9 +141,11 @@ class _Mistakes:
         is_seen = finding.effect != "deprecated" and finding in self.sure
         call = self._program.source.script.call_at(finding.span.start + 1) if is_seen else None
         # A call that draws has many looks, which its mistake has nothing to do with.
-        is_own = (
-            call and call.function == function_of(element_of(label)) and role_of(call) != "draw"
-        )
+        function = function_of(element_of(label))
+        is_own = call and call.function == function and role_of(call) != "draw"
+        if finding.name == "assigned-function":
+            target = self._program.source.text[slice(*finding.span)].partition("=")[0].strip()
+            is_own = target.endswith(function.rpartition(".")[2])
         return bool(is_own) and "@" not in element_of(label) and label not in mending_labels()
 
     def plain(self) -> Iterator[_Cure]:
@@ -152,10 +154,16 @@ class _Mistakes:
             yield from self._all(lambda each: each.effect != "deprecated", _SURE)
 
     def _all(self, wanted: Callable[[Finding], bool], sureness: float) -> Iterator[_Cure]:
-        joined, repaired, _ = mend(self._joined, self._setting, wanted=wanted)
+        joined, repaired, left = mend(self._joined, self._setting, wanted=wanted)
         if repaired:
-            changes = changes_between(self._joined, joined)
-            yield _Cure(sureness, repaired, title_for(repaired), changes)
+            title = title_for(repaired)
+            stop = next((finding for finding in left if finding.effect == "raises"), None)
+            if stop and len(stop.repairs) == 1:
+                joined, sureness = joined.edited(stop.repairs[0].changes), min(sureness, _LIKELY)
+                title += f" {stop.repairs[0].title}. {stop.why}"
+            elif stop:
+                sureness, title = min(sureness, _OPEN), f"{title} It still raises: {stop.why}"
+            yield _Cure(sureness, repaired, title, changes_between(self._joined, joined))
 
     def _is_named(self, finding: Finding) -> bool:
         source = self._program.source

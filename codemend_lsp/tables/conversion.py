@@ -5,14 +5,19 @@ from collections.abc import Iterable
 
 from codemend_lsp.facts.tables import Cell, Column, DateText
 
+_COERCE = ", errors='coerce'"
+_AN_INDEX = re.compile(r"\.index(?:\.get_level_values\(.*\))?$")
+
 
 def converted(expression: str, column: Column) -> str:
     """`expression` is the column as a Series. The code calls pandas `pd`."""
     text = column.text
+    if column.is_period:
+        return expression + ".dt" * (not _AN_INDEX.search(expression)) + ".to_timestamp()"
     if text is None:
         return expression
     if isinstance(text, DateText):
-        return f"pd.to_datetime({expression}{f', format={text.format!r}' if text.format else ''})"
+        return f"pd.to_datetime({expression}{date_options(text)})"
     if len(text.junk) == 1:
         expression += f".str.replace({text.junk!r}, '')"
     elif text.junk:
@@ -20,8 +25,13 @@ def converted(expression: str, column: Column) -> str:
         expression += f".str.replace({pattern!r}, '', regex=True)"
     if text.decimal != ".":
         expression += f".str.replace({text.decimal!r}, '.')"
-    coerce = ", errors='coerce'" if text.gaps else ""
-    return f"pd.to_numeric({expression}{coerce})"
+    return f"pd.to_numeric({expression}{_COERCE * text.gaps})"
+
+
+def date_options(text: DateText) -> str:
+    """The further arguments of `pd.to_datetime`."""
+    form = text.format or "ISO8601" * text.gaps
+    return f", format={form!r}" * bool(form) + _COERCE * text.gaps
 
 
 def holds_text(column: Column) -> bool:

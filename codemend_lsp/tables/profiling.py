@@ -12,6 +12,7 @@ from decimal import Decimal
 from itertools import pairwise
 from statistics import median_low
 from typing import Any
+from unicodedata import normalize
 
 from codemend_lsp.facts.tables import Column, DateText, NumberText
 
@@ -29,6 +30,7 @@ _NUMBER = re.compile(
 _POINTED = re.compile(r"(?:\d{1,3}(?:[,' \u00a0\u202f]\d{3})+|\d*)(?:\.\d+)?")
 _COMMAED = re.compile(r"(?:\d{1,3}(?:[.' \u00a0\u202f]\d{3})+|\d+)(?:,\d+)?")
 _MAY_BE_DATE = re.compile(r"\d[-/. ]\w|[^\W\d]{3}[-/. ,]+\d")
+_DIGIT = re.compile(r"\d")
 _DAYS = [
     *(
         sign.join(parts)
@@ -49,7 +51,9 @@ def profile(name: str, cells: Sequence[Any], prefers_comma: bool = False) -> Col
     missing, types = len(filled) < len(cells), set(map(type, filled))
     text: NumberText | DateText | None = None
     if types == {str}:
-        text, filled = _numbers(filled, prefers_comma) or _dates(filled) or (None, filled)
+        text, filled = (
+            _numbers(filled, prefers_comma) or _dates_among_words(filled) or (None, filled)
+        )
     elif types <= {int, float, Decimal}:
         filled = [float(cell) for cell in filled] if Decimal in types else filled
     elif all(issubclass(kind, date) for kind in types):
@@ -92,7 +96,7 @@ def _respelt(values: Sequence[Any], cells: list[Any]) -> tuple[tuple[str, str], 
     """Values that differ only in case or spaces. Codes such as "Aa" and "mW" differ on purpose."""
     groups: dict[str, list[str]] = defaultdict(list)
     for value in (each for each in values if isinstance(each, str)):
-        groups[" ".join(value.split()).casefold()].append(value)
+        groups[" ".join(normalize("NFKC", value).split()).casefold().rstrip(".")].append(value)
     alike = {key: group for key, group in groups.items() if group[1:]}
     if not any(len(key) > 2 and all(map(_is_plainly_cased, group)) for key, group in alike.items()):
         alike = {key: g for key, g in alike.items() if len({each.strip() for each in g}) == 1}
@@ -131,6 +135,18 @@ def _numbers(cells: list[str], prefers_comma: bool) -> tuple[NumberText, list[fl
     return None
 
 
+def _dates_among_words(cells: list[str]) -> tuple[DateText, list[datetime]] | None:
+    """A few cells may say "unknown" or "Total"."""
+    if not any(map(_MAY_BE_DATE.search, cells[:8])):
+        return None
+    words = {cell for cell in set(cells) if not _DIGIT.search(cell)}
+    dates = [cell for cell in cells if cell not in words] if words else cells
+    if len(cells) - len(dates) > max(1, _MOST_GAPS * len(cells)) or (words and len(dates) < 3):
+        return None
+    found = _dates(dates)
+    return found and (replace(found[0], gaps=bool(words)), found[1])
+
+
 def _dates(cells: list[str]) -> tuple[DateText, list[datetime]] | None:
     if len(cells[0]) > 40 or not _MAY_BE_DATE.search(cells[0]):
         return None
@@ -146,11 +162,13 @@ def _dates(cells: list[str]) -> tuple[DateText, list[datetime]] | None:
     if not readings:
         return None
 
-    # Of 01/02 and 02/01, the reading that puts the rows in order is the likelier.
-    def is_unordered(form: str) -> bool:
-        return any(a > b for a, b in pairwise(readings[form].values()))
+    # Of 01/02 and 02/01, the likelier reading puts the rows in order, and has not only Januaries.
+    def oddness(form: str) -> tuple[bool, bool]:
+        dates = readings[form].values()
+        is_one_month = len({d.month for d in dates}) == 1 < len({d.year for d in dates})
+        return any(a > b for a, b in pairwise(dates)), is_one_month
 
-    form = min(readings, key=is_unordered)
+    form = min(readings, key=oddness)
     ambiguous = any(read != readings[form] for read in readings.values())
     return DateText(form, ambiguous), [readings[form][c] for c in cells if c in readings[form]]
 

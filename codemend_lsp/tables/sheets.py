@@ -46,6 +46,8 @@ def table_of(rows: Sequence[Sequence[Any]], options: Options, complete: bool) ->
     if len(rows) <= (header or 0):
         raise Unreadable("is empty")
     body = rows if header is None else rows[header + 1 :]
+    if complete and not body and options.get("nrows") is None:
+        raise Unreadable("has no rows")
     if complete and options.get("skipfooter"):
         body = body[: -options["skipfooter"]]
     if (most := options.get("nrows")) is not None:
@@ -126,7 +128,7 @@ def _column(name: Any, cells: Sequence[Any], options: Options, is_date: bool) ->
     elif not is_date:
         cells = _typed(cells, _number_reader(decimal, thousands))
     column = profile(str(name), cells, prefers_comma=options.get("sep") == ";" or decimal == ",")
-    if not is_date:
+    if not is_date or (column.text and column.text.gaps):  # with a word in it, pandas leaves text
         return column
     return (
         replace(column, text=None)

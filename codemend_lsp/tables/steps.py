@@ -87,7 +87,7 @@ def date_part(column: Column, part: str) -> Column:
     elif part in ("month_name", "day_name"):
         values = filter(None, getattr(calendar, part))
     elif part in ("date", "normalize", "floor", "to_period", "to_timestamp", "start_time"):
-        return replace(column, values=(), unique=False)
+        return replace(column, values=(), unique=False, is_period=part == "to_period")
     else:
         values = _PARTS.get(part, ())
     if not (found := list(values)):

@@ -245,7 +245,7 @@ def _key(text: str) -> str:
 def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
     """`linked` are names of the script that the wish spells, for where no words are marked."""
     mentions, tests, values = [], [], []
-    for tag, span in wish.parts:
+    for tag, span in _joined_parts(wish):
         said = wish.said(span)
         if tag == Tag.CONDITION and (test := _whole_test(wish, span)):
             tests.append(_in_fewest_words(test) if test.is_bound else test)
@@ -273,6 +273,18 @@ def asked_in(wish: Wish, linked: Sequence[object] = ()) -> Asked:
         wish.text,
         _format_in(wish),
     )
+
+
+def _joined_parts(wish: Wish) -> list[tuple[Tag, Span]]:
+    """The model may mark a condition on either side of a currency's sign."""
+    parts: list[tuple[Tag, Span]] = []
+    for tag, span in wish.parts:
+        last = parts[-1][1] if parts and tag == parts[-1][0] == Tag.CONDITION else None
+        if last and wish.text[last.end : span.start].strip() in tuple("$€£¥"):
+            parts[-1] = tag, Span(last.start, span.end)
+        else:
+            parts.append((tag, span))
+    return parts
 
 
 def _numbers_in(*texts: str) -> tuple[float, ...]:

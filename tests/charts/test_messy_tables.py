@@ -68,3 +68,20 @@ def test_repeated_runs_are_averaged_along_their_steps(drawn):
 def test_single_rows_are_drawn_and_not_counted(drawn):
     table = {"crop": ["Oats", "Rye"], "sown": [1.5, 2], "grown": [3, 4.5]}
     assert heights(drawn("stacked bar chart by crop", table)) == [1.5, 2, 3, 4.5]
+
+
+def test_a_total_of_quotients_is_the_quotient_of_the_totals(drawn):
+    table = {"ward": ["A", "A", "B", "B"], "cost": [10.5, 9.5, 3, None], "hours": [1, 4.0, 2, 7.5]}
+    assert heights(drawn("total cost divided by hours by ward", table)) == [4, 1.5]
+
+
+def test_a_guess_at_the_order_of_day_and_month_is_said_and_is_not_sure(suggester, query):
+    table = {"date": ["03/02/2020", "01/05/2020", "04/01/2020"], "sales": [1.5, 2, 3]}
+    script = f"import pandas as pd\n\ndf = pd.DataFrame({table})\n"
+    row = next(suggester.suggest(query("total sales by month", script)))
+    assert "if the dates have the" in row.title and row.score < 0.7
+
+
+def test_a_word_for_a_column_of_yes_and_no_picks_the_rows_that_are_counted(drawn):
+    table = {"port": ["A", "A", "B", "B", "B"], "cancelled": ["yes", "no", "yes", "yes", "no"]}
+    assert heights(drawn("number of cancelled trips by port", table)) == [1, 2]

@@ -121,6 +121,11 @@ def random_chart(random):
 
 def grouped(chart, rows, *keys):
     measure = MEASURES[chart.measures[0]] if chart.measures else lambda row: 1
+    if chart.is_ratio_of_sums:
+
+        def measure(row):
+            return row[MASS] and (row[COST], row[MASS])
+
     groups = defaultdict(list)
     for row in rows:
         if measure(row) is not None:
@@ -131,6 +136,11 @@ def grouped(chart, rows, *keys):
 def summary(chart, rows):
     """By panel, colour and x."""
     aggregate, x = AGGREGATES.get(chart.aggregate, len), KEYS[chart.x]
+    if chart.is_ratio_of_sums:
+
+        def aggregate(pairs):
+            return sum(cost for cost, _ in pairs) / sum(mass for _, mass in pairs)
+
     if top := chart.top:
         totals = {key: aggregate(values) for (key,), values in grouped(chart, rows, x).items()}
         kept = sorted(totals, key=totals.get, reverse=not top.smallest)[: top.count]

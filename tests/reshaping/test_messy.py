@@ -144,3 +144,33 @@ plt.imshow(tally)"""
     assert after(code, "leave-out {s:owl}").ax.images[0].get_array().tolist() == [[1, 0], [1, 1]]
     with pytest.raises(Declined, match="DataFrame"):
         after(GRID, "leave-out {s:owl}")
+
+
+MONTHS = """rows = df.assign(month=df["day"].dt.to_period("M"))
+totals = rows.groupby("month")["riders"].sum()
+totals.plot()"""
+
+
+def test_periods_are_counted_back_and_gathered_anew(after):
+    assert after(MONTHS, "keep-only the {c:last 2 months}").lines == [[50, 120]]
+    plot = after(MONTHS, "by-period/quarter")
+    assert plot.lines == [[80, 120]] and "month" not in plot.code
+
+
+def test_periods_that_other_code_reads_stay(after):
+    plot = after(MONTHS + "\nprint(rows.month)", "by-period/year")
+    assert plot.lines == [[80, 120]] and "month=" in plot.code
+
+
+def test_growth_on_the_year_before_skips_a_year_of_points(after):
+    code = """days = pd.date_range("2020", periods=5, freq="QS")
+sales = pd.DataFrame({"day": days, "sold": [10, 20, 30, 40, 15]})
+sales.resample("QS", on="day")["sold"].sum().plot()"""
+    assert after(code, "change-per-step/percent year on year").lines == [[*[None] * 4, 50]]
+
+
+def test_the_rows_own_noun_is_not_their_serial_number(after):
+    code = """bills = pd.DataFrame({"invoice_id": [901, 902, 903],
+    "shop": ["a", "a", "b"], "due": [600, 20, 30]})
+bills.groupby("shop")["due"].sum().plot.bar()"""
+    assert after(code, "leave-out invoices {c:over} ${c:500}").bars == [("a", 20), ("b", 30)]

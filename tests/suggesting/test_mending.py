@@ -32,6 +32,16 @@ def query(code, request):
             "plt.plot(x)\nplt.savefig('a.png')\nplt.show()\n",
         ),
         (
+            "a, b = [1, 2, 3], [4, 5]\nplt.plot(a, b)\nplt.xlable('t')",
+            "fix it",
+            "a, b = [1, 2, 3], [4, 5]\nplt.plot(a[: len(b)], b)\nplt.xlabel('t')",
+        ),
+        (
+            "plt.plot(x)\nplt.title = 'Rain'",
+            "the title is missing from the picture",
+            "plt.plot(x)\nplt.title('Rain')",
+        ),
+        (
             "panel = lab.panel()\npanel.ylim(0, 1)",
             "AttributeError: 'Axes' object has no attribute 'ylim'",
             "panel = lab.panel()\npanel.set_ylim(0, 1)",

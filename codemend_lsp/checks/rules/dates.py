@@ -16,6 +16,7 @@ from codemend_lsp.checks.rules.data_types import converted, drawn_along, is_even
 from codemend_lsp.checks.rules.ticks import tickers
 from codemend_lsp.checks.wording import axes_of, shown
 from codemend_lsp.facts.tables import DateText
+from codemend_lsp.tables.conversion import date_options
 
 _READABLE = 12  # dates as text that still fit along an axis
 
@@ -23,9 +24,7 @@ _READABLE = 12  # dates as text that still fit along an axis
 def _date_options(data: Data) -> tuple[str, bool]:
     """What `to_datetime` needs to be told, and whether that is certain."""
     if isinstance(data.spelling, DateText):
-        return f", format={data.spelling.format!r}" * bool(
-            data.spelling.format
-        ), not data.spelling.ambiguous
+        return date_options(data.spelling), not data.spelling.ambiguous
     dates = [found for text in samples_of(data) if (found := DATE.fullmatch(text)) and found["a"]]
     day_first = any(int(date["a"]) > 12 for date in dates)
     return ", dayfirst=True" * day_first, day_first or not dates or any(

@@ -49,6 +49,13 @@ def one_or_list(names: Sequence[str]) -> str:
     return repr(list(names) if len(names) != 1 else names[0])
 
 
+def _summed(chart: Chart) -> Sequence[Measure]:
+    if not chart.is_ratio_of_sums:
+        return chart.measures
+    quotient = chart.measures[0]
+    return [Measure(quotient.column), Measure(str(quotient.other))]
+
+
 class Rows:
     """Statements that leave a table, `self.name`, with a plain column for each part of a chart."""
 
@@ -73,9 +80,13 @@ class Rows:
             )
             self.become(f"{self.name}[{' & '.join(masks)}]")
         self.x, self.colour, self.facet = map(self._key, (chart.x, chart.colour, chart.facet))
-        self.measures = list(map(self._measure, chart.measures))
+        self.measures = list(map(self._measure, _summed(chart)))
+        self.divisor = self.measures.pop() if chart.is_ratio_of_sums else None
         self.size = chart.size and self._measure(Measure(chart.size))
         self._assign()
+        pair = [*self.measures, self.divisor] if self.divisor else []
+        if any(self.column(name).missing or name not in chart.columns for name in pair):
+            self.become(f"{self.name}.dropna(subset={pair!r})")
 
     def column(self, name: str) -> Column:
         return self._columns.get(name) or Column(name)

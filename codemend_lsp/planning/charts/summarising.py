@@ -33,6 +33,7 @@ class Summary:
         self._top = "" if is_simple else choose_top(rows)
         self.name = rows.local(_name_of(chart, rows.measures))
         self._fill = "fill_value=0" * (chart.aggregate in ("count", "sum", "distinct"))
+        self._fill *= not rows.divisor
         self._fill *= chart.mark != "heatmap" or chart.aggregate != "sum"
         self.lines = [*rows.lines]
         if rows.facet:
@@ -110,6 +111,11 @@ class Summary:
 def aggregated(rows: Rows, groups: str, measures: list[str]) -> str:
     if not measures:
         return f"{groups}.size()"
+    if rows.divisor:
+        factor = rows.chart.measures[0].factor
+        ratio = f"sums[{measures[0]!r}] / sums[{rows.divisor!r}].replace(0, np.nan)"
+        ratio += f" * {factor:.8g}" * (factor != 1)
+        return f"{groups}[{[measures[0], rows.divisor]!r}].sum().pipe(lambda sums: {ratio})"
     return f"{groups}[{one_or_list(measures)}].{_method(rows.chart)}()"
 
 
@@ -145,6 +151,8 @@ def _name_of(chart: Chart, measures: list[str]) -> str:
     of = "values" if chart.measures[1:] else identifier(measures[0], "values")
     if chart.transform:
         return _TRANSFORMED[chart.transform]
+    if chart.is_ratio_of_sums:
+        return "ratios"
     if not chart.aggregate or chart.is_one_row_each:
         return f"{of}_series"
     return f"{'total' if chart.aggregate == 'sum' else chart.aggregate}_{of.removeprefix('total_')}"

@@ -16,7 +16,7 @@ def suits(chart: Chart, is_asked: bool) -> bool:
     keys = (key for key in chart.keys if not (is_histogram and key is chart.x))
     if chart.top or chart.order or chart.trend or any(key.period or key.bins for key in keys):
         return False
-    if is_histogram or chart.transform:
+    if is_histogram or chart.transform or chart.is_ratio_of_sums:
         return is_histogram
     if chart.mark in ("bar", "line"):
         is_counted = chart.mark == "bar" and not chart.measures

@@ -60,6 +60,8 @@ def subject_of(chart: Chart) -> str:
 def value_label(chart: Chart) -> str:
     if not chart.measures or (chart.mark == "histogram" and not chart.aggregate):
         label = "Number of rows"
+    elif chart.is_ratio_of_sums and not chart.is_one_row_each:
+        label = f"Sum of {measures_label(chart).replace(' / ', ' / sum of ', 1)}"
     elif chart.aggregate and not chart.is_one_row_each:
         is_compound = chart.measures[0].operator in ("+", "-") and not chart.measures[1:]
         of = f"({measures_label(chart)})" if is_compound else measures_label(chart)

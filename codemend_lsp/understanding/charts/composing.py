@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from math import prod
 
-from codemend_lsp.facts.chart import Chart, Filter, Key, Period, Top
+from codemend_lsp.facts.chart import Chart, Filter, Key, Period, Top, guessed_dates
 from codemend_lsp.facts.roles import (
     MOST_BARS,
     MOST_GROUPS,
@@ -50,6 +50,7 @@ def chart_of(sketch: Sketch) -> Chart | None:
     )
     for step in (_with_groups, _with_aggregate, _with_order, _with_stacking, _with_what_fits):
         chart = step(chart, sketch)
+    sketch.weight *= 0.7 if guessed_dates(chart, sketch.table) else 1
     return _without_totals(chart, sketch)
 
 

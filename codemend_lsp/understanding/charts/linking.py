@@ -83,11 +83,20 @@ def columns_for(text: str, table: Table) -> list[Link]:
         if title:
             return [Link(title, _OF_ITS_KIND)]
     links = [Link(n.column, _score(said, n)) for n in (whole + rivals) or names.columns]
+    if period_in(said)[0] and not period_in(said)[1]:
+        links = [link for link in links if not _is_unread_date(link)]
     links += _of_time(said, table)
     best: dict[tuple[str, Period | None], Link] = {}
     for link in sorted(links, key=lambda link: -link.score):
         best.setdefault((link.column.name, link.period), link)
     return [link for link in best.values() if link.score >= LEAST]
+
+
+def _is_unread_date(link: Link) -> bool:
+    """Serial numbers, or dates in several formats, have no months to group by."""
+    column = link.column
+    is_known = is_time(column) or column.kind == "unknown" or link.score > 0.8
+    return not is_known and "date" in name_words(column.name)
 
 
 def is_subject(text: str, table: Table) -> bool:

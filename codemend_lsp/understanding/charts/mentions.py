@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from codemend_lsp.facts.chart import Filter, Operator, Test
-from codemend_lsp.facts.roles import is_continuous, is_many
+from codemend_lsp.facts.roles import is_continuous, is_many, yes_of
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
@@ -203,6 +203,8 @@ def _as_role(
     bare, text = Part(role, mention.text), mention.text
     if role in NUMBERS:
         return [(replace(bare, number=number_in(text)), 1)]
+    if role == Role.COUNTED and (flagged := _flagged(text, table)):
+        return [(replace(bare, filter=flagged), 1)]
     if role == Role.COUNTED:
         return [(replace(bare, link=_counted(text, table) if mention.hint else None), 1)]
     scored: list[tuple[Part, float, float]] = []
@@ -214,6 +216,17 @@ def _as_role(
         scored = [(replace(bare, link=link), link.score, _fit(role, link, text)) for link in links]
     found = _shares(scored)
     return [*found, (bare, 1 - sum(share for _, share in found))]
+
+
+def _flagged(text: str, table: Table) -> Filter | None:
+    """ "Cancelled trips" are those with a yes in the column Cancelled."""
+    said = name_words(text)
+    for column in table.columns if said[1:] else ():
+        own = [word for word in name_words(column.name) if word not in ("is", "was", "has")]
+        yes = yes_of(column)
+        if own and set(own) < set(said) and isinstance(yes, str | int):
+            return Filter(column.name, "not in" if {"non", "not"} & set(said) else "in", (yes,))
+    return None
 
 
 def _counted(text: str, table: Table) -> Link | None:

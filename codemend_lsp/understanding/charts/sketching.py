@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from codemend_lsp.facts.chart import Filter, Key, Measure, Period
-from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_step, is_time
+from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_serial, is_step, is_time
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.chart_labels import Role
 from codemend_lsp.understanding.charts.conditions import leaves_nothing, merged
@@ -168,7 +168,15 @@ def _place_unlinked(sketch: Sketch, part: Part) -> None:
 
 def _place(sketch: Sketch, part: Part, link: Link) -> None:
     role, name, measures = part.role, link.column.name, sketch.measures
-    if role == Role.DIVISOR and is_step(link.column):  # "loss per epoch" is no quotient
+    is_name = is_serial(link.column) and "id" not in name_words(part.text)
+    if (
+        role in AMOUNTS
+        and is_name
+        and sketch.is_summary
+        and sketch.answers["aggregate"] != "distinct"
+    ):
+        sketch.lack(part)  # "order value" is not the orders' numbers
+    elif role == Role.DIVISOR and is_step(link.column):  # "loss per epoch" is no quotient
         sketch.keys.append(_key(link))
     elif role in OPERANDS and _is_number(link):
         if measures and not measures[-1].other:
