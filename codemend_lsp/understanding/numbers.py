@@ -21,6 +21,7 @@ _LISTED = re.compile(r"\d, ?[-\d.]+, ?[-\d.]+,? (and )?[-\d]")
 _BETWEEN = re.compile(r" ?(to|through|until|-|\.\.+) ?")
 _BRACKETED = re.compile(r"\([^(),]+,[^(),]+\)")
 _EXAMPLE = ("e.g. ", "like ", "such as ", "for example ")
+_DEFINITE = ("the ", "these ", "those ", "my ", "our ", "all ")
 _TRANSPARENCY = re.compile("transparen|see.?through")
 _DECIMAL_COMMA = re.compile(r"(?<![(\[])-?\d+,\d\d?\b")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
@@ -88,12 +89,18 @@ def _number(found: re.Match[str]) -> Number:
 
 
 def numbers_in(wish: Wish) -> list[Number]:
-    """Those marked as values if there are any; "one" must be marked to count."""
+    """Those marked as values if there are any; "one" and "the two" must be marked to count."""
     found = _scan(wish.open)
     marked = [number for number in found if wish.is_value(number.span)]
-    own = marked or [n for n in found if wish.open[slice(*n.span)] not in ("one", "single")]
+    own = marked or [number for number in found if not _only_counts(number, wish)]
     is_tally = own[3:] and own[0].value == len(own) - 1 and wish.open[own[0].span.start].isalpha()
     return own[1:] if is_tally else own  # "three ticks, at 1, 5 and 9"
+
+
+def _only_counts(number: Number, wish: Wish) -> bool:
+    said = wish.open[slice(*number.span)]
+    is_definite = wish.open.endswith(_DEFINITE, 0, number.span.start)
+    return said in ("one", "single") or (is_definite and said.isalpha() and not number.unit)
 
 
 def _enough(wish: Wish, count: int) -> list[Number]:

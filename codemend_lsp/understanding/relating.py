@@ -15,6 +15,7 @@ from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.panels import names_a_sort
+from codemend_lsp.understanding.premises import with_premises
 from codemend_lsp.understanding.references import (
     place_among_named,
     points_at_panel,
@@ -31,7 +32,7 @@ _DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
 def related(intents: Sequence[Intent]) -> Iterator[Intent]:
     """Fills in "the rest", "both", "it", what is to be left alone, and values said only once."""
-    intents, done = _without_repeats(_with_their_data(intents)), list[Intent]()
+    intents, done = _without_repeats(_with_their_data(with_premises(intents))), list[Intent]()
     kept = [one.target for one in intents if one.stance == Stance.KEEP]
     place: tuple[Panel, ...] = ()
     for intent, following in zip_longest(intents, intents[1:]):

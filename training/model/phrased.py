@@ -58,17 +58,25 @@ class Phrased:
             intent, (phrase,) = replace(intent, within=request.within), intent.phrases
             if intent.follows:
                 own = next((name for name in [*subjects, call] if name in subjects_of(intent)), "")
+                before = "" if own else next(iter(subjects), "")
             else:
+                before = ""
                 own = call * any(answer.applies({call}) for answer in answers(intent))
                 subjects = sorted(subjects_of(intent), key=lambda name: name != call)
-            found += _amid_background(phrase, partial(self._as_written, intent, own))
+            found += _amid_background(phrase, partial(self._as_written, intent, own, before))
             found[-1] = found[-1].then(join)
         return [*found[:-1], replace(found[-1], pieces=found[-1].pieces[:-1])]
 
-    def _as_written(self, intent: Intent, call: str, phrase: Phrase) -> list[Instance]:
-        if intent.follows:
-            return [self.following(intent, phrase, call)[0]]
-        return [self.asked(intent, phrase, call, may_grow=False)]
+    def _as_written(self, intent: Intent, call: str, before: str, phrase: Phrase) -> list[Instance]:
+        """`before` is the last wish's call, where a follow-up goes on to another function."""
+        if not intent.follows:
+            return [self.asked(intent, phrase, call, may_grow=False)]
+        instance, subject = self.following(intent, phrase, call)
+        if before:
+            context = instance.context - {subject_marker(subject)}
+            last = {before, subject_marker(before.partition(":")[0])}
+            instance = replace(instance, context=context | last)
+        return [instance]
 
     def asked(
         self, intent: Intent, phrase: Phrase, call: str = "", may_grow: bool = True
