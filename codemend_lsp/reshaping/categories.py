@@ -229,9 +229,11 @@ class Categories:
         plot = self.plot
         parts = (node for node in ast.walk(places) if isinstance(node, ast.Name | ast.Call))
         rows = (n for n in parts if is_row(plot, n) and not isinstance(plot.value(n), Each))
-        row = next(rows, places)
+        row = next((each for each in rows if called(each) != "len"), places)
         if isinstance(row, ast.Call) and called(row) in ("range", "arange") and len(row.args) == 1:
             self.edit.replace(row.args[0], f"len({order})")
+        elif called(count := plot.tree.parents[row]) == "len":
+            self.edit.replace(count, f"len({order})")
         else:
             self.edit.wrap(row, f"{{}}[: len({order})]")
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping import stacking, widening
-from codemend_lsp.reshaping.captions import in_words, show_legend
+from codemend_lsp.reshaping.captions import in_words, relabel, show_legend
+from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.drawn import as_array
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.lineage import calls_in, spine
@@ -17,6 +18,7 @@ from codemend_lsp.reshaping.linking import Field, fields, group_field, variable_
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reductions import reductions
+from codemend_lsp.reshaping.replacing import swap_key
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.tree import argument, literal
 from codemend_lsp.tables.conversion import as_text, converted, holds_text
@@ -79,6 +81,14 @@ def split(edit: Editor, asked: Asked, way: str) -> str:
         for each in marks:
             _by_hue(edit, each, field)
         edit.then = partial(stacking.stack, asked=asked, way="") if way == "stacked" else None
+    elif isinstance(field, Field) and not is_scale and (old := _key_of_loop(plot, mark)):
+        if old == field.name:
+            raise AlreadySo
+        edit.doubt(0.65)
+        swap_key(edit, Choice("column", (old, field.name), field.name), old)
+        return f"Colour by {field.name} instead of {old}"
+    elif mark.form in ("box", "violin") and isinstance(field, Field) and mark.library == "plt":
+        _samples_by_two_keys(edit, mark, field.name)
     elif plot.loop_of(mark) or plot.is_wide(mark):
         raise Declined("Colour tells the series apart already. Ask for a panel for each instead.")
     elif is_scale:
@@ -94,6 +104,29 @@ def split(edit: Editor, asked: Asked, way: str) -> str:
     else:
         _in_turn(edit, mark, field)
     return f"Split by {field if isinstance(field, str) else field.name}"
+
+
+def _key_of_loop(plot: Plot, mark: Mark) -> str:
+    """The column whose groups a loop draws in one panel."""
+    loop = None if mark.is_in_each_panel else plot.loop_of(mark)
+    grouping = next(iter(calls_in([loop.iter] if loop else [], "groupby")), None)
+    key = literal(argument(grouping, "by", 0)) if grouping else None
+    return key if isinstance(key, str) else ""
+
+
+def _samples_by_two_keys(edit: Editor, mark: Mark, name: str) -> None:
+    """Where the boxes are a grouping's lists, and the ticks its index."""
+    plot = edit.plot
+    ticks = [(call, names) for call, _, names in plot.tick_names(mark) if names]
+    if not (ticks and reductions(plot, mark)) or any(
+        getattr(n, "attr", "") != "index" for _, n in ticks
+    ):
+        raise Unfit
+    _add_key(edit, mark, name)
+    for call, names in ticks:
+        edit.replace(names, f"[', '.join(map(str, keys)) for keys in {plot.text(names)}]")
+        edit.keywords(call, rotation=None if mark.sideways else "90")
+    relabel(edit, [mark], mark.along_axis, lambda old: f"{old} and {name}", add=False)
 
 
 def _by_hue(edit: Editor, mark: Mark, field: Field | str) -> None:
@@ -187,7 +220,8 @@ def _in_turn(edit: Editor, mark: Mark, field: Field | str) -> None:
     if mark.form == "histogram":
         if len(mark.node.args) > 1:
             raise Unfit
-        sample = plot.column_code(mark, mark.value or mark.frame) + ".dropna()" * bool(loop.rows)
+        sample = plot.column_code(mark, mark.value or mark.frame)
+        sample = sample.removesuffix(".dropna()") + ".dropna()" if loop.rows else sample
         bins, edges = edit.fresh("bins", "edges"), "np.histogram_bin_edges"
         lines.append(f"{bins} = {joined(edges, sample, plot.keyword(mark, 'bins'))}")
         added, without = [*added, f"bins={bins}", "alpha=0.5"], [*without, "bins", "alpha"]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import replace
 
 from codemend_lsp.reshaping import sorting
+from codemend_lsp.reshaping.captions import retitle, swapping
 from codemend_lsp.reshaping.categories import Categories
 from codemend_lsp.reshaping.combining import sum_up
 from codemend_lsp.reshaping.deriving import derive
@@ -18,11 +20,13 @@ from codemend_lsp.reshaping.masks import Subject, mask
 from codemend_lsp.reshaping.parallel import companions
 from codemend_lsp.reshaping.plot import Holder
 from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.syntax.tree import called
 from codemend_lsp.tables.steps import number
 from codemend_lsp.understanding.reshapes import Asked
 from codemend_lsp.understanding.row_tests import RowTest
 
 _FEW = 5  # where no count is stated
+_RANKING = re.compile(r"\b(?:top|bottom)[ -]\d+\b", re.I)
 _SMALL = RowTest("<", (5,), is_percent=True, quotation="under 5%")
 
 
@@ -48,6 +52,13 @@ def keep_extreme(edit: Editor, asked: Asked, way: str, largest: bool, keep: bool
             ranks = sorting.ranks(group, asked, largest)
             kept = f"{ranks}[:{count}]" + "[::-1]" * group.reads_upwards
             group.rearrange(kept if keep else f"np.sort({ranks}[{count}:])", True)
+    if keep:
+        ranking = f"{'top' if largest else 'bottom'} {count}"
+        retitle(
+            edit,
+            edit.plot.marks,
+            lambda text: swapping(dict.fromkeys(_RANKING.findall(text), ranking))(text),
+        )
     return f"{'Keep only' if keep else 'Leave out'} the {count} {word}"
 
 
@@ -57,8 +68,9 @@ def _of_table(
     chain, is_largest = spine(group.plot.lineage.origin(holder.node)), pick == "nlargest"
     falling = sorting.direction(group.plot, holder, key)
     end = "" if falling is None else "head" if falling == is_largest else "tail"
-    old = calls_in(chain, pick, end)
-    if keep and old and old[0].args:
+    old = calls_in(chain, "nlargest", "nsmallest", *(("head", "tail") if end else ()))
+    if keep and old and old[0].args:  # the other end is that of all, and not of the present few
+        group.edit.rename(old[0], end if called(old[0]) in ("head", "tail") else pick)
         group.edit.replace(old[0].args[0], str(count))
         return
     if keep and end:

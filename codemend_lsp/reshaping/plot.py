@@ -283,7 +283,9 @@ class Plot:
             if isinstance(value, Series):
                 return Holder(mark.frame, value.table, value.column)
             return Holder(mark.frame, value if isinstance(value, Table) else Table("", ()))
-        roots = [self.root_of(node) for node in mark.data]
+        is_sample = mark.form == "histogram" and called(mark.values[0]) == "dropna"
+        data = [owner_of(mark.values[0]) or mark.values[0]] if is_sample else mark.data
+        roots = [self.root_of(node) for node in data]
         if not roots or roots[0] is None:
             return None
         same = all(root and self.lineage.is_same(root.node, roots[0].node) for root in roots)
@@ -323,9 +325,15 @@ class Plot:
                 node = self.node(call)
                 yield node, argument(node, f"{axis}ticks"), argument(node, f"{axis}ticklabels")
 
+    def inversions(self, mark: Mark) -> list[Call]:
+        """The calls that turn its y axis over."""
+        names = ("plt.gca.invert_yaxis", "plt.gca.yaxis.set_inverted")
+        calls = (call for call in self.beside(mark) if call.function in names)
+        return [call for call in calls if False not in map(literal, self.node(call).args)]
+
     def is_inverted(self, mark: Mark) -> bool:
         """Whether the first of sideways categories is at the top."""
-        flips = sum(call.function == "plt.gca.invert_yaxis" for call in self.beside(mark))
+        flips = len(self.inversions(mark))
         return (mark.library == "sns") != bool(flips % 2)
 
     def text(self, node: ast.AST | None) -> str:

@@ -121,7 +121,7 @@ def _replace(edit: Editor, mention: Mention, choice: Choice, old: str) -> str:
     kinds = [field.column.kind for field in fields(plot, plot.marks) if field.name == choice.name]
     is_key = mention.tag in (Tag.X, Tag.GROUP) and mark.form not in ("histogram", "bar")
     if old and old != along and kinds[:1] == ["category"] and choice.sort == "column":
-        _swap_key(edit, choice, old)
+        swap_key(edit, choice, old)
         return f"{choice.name} instead of {old}"
     is_along = old == along if old else is_key or kinds[:1] in (["category"], ["date"])
     is_along = is_along and choice.is_quantity
@@ -204,7 +204,7 @@ def _renaming(old: str, new: str) -> Label:
     return label
 
 
-def _swap_key(edit: Editor, choice: Choice, old: str) -> None:
+def swap_key(edit: Editor, choice: Choice, old: str) -> None:
     """The column that tells the series apart, or a pivot's columns."""
     plot, marks = edit.plot, edit.plot.marks
     nodes = plot.lineage.upstream(plot.roots)

@@ -39,7 +39,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     """One step does the names, or one test. Any further tests follow on the edited script."""
     known = fields(edit.plot, edit.plot.marks)
     choice = _Choice(edit, known, keep)
-    asked = _with_coded_values(_with_whole_columns(asked, known), choice, known)
+    asked = _with_coded_values(_with_whole_names(asked, choice, known), choice, known)
     names, tests, subjects = _sorted_out(asked, choice, known)
     if keep and not any(map(choice.has, names)) and _counts_categories(edit, asked):
         edit.doubt(_LARGEST_MEANT)
@@ -94,14 +94,16 @@ def _by_number(edit: Editor, asked: Asked, word: Mention, test: RowTest, keep: b
     return filtering.by_test(edit, test, word, keep)
 
 
-def _with_whole_columns(asked: Asked, known: list[Field]) -> Asked:
-    """The words of a tested column's name may be marked apart."""
-    for column in asked.spelled(field.name for field in known) if asked.tests else ():
-        words = {*name_words(column.quotation)}
+def _with_whole_names(asked: Asked, choice: _Choice, known: list[Field]) -> Asked:
+    """Of a name that the wish spells, the model may mark only a word, or its words apart."""
+    columns = [field.name for field in known if asked.tests]
+    for whole in asked.spelled([*columns, *choice.names]):
+        words = {*name_words(whole.quotation)}
         own = [m for m in asked.mentions if {*name_words(m.quotation)} < words]
-        if own[1:]:
+        if own and not any(m.likeness(name) > 0.95 for m in own for name in choice.names):
+            tag = Tag.GROUP if whole.quotation in columns else own[0].tag
             others = (mention for mention in asked.mentions if mention not in own)
-            return replace(asked, mentions=(*others, replace(column, tag=Tag.GROUP)))
+            asked = replace(asked, mentions=(*others, replace(whole, tag=tag)))
     return asked
 
 

@@ -74,6 +74,8 @@ def _field(edit: Editor, asked: Asked) -> Field | None:
     mentions = asked.named or asked.spelled(f.name for f in known if f.column.kind == "category")
     named = [field_named(mention, known, edit) for mention in mentions]
     named += [field for field in known if field.name == plot.column_name(mark, mark["hue"])]
+    if plot.is_wide(mark) and (columns := {*plot.drawn_columns(mark)}):  # a key that is unstacked
+        drawn += [field.name for field in named if field and columns <= {*field.column.values}]
     found = next((field for field in named if field and field.name not in drawn), None)
     is_several = loop or len(marks) > 1 or plot.is_wide(mark)
     return found or (None if is_several else group_field(edit, asked, known))

@@ -108,9 +108,8 @@ def turn_bars(edit: Editor, asked: Asked, way: str, sideways: bool) -> str:
     marks = [m for m in plot.marks if plot.touches(m.call.panel, [bar.call.panel for bar in bars])]
     for mark in marks:
         _turn_mark(edit, mark)
-    for call in plot.beside(bars[0]):
-        if call.function == "plt.gca.invert_yaxis" and not sideways:
-            edit.remove(plot.node(call))
+    for call in () if sideways else plot.inversions(bars[0]):
+        edit.remove(plot.node(call))
     turn_axes(edit, marks)
     for own in plot.by_panel(bars):
         # A ranking is read from the top, where matplotlib would put its last bar.

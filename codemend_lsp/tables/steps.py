@@ -209,6 +209,7 @@ def _grouped(of: Table | Series, table: Table, name: str, given: Given) -> Group
     ]
     if name == "resample":
         keys = [date_part(key, "floor") for key in keys or table.index]
+    keys = keys if given.get("sort") is False else list(map(_in_order, keys))
     return Groups(of, tuple(keys), given.get("as_index") is not False)
 
 
@@ -246,6 +247,11 @@ def groups_method(groups: Groups, name: str, given: Given) -> Any:
     if not groups.as_index:
         return _reset_index(result, Given((), {}))
     return Series(columns[0], result) if is_single and columns else result
+
+
+def _in_order(key: Column) -> Column:
+    is_text = all(isinstance(value, str) for value in key.values)
+    return replace(key, values=tuple(sorted(key.values, key=str))) if is_text else key
 
 
 def _reset_index(table: Table, given: Given) -> Table:

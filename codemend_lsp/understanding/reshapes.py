@@ -169,12 +169,13 @@ class Asked:
         return next(iter(self.texts), found[1].strip(QUOTES) if found and is_new else "")
 
     def around(self, test: RowTest) -> list[Mention]:
-        """What a comparison may be about: the few words before it, or the one after its number."""
+        """What a comparison may be about: the few words before it, or the one after it."""
         before, _, after = self._text.partition(test.quotation)
         said, counted = before.split(), re.findall(r"\d ([^\W\d]{4,})", test.quotation + after)[:1]
         said = said[:-1] if said[-1:] in (["is"], ["are"], ["of"], ["was"]) else said
         near = (" ".join(said[-size:]) for size in (3, 2, 1) if len(said) >= size)
-        return [Mention(words) for words in (*near, *counted)]
+        following = [] if any(map(str.isdigit, test.quotation)) else after.split()[:1]
+        return [Mention(words) for words in (*near, *counted, *following)]
 
     @property
     def every_number(self) -> list[float]:

@@ -174,3 +174,58 @@ def test_the_rows_own_noun_is_not_their_serial_number(after):
     "shop": ["a", "a", "b"], "due": [600, 20, 30]})
 bills.groupby("shop")["due"].sum().plot.bar()"""
     assert after(code, "leave-out invoices {c:over} ${c:500}").bars == [("a", 20), ("b", 30)]
+
+
+RANKED = """totals = df.groupby("route")["riders"].sum().{}
+ax = totals.plot.barh(title="Top 2 routes")
+ax.yaxis.set_inverted(True)"""
+BOXES = """samples = df.groupby("route")["riders"].agg(list)
+plt.boxplot(list(samples))
+plt.xticks(range(1, len(samples) + 1), samples.index)"""
+
+
+def ticks(plot):
+    return [text.get_text() for text in plot.ax.get_xticklabels()]
+
+
+@pytest.mark.parametrize("cut", ["nlargest(2)", "sort_values(ascending=False).head(2)"])
+def test_the_other_end_of_a_ranking_is_that_of_all_and_the_title_follows(after, cut):
+    plot = after(RANKED.format(cut), "keep-smallest {v:1}")
+    assert (plot.bars, plot.title) == ([("Cape", 20)], "Bottom 1 routes")
+
+
+def test_an_axis_that_is_set_inverted_is_read_from_the_top(after):
+    code = RANKED.format("nlargest(2)")
+    assert after(code, "sort-ascending").bars == [("Isle", 60), ("Fjord", 120)]
+    assert not after(code, "vertical-bars").ax.xaxis_inverted()
+
+
+def test_boxes_of_a_grouping_are_dropped_ordered_and_split(after):
+    assert ticks(after(BOXES, "leave-out {s:Fjord}")) == ["Cape", "Isle"]
+    ordered = after(BOXES, "order-as-listed {s:Fjord}, {s:Isle}, {s:Cape}")
+    assert ticks(ordered) == ["Fjord", "Isle", "Cape"]
+    assert ticks(after(BOXES, "split-by-group {g:boat}"))[:2] == ["Cape, Alma", "Cape, Bris"]
+
+
+def test_a_histogram_without_its_gaps_is_split(after):
+    plot = after("plt.hist(df['fare'].dropna())", "split-by-group {g:boat}")
+    assert plot.legend == ["Alma", "Bris"]
+
+
+def test_a_loop_over_groups_takes_another_key(after):
+    assert after(CURVES, "split-by-group {g:sex}").legend == ["F", "M"]
+
+
+def test_an_unstacked_key_gives_its_columns_a_panel_each(after):
+    code = "wide = df.groupby(['route', 'boat'])['riders'].sum().unstack()\nwide.plot.bar()"
+    assert len(after(code, "split-into-panels {g:boat}").panels) == 2
+
+
+def test_a_sign_is_that_of_the_column_after_it(after):
+    code = RUNS + "plt.scatter(runs['score'], runs['cost'])"
+    assert len(after(code, "leave-out {c:negative} scores").points[0]) == 7
+
+
+def test_a_name_is_taken_whole_where_a_word_of_it_is_marked(after):
+    code = "plt.bar(['Red Oak', 'White Oak', 'Elm'], [1, 2, 3])"
+    assert after(code, "leave-out White {s:Oak}").bars == [("Red Oak", 1), ("Elm", 3)]

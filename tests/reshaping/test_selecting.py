@@ -116,7 +116,7 @@ plt.plot(x, slope * x + cut)"""
 @pytest.mark.parametrize(
     ("code", "request_", "cause"),
     [
-        (TOTALS, "leave-out {s:Lagoon}", "Fjord, Isle, Cape"),
+        (TOTALS, "leave-out {s:Lagoon}", "Cape, Fjord, Isle"),
         (RIDERS, "keep-only {c:1999}", "2023-11-06 to 2024-01-20"),
         (RIDERS, "keep-only {g:salinity} {c:over 3}", 'no column "salinity"'),
         ("totals = df.groupby('route')['riders'].sum()\ntotals.plot.pie()\nplt.show()\n"
