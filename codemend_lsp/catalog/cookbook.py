@@ -26,6 +26,8 @@ class Way(NamedTuple):
     element: str = ""
     drops: str = ""  # the functions whose calls it replaces
     aim: str = ""  # "others" where it changes every series but those meant
+    declines: str = ""  # why nothing can be written, where `do` is "pass"
+    texts: str = ""  # "examples" where a stated text or percentage only shows what is meant
 
 
 @dataclass(frozen=True, slots=True)

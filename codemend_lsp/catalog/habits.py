@@ -26,6 +26,7 @@ class FunctionHabit:
     method_needs: str = ""  # the method takes text properties only with this argument
     shorthand: str = ""  # the parameter that takes a format string such as 'ro--'
     result: str = ""  # a name for what it returns
+    main_panel: str = ""  # the attribute of that which holds the Axes with the data
     xs: str = "x"  # the parameters that hold its data
     ys: str = "y"
     categories: str = ""
@@ -41,6 +42,7 @@ class KeywordHabit:
     floor: float | None = None  # "less" goes straight here
     signed: bool = False  # "less" may go below zero
     gap: bool = False  # "less space" is less of it, though the same words mean wider bars
+    whole: bool = False  # it cannot differ among slices, so a name beside it picks none
     reshapes: bool = False  # changed alone, it breaks the code that uses what the call returns
     default: str | None = None  # where the library's own cannot be measured from
     none: str | None = None  # the value that turns it off

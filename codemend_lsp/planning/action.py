@@ -10,7 +10,7 @@ from typing import Any
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Variable
-from codemend_lsp.facts.plotted import table_of
+from codemend_lsp.facts.plotted import plotted, table_of
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.rewriting.unfit import Declined
@@ -71,6 +71,7 @@ class Action:
             for variable, span in self.scene.offered
             if _holds(variable, "numbers" if name in EDGES else value_type)
             and not (variable.kind == "matrix" and self.draws)
+            and not (value_type == "pair" and self.values.marked("pair"))  # the x of "x=0.5"
             and (value_type in _LISTS or name in EDGES or self.values.is_marked(Stated("", span)))
         ]
         if not fitting:
@@ -88,21 +89,30 @@ class Action:
             source = repr(names[0] if len(names) == 1 else list(names))
             yield Stated(source, Span(0, 0), {"series": source})
         has_table = call is None or table_of(call) is not None
-        plotted = [a.value.literal for a in call.arguments if a.name in ("x", "y")] if call else []
-        for datum in sorted(self.scene.data, key=lambda d: (d.tag != Tag.GROUP, d.name in plotted)):
+        drawn = [a.value.literal for a in call.arguments if a.name in ("x", "y")] if call else []
+        for datum in sorted(self.scene.data, key=lambda d: (d.tag != Tag.GROUP, d.name in drawn)):
             if datum.lack:
                 raise Declined(datum.lack)
             source = repr(datum.name) if datum.table and has_table else datum.expression
             yield Stated(source, datum.span or Span(0, 0))
 
-    def errors(self) -> list[Stated]:
-        """The script's last variable whose name says that it holds errors."""
-        named = [
-            variable
-            for variable in self.scene.variables
+    def errors(self, call: Call | None) -> list[Stated]:
+        """The variable or number stated, else a variable whose name says that it holds errors.
+
+        Of several variables, it is the one most like the data of `call`: `b_sd` for `b`.
+        """
+        drawn = name_parts((call and plotted(call, "ys")) or "")
+        found = [one for one in self.scene.offered if one[0].kind != "table"]
+        found = [one for one in found if name_parts(one[0].name) != drawn]
+        if not found and (numbers := self.values.marked("number")):
+            return numbers[:1]
+        found = found or [
+            (variable, Span(0, 0))
+            for variable in reversed(self.scene.variables)
             if variable.kind != "table" and spellings("errors").keys() & name_parts(variable.name)
-        ][-1:]
-        return [Stated(variable.name, Span(0, 0), variable=variable) for variable in named]
+        ]
+        found.sort(key=lambda one: -len(set(drawn) & set(name_parts(one[0].name))))
+        return [Stated(variable.name, span, variable=variable) for variable, span in found[:1]]
 
     def lists_of_names(self) -> list[Stated]:
         """The script's lists of texts, that most like the wish's words first."""

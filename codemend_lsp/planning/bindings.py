@@ -52,6 +52,8 @@ class Bindings:
             return self.result(call)
         if slot.name == "call":
             return self._of_call(call, slot.part)
+        if slot.part == "all":
+            return self._of_kin(slot.name, call)
         expression = plotted(call, slot.name)
         if expression and slot.part == "name":
             expression = name_of(expression)
@@ -71,6 +73,13 @@ class Bindings:
             raise Unfit
         index = panels_of(figure).index(panel) if figure and not panel.expression else 0
         return panel.expression or f"{self.figure()}.axes[{index}]"
+
+    def main_panel(self) -> str | None:
+        """Of a seaborn figure whose other panels only line its edges."""
+        for call in self._scene.calls:
+            if name := function_habit(call.function).main_panel:
+                return f"{self.result(call)}.{name}" if call.whole else None
+        return None
 
     def of_pair(self, side: str) -> Panel:
         figure = self._scene.figure
@@ -104,6 +113,12 @@ class Bindings:
             )
             self._draft.insert(call.span.start, f"{self._results[call]} = ")
         return self._results[call]
+
+    def _of_kin(self, role: str, call: Call) -> str | None:
+        """A list with the data of each such call in the panel, if each has a name of its own."""
+        kin = [c for c in self._scene.calls if (c.function, c.panel) == (call.function, call.panel)]
+        sources = [source for one in kin if (source := plotted(one, role)) and "(" not in source]
+        return f"[{', '.join(sources)}]" if len(set(sources)) == len(kin) else None
 
     def _of_call(self, call: Call, part: str) -> str | None:
         if part == "receiver":

@@ -38,6 +38,7 @@ _UNSHAPED = (
 _CAPTIONS = ("plt.title", "plt.suptitle", "plt.xlabel", "plt.ylabel")
 _SEQUENCE = re.compile(r"\[|(?:\w+\.)?(a?range|linspace|logspace|geomspace|array)\(")
 _SIDES, _USUAL_SIZE = {"width": "wider", "height": "taller"}, (6.4, 4.8)
+_OFF = ("False", "None")
 _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
 
 
@@ -104,6 +105,8 @@ class Chooser:
         if manner == "on" and (kind == "switch" or "True" in self.parameter.choices):
             yield chosen(self.usual if self.usual and self.usual != "False" else "True")
         elif manner == "on" and self.present and kind not in ("text", *AMOUNTS):
+            if self.parameter.name == "color":
+                return  # whatever is drawn has one, so another is wanted
             is_on = self.present.literal not in (None, False, "", "none", "None")
             yield from [chosen(self.present.text)] * is_on
 
@@ -122,6 +125,9 @@ class Chooser:
 
     def _stated(self) -> Iterator[Stated]:
         kind, values = self.parameter.type, self.action.values
+        if kind == "errors":
+            yield from self.action.errors(self.call)
+            return
         if variable := self.action.variable_for(kind, self.parameter.name):
             yield variable
         edges = values.of("numbers") if self.parameter.name in EDGES else ()
@@ -151,8 +157,6 @@ class Chooser:
             size = self.present.literal if self.present else _USUAL_SIZE
             for one in values.of("length"):
                 yield from _with(one, resized(size, _SIDES[kind], one))
-        elif kind == "errors":
-            yield from self.action.errors()
         elif kind in DATED:
             yield from values.dates(kind, self.action.scene.script)
         elif kind == "column":
@@ -173,7 +177,10 @@ class Chooser:
         if face and isinstance(face.value.literal, str) and self.manner == "on":
             # The colour that the shapes have would make no outline.
             found = [
-                one for one in found if not looks_like(face.value.literal, literal_of(one.source))
+                one
+                for one in found
+                if not looks_like(face.value.literal, literal_of(one.source))
+                and ("edge" in one.parts or self.action.values.is_marked(one))
             ]
         fitting = [one for one in found if ("edge" in one.parts) == is_edge]
         if self.turn < len(fitting) == len(self.action.scene.target.calls or fitting):
@@ -259,7 +266,7 @@ class Chooser:
 
     def _off(self) -> Iterator[Stated]:
         parameter = self.parameter
-        none = self.habit.none or ("False" if "False" in parameter.choices else None)
+        none = self.habit.none or next((c for c in _OFF if c in parameter.choices), None)
         if parameter.type == "switch":
             yield chosen("False")
         elif self.present and not parameter.required and self._hidden_by_default(none):

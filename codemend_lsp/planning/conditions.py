@@ -12,12 +12,13 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import is_sideways
 from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action
-from codemend_lsp.planning.rewording import has_maths, reworded
+from codemend_lsp.planning.rewording import has_maths, reworded, scripted
 from codemend_lsp.planning.scene import Scene
-from codemend_lsp.planning.selecting import select
+from codemend_lsp.planning.selecting import of_stated_colour, select
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, Tag
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.understanding.values import overlaps
 
 _CORRELATES = re.compile(r"\.corr(coef)?\(")
 _MOVES_BARS = re.compile(r"\.set_(?:xy?|y|height|width)\(|\.set\((?:x|y|height|width)=")
@@ -25,6 +26,8 @@ _WHOLE = re.compile(r"confusion_matrix|crosstab|randint|integers|poisson|\[\s*\d
 _FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
 _WHITE_GRID = re.compile(r"darkgrid|ggplot|seaborn-v0_8['\"]|\.set(_theme)?\(\)")
 _OUTLINES = re.compile(r"\b(?:fill=False|edgecolor=|ec=)")
+_GROUPED = re.compile(r"\.groupby\((?:[^()]|\([^()]*\))*\)(?:\[.*\]|\.\w+)?(?:\.plot)?$")
+_OF_CALL = ("call@", "shows@", "lowers@", "raises@", "looped", "kept")
 _LYING = ("'horizontal'",)
 _MAKES_DATES = re.compile(r"date_range\(|to_datetime\(|datetime64|\bdate(time)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
@@ -183,6 +186,26 @@ def _has_outlined_shape(scene: Scene) -> bool:
     return any(map(_OUTLINES.search, sources))
 
 
+def is_per_group(call: Call) -> bool:
+    """Whether pandas draws once for each group, and returns a Series of Axes."""
+    return call.function == "df.plot" and _GROUPED.search(call.receiver) is not None
+
+
+def _has_grid_legend(scene: Scene) -> bool:
+    """Whether a seaborn grid makes a legend for its `hue`."""
+    if "sns.FacetGrid" in scene.functions:
+        return "sns.FacetGrid.add_legend" in scene.functions
+    switches = (call.argument("legend") for call in calls_named(scene.calls, ["facets"]))
+    if switch := next(filter(None, switches), None):
+        return switch.value.literal is not False
+    return "sns.catplot" not in scene.functions or _has_subgroups(scene)
+
+
+def _states_text(scene: Scene) -> bool:
+    colours = [one.span for one in scene.values.of("colour")]
+    return any(not overlaps(one.span, colours) for one in scene.values.quoted("text"))
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -212,6 +235,10 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "polar": lambda scene: any(panel.projection == "polar" for panel in scene.target.panels),
     "3d": lambda scene: any(panel.projection == "3d" for panel in scene.target.panels),
     "labelled": _is_labelled,
+    "outside": lambda scene: any(one.also for one in scene.values.of("position")[:1]),
+    "grouped": lambda scene: any(map(is_per_group, scene.calls)),
+    "texts": _states_text,
+    "grid-legend": _has_grid_legend,
     "constrained": _is_constrained,
     "outlined": _has_outlined_shape,
     "item": lambda scene: (
@@ -254,13 +281,11 @@ def bound_calls(action: Action, way: Way, within: str = "") -> list[Call]:
     calls = [c for c in calls_named(scene.calls, way.on) if not within or c.function == within]
     if way.on and not (calls := calls and select(scene, calls)):
         raise Unfit
+    if action.manner in ("more", "less") and len(calls) > 1:
+        calls = of_stated_colour(scene, calls)
     for condition in way.when:
         options = condition.split("|")
-        own = [
-            o
-            for o in options
-            if way.on and o.lstrip("!").startswith(("call@", "shows@", "looped", "kept"))
-        ]
+        own = [o for o in options if way.on and o.lstrip("!").startswith(_OF_CALL)]
         if not any(_holds(action, option, None, calls) for option in options if option not in own):
             calls = [c for c in calls if any(_holds(action, option, c, calls) for option in own)]
             if not calls:
@@ -289,6 +314,9 @@ def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Ca
     if name == "shows":
         texts = [literal_of(one.source) for one in action.values.of("text")]
         return call is not None and reworded(call, keyword, texts) is not None
+    if name in ("lowers", "raises"):
+        level = "lowered" if name == "lowers" else "raised"
+        return call is not None and scripted(call, keyword, level) is not None
     if name == "call":
         return call is not None and _has(call, keyword)
     found = calls_named(action.scene.calls, [name])

@@ -13,6 +13,7 @@ from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import present
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.choosing import AMOUNTS, Chooser
+from codemend_lsp.planning.surroundings import ALL_ACROSS
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.values import NOTHING, Stated, Values, overlaps
 
@@ -45,6 +46,7 @@ class Extras:
             self._written_out,
             self._typed,
             self._placed,
+            self._in_one_row,
             self._file,
             self._turning,
             self._named_numbers,
@@ -109,6 +111,12 @@ class Extras:
         parameter = self._accepted(["loc"]) if function_habit(self._function.name).movable else None
         inside = [one for one in self._values.marked("position") if not one.also]
         yield from ((parameter, one) for one in inside[:1] if parameter)
+
+    def _in_one_row(self) -> Found:
+        is_legend = "legend" in self._function.name and not self._values.is_empty
+        row = self._values.measures.get("row") if is_legend else None
+        if row and row.source == "1" and (parameter := self._accepted(["ncols"])):
+            yield parameter, row._replace(source=ALL_ACROSS)
 
     def _file(self) -> Found:
         parameter = self._accepted(["fname"]) if self._values.marked("file") else None

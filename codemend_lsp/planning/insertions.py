@@ -13,6 +13,7 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.series import panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
+from codemend_lsp.planning.conditions import is_per_group
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
 from codemend_lsp.planning.selecting import condition
@@ -112,11 +113,20 @@ class Insertions:
     def _for_panel(self, site: Site, code: str) -> Iterator[tuple[Site, str]]:
         panel, figure = site.panel, self.action.scene.figure
         if panel and figure and panel.many and not panel.expression and ANY_PANEL in code:
-            yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
+            if main := self.bindings.main_panel():
+                yield site, code.replace(ANY_PANEL, main)
+            else:
+                yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
+        elif panel and panel.expression and ANY_PANEL in code and self._is_of_groups(panel):
+            yield site, self._loop(panel.expression, code)
         elif panel and site.call and self._is_named_later(panel, site.call):
             yield site, code.replace(ANY_PANEL, self.bindings.axes(None))
         else:
             yield site, code.replace(ANY_PANEL, (panel and panel.expression) or "")
+
+    def _is_of_groups(self, panel: Panel) -> bool:
+        calls = self.action.scene.calls
+        return any(call.result == panel.expression and is_per_group(call) for call in calls)
 
     def _is_named_later(self, panel: Panel, call: Call) -> bool:
         """As in `plt.plot(x); ax = plt.gca()`."""

@@ -61,9 +61,11 @@ class Lister:
 
     def for_points(self, arguments: Mapping[str, str]) -> dict[str, str]:
         threshold = self._pick.threshold
-        if self._call.function != "plt.scatter" or threshold is None:
+        if self._call.function != "plt.scatter":
             return {}
-        return self._lists(arguments, _USUAL_FOR_POINTS, f"{threshold.axis}s", ())
+        return self._lists(
+            arguments, _USUAL_FOR_POINTS, f"{threshold.axis if threshold else 'y'}s", ()
+        )
 
     def _draws_one_series(self) -> bool:
         call, source = self._call, table_of(self._call) or ""

@@ -55,9 +55,16 @@ def edit_by(action: Action, way: Way, within: str = "") -> Edit:
     if way.aim == "others":
         action = replace(action, scene=action.scene.of_others())
     calls = bound_calls(action, way, within)
+    if way.do == "pass":
+        raise Declined(way.declines) if way.declines else AlreadySo
     series = calls if action.role in ("draw", "mark") else []
-    check_names(action.scene, series)
     keyword = action.label.rpartition("@")[2]
+    is_whole = keyword_habit(function_of(action.label), "", keyword).whole
+    check_names(action.scene, [] if is_whole else series)
+    if "$keyword" in way.element:
+        way = way._replace(element=way.element.replace("$keyword", keyword))
+        if not catalog().knows(way.element):
+            raise Unfit
     writer = Writer(action, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
     if not writer.usage.is_aimed:

@@ -8,6 +8,13 @@ from collections.abc import Sequence
 from codemend_lsp.facts.figures import Call
 
 _MATHS = re.compile(r"(?<!\\)\$(?!\\math)([^$]*[\\^_][^$]*|[A-Za-z])\$")
+_SCRIPTS = {  # the 2 of CO2 or x_2; the power of m2, s-1 or 10^3
+    "lowered": (
+        "_",
+        re.compile(r"(?<=[A-Za-z])_(\w{1,4})\b|(?:(?<=[A-Z])|(?<=[A-Z][a-z]))(\d\d?)(?!\d)"),
+    ),
+    "raised": ("^", re.compile(r"(?:\^|\*\*)(-?\w+)|(?<=[a-zR])(-?\d)(?![\d.])")),
+}
 
 
 def _text_of(call: Call, name: str = "label") -> str:
@@ -35,6 +42,13 @@ def stressed(call: Call, words: str, face: str) -> str | None:
     if new == text:
         return None
     return f"r'{new}'" if new.isprintable() and "'" not in new and new[-1] != "\\" else repr(new)
+
+
+def scripted(call: Call, name: str, level: str) -> str | None:
+    """The text in that argument as source, with its indices `lowered` or its powers `raised`."""
+    text, (sign, pattern) = _text_of(call, name), _SCRIPTS[level]
+    new = pattern.sub(lambda found: f"${sign}{{{found[1] or found[2]}}}$", text)
+    return repr(new) if new != text and "$" not in text else None
 
 
 def reworded(call: Call, name: str, texts: Sequence[str]) -> str | None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from codemend_lsp.facts.figures import Call
-from codemend_lsp.facts.series import role_of, stands_for
+from codemend_lsp.facts.series import colour_of, role_of, stands_for
 from codemend_lsp.planning.scene import Scene
+from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.script.members import Members
+from codemend_lsp.understanding.colours import looks_like
 
 _NAMELIKE = 0.5  # a target's sureness falls below this if what is missing looks like a name
 _MOST_LISTED = 12
@@ -102,6 +104,16 @@ def panel_condition(scene: Scene, call: Call, negated: bool = False) -> str | No
     if len(names) == 1:
         return f"{panel.expression} {'is not' if negated else 'is'} {names[0]}"
     return f"{panel.expression} {'not in' if negated else 'in'} ({', '.join(map(str, names))})"
+
+
+def of_stated_colour(scene: Scene, calls: list[Call]) -> list[Call]:
+    """In "darken the grey ones", a colour that is no new value says which are meant."""
+    figure, values = scene.figure, scene.values
+    if figure is None or scene.target.singles_out:
+        return calls
+    named = [literal_of(one.source) for one in values.of("colour") if not values.is_marked(one)]
+    own = (c for name in named[:1] for c in calls if looks_like(colour_of(figure, c), name))
+    return list(own) or calls
 
 
 def check_names(scene: Scene, calls: Sequence[Call]) -> None:

@@ -10,12 +10,12 @@ from codemend_lsp.facts.plotted import plotted, series_names
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.picking import pick_test
-from codemend_lsp.planning.rewording import reworded, stressed
+from codemend_lsp.planning.rewording import reworded, scripted, stressed
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.imports import Dialect
 
-SHOWN = ("item", "items", "captions", "pick", "stressed", "reworded")
+SHOWN = ("item", "items", "captions", "pick", "stressed", "reworded", "lowered", "raised")
 
 
 class Shown:
@@ -35,7 +35,15 @@ class Shown:
                 return self._pick(call, panel, slot.part)
             case "stressed":
                 return self._stressed(call, slot.part)
+            case "lowered" | "raised":
+                return self._scripted(call, slot.part, slot.name)
         return self._reworded(call, slot.part)
+
+    def _scripted(self, call: Call | None, name: str, level: str) -> str | None:
+        values = self._action.values
+        self._usage.main += [one.span for one in (*values.of("text"), *values.of("number"))]
+        source = call and scripted(call, name, level)
+        return self._dialect.value(source) if source else None
 
     def _stressed(self, call: Call | None, face: str) -> str | None:
         said = self._action.values.quoted("text")[:1]

@@ -11,7 +11,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
 from codemend_lsp.facts.present import entries_of, present
-from codemend_lsp.facts.series import colour_of
+from codemend_lsp.facts.series import colour_of, role_of
 from codemend_lsp.planning import artists
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.cases import Cases, dictionary
@@ -48,7 +48,8 @@ class Singler:
         if not (pick.ordinals or pick.threshold) or (call in scene.target.calls) != within:
             return False
         kin = [other for other in scene.calls if other.function == call.function]
-        is_counted = pick.ordinals and not counts_calls(scene, kin) and scene.members(call)
+        is_counted = pick.ordinals and not counts_calls(scene, kin)
+        is_counted = is_counted and (scene.members(call) or _is_lone_scatter(scene, call))
         return bool(pick.threshold or is_counted) and _is_a(call, "marks")
 
     def write(self, call: Call, arguments: Arguments) -> Arguments:
@@ -66,7 +67,8 @@ class Singler:
         if found and not panel_condition(self._scene, call):
             return self._for_members(call, arguments, *found)
         if test is None:
-            return self._for_bars(call, arguments)
+            is_points = call.function == "plt.scatter"
+            return (self._for_points if is_points else self._for_bars)(call, arguments)
         if found and found[0].sort != "pass":
             raise Unfit
         cases = ((name, self._cases(call, name, ""), new) for name, new in arguments.items())
@@ -182,6 +184,11 @@ class Singler:
         site = Site("end", call.panel) if is_last else Site("after", call.panel, call)
         self._added.add(site, code.replace("\1", self._bindings.axes(call.panel)), once=True)
         return {}
+
+
+def _is_lone_scatter(scene: Scene, call: Call) -> bool:
+    """With no other plot to count, "the third" is one of its points."""
+    return call.function == "plt.scatter" and sum(role_of(c) == "draw" for c in scene.calls) == 1
 
 
 def _is_a(call: Call, family: str) -> bool:

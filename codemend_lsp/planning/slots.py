@@ -20,6 +20,7 @@ from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.shown import SHOWN, Shown
 from codemend_lsp.planning.sources import own_value
+from codemend_lsp.planning.surroundings import around
 from codemend_lsp.planning.template import BINDINGS, HOLE, Expression, Slot, Step, Template
 from codemend_lsp.rewriting.arguments import New, literal_of
 from codemend_lsp.rewriting.draft import Draft
@@ -200,8 +201,9 @@ class Filler:
         action = self._action
         parameter = Parameter(slot.keyword or slot.name, cast(Any, slot.name))
         habit = keyword_habit(spot.function.name if spot.function else "", "", parameter.name)
+        call = spot.call if slot.name == "errors" else spot.changed
         chooser = Chooser(
-            action, parameter, habit, "set", self._present(spot), slot.default, call=spot.changed
+            action, parameter, habit, "set", self._present(spot), slot.default, call=call
         )
         is_first = not self.choosers or self.choosers[0].parameter == parameter
         is_first &= not any(other.name == "value" for other in self._slots)
@@ -223,7 +225,8 @@ class Filler:
         action = self._action
         if slot.name in AMOUNTS and slot.part:
             called = action.values.measures.get(slot.part)
-            return list(filter(None, [called and chooser.amount(called)]))
+            is_free = called and not (slot.part == "bins" and self._is_in_range(called))
+            return list(filter(None, [is_free and called and chooser.amount(called)]))
         if slot.name == "colour" and slot.part:
             return list(filter(None, [action.values.signed.get(slot.part)]))
         wanted = {one.span: one for one in reversed(list(chooser.wanted()))}
@@ -259,6 +262,10 @@ class Filler:
     def _texts(self) -> list[Span]:
         takes_text = any(slot.name == "text" for slot in self._slots)
         return [one.span for one in self._action.values.of("text")] if takes_text else []
+
+    def _is_in_range(self, value: Stated) -> bool:
+        """As the 10 of "bins 10 to 50", where a slot takes that range."""
+        return overlaps(value.span, self._compounds(with_numbers=True))
 
     def _is_called(self, value: Stated) -> bool:
         """Whether another slot takes it by its word."""
@@ -357,6 +364,8 @@ def _part(value: Stated, slot: Slot) -> str | None:
         return re.sub(r"^(['\"]) +", r"\1", value.source)
     if slot.part == "digits":
         return next(iter(re.findall(r"\.(\d)f", value.source)), None)
+    if slot.name == "position" and slot.part in ("outside", "columns", "bearing"):
+        return around(value).get(slot.part)
     if slot.name == "position" and (along := value.parts.get(_CORNER.get(slot.part, ""))):
         return spell(0.08 + 0.55 * float(along), 2)
     is_whole = not slot.part or slot.name in (*_CALLED, "text")

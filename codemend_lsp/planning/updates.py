@@ -37,8 +37,9 @@ class Updates:
         self._main = next((step for step in template.steps if _takes_extras(step, action)), None)
 
     def write(self) -> None:
+        together = tuple(self._updates)
         for call, updates in self._updates.items():
-            CallEditor(self._draft, self._scene.figure, call, list(self._updates)).set(updates)
+            CallEditor(self._draft, self._scene.figure, call, together).set(updates)
 
     def arguments(self, step: Step, spot: Spot) -> dict[str, New]:
         """By parameter name, or by position as `#0` where the signature does not say."""
@@ -68,6 +69,8 @@ class Updates:
         updates: dict[str, New] = {}
         is_look = all(_is_look(call, name) for name in arguments)
         is_partial = is_look and not self._takes_item and self._singler.is_partial(call)
+        if is_partial and self._tests_sign(arguments):
+            is_partial, self._usage.is_aimed = False, True
         for name, new in arguments.items():
             habit = keyword_habit(call.function, call.kind, name)
             is_ready = all(need in arguments or call.argument(need) for need in habit.needs)
@@ -100,6 +103,12 @@ class Updates:
             for other in companions(self._scene, call, is_at_source=not updates):
                 if other not in self._updates:
                     self.add(other, {"color": arguments["color"]})
+
+    def _tests_sign(self, arguments: dict[str, New]) -> bool:
+        """Whether the recipe's own list tells the negative ones apart, as the target does."""
+        threshold = self._scene.target.pick.threshold
+        is_sign = threshold is not None and threshold.level == "0"
+        return is_sign and any(" 0 else " in spelt(new) for new in arguments.values())
 
     def _is_default(self, call: Call, name: str, new: New) -> bool:
         """Writing out a choice that is in effect anyway would change nothing."""

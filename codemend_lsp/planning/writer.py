@@ -25,6 +25,7 @@ from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template, parse
 from codemend_lsp.planning.text_dates import convert_text_dates
 from codemend_lsp.planning.updates import Updates
 from codemend_lsp.rewriting import statements
+from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.imports import Dialect
 from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
@@ -85,7 +86,7 @@ class Writer:
             self.usage.is_aimed = True
         self._make_room()
         self.usage.extra += met_anyway(self._action.values, self._way.do)
-        self.usage.extra += self._data_drawn()
+        self.usage.extra += self._data_drawn() + self._described()
         if self._insertions.lines:
             restyled = () if self._action.draws or self._again else self._restyled()
             self._insertions.write(restyled, self._invoker.superseded)
@@ -98,6 +99,15 @@ class Writer:
         drawn = " ".join(self.draft.source(call.span) for call in self._calls)
         named = (d for d in self._scene.data if re.search(rf"\b{re.escape(d.name)}\b", drawn))
         return [datum.span for datum in named if datum.span]
+
+    def _described(self) -> list[Span]:
+        """A text may be an example of a format, or quote what is to go."""
+        values, text = self._action.values, self._scene.script.text
+        if self._way.texts == "examples":
+            shares = (one for one in values.of("number") if one.parts.get("unit") == "%")
+            return [one.span for one in (*values.of("text"), *shares)]
+        quoted = values.of("text") if self._action.manner == "off" else ()
+        return [one.span for one in quoted if str(literal_of(one.source)) in text]
 
     def _is_written(self) -> bool:
         """Whether a recipe that rewrites a call's data, as sorting does, has been applied."""
@@ -154,6 +164,10 @@ class Writer:
         scene, target = self._scene, self._scene.target
         if self._own_figure or scene.figure is None:
             return ()
+        if self._way.each == "axes":
+            meant = {panel.twin_of or panel for panel in target.panels}
+            twins = [panel for panel in panels_of(scene.figure) if panel.twin_of in meant]
+            return list(dict.fromkeys([*target.panels, *twins, *(p.twin_of or p for p in twins)]))
         if target.named or self._way.on:
             return target.panels
         panels = [panel for panel in target.panels if not panel.twin_of]

@@ -190,14 +190,14 @@ class CallEditor:
         """Whether only the calls being changed read this variable."""
         if not value.shared:
             return True
-        reads = sum(a.value.text == value.text for call in self._together for a in call.arguments)
-        shown = sum(  # a label that quotes the value must follow it
-            len(re.findall(rf"{{{re.escape(value.text)}[}}:!]", argument.value.text))
-            for call in self._together
-            for argument in call.arguments
-        )
-        reads += shown
-        return reads > 1 and self._draft.script.text.count(value.text) == reads + 1
+        known = self._draft.owned
+        if value.text not in known:
+            sources = [a.value.text for call in self._together for a in call.arguments]
+            # A label that quotes the value must follow it.
+            shown = re.findall(rf"{{{re.escape(value.text)}[}}:!]", "\n".join(sources))
+            reads = sources.count(value.text) + len(shown)
+            known[value.text] = reads > 1 and self._draft.script.text.count(value.text) == reads + 1
+        return known[value.text]
 
     def _put(self, value: Value, new: str | Mapping[str, New], follow: bool = True) -> bool:
         """Whether that changes anything."""

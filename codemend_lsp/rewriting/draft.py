@@ -28,6 +28,7 @@ class Draft:
     anchors: list[Span] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # for showing what the edit writes
     current: str | None = None  # the first value that it replaces
+    owned: dict[str, bool] = field(default_factory=dict)  # whether only its calls read a variable
     _made: set[Change] = field(default_factory=set)
 
     def source(self, span: Span) -> str:

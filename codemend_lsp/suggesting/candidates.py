@@ -13,6 +13,7 @@ from codemend_lsp.catalog.habits import is_quiet, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, SIZE_MANNERS, Reference
 from codemend_lsp.ranking.ranker import Ranker, Ranking
+from codemend_lsp.suggesting.pooling import pooled
 from codemend_lsp.understanding.intent import Intent
 
 _WEIGHED = 12  # the labels whose order the manner and the target may change
@@ -44,7 +45,7 @@ def candidates(intent: Intent, called: Set[str]) -> Iterator[Candidate]:
     ranking, manners = intent.actions, intent.manners
     labels = islice(_applicable(ranking, called), _WEIGHED)
     first = takewhile(lambda pair: pair[1] > _LEAST_WEIGHED, labels)
-    likely = [one for one in _weighed(intent, first) if one.score > FAINT]
+    likely = [one for one in _weighed(intent, first, called) if one.score > FAINT]
     yield from likely
     tried, score = {one.label for one in likely}, likely[-1].score if likely else 1
     for label, probability in islice(_further(ranking, called), _MOST_TRIED):
@@ -55,14 +56,16 @@ def candidates(intent: Intent, called: Set[str]) -> Iterator[Candidate]:
             yield Candidate(label, next(iter(manners_for(ranking.ranker, label, asked))), score)
 
 
-def _weighed(intent: Intent, labels: Iterable[tuple[str, float]]) -> list[Candidate]:
+def _weighed(
+    intent: Intent, labels: Iterable[tuple[str, float]], called: Set[str]
+) -> list[Candidate]:
     ranker, manners, target = intent.actions.ranker, intent.manners, intent.target
     weights = {} if target.inverted else {call.function: _NAMED for call in target.calls}
     if target.focus:
         refers = intent.reference == Reference.LAST or intent.is_bare
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
     axis = intent.values.axis(target.figure) if target.figure else None
-    beliefs = dict(labels)
+    beliefs = pooled(labels, called)
     for call in () if target.inverted else target.calls:
         if call.function == "plt.suptitle":  # it is named by its text, which the model cannot see
             beliefs = {
@@ -99,6 +102,8 @@ def _on_axis(
 
 def _further(ranking: Ranking, called: Set[str]) -> Iterator[tuple[str, float]]:
     yield from takewhile(lambda pair: pair[1] > FAINT, _applicable(ranking, called))
+    leading = islice(_applicable(ranking, called), _WEIGHED)
+    yield from (pair for pair in leading if not is_new_plot(element_of(pair[0])))
     yield from ranking.among([label for name in sorted(called) for label in _looks(name)])
     rest = _applicable(ranking, called)
     yield from (pair for pair in rest if not is_new_plot(element_of(pair[0])))

@@ -31,7 +31,9 @@ from codemend_lsp.understanding.intent import Intent
 
 # If the script does a likely thing already, or it cannot be done, only a close rival is offered.
 _LIKELY, _RIVAL = 0.4, 0.4
+_RIVAL_OF_DONE = 0.15  # people seldom ask for what they have
 _MOST_UNPLANNED = 0.98
+_MOST_POOLED, _WORTH_POOLING = 3, 0.09  # so many rivals this likely are built before a row is given
 _HOPELESS = 0.003  # the least score of a first suggestion
 _UNLIKELY, _OTHER_VALUES = 0.01, 4  # below this score, so many other values come first
 
@@ -48,12 +50,14 @@ def for_wish(
     stop, stop_score, passed_over, is_first = Unfit(), 0.0, 0.0, True
     unplanned = 0.0  # the belief in planners that have nothing to say, which goes to the rest
     called = frozenset().union(*(scene.functions for scene in scenes))
-    for candidate in candidates(intent, called):
+    for tried, candidate in enumerate(candidates(intent, called)):
         score = candidate.score / (1 - min(unplanned, _MOST_UNPLANNED))
         candidate = Candidate(*candidate[:2], min(score, 1), not is_first, passed_over * is_first)
-        while held and held[0].score >= chance(_evidence(intent, candidate)):
+        may_repeat = tried < _MOST_POOLED and candidate.score > _WORTH_POOLING
+        while held and not may_repeat and held[0].score >= chance(_evidence(intent, candidate)):
             yield held.pop(0)
-        if is_first and stop_score > _LIKELY and candidate.score < _RIVAL * stop_score:
+        rival = _RIVAL_OF_DONE if isinstance(stop, AlreadySo) else _RIVAL
+        if is_first and stop_score > _LIKELY and candidate.score < rival * stop_score:
             raise stop
         if (is_first or only_likely) and candidate.score < _HOPELESS:
             break
@@ -73,12 +77,27 @@ def for_wish(
             continue
         else:
             unplanned += candidate.score * (1 - unplanned) * (is_first and not found)
+            if held and found and _repeats(found[0], held[0], candidate):
+                held[0] = _backed(held[0], candidate.score)
+                continue
             for one in found:
                 best, is_first = (candidate, one) if is_first else best, False
                 insort(held, one, key=lambda suggestion: -suggestion.score)
     if is_first and stop_score > _LIKELY / 4:
         raise stop
     yield from held
+
+
+def _repeats(row: Suggestion, first: Suggestion, candidate: Candidate) -> bool:
+    is_plain = len(first.evidence) == 1 and not first.evidence[0].is_spare
+    return is_plain and candidate.score > _UNLIKELY and row.changes == first.changes
+
+
+def _backed(row: Suggestion, belief: float) -> Suggestion:
+    """An edit that another reading of the wish leads to as well has the belief in both."""
+    old = row.evidence[0]
+    new = old._replace(belief=old.belief + belief)
+    return replace(row, score=row.score * chance(new) / chance(old), evidence=(new,))
 
 
 def _is_protected(candidate: Candidate, kept: Set[str]) -> bool:

@@ -148,7 +148,10 @@ class Series:
             ink = present(self._figure, call, ["color"]) or call.argument("palette")
             own = members_of(self._script, self._figure, call, self._tables)
             each = next((one for one in own if one.sort != "category"), None)
-            if each and not ink:
+            listed = call.argument("colors") or call.argument("color")
+            if own and not each and listed and isinstance(listed.value.literal, list | tuple):
+                yield from zip(own[0].names, listed.value.literal, strict=False)  # slices, bars
+            elif each and not ink:
                 yield from ((name, f"C{turn % 10}") for turn, name in enumerate(each.names))
             elif each and each.block and (colour := call.argument("color")):
                 rounds = rounds_of(self._script, self._figure, each.block, self._tables)

@@ -1,3 +1,4 @@
+import matplotlib.pyplot as plt
 import pytest
 
 from codemend_lsp.planning.action import Action
@@ -21,3 +22,15 @@ def write():
         return apply_changes(head + code, edit_for(action).changes).removeprefix(head)
 
     return apply
+
+
+@pytest.fixture
+def drawn(write):
+    def axes(code, label, wish="", manner="set"):
+        exec(write(code, label, wish, manner), {"plt": plt})
+        return plt.gca()
+
+    plt.switch_backend("agg")
+    with plt.rc_context():
+        yield axes
+    plt.close("all")

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import matplotlib.pyplot as plt
 import pytest
 from matplotlib.colors import same_color
 
@@ -18,18 +17,6 @@ TABLE = """import pandas as pd
 import seaborn as sns
 df = pd.DataFrame({'g': ['a', 'b', 'c', 'a'], 'n': [1, 2, 1, 2], 'v': [0.5, 0.1, 0.7, 0.2]})
 """
-
-
-@pytest.fixture
-def drawn(write):
-    def axes(code, label, wish="", manner="set"):
-        exec(write(code, label, wish, manner), {"plt": plt})
-        return plt.gca()
-
-    plt.switch_backend("agg")
-    with plt.rc_context():
-        yield axes
-    plt.close("all")
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def recipe_trials(recipe: Recipe, most: int) -> Iterator[Trial]:
     conditions = {o for way in recipe.ways for c in way.when for o in c.lstrip("!").split("|")}
     manners = ["set", *(manner for manner in PLAIN_MANNERS[1:] if manner in conditions)]
     manners += ["'${:,.2f}'"] * ("money" in conditions)
-    ways = {(_key(way), way.on): number for number, way in enumerate(recipe.ways, 1)}
+    ways = {(_key(w), w.on): number for number, w in enumerate(recipe.ways, 1) if w.do != "pass"}
     tried: dict[int, set[str]] = {number: set() for number in ways.values()}
     labels = _labels(recipe)
     for name, marked, scene in _scenes(recipe):
