@@ -114,3 +114,8 @@ def guessed_dates(chart: Chart, table: Table) -> str:
     texts = (c.text for c in (*table.columns, *table.index) if c.name in chart.columns)
     forms = (text.format for text in texts if isinstance(text, DateText) and text.ambiguous)
     return next(("day" if form.startswith("%d") else "month" for form in forms), "")
+
+
+def stand_ins(chart: Chart, table: Table) -> dict[str, int]:
+    """The numbers that mean a missing value, by the columns that it reads."""
+    return {c.name: c.stand_in for c in table.columns if c.stand_in and c.name in chart.columns}

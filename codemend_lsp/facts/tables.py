@@ -49,6 +49,7 @@ class Column:
     ascending: bool = False  # the rows are in its order
     filled: int = 0  # of a column of numbers or dates: how many cells were seen
     median: float | None = None  # of numbers
+    stand_in: int | None = None  # a number such as -999, far below all others, that means missing
     is_period: bool = False  # its dates are pandas' periods
     respelt: tuple[tuple[str, str], ...] = ()  # "oslo " with the usual "Oslo", and so on
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 
 from codemend_lsp.catalog.library import catalog
-from codemend_lsp.facts.chart import guessed_dates
+from codemend_lsp.facts.chart import guessed_dates, stand_ins
 from codemend_lsp.facts.series import drawn
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.planning.action import Action
@@ -110,6 +110,8 @@ def _rows(
         with suppress(Unfit):
             code, changes = insertion(scene, chart, reading.table, reading.seaborn)
             title = title_of(chart) + f", from {chart.table}" * (len(query.tables) > 1)
+            for number in set(stand_ins(chart, reading.table).values()):
+                title += f", with {number} as missing"
             if first := guessed_dates(chart, reading.table):
                 title += f", if the dates have the {first} first"
             drawing = (line for line in code.drawing if ".subplots(" not in line)

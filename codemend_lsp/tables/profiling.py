@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
+from heapq import nsmallest
 from itertools import pairwise
 from statistics import median_low
 from typing import Any
@@ -21,6 +22,7 @@ MOST_NUMBERS = 60  # past which a column of numbers lists none
 _MOST_PARSED = 1500  # distinct dates, where their format is slow to parse
 _MOST_RANKED = 200  # cells that a median is taken of
 _MOST_RESPELT = 40  # that are written out in code
+_STAND_INS = (-999, -9999, -99999)
 _MOST_GAPS = 0.1  # the share of cells that may be words in a column of numbers
 
 _NUMBER = re.compile(
@@ -82,7 +84,15 @@ def profile(name: str, cells: Sequence[Any], prefers_comma: bool = False) -> Col
         all(a <= b for a, b in pairwise(filled)),
         len(filled),
         None if is_date else median_low(filled[:: 1 + len(filled) // _MOST_RANKED]),
+        stand_in=None if is_date or text else _stand_in(distinct),
     )
+
+
+def _stand_in(numbers: Collection[float]) -> int | None:
+    if len(numbers) < 4 or min(numbers) not in _STAND_INS:
+        return None
+    lowest, second = nsmallest(2, numbers)
+    return int(lowest) if second > lowest / 10 else None
 
 
 def _category(name: str, cells: list[Any], missing: bool) -> Column:

@@ -85,3 +85,9 @@ def test_a_guess_at_the_order_of_day_and_month_is_said_and_is_not_sure(suggester
 def test_a_word_for_a_column_of_yes_and_no_picks_the_rows_that_are_counted(drawn):
     table = {"port": ["A", "A", "B", "B", "B"], "cancelled": ["yes", "no", "yes", "yes", "no"]}
     assert heights(drawn("number of cancelled trips by port", table)) == [1, 2]
+
+
+def test_a_stand_in_for_missing_values_is_not_averaged(drawn):
+    table = {"port": ["A", "A", "B", "B", "B"], "depth": [1.5, -999, 2.5, 3.5, 6]}
+    assert heights(drawn("mean depth by port", table)) == [1.5, 4]
+    assert profile("balance", [-999, -640, 12, 800]).stand_in is None

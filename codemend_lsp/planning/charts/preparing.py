@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from codemend_lsp.facts.chart import Chart, Filter, Key, Measure
+from codemend_lsp.facts.chart import Chart, Filter, Key, Measure, stand_ins
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.planning.charts.wording import measure_label
 from codemend_lsp.tables.conversion import converted, respelling
@@ -74,6 +74,9 @@ class Rows:
             self.become(f"{long}.astype({{'year': int}})")
         if method := respelling(map(self.column, chart.columns)):
             self.become(self.name + method)
+        if gaps := stand_ins(chart, table):
+            pairs = ", ".join(f"{name!r}: {{{number}: np.nan}}" for name, number in gaps.items())
+            self.become(f"{self.name}.replace({{{pairs}}})")
         if tests := [self._test(kept) for kept in chart.filters]:
             masks = (
                 f"({test})" if tests[1:] and not test.endswith(")") else test for test in tests
@@ -85,7 +88,9 @@ class Rows:
         self.size = chart.size and self._measure(Measure(chart.size))
         self._assign()
         pair = [*self.measures, self.divisor] if self.divisor else []
-        if any(self.column(name).missing or name not in chart.columns for name in pair):
+        if any(
+            self.column(name).missing or name in gaps or name not in chart.columns for name in pair
+        ):
             self.become(f"{self.name}.dropna(subset={pair!r})")
 
     def column(self, name: str) -> Column:
