@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from codemend_lsp.facts.tables import Cell, Column
 
@@ -32,8 +33,12 @@ def is_step(column: Column) -> bool:
 
 def totals_in(column: Column) -> tuple[str, ...]:
     """Its values that stand for all the others, as the last row of a spreadsheet does."""
-    names = (value for value in column.values if isinstance(value, str))
-    return tuple(filter(_TOTAL.fullmatch, names)) if column.distinct > 2 else ()
+    return totals_among(column.values)
+
+
+def totals_among(names: Sequence[object]) -> tuple[str, ...]:
+    texts = (name for name in names if isinstance(name, str))
+    return tuple(filter(_TOTAL.fullmatch, texts)) if len(names) > 2 else ()
 
 
 def is_serial(column: Column) -> bool:

@@ -25,7 +25,8 @@ def against_category(edit: Editor, asked: Asked, way: str) -> str:
     bases += [place for place in places for test in asked.tests if place in test.numbers]
     if not bases:
         return ""
-    place = _place_of(edit, marks, bases[0])
+    is_text = edit.plot.column(marks[0], marks[0].along).text is not None
+    place = _place_of(edit, marks, str(bases[0]) if is_text else bases[0])
     formula = formulas.indexed(way, place, str(bases[0]))
     if marks[0].form in _SAMPLES:
         statistic = "median" if asked.statistic == "median" else "mean"

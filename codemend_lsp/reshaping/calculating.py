@@ -124,6 +124,7 @@ def _place_of(edit: Editor, marks: list[Mark], test: RowTest) -> str:
         day = test.dates[0].ends(column.low.year)[0]
         return f"pd.DatetimeIndex({converted(along, column)}).searchsorted('{day}')"
     is_there = test.numbers and test.numbers[0] in column.values
+    along = converted(along, column)
     return f"list({along}).index({test.numbers[0]})" if is_there else ""
 
 

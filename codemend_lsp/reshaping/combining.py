@@ -109,8 +109,12 @@ def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
             else name + " (%)" * operation.is_percent
         )
 
-    relabel(edit, marks, marks[0].value_axis, label)
-    guides.follow(edit, marks, marks[0].value_axis, None)
+    changed = [mark for mark in marks if edit.has_reached(mark.node)] or marks
+    if any(not plot.touches(m.call.panel, [each.call.panel for each in changed]) for m in marks):
+        edit.remarks.append("in the first panel only")
+        edit.doubt(0.5)
+    relabel(edit, changed, marks[0].value_axis, label)
+    guides.follow(edit, changed, marks[0].value_axis, None)
     return f"Plot {name}"
 
 

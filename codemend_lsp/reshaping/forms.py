@@ -7,6 +7,7 @@ from collections.abc import Collection
 from functools import partial
 
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.roles import totals_in
 from codemend_lsp.reshaping import call_forms, guides, stacking, turning
 from codemend_lsp.reshaping.call_forms import SAMPLES
 from codemend_lsp.reshaping.captions import axis_label, label_nodes, relabel
@@ -17,9 +18,10 @@ from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.parallel import is_row
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reductions import reductions
+from codemend_lsp.reshaping.selecting import select
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.reshapes import Asked
+from codemend_lsp.understanding.reshapes import Asked, Mention
 
 # Each form by its label, with its noun, seaborn's kind and pandas' kind.
 _FORMS = {
@@ -46,7 +48,7 @@ _PIE = "autopct='%1.1f%%', ylabel=''"
 _STATISTICS = ("mean", "average", "median", "total", "avg")
 
 
-def draw_as(edit: Editor, asked: Asked, way: str, form: str) -> str:
+def draw_as(edit: Editor, asked: Asked, way: str, form: str, may_have_total: bool = True) -> str:
     plot, title = edit.plot, f"Draw {_FORMS[form][1]} instead"
     meant = [mark for mark in plot.marks if mark.call in plot.pointed] or plot.marks
     if not (marks := [mark for mark in meant if mark.form not in (form, "band", "image")]):
@@ -55,6 +57,10 @@ def draw_as(edit: Editor, asked: Asked, way: str, form: str) -> str:
     first = marks[0]
     if form == "pie" and _has_negatives(plot, first):
         raise Declined("Some values are negative, and a pie has no slice for those.")
+    if form == "pie" and may_have_total and (totals := totals_in(plot.column(first, first.along))):
+        edit.then = partial(draw_as, asked=asked, way=way, form=form, may_have_total=False)
+        select(edit, Asked(tuple(map(Mention, totals))), way, keep=False)
+        return f"{title}, without {totals[0]}"
     if (
         first.sideways
         and first.form == "bar"

@@ -46,11 +46,11 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
     if title := _replace_family(edit, asked):
         return title
     said = [each for each in asked.mentions if not each.axis or len(asked.mentions) == 1]
-    names = (
+    names = [
         name for sort in choices.sorts(plot, marks) if sort.sort != "value" for name in sort.peers
-    )
+    ]
     spelled = [
-        m for m in asked.spelled(names) if not any(each.among([m.quotation]) for each in said)
+        m for m in asked.hinted(names) if not any(each.among([m.quotation]) for each in said)
     ]
     found = [(each, choices.chosen(edit, each, marks)) for each in said]
     if not any(choice and not choices.is_drawn(plot, marks, choice) for _, choice in found):

@@ -30,6 +30,7 @@ from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 from codemend_lsp.understanding.row_tests import RowTest
+from codemend_lsp.understanding.units import unit_said
 
 _OF_COLUMNS = (Tag.GROUP, Tag.X, Tag.Y)
 _LARGEST_MEANT = 0.8  # by a count of categories, with no word for which
@@ -41,7 +42,10 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     choice = _Choice(edit, known, keep)
     asked = _with_coded_values(_with_whole_names(asked, choice, known), choice, known)
     names, tests, subjects = _sorted_out(asked, choice, known)
-    if keep and not any(map(choice.has, names)) and _counts_categories(edit, asked):
+    own = (
+        name for name in names if not asked.counted or name.likeness(asked.counted.quotation) < 0.9
+    )
+    if keep and not any(map(choice.has, own)) and _counts_categories(edit, asked):
         edit.doubt(_LARGEST_MEANT)
         return keep_extreme(edit, replace(asked, tests=(), mentions=()), way, largest=True)
     about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
@@ -124,7 +128,7 @@ def _with_coded_values(asked: Asked, choice: _Choice, known: list[Field]) -> Ask
 def _counts_categories(edit: Editor, asked: Asked) -> bool:
     """Whether its number stands before a word for the bars or slices, as in "four shops"."""
     plot, noun = edit.plot, asked.counted
-    if noun is None or asked.span or any(test.test != "in" for test in asked.tests):
+    if noun is None or unit_said(noun.quotation) or any(test.test != "in" for test in asked.tests):
         return False
     marks = [mark for mark in plot.marks if mark.form in BY_CATEGORY]
     if not marks or asked.unmarked_test or plot.column(marks[0], marks[0].along).kind == "number":

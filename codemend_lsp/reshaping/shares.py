@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+from dataclasses import replace
 from functools import partial
 
+from codemend_lsp.facts.roles import totals_among
 from codemend_lsp.reshaping import cells, formulas, guides, printed
 from codemend_lsp.reshaping.baselines import against_category
 from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit, without_unit
@@ -18,7 +20,7 @@ from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.series_order import series_of
 from codemend_lsp.reshaping.transforming import put, redraw, transform
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
-from codemend_lsp.understanding.reshapes import Asked
+from codemend_lsp.understanding.reshapes import Asked, Mention
 
 _A_RATE = re.compile(r"\brate|fraction|proportion|share|accuracy|probab|recall|precision", re.I)
 _PERCENT = formulas.linear(
@@ -33,6 +35,10 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
         return cells.as_shares(edit, asked, way, "total")
     if way == "fraction" and "%" in axis_label(plot, plot.marks_of(*MEASURED)[0], "y"):
         return transform(edit, plot.marks_of(*MEASURED), _FRACTION)
+    first = plot.marks_of(*MEASURED)[0]
+    places = plot.column(first, first.along).values
+    if not asked.named and (totals := totals_among([*series_of(plot), *places])):
+        asked = replace(asked, mentions=(Mention(totals[0]),))  # it is the whole, and no part
     if title := against_category(edit, asked, "" if is_percent else "one"):
         return title
     series = series_of(plot)

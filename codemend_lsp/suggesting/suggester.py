@@ -21,6 +21,7 @@ from codemend_lsp.suggesting.layers import layer
 from codemend_lsp.suggesting.likely import likely_changes
 from codemend_lsp.suggesting.next_steps import next_steps
 from codemend_lsp.suggesting.one_wish import for_wish
+from codemend_lsp.suggesting.opening import of_named_file
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.suspicions import with_repair
@@ -94,6 +95,10 @@ class Suggester:
     def _rows(self, query: Query) -> Iterator[Suggestion]:
         if cause := other_library(query):
             raise Declined(cause)
+        opened = of_named_file(query, self.suggest)
+        if chart := next(opened, None):
+            yield from chain([chart], opened)
+            return
         intents = self.intents(query)
         if first := _spelt_out(query, intents):
             for row in self._rows(query.after(first)):

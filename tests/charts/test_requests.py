@@ -153,3 +153,19 @@ def test_groups_of_one_row_name_no_aggregate(rows, folder):
 def test_a_change_of_data_names_its_table_and_columns(rows):
     script = LOADING + 'df.groupby("Route")["Passengers"].mean().plot.bar()\n'
     assert rows("median instead of the mean", script)[0].data == ("df", ("Route", "Passengers"))
+
+
+def test_a_file_that_the_request_names_is_read_first(mend):
+    mended = mend("average passengers by route from ferries.csv", "")
+    assert 'df = pd.read_csv("ferries.csv")' in mended.replace("'", '"')
+    assert "import pandas as pd" in mended and ".mean()" in mended
+
+
+def test_a_file_is_read_with_its_own_separator(mend, folder):
+    (folder / "port fees.csv").write_text("Port;Fee\nA;1.5\nA;2\nB;4\n", "utf-8")
+    assert 'sep=";"' in mend('"port fees.csv"', "").replace("'", '"')
+
+
+def test_a_file_that_is_not_there_gets_no_sample_plot(suggester, query, rows):
+    assert not rows("plot the gales in gales.csv", "")
+    assert "was not found" in suggester.why_nothing(query("plot the gales in gales.csv", ""))

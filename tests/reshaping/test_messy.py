@@ -229,3 +229,21 @@ def test_a_sign_is_that_of_the_column_after_it(after):
 def test_a_name_is_taken_whole_where_a_word_of_it_is_marked(after):
     code = "plt.bar(['Red Oak', 'White Oak', 'Elm'], [1, 2, 3])"
     assert after(code, "leave-out White {s:Oak}").bars == [("Red Oak", 1), ("Elm", 3)]
+
+
+def test_a_total_is_the_whole_of_shares_and_no_slice_of_a_pie(after):
+    code = "plt.bar(['tea', 'jam', 'Total'], [1, 3, 4])"
+    assert after(code, "as-shares").bars == [("tea", 25), ("jam", 75), ("Total", 100)]
+    assert after(code, "as-pie").slices == {"tea": 25, "jam": 75}
+    table = "pd.DataFrame({'tea': [1, 2], 'jam': [3, 2], 'Total': [4, 4]}).plot()"
+    assert after(table, "as-shares").lines[:2] == [[25, 50], [75, 50]]
+
+
+def test_a_count_is_one_also_where_every_name_has_the_noun(after):
+    code = "plt.bar(['Lap 1', 'Lap 2', 'Lap 3'], [5, 3, 4])"
+    assert after(code, "keep-only 2 {s:laps}").bars == [("Lap 1", 5), ("Lap 3", 4)]
+
+
+def test_a_year_that_is_held_as_text_can_be_the_base(after):
+    code = "pd.DataFrame({'1990': [2], '1995': [4], '2000': [5]}, index=['oats']).T.plot()"
+    assert after(code, "index-to-first {c:1995}").lines == [[50, 100, 125]]
