@@ -97,6 +97,19 @@ def for_levels(
     )
 
 
+def for_lines(threshold: Threshold, inverted: bool, arguments: Mapping[str, str]) -> str:
+    """The highest or the lowest lines, on average. Reference lines are not in data space."""
+    if threshold.test not in ("top", "bottom"):
+        raise Unfit
+    order = ", reverse=True" * (threshold.test == "top")
+    meant = f"{threshold.level}:" if inverted else f":{threshold.level}"
+    return (
+        "ranked = [line for line in $ax.lines if line.get_transform() is $ax.transData]\n"
+        f"ranked.sort(key=lambda line: np.nanmean(line.get_ydata()){order})\n"
+        f"plt.setp(ranked[{meant}], {_keywords(arguments, {})})"
+    )
+
+
 def for_points(threshold: Threshold, inverted: bool, arguments: Mapping[str, str]) -> str:
     if [*arguments] not in (["color"], ["c"]):
         raise Unfit

@@ -38,8 +38,12 @@ class Cases:
                 tested.append((ast.unparse(node.test), spelt(node.body)))
             node = node.orelse
         match node:
-            case ast.Call(ast.Attribute(ast.Dict(keys, values), "get"), [ast.Name(name), *default]):
-                if name == key and not tested and all(isinstance(k, ast.Constant) for k in keys):
+            case ast.Call(ast.Attribute(ast.Dict(keys, values), "get"), [own, *default]):
+                if (
+                    _is_key(own, key)
+                    and not tested
+                    and all(isinstance(k, ast.Constant) for k in keys)
+                ):
                     named += [(k.value, spelt(v)) for k, v in zip(keys, values, strict=True)]  # type: ignore[union-attr]
                     return Cases(key, spelt(default[0]) if default else "None", tuple(named))
         return Cases(key, spelt(node), tuple(named), tuple(tested))
@@ -117,11 +121,15 @@ def _operand(source: str) -> str:
     return f"({source})" if " if " in source else source
 
 
+def _is_key(node: ast.expr, key: str) -> bool:
+    return ast.unparse(node) == key.replace('"', "'")
+
+
 def _names(key: str, test: ast.expr) -> tuple[Any, ...]:
     match test:
-        case ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(value)]) if name == key:
+        case ast.Compare(own, [ast.Eq()], [ast.Constant(value)]) if _is_key(own, key):
             return (value,)
-        case ast.Compare(ast.Name(name), [ast.In()], [ast.Tuple(items)]) if name == key:
+        case ast.Compare(own, [ast.In()], [ast.Tuple(items)]) if _is_key(own, key):
             values = [item.value for item in items if isinstance(item, ast.Constant)]
             return tuple(values) if len(values) == len(items) else ()
     return ()

@@ -158,7 +158,7 @@ class Insertions:
 
     def _before_legend(self, site: Site, place: Place, code: str) -> Place:
         """A legend lists only what was drawn before it."""
-        may_be_listed = "label=" in code or re.search(r"\.ax[hv]?(line|span)\(", code)
+        may_be_listed = "label=" in code or re.search(r"\.ax[hv]?(line|span)\(|setp\(ranked", code)
         if site.at != "end" or not may_be_listed or "legend(" in code:
             return place
         scene = self.action.scene

@@ -26,11 +26,12 @@ from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.script.members import Members
 from codemend_lsp.syntax.basics import UNKNOWN
+from codemend_lsp.understanding.thresholds import Threshold
 
 Arguments = dict[str, str]
 
 _CYCLE = 10  # colours
-_LOCALS = ("bar", "bars", "tick", "key", "line", "sizes", "points", "values")
+_LOCALS = ("bar", "bars", "tick", "key", "line", "sizes", "points", "values", "ranked")
 
 
 class Singler:
@@ -58,6 +59,8 @@ class Singler:
             raise Unfit
         if call.kind == "pie":
             arguments = {"colors" if k == "color" else k: new for k, new in arguments.items()}
+        if self._pick.threshold and call.function == "plt.plot":
+            return self._for_lines(call, arguments, self._pick.threshold)
         if self._pick.threshold:
             is_points = _is_a(call, "points")
             return (
@@ -167,6 +170,13 @@ class Singler:
         sideways = is_sideways(call)
         code = artists.for_bars(pick, self._inverted, arguments, sideways, bars, is_grouped)
         return self._afterwards(call, code, is_last=bool(names and bars))  # its ticks come later
+
+    def _for_lines(self, call: Call, arguments: Arguments, threshold: Threshold) -> Arguments:
+        kin = [one for one in self._scene.calls if one.function == call.function]
+        if sum(one.panel is call.panel for one in kin) < 2 and not self._scene.members(call):
+            raise Unfit
+        code = artists.for_lines(threshold, self._inverted, arguments)
+        return self._afterwards(call, code, is_last=True)
 
     def _for_points(self, call: Call, arguments: Arguments) -> Arguments:
         if listed := Lister(self._scene, self._draft, call).for_points(arguments):

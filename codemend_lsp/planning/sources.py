@@ -11,7 +11,7 @@ from codemend_lsp.facts.present import Present, argument_for
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import picked
 from codemend_lsp.script.members import Members
-from codemend_lsp.script.rounds import Cell, cells_of, looked_up, rounds_of
+from codemend_lsp.script.rounds import Cell, cells_of, entry_of, looked_up, rounds_of
 from codemend_lsp.syntax.basics import UNKNOWN
 
 _LOOKUP = re.compile(r"(?P<holder>\w+|\{.*\})\[(?P<key>\w+)\]", re.DOTALL)
@@ -27,7 +27,7 @@ def spelt_values(scene: Scene, call: Call, keyword: str, members: Members) -> Se
         cells = _cells(scene, argument, members)
     else:
         options = _cells(scene, spread, members) if spread and members.block else ()
-        cells = [_option(scene, call, keyword, each) for each in options]
+        cells = [entry_of(scene.script, each, _spellings(call, keyword)) for each in options]
     is_whole = len(cells) == len(members.names) == len({cell.span for cell in cells if cell.span})
     return cells if is_whole and all(_is_own(scene, call, cell) for cell in cells) else ()
 
@@ -59,16 +59,10 @@ def _cells(scene: Scene, argument: Argument, members: Members) -> Sequence[Cell]
     return cells_of(script, source, start, ())
 
 
-def _option(scene: Scene, call: Call, keyword: str, options: Cell) -> Cell:
-    """The entry for a keyword, under any of its spellings, in one member's `**options`."""
+def _spellings(call: Call, keyword: str) -> list[str]:
     function = catalog().function(call.function, call.kind)
-    if not (function and options.span):
-        return Cell()
-    held = looked_up(scene.script, scene.script.text[slice(*options.span)], options.span.start)
-    for key, cell in held.items():
-        if (parameter := function.parameter(str(key))) and parameter.name == keyword:
-            return cell._replace(holder=options.holder)
-    return Cell()
+    parameter = function.parameter(keyword) if function else None
+    return [keyword, *(parameter.aliases if parameter else ())]
 
 
 def _is_own(scene: Scene, call: Call, cell: Cell) -> bool:

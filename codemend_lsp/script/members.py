@@ -79,7 +79,8 @@ def _aliases(
     script: Script, block: Block, variable: str, names: Sequence[Any], shown: Sequence[str]
 ) -> tuple[Any, ...]:
     """For `label=NAMES[key]`."""
-    lookup = re.compile(rf"(\w+|\{{.*\}})(?:\[{variable}\]|\.get\({variable}, ?{variable}\))")
+    key = re.escape(variable)
+    lookup = re.compile(rf"(\w+|\{{.*\}})(?:\[{key}\]|\.get\({key}, ?{key}\))")
     found = next(filter(None, map(lookup.fullmatch, shown)), None)
     labels = looked_up(script, found[1], block.span.start) if found and names else {}
     aliases = tuple(labels.get(name, Cell(name)).literal for name in names)
@@ -89,7 +90,9 @@ def _aliases(
 def _wording(source: str, variable: str) -> str | None:
     if source.startswith(("f'", 'f"')) and variable in _FIELD.findall(source):
         return _FIELD.sub(lambda field: "{}" if field[1] == variable else "", source[2:-1])
-    return "{}" if re.fullmatch(rf"(str\()?{variable}(\)|\.\w+\(.*\))?", source) else None
+    return (
+        "{}" if re.fullmatch(rf"(str\()?{re.escape(variable)}(\)|\.\w+\(.*\))?", source) else None
+    )
 
 
 def _within(

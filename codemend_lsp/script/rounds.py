@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 
 _LONGEST = 4000  # characters of a display that is looked into
+_FIELD = re.compile(r"""\b(?P<variable>\w+)\[(["'])(?P<key>\w+)\2\]""")
 _HEADER_END = re.compile(r":[ \t]*(?:#[^\r\n]*)?[\r\n]")
 
 
@@ -38,10 +39,27 @@ def rounds_of(script: Script, figure: Figure, block: Block, tables: tuple[Table,
         case ast.For(target, sequence):
             cells = Cells(script, source, block.span.start, tables).sequence(sequence)
             listed = {name: tuple(map(Cell, values)) for name, values in block.variables.items()}
-            return listed | _unpacked(target, cells)
+            own = _unpacked(target, cells)
+            return listed | own | _fields(script, own, source)
         case ast.FunctionDef(name, parameters):
             return _passed(script, figure, name, [each.arg for each in parameters.args])
     return {name: tuple(map(Cell, values)) for name, values in block.variables.items()}
+
+
+def _fields(script: Script, rounds: Rounds, body: str) -> dict[str, tuple[Cell, ...]]:
+    """For a variable that runs through dictionaries, each entry that is read: `run["name"]`."""
+    found = {}
+    for field in _FIELD.finditer(body):
+        cells = rounds.get(field["variable"], ()) if field[0] not in found else ()
+        if cells and all(cell.span for cell in cells):
+            found[field[0]] = tuple(entry_of(script, cell, [field["key"]]) for cell in cells)
+    return found
+
+
+def entry_of(script: Script, cell: Cell, keys: Iterable[str]) -> Cell:
+    """What the dictionary that a cell spells has under one of these keys."""
+    held = looked_up(script, script.text[slice(*cell.span)], cell.span.start) if cell.span else {}
+    return next((held[key]._replace(holder=cell.holder) for key in keys if key in held), Cell())
 
 
 def cells_of(script: Script, source: str, offset: int, tables: Sequence[Table]) -> tuple[Cell, ...]:
@@ -196,7 +214,8 @@ def _sorted(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
 
 def _unpacked(target: ast.expr, cells: Sequence[Cell]) -> dict[str, tuple[Cell, ...]]:
     if isinstance(target, ast.Name):
-        return {target.id: tuple(cells)} if any(c.literal is not UNKNOWN for c in cells) else {}
+        is_known = any(cell.span or cell.literal is not UNKNOWN for cell in cells)
+        return {target.id: tuple(cells)} if is_known else {}
     parts = target.elts if isinstance(target, ast.Tuple | ast.List) else []
     found: dict[str, tuple[Cell, ...]] = {}
     if all(len(cell.items) == len(parts) for cell in cells):

@@ -19,6 +19,7 @@ from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.scoring import LEAVING_OUT
 from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.restyling import RENAMING
 from codemend_lsp.understanding.values import Values
 
 _LEAST_SCORE = 0.05  # below it, a wish is better left unread than guessed at
@@ -42,7 +43,8 @@ class Combiner:
     def __init__(
         self, ranker: Ranker, query: Query, wishes: Sequence[Intent], kept: Set[str]
     ) -> None:
-        self._ranker, self._query, self._wishes, self._kept = ranker, query, wishes, kept
+        self._ranker, self._query, self._kept = ranker, query, kept
+        self._wishes = _in_writing_order(wishes)
 
     def suggestions(self) -> Iterator[Suggestion]:
         """The best answer to every wish; then others to the last; then the first wishes alone."""
@@ -124,6 +126,18 @@ class Combiner:
                 unread = step.unread + _undone(step, answer, changes)
                 values = (*step.values, intent.values)
                 yield _Step((*step.answers, answer), changes, unread, step.reason, values)
+
+
+def _in_writing_order(wishes: Sequence[Intent]) -> list[Intent]:
+    """A legend that is made anew would lose a name that was changed in the one before."""
+    keys = [at for at, one in enumerate(wishes) if one.function == "plt.legend"]
+    early = wishes[: keys[-1]] if keys and not any(wishes[at].names_series for at in keys) else ()
+    late = [one for one in early if one.label in RENAMING and not _is_drawn_by_pyplot(one)]
+    return sorted(wishes, key=late.__contains__)
+
+
+def _is_drawn_by_pyplot(wish: Intent) -> bool:
+    return all(c.function.startswith("plt.") for calls in wish.target.drawn_by for c in calls)
 
 
 def _undone(step: _Step, answer: Suggestion, changes: Sequence[Change]) -> tuple[str, ...]:

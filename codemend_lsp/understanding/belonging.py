@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from codemend_lsp.understanding.lexicon import find, spellings, words
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.wish import QUOTES, Stated, Wish
 
 _BREAK = re.compile(r"[,;](?: and\b)?| (?:and|while|whereas|but) ")
 _ARTICLE = r"a (?!(?:and|in|as|over|against|versus|vs)\b)\w+ (?!and\b)\w"  # not the variable `a`
+_SIDES = {"axis-labels": ("x", "y"), "twin-labels": ("left", "right")}
 _ON_TOP = re.compile(r"\b(on top of|above|atop)\b(?! (it|them|that))")
 
 
@@ -39,6 +43,25 @@ def by_sign(found: Sequence[Stated], wish: Wish) -> dict[str, Stated]:
         said |= {own.pop(): one} if len(own) == 1 else {}
     left = [one for one in found if one not in said.values()]
     return dict.fromkeys(words()["signs"], left[0]) | said if said and left else said
+
+
+def texts_by_side(wish: Wish, label: str) -> Wish:
+    """For a label that takes two texts, both of them, in the order that it expects."""
+    if label not in _SIDES or len(spans := wish.spans(Tag.TEXT)) not in (1, 2):
+        return wish
+    if len(spans) == 1:
+        start, end = spans[0]
+        cuts = list(_BREAK.finditer(wish.text, start, end)) * (wish.text[start] not in QUOTES)
+        if len(cuts) != 1:
+            return wish
+        spans = [Span(start, cuts[0].start()), Span(cuts[0].end(), end)]
+    said = [word for word in name_parts(wish.without([Tag.TEXT])) if word in _SIDES[label]]
+    others = (part for part in wish.parts if part[0] != Tag.TEXT)
+    wish = replace(wish, parts=(*others, *((Tag.TEXT, span) for span in spans)), found={})
+    if tuple(said) != _SIDES[label][::-1]:
+        return wish
+    second = wish.text[slice(*spans[0])]
+    return wish.retagged(spans[:1], Tag.PLAIN) + Wish(second, ((Tag.TEXT, Span(0, len(second))),))
 
 
 def _clauses(text: str, names: Sequence[str]) -> list[tuple[int, set[str]]]:

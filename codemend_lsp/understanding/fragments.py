@@ -18,6 +18,7 @@ _PLACE = re.compile(r"(?:(?:but|and|only|just|not) )*(?:in|on|for|except)\b", re
 _LIST_GOES_ON = re.compile(r",? (?:and |& )?")
 _SENTENCE_END = re.compile(r"[.;!?\n]")
 _ASKING = r"(?:wh(?:ich|at|o|y|ere|en)|how|is|are|do|does|did|can|could|will|would|should)\b"
+_SERIES = (Tag.SERIES, Tag.SPARED_SERIES)
 _ALIKE = 0.8  # the cosine of two parts that ask for the same change
 
 
@@ -43,7 +44,7 @@ def _as_one(
 ) -> Part | None:
     if max(first.stances, key=first.stances.__getitem__) in (Stance.KEEP, Stance.ASK):
         return None
-    last, following = _last_tag(first), second.words[0][0]
+    last, following = _edge_tag(first, -1), _edge_tag(second, 1)
     is_listed = bool(_LIST_GOES_ON.fullmatch(between))
     if only_aims(wish_of(first, names)) and _is_a_heading(first, between):
         if any(tag == Tag.SERIES for tag, _ in second.words):  # so the heading says where
@@ -52,12 +53,14 @@ def _as_one(
     if only_aims(wish_of(second, names)) and not second.text.endswith(":"):
         if _PLACE.match(second.text) and (is_last or not _SENTENCE_END.search(between)):
             return _joined(first, between, second, main=first)
-        if last == Tag.SERIES and is_listed and not _has(second, Tag.PANEL):
-            return _joined(first, between, _retagged(second, [Tag.CONDITION], last), main=first)
+        if last in _SERIES and is_listed and not _has(second, Tag.PANEL):
+            second = _retagged(second, [Tag.CONDITION, Tag.SERIES], last)
+            return _joined(first, between, second, main=first)
     if not is_listed:
         return None
-    if last == following == Tag.SERIES and "and" in between and _share_a_value(first, second):
-        return _joined(first, between, second, main=second)
+    is_next = last in _SERIES and following == Tag.SERIES and "and" in between
+    if is_next and _share_a_value(first, second):
+        return _joined(first, between, _retagged(second, [following], last), main=second)
     is_text = last == Tag.TEXT and {first.text[-1], second.text[0]}.isdisjoint(QUOTES)
     if is_text and all(tag == Tag.TEXT for tag, _ in second.words):
         return _joined(first, between, second, main=first)
@@ -102,8 +105,9 @@ def _has(part: Part, *tags: Tag) -> bool:
     return any(tag in tags for tag, _ in part.words)
 
 
-def _last_tag(part: Part) -> Tag:
-    tags = (tag for tag, span in reversed(part.words) if part.text[slice(*span)] != ",")
+def _edge_tag(part: Part, step: int) -> Tag:
+    """Of its first word, or with a step of -1 of its last."""
+    tags = (tag for tag, at in part.words[::step] if part.text[slice(*at)] not in (",", "the"))
     return next(tags, Tag.PLAIN)
 
 

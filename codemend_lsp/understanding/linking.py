@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import pairwise
 
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import panels_of, role_of, stands_for
@@ -26,6 +27,7 @@ from codemend_lsp.understanding.panels import (
     panels_mentioned,
 )
 from codemend_lsp.understanding.readers import stated
+from codemend_lsp.understanding.references import AIMS
 from codemend_lsp.understanding.series import Link, Series
 from codemend_lsp.understanding.thresholds import read_threshold
 from codemend_lsp.understanding.wish import Wish
@@ -42,7 +44,7 @@ def link(script: Script, figure: Figure | None, wish: Wish, tables: Tables) -> t
     """With the wish as it reads in this figure: "a thicker red line" asks for red if none is."""
     if figure is None:
         return Target(), wish
-    wish = remarked(wish, script, cache(lambda: Series(script, figure, tables()).labels()))
+    wish = remarked(wish, script, figure, cache(lambda: Series(script, figure, tables()).labels()))
     linker = _Linker(script, figure, wish, tables)
     return linker.target(), replace(
         wish.retagged(linker.looks, Tag.VALUE), looks=True
@@ -68,6 +70,7 @@ class _Linker:
         self._every = panels_of(figure)
         self._found = Target(figure, self._every)
         self._panels: list[Panel] = []
+        self._naming_calls: list[Span] = []
         self.looks: list[Span] = []
 
     @cached_property
@@ -106,13 +109,15 @@ class _Linker:
 
     def _is_within(self, found: Target) -> bool:
         """ "The 2023 bar of Lima" is one bar, and "2023 and Lima" are several."""
-        spans = self._wish.spans(Tag.SERIES, Tag.SPARED_SERIES, Tag.CONDITION)
-        if not (found.calls and found.pick and spans) or found.guessed:
+        if not (found.calls and found.pick) or found.guessed:
             return False
-        if LISTED.search(self._wish.text, spans[0].start, spans[-1].end):
-            return False
+        spans = self._wish.spans(*AIMS, Tag.CONDITION)
+        sorts = [span in self._naming_calls for span in spans]
+        for (first, is_call), (second, is_other) in pairwise(zip(spans, sorts, strict=True)):
+            if is_call != is_other and LISTED.search(self._wish.text, first.end, second.start):
+                return False
         held = (self._series.holds(call, found.pick.names) for call in found.calls)
-        return bool(found.pick.threshold) or (len(spans) > 1 and all(held))
+        return bool(found.pick.threshold) or (not all(sorts) and all(held))
 
     def _pieces(self, span: Span) -> Iterator[tuple[str, list[str]]]:
         """The items of a list, unless all of it is one name, as "Research and development" is."""
@@ -163,6 +168,7 @@ class _Linker:
             link = series.by_name(said) or series.by_look(text)
             if link and not (link.sureness < _PARTLY and read_threshold(text)):
                 self._add(link)
+                self._naming_calls += [span] * bool(link.calls)
             elif ordinals:
                 self._pick(Pick(ordinals=ordinals))
             elif panels := self._panels_called(said, text):
@@ -200,7 +206,9 @@ class _Linker:
             # Other words beside a condition say what is measured.
             calls = tuple(call for call in self._found.calls if role_of(call) == "draw")
             self._found = replace(self._found, calls=calls, missing=(), sureness=1.0)
-            self._pick(Pick(threshold=threshold))
+            link = self._series.by_amount(threshold, name_parts(self._wish.text))
+            self._add(link or Link())
+            self._pick(Pick(threshold=None if link else threshold))
         elif possible_names(text):
             self._found = replace(self._found, missing=(*self._found.missing, text))
 

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from codemend_lsp.catalog.library import catalog
+from codemend_lsp.facts.figures import Figure
+from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
@@ -16,17 +18,26 @@ from codemend_lsp.understanding.wish import Wish, overlaps
 
 _LAST_ITEM = re.compile(r",? (?:and |& )?")
 _COUNTED = re.compile(r"\b(?:th[eo]se|other|all) $")
+_BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
 _OWNERS = ("our", "my", "your", "their")
 
 
-def remarked(wish: Wish, script: Script, labels: Callable[[], Sequence[str]]) -> Wish:
+def remarked(
+    wish: Wish, script: Script, figure: Figure, labels: Callable[[], Sequence[str]]
+) -> Wish:
     """`labels` are the names of the figure's series, which take time to find."""
     wish = _whole_panels(_whole_list(_without_small_words(wish)))
+    if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
+        wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
         return _with_compared(_widened(wish, labels()), labels())
     colours = (word for word in re.findall(r"[a-z]{3,}", wish.plain) if word in catalog().colours)
     if any(re.search(rf"['\"]{word.title()}['\"]", script.text) for word in colours):
         return _with_colourful_name(wish, labels())
+    common = _BEFORE_MARK.search(wish.open)
+    is_spelt = common and re.search(rf"(?i)['\"]{common[1]}['\"]", script.text)
+    if common and is_spelt and common[1] in map(str.lower, labels()):  # as "Total" or "Limit"
+        return _marked(wish, Tag.SERIES, Span(*common.span(1)))
     return wish
 
 
@@ -78,6 +89,13 @@ def _widened(wish: Wish, labels: Sequence[str]) -> Wish:
         if named and all(span.holds(own.start) and span.holds(own.end) for _, own in named):
             wish = _marked(wish, named[0][0], span)
     return wish
+
+
+def _with_spared_series(wish: Wish, labels: Sequence[str]) -> Wish:
+    """Within one panel, what is left out is a series."""
+    spans = wish.spans(Tag.SPARED_PANEL)
+    named = (s for s in spans if any(_spelt(label, Wish(wish.said(s))) for label in labels))
+    return wish.retagged(named, Tag.SPARED_SERIES)
 
 
 def _with_compared(wish: Wish, labels: Sequence[str]) -> Wish:

@@ -14,11 +14,13 @@ from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.understanding.aiming import compared_targets, targets_of
+from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
 from codemend_lsp.understanding.pairing import paired, renamings
+from codemend_lsp.understanding.percentages import in_axis_units
 from codemend_lsp.understanding.references import (
     compared,
     names_a_mark,
@@ -57,7 +59,8 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    return tuple(one for intent in related(_doubting(intents)) for one in for_its_series(intent))
+    settled = (in_axis_units(intent, setting) for intent in related(_doubting(intents)))
+    return tuple(one for intent in settled for one in for_its_series(intent))
 
 
 def _doubting(intents: Sequence[Intent]) -> list[Intent]:
@@ -149,14 +152,15 @@ class _Reader:
         if noun and not targets[0].singles_out and _is_unaimed(next(actions.labels())[0], setting):
             actions = ranker.score(ranker.read(f"make the {noun} {wish.text}")[0].vector, context)
         label = next(actions.labels())[0]
-        if (is_look(label) or label == "highlight-series") and (pair := compared(wish)):
+        if is_look(element_of(label)) and (pair := compared(wish)):
             targets, wish = compared_targets(*pair, setting), pair[0]
+        values = Values(texts_by_side(wish, label))
         reference = Reference.LAST if self.last and points_at_panel(wish) else part.reference
         stance, sureness = _stance(part.stances)
         manners = part.manners if wish.text else {"set": 1.0}
         wishing = sum(part.stances[one] for one in WISHING)
         doubts = sureness, wishing, part.clarity
-        return Intent(stance, actions, manners, targets, Values(wish), reference, *doubts, wish)
+        return Intent(stance, actions, manners, targets, values, reference, *doubts, wish)
 
 
 def _would_undo(intent: Intent, last: Intent) -> bool:

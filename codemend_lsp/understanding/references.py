@@ -16,7 +16,7 @@ Relation = Literal["like", "instead", "than"]
 AIMS = (Tag.SERIES, Tag.PANEL, Tag.SPARED_SERIES, Tag.SPARED_PANEL)
 COMPARED = re.compile(
     r"\b(?:(?P<instead>instead of|rather than|in place of)|(?P<than>than)"
-    r"|(?P<like>same(?: \w+){0,2} as|like|match(?:es|ing)?)) (?:that of )?(?:the )?'?"
+    r"|(?P<like>(?:same(?: \w+){0,2}|as \w+) as|like|match(?:es|ing)?)) (?:that of )?(?:the )?'?"
 )
 _ITS_PANEL = re.compile(
     r"\bthat (?:same )?(?:sub)?(?:panel|plot|chart|graph)\b"
@@ -37,7 +37,7 @@ def only_aims(wish: Wish) -> bool:
     """Whether it names a series or a panel, and says nothing about it."""
     if wish.spans(Tag.VALUE, Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP, Tag.REST):
         return False
-    words = re.findall(r"\w+", wish.without(AIMS))
+    words = re.findall(r"\w+", wish.without([*AIMS, Tag.PLAIN]))
     tables = [spellings(table) for table in _TABLES]
     if not all(word in wish.names or any(word in table for table in tables) for word in words):
         return False

@@ -32,7 +32,8 @@ _DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
 def related(intents: Sequence[Intent]) -> Iterator[Intent]:
     """Fills in "the rest", "both", "it", what is to be left alone, and values said only once."""
-    intents, done = _without_repeats(_with_their_data(with_premises(intents))), list[Intent]()
+    intents = _rest_first(_without_repeats(_with_their_data(with_premises(intents))))
+    done: list[Intent] = []
     kept = [one.target for one in intents if one.stance == Stance.KEEP]
     place: tuple[Panel, ...] = ()
     for intent, following in zip_longest(intents, intents[1:]):
@@ -71,6 +72,23 @@ def echo(last: Intent, intent: Intent, is_bare: bool) -> Intent:
     beliefs += _MAY_ECHO * intent.actions.probabilities
     actions = replace(intent.actions, probabilities=beliefs / beliefs.sum())
     return replace(intent, actions=actions, manners=last.manners, values=last.values)
+
+
+def _rest_first(intents: list[Intent]) -> list[Intent]:
+    """What several conditions leave is everything, if those wishes are written over it."""
+    tested = [one for one in intents if one.target.pick.threshold and not one.target.inverted]
+    rest = next((one for one in intents if one.wish.spans(Tag.REST) and one not in tested), None)
+    if len(tested) < 2 or rest is None:
+        return intents
+    if any(one.label != rest.label for one in tested):
+        doubted = replace(rest, sureness=rest.sureness * _ALIKE)
+        return [doubted if one is rest else one for one in intents]
+    everything = replace(tested[0].target, pick=Pick(), within=False)
+    wish = rest.wish.retagged(rest.wish.spans(Tag.REST), Tag.PLAIN)
+    first = replace(rest, targets=(everything,), wish=wish, reference=Reference.NOTHING)
+    others = [one for one in intents if one is not rest]
+    others.insert(others.index(tested[0]), first)
+    return others
 
 
 def _with_their_data(intents: Sequence[Intent]) -> list[Intent]:
@@ -174,6 +192,8 @@ def _one_named(before: Sequence[Target], place: int) -> Target | None:
 def _without_kept_panels(target: Target, kept: Sequence[Target]) -> Target:
     whole = (one for one in kept if one.named and not (one.singles_out or one.focus))
     spared = {panel for one in whole for panel in one.panels}
+    if spared and target.guessed and target.figure and spared >= set(target.panels):
+        target = Target(target.figure, panels_of(target.figure))  # the guess was wrong
     left = tuple(panel for panel in target.panels if panel not in spared)
     return replace(target, panels=left, named=True) if spared and left else target
 

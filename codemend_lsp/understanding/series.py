@@ -20,6 +20,7 @@ from codemend_lsp.understanding.colours import looks_like, read_colours
 from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.names import coverage, likeness
 from codemend_lsp.understanding.readers import stated
+from codemend_lsp.understanding.thresholds import Threshold
 from codemend_lsp.understanding.wish import Wish
 
 _NOT_DATA = ("fmt", "color", "linestyle", "marker", "ax", "cmap", "kind")
@@ -109,6 +110,16 @@ class Series:
             c for c in self.calls if styles and repr(_line_style(figure, c)) == styles[0].source
         ]
         return Link(tuple(calls)) if calls else None
+
+    def by_amount(self, threshold: Threshold, said: Sequence[str]) -> Link | None:
+        """Lines that are named by numbers: "above 300 K" are those whose labels say so."""
+        lines = [c for c in self.calls if catalog().in_family("lines", c.function, c.kind)]
+        each = self._passes(lines[0]) if len(lines) == 1 else None
+        if not each or not all(isinstance(name, int | float) for name in each.names):
+            return None
+        has_unit = not set(said).isdisjoint(name_parts(each.wording))
+        names = threshold.among(each.names) if has_unit else ()
+        return Link(names=names, sureness=0.9) if 0 < len(names) < len(each.names) else None
 
     def by_text(self, said: Sequence[str]) -> Link | None:
         """The titles that hold the words."""

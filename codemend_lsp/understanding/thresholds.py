@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import operator
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
-from codemend_lsp.understanding.numbers import numbers_in
+from codemend_lsp.understanding.numbers import number_in, numbers_in
 from codemend_lsp.understanding.wish import Wish
+
+_COMPARISONS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,16 @@ class Threshold:
     level: str  # a number as source text, "mean" or "median"
     upto: str = ""  # the other end, for "between"
     axis: Literal["x", "y"] = "y"
+
+    def among(self, amounts: Sequence[float]) -> tuple[float, ...]:
+        level, upto = number_in(self.level), number_in(self.upto)
+        if level is None:
+            return ()
+        if self.test in _COMPARISONS:
+            return tuple(one for one in amounts if _COMPARISONS[self.test](one, level))
+        if upto is not None:
+            return tuple(one for one in amounts if level <= one <= upto)
+        return tuple(sorted(amounts, reverse=self.test == "top")[: int(level)])
 
 
 def read_threshold(said: str) -> Threshold | None:

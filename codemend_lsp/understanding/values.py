@@ -86,8 +86,9 @@ class Values:
 
     @property
     def leftover(self) -> list[Stated]:
-        """Marked words that are no value of any type, as text."""
+        """Marked words that are no value of any type, or else were taken for data, as text."""
         spans = [span for span in self._wish.spans(Tag.VALUE) if not overlaps(span, self._owed)]
+        spans = spans or self._wish.spans(Tag.X, Tag.Y)
         is_one = len(spans) == 1 and not self.of("position")
         return stated("text", self._wish.retagged(spans, Tag.TEXT)) if is_one else []
 
