@@ -131,6 +131,7 @@ class Combiner:
 def _in_writing_order(wishes: Sequence[Intent]) -> list[Intent]:
     """A legend that is made anew would lose a name that was changed in the one before."""
     keys = [at for at, one in enumerate(wishes) if one.function == "plt.legend"]
+    keys = [at for at in keys if wishes[at].label not in RENAMING]
     early = wishes[: keys[-1]] if keys and not any(wishes[at].names_series for at in keys) else ()
     late = [one for one in early if one.label in RENAMING and not _is_drawn_by_pyplot(one)]
     return sorted(wishes, key=late.__contains__)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
-from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.catalog.cookbook import element_of, function_of, is_element
 from codemend_lsp.errors import Refusal
 from codemend_lsp.planning.unpacking import labelled, unpacked
 from codemend_lsp.ranking.labels import Stance
@@ -152,7 +152,10 @@ def _kept(intents: Sequence[Intent]) -> frozenset[str]:
     """The elements that the request protects everywhere."""
     keeping = (one for one in intents if one.stance == Stance.KEEP and not one.target.singles_out)
     leading = (next(intent.actions.labels()) for intent in keeping if not intent.target.named)
-    return frozenset(element_of(label) for label, belief in leading if belief > _SURE)
+    stating = {one.label for one in intents if one.is_wish and not one.values.is_empty}
+    # The width of a figure may change while its height stays, though they are one element.
+    shared = {element_of(label) for label in stating if not is_element(label)}
+    return frozenset(element_of(label) for label, belief in leading if belief > _SURE) - shared
 
 
 def _falling(rows: Iterable[Suggestion]) -> Iterator[Suggestion]:

@@ -47,7 +47,11 @@ def by_sign(found: Sequence[Stated], wish: Wish) -> dict[str, Stated]:
 
 def texts_by_side(wish: Wish, label: str) -> Wish:
     """For a label that takes two texts, both of them, in the order that it expects."""
-    if label not in _SIDES or len(spans := wish.spans(Tag.TEXT)) not in (1, 2):
+    if label not in _SIDES:
+        return wish
+    if len(wish.spans(Tag.TEXT)) < len(wish.spans(Tag.TEXT, Tag.X, Tag.Y)) == 2:
+        wish = wish.retagged(wish.spans(Tag.X, Tag.Y), Tag.TEXT)
+    if len(spans := wish.spans(Tag.TEXT)) not in (1, 2):
         return wish
     if len(spans) == 1:
         start, end = spans[0]

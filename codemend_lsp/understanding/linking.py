@@ -21,6 +21,7 @@ from codemend_lsp.understanding.mentions import counted_group, possible_names, r
 from codemend_lsp.understanding.pairing import LISTED
 from codemend_lsp.understanding.panels import (
     ordinals_in,
+    panels_by_axis,
     panels_by_name,
     panels_by_place,
     panels_by_sort,
@@ -85,6 +86,7 @@ class _Linker:
         is_mentioned = len(self._every) > 1 and not self._panels
         if is_mentioned:
             meant, left_out = panels_mentioned(self._figure, wish.open)
+            meant = meant or panels_by_axis(self._figure, wish.open)
             self._panels, spared = meant * (len(set(meant)) < len(self._every)), spared + left_out
         if spared:
             self._panels = [panel for panel in self._panels or self._every if panel not in spared]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
@@ -24,12 +25,14 @@ def paired(wish: Wish) -> list[Wish]:
     return [_pair(name, value) for name, value in zip(names, values, strict=True)]
 
 
-def renamings(wish: Wish) -> list[Wish]:
+def renamings(wish: Wish, names: Collection[str]) -> list[Wish]:
     """Where one new name runs on over the next old one, a wish for each of them."""
     if [tag for tag, _ in wish.parts] != [Tag.SERIES, Tag.TEXT]:
         return []
     old, new = (wish.text[slice(*span)] for _, span in wish.parts)
-    cuts = [cut for cut in _NEXT_NAME.finditer(new) if cut[1].lower() in wish.names]
+    cuts = [
+        cut for cut in _NEXT_NAME.finditer(new) if cut[1] in names or cut[1].lower() in wish.names
+    ]
     if not cuts or new[0] in QUOTES:
         return []
     olds, starts = [old, *(cut[1] for cut in cuts)], [0, *(cut.end() for cut in cuts)]

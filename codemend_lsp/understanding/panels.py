@@ -11,7 +11,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import panels_of, stands_for
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
-from codemend_lsp.understanding.names import best_named
+from codemend_lsp.understanding.names import best_named, coverage
 from codemend_lsp.understanding.positions import sides_in
 
 _NAMING = ("label", "title", "xlabel", "ylabel", "x", "y")
@@ -57,6 +57,16 @@ def _how_many(said: Sequence[str]) -> int:
 
 def panels_by_name(figure: Figure, said: Sequence[str]) -> list[Panel]:
     return best_named(said, {panel: list(_names(panel, figure)) for panel in panels_of(figure)})
+
+
+def panels_by_axis(figure: Figure, text: str) -> list[Panel]:
+    """ "The time axis" is only in the panels that have such a label."""
+    named = re.search(r"\b([a-z]{3,}) axis\b", text)
+    if named is None or named[1] in spellings("nouns") or sides_in(named[1]):
+        return []
+    labels = ((c, c.argument("xlabel") or c.argument("ylabel")) for c in figure.calls if c.panel)
+    calls = (c for c, label in labels if label and coverage([named[1]], label.value.text) == 1)
+    return list({panel: 0 for call in calls for panel in stands_for(call.panel, figure)})
 
 
 def drawing_as_said(calls: Iterable[Call], text: str) -> list[Call]:

@@ -98,7 +98,9 @@ class _Reader:
             return halves if any(half.is_wish for half in halves) else [intent]
         if not intent.is_wish:
             return [intent]
-        if intent.label in RENAMING and (pairs := renamings(intent.wish)):
+        if intent.label in RENAMING and (
+            pairs := renamings(intent.wish, self.setting.script.strings)
+        ):
             return [self._intent(part, pair) for pair in pairs]
         if not intent.is_plain_plot and (pairs := paired(intent.wish)):
             alone = self.ranker.read(pairs[0].text, self.names)
