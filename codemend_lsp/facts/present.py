@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from codemend_lsp.catalog.habits import function_habit, keyword_habit
@@ -39,6 +39,19 @@ def shorthand_of(call: Call) -> tuple[Argument, dict[str, str]] | None:
 
 def entries_of(value: Value) -> tuple[Argument, ...] | None:
     return (value.origin or value).entries
+
+
+def defaults_set(calls: Iterable[Call]) -> Iterator[tuple[str, Call, Argument]]:
+    """Each rcParam that some style calls set, however they spell that."""
+    for call in calls:
+        group = call.argument("group") if call.function == "plt.rc" else None
+        for argument in call.arguments:
+            if group and argument.keyword:
+                yield f"{group.value.literal}.{argument.keyword}", call, argument
+            elif call.parens is None:
+                yield argument.name, call, argument
+            else:
+                yield from ((e.name, call, e) for e in entries_of(argument.value) or ())
 
 
 def present(figure: Figure | None, call: Call, path: Sequence[str]) -> Present | None:

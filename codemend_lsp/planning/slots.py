@@ -8,15 +8,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from codemend_lsp.catalog.entries import Function, Parameter
-from codemend_lsp.catalog.habits import KeywordHabit, function_habit, keyword_habit
+from codemend_lsp.catalog.habits import KeywordHabit, function_habit, habits, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.present import Present, present
+from codemend_lsp.facts.present import Present, defaults_set, present
 from codemend_lsp.facts.series import colour_of, loops_of, role_of
 from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.relative import amount_of
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.shown import SHOWN, Shown
 from codemend_lsp.planning.sources import own_value
@@ -335,7 +336,7 @@ class Filler:
         if figure and call and not now and spot.path == ("color",) and role_of(call) == "draw":
             cycled = None if loops_of([call]) else repr(colour_of(figure, call))
             parameter = replace(parameter, default=cycled)
-        if habit.rc and not now and (styled := _styled(action.scene.styles, habit.rc)):
+        if habit.rc and not now and (styled := _styled(action.scene.styles, habit.rc, parameter)):
             parameter = replace(parameter, default=styled)
         is_gap = habit.gap and action.manner in ("more", "less")
         manner = (is_gap and action.values.direction) or action.manner
@@ -353,10 +354,14 @@ class Filler:
         return own or next(filter(None, common), labelled)
 
 
-def _styled(calls: Sequence[Call], key: str) -> str | None:
-    """What the script's rcParams set the key to."""
-    found = (call.argument(key) for call in reversed(calls))
-    return next((argument.value.text for argument in found if argument), None)
+def _styled(calls: Sequence[Call], key: str, parameter: Parameter) -> str | None:
+    """What the script's rcParams set the key to. The sizes of texts follow `font.size`."""
+    values = {name: argument.value for name, _, argument in defaults_set(calls)}
+    if key in values:
+        return values[key].text
+    base = amount_of(values["font.size"].literal) if "font.size" in values else None
+    own = amount_of(literal_of(parameter.default or "")) if parameter.type == "fontsize" else None
+    return spell(own * base / habits()["font_sizes"]["medium"]) if own and base else None
 
 
 def _part(value: Stated, slot: Slot) -> str | None:

@@ -158,7 +158,7 @@ class CallEditor:
         )
         if parameter and not parameter.keyword and not is_next:
             raise Unfit
-        if call.parens is None or any("for" in a.value.text.split()[1:2] for a in call.arguments):
+        if call.parens is None or any(_is_bare_generator(a.value.text) for a in call.arguments):
             raise Unfit
         spreads = (argument for argument in call.arguments if argument.stars == 2)
         if unseen := next((s for s in spreads if entries_of(s.value) is None), None):
@@ -284,6 +284,11 @@ class CallEditor:
 
 
 @lru_cache(maxsize=256)
+def _is_bare_generator(source: str) -> bool:
+    """It is allowed only as a call's one argument."""
+    return "for" in source.split() and not _compiles(f"f({source}\n, 0)")
+
+
 def _compiles(expression: str) -> bool:
     try:
         python_tree(f"({expression}\n)")

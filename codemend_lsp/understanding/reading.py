@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
-from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.understanding.aiming import compared_targets, targets_of
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
@@ -20,6 +21,7 @@ from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
 from codemend_lsp.understanding.pairing import paired, renamings
+from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.percentages import in_axis_units
 from codemend_lsp.understanding.references import (
     compared,
@@ -36,6 +38,7 @@ from codemend_lsp.understanding.wish import Wish, wish_of
 
 _SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.15
 _SURE_OF_BACKGROUND, _LIKELY = 0.7, 0.4
+_WEIGHED, _OTHER_READING, _RULED_OUT = 12, 0.1, 0.02
 _SHORT = 6  # words
 _WHOLE = ("plt.figure", "plt.subplots")
 _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
@@ -77,6 +80,7 @@ class _Reader:
     names: frozenset[str]
     setting: Setting
     made: frozenset[str] = frozenset()  # what the wishes so far will have added to the script
+    gone: frozenset[str] = frozenset()  # the functions whose calls they will have removed
     last: Intent | None = None  # of those wishes
 
     def after(self, intent: Intent) -> _Reader:
@@ -84,7 +88,10 @@ class _Reader:
             return self
         made = self.made | {intent.function, *_traits(intent.label)}
         setting = replace(self.setting, subject=intent.function)
-        return replace(self, setting=setting, made=made, last=intent)
+        is_removal = intent.manner == "off" and intent.label == intent.function
+        is_removal &= not (intent.target.named or intent.target.singles_out)
+        gone = self.gone | {intent.function} if is_removal else self.gone - {intent.function}
+        return replace(self, setting=setting, made=made, gone=gone, last=intent)
 
     def intents(self, part: Part, neighbours: Sequence[Part]) -> list[Intent]:
         """Where the model is unsure of a wish, it tries it alone, with background, and as two."""
@@ -147,9 +154,14 @@ class _Reader:
             wish = wish.retagged(wish.spans(Tag.TEXT), Tag.SERIES)
         linked = targets_of(wish, setting)
         targets, wish = tuple(target for target, _ in linked), linked[0][1]
-        context = self.made.union(*(setting.script.context(target.figure) for target in targets))
-        context |= {subject_marker(setting.subject)}
-        actions = ranker.score(part.vector, context)
+        there = frozenset().union(*(setting.script.context(target.figure) for target in targets))
+        context = there | self.made | {subject_marker(setting.subject)}
+        actions = _without(ranker.score(part.vector, context), self.gone)
+        if self.last and not part.reference and names_a_sort(wish.open):
+            # "The dots" are those that the user sees, and not what an earlier wish will draw.
+            actions = _without(
+                actions, {name for name in self.made - there if catalog().draws(name)}
+            )
         noun = setting.pointed.noun if setting.pointed and wish.text else ""
         if noun and not targets[0].singles_out and _is_unaimed(next(actions.labels())[0], setting):
             actions = ranker.score(ranker.read(f"make the {noun} {wish.text}")[0].vector, context)
@@ -170,6 +182,17 @@ def _would_undo(intent: Intent, last: Intent) -> bool:
     are_valued = not (intent.values.is_empty or last.values.is_empty)
     is_unaimed = not any(one.target.singles_out or one.target.named for one in (intent, last))
     return intent.is_wish and are_valued and is_unaimed and intent.label == last.label
+
+
+def _without(actions: Ranking, functions: Set[str]) -> Ranking:
+    """Without the keywords of these functions, if the model has another reading."""
+    if not functions:
+        return actions
+    labels = (label for label, _ in islice(actions.labels(), _WEIGHED) if "@" in label)
+    beliefs, index = actions.probabilities.copy(), actions.ranker.index
+    beliefs[[index[label] for label in labels if function_of(label) in functions]] *= _RULED_OUT
+    has_other = beliefs.max() > _OTHER_READING
+    return replace(actions, probabilities=beliefs / beliefs.sum()) if has_other else actions
 
 
 def _blended(part: Part, others: Sequence[Part]) -> Part:

@@ -197,3 +197,135 @@ def test_a_word_of_a_name_is_no_colour(write):
 def test_a_series_named_beside_a_spared_one_is_the_only_one_meant(write):
     after = write(RUNS, "plt.plot@linewidth", "{s:SGD} {v:3} instead of {e:Adam}")
     assert 'linewidth=3 if name == "SGD" else' in after
+
+
+THREE = """plt.plot(a, label="Tin")
+plt.plot(b, label="Total")
+plt.plot(c, label="Zinc")"""
+MIXED = """fig, (curves, counts) = plt.subplots(1, 2)
+curves.plot(x)
+curves.set_xlabel("Depth (m)")
+counts.hist(y)"""
+
+
+def changed(before, after):
+    pairs = zip(before.split("\n"), after.split("\n"), strict=True)
+    return [number for number, (old, new) in enumerate(pairs) if old != new]
+
+
+@pytest.mark.parametrize(
+    ("words", "lines"),
+    [
+        ("the {s:first two}", [0, 1]),
+        ("the {s:last 2}", [1, 2]),
+        ("the {s:middle} one", [1]),
+        ("the total line", [1]),
+        ("everything but {q:Zinc}", [0, 1]),
+    ],
+)
+def test_finds_series_by_count_or_by_a_name_that_is_a_common_word(write, words, lines):
+    assert changed(THREE, write(THREE, "plt.plot@alpha", f"{words} {{v:0.3}}")) == lines
+
+
+def test_a_group_of_two_is_never_all_of_three(write):
+    with pytest.raises(Declined, match="no “alloys”"):
+        write(THREE, "plt.plot@alpha", "the two alloys {v:0.3}")
+
+
+@pytest.mark.parametrize(
+    ("words", "panel"),
+    [
+        ("only for the histogram", "counts"),
+        ("behind the curves", "curves"),
+        ("yes, but not on the histogram", "curves"),
+        ("along the depth axis", "curves"),
+        ("on {p:the} right {p:plots}", "counts"),
+    ],
+)
+def test_finds_a_panel_that_is_not_marked_as_one(write, words, panel):
+    after = write(MIXED, "plt.grid", words, "on")
+    assert after.count(".grid(") == after.count(f"{panel}.grid(") == 1
+
+
+def test_a_category_of_one_series_leaves_the_other_series(write):
+    before = (
+        'towns = ["Ayr", "Ely"]\nplt.bar(towns, a, label="Buses")\nplt.bar(towns, b, label="Trams")'
+    )
+    after = write(before, "plt.bar@color", "the {s:Trams} bar of {s:Ely} {v:red}")
+    assert changed(before, after) == [2]
+    assert '"red" if name == "Ely"' in after
+    assert changed(before, write(before, "plt.bar@color", "{s:Trams} and {s:Ely} {v:red}")) == [
+        1,
+        2,
+    ]
+
+
+def test_a_condition_holds_within_the_series_named(write):
+    before = 'plt.bar(x, snow, label="Snow")\nplt.bar(x, hail, label="Hail")'
+    after = write(before, "plt.bar@color", "{s:Snow} {c:above 4} {v:red}")
+    assert changed(before, after) == [0]
+    assert '"red" if value > 4' in after
+
+
+def test_a_name_that_is_also_a_colour(write):
+    before = 'trees = ["Olive", "Oak"]\nplt.bar(trees, [1, 2])'
+    assert '"black" if name == "Olive"' in write(before, "plt.bar@color", "{v:Olive black}")
+
+
+def test_a_colour_s_name_before_its_code_is_one_colour(write):
+    assert 'color="#112299"' in write(THREE, "plt.plot@color", "{s:Tin} {v:blue #112299}")
+
+
+def test_a_label_from_a_dictionary_names_its_pass(write):
+    before = """SHOWN = {"n": "Night", "d": "Day"}
+for key in SHOWN:
+    plt.plot(y[key], label=SHOWN[key])"""
+    assert 'alpha=0.3 if key == "d"' in write(before, "plt.plot@alpha", "{s:day} {v:0.3}")
+
+
+def test_a_loop_over_settings_is_changed_in_them(write):
+    before = """for run in [{"name": "Cold", "ink": "blue"}, {"name": "Warm", "ink": "red"}]:
+    plt.plot(y, color=run["ink"], label=run["name"])"""
+    assert write(before, "plt.plot@color", "{s:Warm} {v:gold}") == before.replace("red", "gold")
+
+
+def test_a_series_options_are_changed_where_they_are_kept(write):
+    before = """LOOKS = {"Cold": dict(lw=1), "Warm": {"linewidth": 4}}
+for name in LOOKS:
+    plt.plot(y, label=name, **LOOKS[name])"""
+    assert write(before, "plt.plot@linewidth", "{s:Warm}", "less") == before.replace("4", "2")
+    assert write(before, "plt.plot@linewidth", "{s:Cold} {v:5}") == before.replace("1", "5")
+
+
+def test_a_legend_s_list_names_the_lines(write):
+    before = 'plt.plot(a)\nplt.plot(b)\nplt.legend(["Ebb", "Flood"])'
+    assert changed(before, write(before, "plt.plot@alpha", "{s:Flood} {v:0.3}")) == [1]
+
+
+def test_a_condition_may_be_on_the_numbers_that_name_the_lines(write):
+    before = 'for volts in [3, 6, 9]:\n    plt.plot(y, label=f"{volts} V")'
+    assert "0.3 if volts in (6, 9)" in write(before, "plt.plot@alpha", "{c:over 5 V} {v:0.3}")
+
+
+def test_the_highest_line_is_found_when_it_is_drawn(write):
+    before = """plt.plot([1, 2], label="a")
+plt.plot([5, 4], label="b")
+plt.axhline(9)
+plt.legend()"""
+    after = write(before, "plt.plot@color", "the {c:highest} line {v:gold}")
+    with drawn(f"import matplotlib.pyplot as plt\n{after}") as drawing:
+        ax = drawing.figures[-1].axes[0]
+        assert [line.get_color() == "gold" for line in ax.lines] == [False, True, False]
+        assert ax.get_legend().legend_handles[1].get_color() == "gold"
+
+
+def test_a_comprehension_is_no_obstacle_to_a_new_keyword(write):
+    before = "plt.plot([v for v in values])"
+    assert write(before, "plt.plot@alpha", "{v:0.3}") == before[:-1] + ", alpha=0.3)"
+
+
+def test_more_is_measured_from_the_script_s_defaults(write):
+    head = 'plt.rcParams.update({"lines.linewidth": 4, "font.size": 20})\n'
+    before = head + 'plt.plot(y)\nplt.title("Tides")'
+    assert "linewidth=8" in write(before, "plt.plot@linewidth", "", "more")
+    assert "fontsize=34" in write(before, "plt.title@fontsize", "", "more")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.seen.source import Source
 from codemend_lsp.facts.figures import Argument, Call, Value
-from codemend_lsp.facts.present import entries_of
+from codemend_lsp.facts.present import defaults_set
 from codemend_lsp.facts.series import role_of
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.arguments import CallEditor, New
@@ -38,15 +38,7 @@ def literal(value: object) -> str:
 
 def defaults_in(script: Script, before: int) -> Iterator[tuple[str, Call, Argument]]:
     """Each rcParam that the script sets, in text order, however it spells that."""
-    for call in script.style_calls:
-        group = call.argument("group") if call.function == "plt.rc" else None
-        for argument in call.arguments if call.span.start < before else ():
-            if group and argument.keyword:
-                yield f"{group.value.literal}.{argument.keyword}", call, argument
-            elif call.parens is None:
-                yield argument.name, call, argument
-            else:
-                yield from ((e.name, call, e) for e in entries_of(argument.value) or ())
+    return defaults_set(call for call in script.style_calls if call.span.start < before)
 
 
 class Editor:

@@ -1,0 +1,194 @@
+"""How parts bear on each other. The reading is given, so that no test depends on the model."""
+
+import numpy as np
+import pytest
+
+from codemend_lsp.ranking.labels import Reference, Stance, Tag
+from codemend_lsp.ranking.parts import Part
+from codemend_lsp.ranking.ranker import Ranker, Ranking
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.syntax.basics import Span
+from training.sweep.samples import marked_wish
+
+RANKER = Ranker()
+IMPORT = "import matplotlib.pyplot as plt\n"
+LINES = """plt.plot(a, label="Tin", linewidth=4)
+plt.plot(b, label="Lead")
+plt.plot(c, label="Zinc")
+"""
+PANELS = """fig, (one, two) = plt.subplots(1, 2)
+for metal in ["Tin", "Lead"]:
+    one.plot(runs[metal], label=metal)
+metals = ["Tin", "Lead"]
+two.bar(metals, [0.2, 0.4])
+"""
+
+
+class Scripted:
+    """A ranker that reads a request as it is told to. A part's vector is its beliefs."""
+
+    def __init__(self, parts):
+        self._parts = tuple(parts)
+
+    def __getattr__(self, name):
+        return getattr(RANKER, name)
+
+    def read(self, text, names=frozenset()):
+        return tuple(part for part in self._parts if part.text in text)
+
+    def score(self, vector, context):
+        return Ranking(RANKER, vector**2)
+
+
+def part(marked, label, manner="set", reference=Reference.NOTHING):
+    wish, beliefs = marked_wish(marked), np.full(len(RANKER.labels), 1e-9)
+    for name, belief in label.items() if isinstance(label, dict) else [(label, 1)]:
+        beliefs[RANKER.index[name]] = belief
+    words, start = [], 0
+    for word in wish.text.split(" "):
+        tags = (tag for tag, span in wish.parts if span.start <= start < span.end)
+        words.append((next(tags, Tag.PLAIN), Span(start, start + len(word))))
+        start += len(word) + 1
+    stances = {stance: float(stance == Stance.DO) for stance in Stance}
+    return Part(wish.text, np.sqrt(beliefs), {manner: 1.0}, stances, reference, tuple(words))
+
+
+def first_row(code, *parts, joint=" and "):
+    request = joint.join(one.text for one in parts)
+    return next(Suggester(Scripted(parts)).suggest(Query(Reader().read(IMPORT + code), request)))
+
+
+def mend(code, *parts, **more):
+    changes = first_row(code, *parts, **more).changes
+    return apply_changes(IMPORT + code, changes).removeprefix(IMPORT)
+
+
+def lines_with(text, code):
+    return [number for number, line in enumerate(code.split("\n")) if text in line]
+
+
+def test_a_place_at_the_start_holds_for_the_wishes_that_follow():
+    log = part("in {p:the left panel} go log", "plt.yscale", "on")
+    after = mend(PANELS, log, part("add a grid", "plt.grid", "on"))
+    assert "one.grid(True)" in after
+    assert after.count("grid(") == 1
+
+
+def test_a_place_that_was_cut_off_goes_back_to_its_wish():
+    place = part("but only on {p:the right one}", "plt.bar_label", "on")
+    after = mend(PANELS, part("add a grid", "plt.grid", "on"), place, joint=", ")
+    assert "two.grid(True)" in after
+    assert after.count("grid(") == 1
+    assert "bar_label" not in after
+
+
+def test_that_panel_is_the_one_just_changed():
+    label = part("call that panel {t:Share}", "plt.title")
+    after = mend(PANELS, part("bars {v:red}", "plt.bar@color"), label)
+    assert 'two.set_title("Share")' in after
+    assert after.count("set_title") == 1
+
+
+def test_the_same_again_for_another_series():
+    again = part("the same for {s:Zinc}", "plt.plot@marker")
+    after = mend(LINES, part("{s:Tin} {v:dotted}", "plt.plot@linestyle"), again)
+    assert lines_with('linestyle=":"', after) == [0, 2]
+
+
+def test_the_same_keyword_for_another_thing():
+    too = part("the x label too", {"plt.xlabel@fontweight": 0.7, "plt.xlabel@color": 0.3})
+    code = LINES + 'plt.title("Ore")\nplt.xlabel("Year")\n'
+    after = mend(code, part("title {v:red}", "plt.title@color"), too)
+    assert lines_with('color="red"', after) == [3, 4]
+
+
+def test_names_that_were_cut_apart_share_the_value():
+    second = part("{s:Zinc} in {v:gold}", "plt.plot@color")
+    after = mend(LINES, part("highlight {s:Tin}", "plt.plot@color"), second)
+    assert lines_with('color="gold"', after) == [0, 2]
+
+
+def test_a_text_that_was_cut_apart_is_one_title():
+    parts = part("title {t:Dig more}", "plt.title"), part("{t:sell less}", "plt.title")
+    assert 'plt.title("Dig more, sell less")' in mend(LINES, *parts, joint=", ")
+
+
+def test_a_look_is_taken_from_the_series_compared_with():
+    after = mend(LINES, part("{s:Zinc} as thick as {s:Tin}", "plt.plot@linewidth", "more"))
+    assert lines_with("linewidth=4", after) == [0, 2]
+    after = mend(LINES, part("{s:Tin} the same colour as {s:Zinc}", "plt.plot@color"))
+    assert lines_with('color="C2"', after) == [0, 2]
+
+
+def test_an_emphasis_moves_to_another_series():
+    code = (
+        'ores = ["Tin", "Lead"]\nplt.bar(ores, y, color=["r" if o == "Tin" else "k" for o in ores])'
+    )
+    after = mend(code, part("stress {s:Lead} instead of {s:Tin}", "plt.bar@color"))
+    assert after == code.replace('== "Tin"', '== "Lead"')
+
+
+def test_a_series_has_its_colour_in_every_panel_unless_a_sort_of_mark_is_named():
+    assert mend(PANELS, part("{s:Lead} {v:gold}", "plt.bar@color")).count('"gold"') == 2
+    assert mend(PANELS, part("the {s:Lead} bar {v:gold}", "plt.bar@color")).count('"gold"') == 1
+
+
+def test_a_wish_follows_a_category_to_its_new_name():
+    rename = part("{s:Lead} to {t:Pb}", "rename-series")
+    paint = part("that bar {v:gold}", "plt.bar@color", reference=Reference.LAST)
+    code = 'ores = ["Tin", "Lead"]\nplt.bar(ores, [1, 2])'
+    assert '"gold" if name == "Pb"' in mend(code, rename, paint)
+
+
+def test_a_new_name_ends_at_the_next_old_one():
+    after = mend(LINES, part("call {s:Tin} {t:Sn and Zinc Zn}", "rename-series"))
+    assert after == LINES.replace("Tin", "Sn").replace("Zinc", "Zn") + "plt.legend()\n"
+
+
+def test_a_wish_that_undoes_another_says_so():
+    parts = part("title {v:red}", "plt.title@color"), part("heading {v:blue}", "plt.title@color")
+    row = first_row(LINES + 'plt.title("Ore")', *parts)
+    assert row.unread == ("red",)
+    assert row.score < 0.3
+
+
+def test_what_is_removed_is_not_brought_back():
+    bold = part("bold titles", {"plt.suptitle@fontweight": 0.8, "plt.title@fontweight": 0.2}, "on")
+    code = PANELS + 'one.set_title("Ore")\nfig.suptitle("Draft")\n'
+    after = mend(code, part("no heading", "plt.suptitle", "off"), bold)
+    assert "suptitle" not in after
+    assert 'one.set_title("Ore", fontweight="bold")' in after
+
+
+def test_the_rest_of_two_conditions():
+    wishes = "{c:under 2} {v:red}", "{c:over 5} {v:blue}", "{r:the rest} {v:gray}"
+    after = mend("plt.bar(x, y)", *(part(wish, "plt.bar@color") for wish in wishes))
+    assert '"blue" if value > 5 else "red" if value < 2 else "gray"' in after
+
+
+@pytest.mark.parametrize(
+    ("heights", "limits", "is_sure"),
+    [("[0.2, 0.4]", "(0, 0.5)", True), ("[20, 40]", "(0, 50)", True), ("load()", "(0, 50)", False)],
+)
+def test_limits_in_percent_suit_the_data(heights, limits, is_sure):
+    row = first_row(f"plt.bar(x, {heights})", part("from {v:0 to 50%}", "plt.ylim"))
+    assert (row.code, row.score >= 0.7) == (f"plt.ylim{limits}", is_sure)
+
+
+def test_two_texts_go_to_the_axes_in_the_order_named():
+    after = mend(LINES, part("y and x are {t:Tons and Year}", "axis-labels"))
+    assert after.endswith('plt.xlabel("Year")\nplt.ylabel("Tons")\n')
+
+
+def test_a_legend_s_list_becomes_labels_when_its_order_changes():
+    code = 'plt.plot(a)\nplt.plot(b)\nplt.legend(["Ebb", "Flood"], loc="best")'
+    after = mend(code, part("{s:Flood} first", "legend-entry-first"))
+    assert after.startswith('plt.plot(a, label="Ebb")\nplt.plot(b, label="Flood")\nplt.legend(loc=')
+    assert "handles=" in after
+
+
+def test_a_rank_that_the_model_did_not_mark_lowers_the_score():
+    assert first_row(LINES, part("the first one {v:red}", "plt.plot@color")).score < 0.7
+    assert first_row(LINES, part("the lines {v:red}", "plt.plot@color")).score > 0.7
