@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.chart import guessed_dates, stand_ins
@@ -49,12 +49,18 @@ def with_charts(
     if (first := next(charts, None)) is None:
         yield from others
         return
-    yield from chain([first], charts)
-    if first.score >= _SURE:
-        return
+    rest = _beside(first, others)
+    rival = list(islice(rest, 1)) if first.unread or first.score < _LIKELY else []
+    # A recipe knows options that the grammar leaves unread.
+    is_whole = any(not row.unread and row.score > max(first.score, _LIKELY) for row in rival)
+    yield from chain(rival * is_whole, [first], charts, rival * (not is_whole), rest)
+
+
+def _beside(chart: Suggestion, others: Iterator[Suggestion]) -> Iterator[Suggestion]:
+    """The other rows, with the belief that a doubtful chart leaves them."""
     with suppress(Unfit):
-        rest = (row for row in others if row.label != "chart")
-        yield from (replace(row, score=row.score * (1 - first.score)) for row in rest)
+        rest = (row for row in others if row.label != "chart") if chart.score < _SURE else ()
+        yield from (replace(row, score=row.score * (1 - chart.score)) for row in rest)
 
 
 def _for_request(query: Query, intents: Sequence[Intent], suggest: Suggest) -> Iterator[Suggestion]:
