@@ -24,7 +24,9 @@ def passes(threshold: Threshold, value: str, values: str) -> str:
         return (
             f"{value} in {ranked}[-{level}:]" if test == "top" else f"{value} in {ranked}[:{level}]"
         )
-    return f"{value} {test} " + (f"np.nan{level}({values})" if level.isalpha() else level)
+    return f"{value} {test} " + (
+        f"np.nan{level}({values})" if level in ("mean", "median") else level
+    )
 
 
 def for_bars(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from codemend_lsp.ranking.labels import Stance, Tag
@@ -19,10 +19,13 @@ _LIST_GOES_ON = re.compile(r",? (?:and |& )?")
 _SENTENCE_END = re.compile(r"[.;!?\n]")
 _ASKING = r"(?:wh(?:ich|at|o|y|ere|en)|how|is|are|do|does|did|can|could|will|would|should)\b"
 _SERIES = (Tag.SERIES, Tag.SPARED_SERIES)
-_ALIKE = 0.8  # the cosine of two parts that ask for the same change
+
+Labeller = Callable[[Part], str]
 
 
-def rejoined(parts: Iterable[Part], request: str, names: frozenset[str]) -> list[Part]:
+def rejoined(
+    parts: Iterable[Part], request: str, names: frozenset[str], label: Labeller
+) -> list[Part]:
     every, end = list(parts), 0
     found: list[Part] = []
     for part in every:
@@ -35,6 +38,7 @@ def rejoined(parts: Iterable[Part], request: str, names: frozenset[str]) -> list
         part = _with_its_question_mark(part, request[end : end + 1])
         end, is_last = start + len(part.text), part is every[-1]
         whole = _as_one(found[-1], between, part, names, is_last) if found else None
+        whole = whole or (_sharing(found[-1], between, part, label) if found else None)
         found[len(found) - bool(whole) :] = [whole or part]
     return found
 
@@ -42,7 +46,7 @@ def rejoined(parts: Iterable[Part], request: str, names: frozenset[str]) -> list
 def _as_one(
     first: Part, between: str, second: Part, names: frozenset[str], is_last: bool
 ) -> Part | None:
-    if max(first.stances, key=first.stances.__getitem__) in (Stance.KEEP, Stance.ASK):
+    if _stance(first) in (Stance.KEEP, Stance.ASK):
         return None
     last, following = _edge_tag(first, -1), _edge_tag(second, 1)
     is_listed = bool(_LIST_GOES_ON.fullmatch(between))
@@ -58,9 +62,6 @@ def _as_one(
             return _joined(first, between, second, main=first)
     if not is_listed:
         return None
-    is_next = last in _SERIES and following == Tag.SERIES and "and" in between
-    if is_next and _share_a_value(first, second):
-        return _joined(first, between, _retagged(second, [following], last), main=second)
     is_text = last == Tag.TEXT and {first.text[-1], second.text[0]}.isdisjoint(QUOTES)
     if is_text and all(tag == Tag.TEXT for tag, _ in second.words):
         return _joined(first, between, second, main=first)
@@ -74,11 +75,20 @@ def _is_a_heading(part: Part, after: str) -> bool:
     return bool(is_place) or ":" in part.text[-1] + after
 
 
-def _share_a_value(first: Part, second: Part) -> bool:
-    """ "Highlight A and B in green"."""
-    is_alike = first.vector @ second.vector > _ALIKE
-    is_alike &= next(iter(first.manners)) == next(iter(second.manners))
-    return bool(is_alike) and _has(second, Tag.VALUE) and not _has(first, Tag.VALUE, Tag.TEXT)
+def _sharing(first: Part, between: str, second: Part, label: Labeller) -> Part | None:
+    """ "Highlight A" and "B in green" are one wish, if both are read as the same change."""
+    last, following = _edge_tag(first, -1), _edge_tag(second, 1)
+    is_next = last in _SERIES and following == Tag.SERIES and between in (" and ", ", and ")
+    if not (is_next and _has(second, Tag.VALUE)) or _has(first, Tag.VALUE, Tag.TEXT):
+        return None
+    readings = {(label(one), _stance(one), next(iter(one.manners))) for one in (first, second)}
+    if len(readings) > 1:
+        return None
+    return _joined(first, between, _retagged(second, [following], last), main=second)
+
+
+def _stance(part: Part) -> Stance:
+    return max(part.stances, key=part.stances.__getitem__)
 
 
 def _list_colours(first: Part, second: Part) -> bool:

@@ -15,7 +15,7 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.intent import Pick, Target
-from codemend_lsp.understanding.lexicon import name_parts, spellings
+from codemend_lsp.understanding.lexicon import find, name_parts, spellings
 from codemend_lsp.understanding.marking import remarked
 from codemend_lsp.understanding.mentions import counted_group, possible_names, rare_words
 from codemend_lsp.understanding.pairing import LISTED
@@ -30,12 +30,13 @@ from codemend_lsp.understanding.panels import (
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.references import AIMS
 from codemend_lsp.understanding.series import Link, Series
-from codemend_lsp.understanding.thresholds import read_threshold
+from codemend_lsp.understanding.thresholds import Threshold, read_threshold
 from codemend_lsp.understanding.wish import Wish
 
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
 _LEVEL = re.compile(r" [-$€£]?\d[\d,.]*[%k]?")
+_LEVEL_NAMED = re.compile(r"(?: than)? (?:the )?(\w+(?: line\b)?)")
 _UNSEEN = 0.28  # of a name that may be in data which cannot be read
 _PARTLY = 0.7  # of a name that has only half of the words
 _LOOKS = ("colour", "linestyle", "marker")
@@ -204,7 +205,8 @@ class _Linker:
         text = self._wish.text[spans[0].start : spans[-1].end] if spans else ""
         text += "+" * (bool(spans) and self._wish.text.startswith("+", spans[-1].end))
         level = _LEVEL.match(self._wish.text, spans[-1].end) if spans else None
-        if threshold := read_threshold(text) or (level and read_threshold(text + level[0])):
+        threshold = read_threshold(text) or (level and read_threshold(text + level[0]))
+        if threshold := threshold or (spans and self._named_threshold(spans[0].start)):
             # Other words beside a condition say what is measured.
             calls = tuple(call for call in self._found.calls if role_of(call) == "draw")
             self._found = replace(self._found, calls=calls, missing=(), sureness=1.0)
@@ -213,6 +215,19 @@ class _Linker:
             self._pick(Pick(threshold=None if link else threshold))
         elif possible_names(text):
             self._found = replace(self._found, missing=(*self._found.missing, text))
+        elif any(find(spellings("thresholds"), text.lower())):
+            self._add(Link(sureness=_UNSEEN))
+
+    def _named_threshold(self, start: int) -> Threshold | None:
+        """ "Above the quota", where that is a variable or a line."""
+        text = self._wish.without([Tag.VALUE, Tag.TEXT])[start:].split("  ")[0]
+        test, span = next(find(spellings("thresholds"), text), ("", Span(0, 0)))
+        named = _LEVEL_NAMED.match(text, span.end) if test[:1] in ("<", ">") else None
+        if named is None:
+            return None
+        words, said = next(self._pieces(Span(start + named.start(1), start + named.end())))
+        level = self._series.level(said, words)
+        return Threshold(test, level) if level else None
 
     def _take_counted(self) -> bool:
         """ "The two mutants" are never all of three series."""

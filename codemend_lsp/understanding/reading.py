@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -47,7 +48,8 @@ _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
 def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, ...]:
     """In the request's order, with what is to be kept, asked or only background."""
     names = script_names(request, setting.script, setting.tables)
-    parts = list(itemised(ranker, rejoined(ranker.read(request, names), request, names), names))
+    whole = rejoined(ranker.read(request, names), request, names, partial(_label, ranker, setting))
+    parts = list(itemised(ranker, whole, names))
     if (pointed := setting.pointed) and not (setting.subject or pointed.beside):
         call = setting.script.call_at(pointed.offset)
         setting = replace(setting, subject=call.function if call else "")
@@ -64,6 +66,11 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         intents = [guess if one is best and one.wish.text else one for one in intents]
     settled = (in_axis_units(intent, setting) for intent in related(_doubting(intents)))
     return tuple(one for intent in settled for one in for_its_series(intent))
+
+
+def _label(ranker: Ranker, setting: Setting, part: Part) -> str:
+    context = setting.script.context(setting.script.figure_at(setting.cursor))
+    return next(ranker.score(part.vector, context).labels())[0]
 
 
 def _doubting(intents: Sequence[Intent]) -> list[Intent]:

@@ -20,6 +20,7 @@ from codemend_lsp.understanding.wish import Wish
 
 RENAMING = ("rename-series", "series-name", "rename-one-x-tick", "rename-one-y-tick")
 _MOVED = 0.98  # of a label's belief
+_RULES = ("plt.axhline", "plt.axvline")
 _DOUBTED = 0.6
 _MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
 _WEIGHED = 12  # labels
@@ -37,6 +38,9 @@ def for_its_series(intent: Intent) -> list[Intent]:
     if target.pick.threshold and intent.label.startswith("plt.plot@"):
         # Lines may cross, and be ranked by their peaks, their ends or something that is not drawn.
         return [replace(intent, sureness=intent.sureness * _DOUBTED)]
+    is_added = intent.label in _RULES and not intent.values.is_empty and not intent.reference
+    if is_added and any(call.function == intent.label for call in target.calls):
+        return [replace(intent, sureness=intent.sureness * _DOUBTED)]  # it may be to move instead
     if intent.is_wish and not (target.singles_out or target.missing):
         return [_for_all(intent)]
     if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:

@@ -18,7 +18,7 @@ from codemend_lsp.script.rounds import rounds_of
 from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.colours import looks_like, read_colours
 from codemend_lsp.understanding.lexicon import name_parts
-from codemend_lsp.understanding.names import coverage, likeness
+from codemend_lsp.understanding.names import best_named, coverage, likeness
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.thresholds import Threshold
 from codemend_lsp.understanding.wish import Wish
@@ -110,6 +110,20 @@ class Series:
             c for c in self.calls if styles and repr(_line_style(figure, c)) == styles[0].source
         ]
         return Link(tuple(calls)) if calls else None
+
+    def level(self, said: Sequence[str], text: str) -> str | None:
+        """The number that the script calls so, or at which it draws such a line, as source text."""
+        start, rules = self.calls[0].span.start if self.calls else 0, {}
+        for call in (call for call in self.calls if call.function == "plt.axhline"):
+            if (y := call.argument("y")) and isinstance(y.value.literal, int | float):
+                is_ready = self._script.variable(y.value.text, start)
+                rules[call] = y.value.text if is_ready else repr(y.value.literal)
+        link = self.by_name(said) or self.by_look(text) or Link(tuple(rules) * (said == ["line"]))
+        if len(meant := [rules[call] for call in link.calls if call in rules]) == 1:
+            return meant[0]
+        numbers = (one.name for one in self._script.variables(start) if one.kind == "number")
+        named = best_named(said, {name: [(name, 1.0)] for name in numbers})
+        return named[0] if len(named) == 1 else None
 
     def by_amount(self, threshold: Threshold, said: Sequence[str]) -> Link | None:
         """Lines that are named by numbers: "above 300 K" are those whose labels say so."""

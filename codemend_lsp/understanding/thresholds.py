@@ -20,7 +20,7 @@ class Threshold:
     """`test` compares with `level`, or is "top" or "bottom" with a count as its level."""
 
     test: str
-    level: str  # a number as source text, "mean" or "median"
+    level: str  # a number or a variable as source text, "mean" or "median"
     upto: str = ""  # the other end, for "between"
     axis: Literal["x", "y"] = "y"
 
