@@ -124,6 +124,7 @@ class Action:
             and _holds(variable, "texts")
         ]
         lists.sort(key=lambda variable: -self.values.likeness(variable.name))
+        lists.sort(key=lambda one: set(self.scene.target.pick.names).isdisjoint(one.value.literal))
         return [Stated(variable.name, Span(0, 0), variable=variable) for variable in lists[:1]]
 
 

@@ -236,6 +236,8 @@ class Filler:
         )
         if slot.name in ("file", "column"):
             found = list(chooser.wanted())
+        if slot.name == "texts" and any(other.name == "items" for other in self._slots):
+            found = [one for one in found if "series" not in one.parts]  # those are only some
         if slot.name == "texts" and slot.mark == "!" and not found:
             found = action.lists_of_names()
         if slot.name in (*AMOUNTS, "position") and slot.mark == "?":

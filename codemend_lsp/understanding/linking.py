@@ -8,12 +8,14 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import pairwise
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import panels_of, role_of, stands_for
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.axes import axis_named
 from codemend_lsp.understanding.intent import Pick, Target
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings
 from codemend_lsp.understanding.marking import remarked
@@ -35,7 +37,6 @@ from codemend_lsp.understanding.wish import Wish
 
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
-_LEVEL = re.compile(r" [-$€£]?\d[\d,.]*[%k]?")
 _LEVEL_NAMED = re.compile(r"(?: than)? (?:the )?(\w+(?: line\b)?)")
 _UNSEEN = 0.28  # of a name that may be in data which cannot be read
 _PARTLY = 0.7  # of a name that has only half of the words
@@ -107,6 +108,8 @@ class _Linker:
             self._take_unmarked()
         found = replace(self._found, inverted=bool(named) and self._found.singles_out)
         found = replace(found, within=self._is_within(found))
+        if len(found.pick.names) > 1 and self._series.are_crossed(found.pick.names):
+            found = replace(found, sureness=found.sureness * _UNSEEN)
         panels = self._panels or ([] if found.inverted else self._panels_drawn_in(found))
         return replace(found, panels=tuple(dict.fromkeys(panels)), named=True) if panels else found
 
@@ -169,6 +172,10 @@ class _Linker:
             if spellings("every").keys() & name_parts(text)[:1] and not ordinals:
                 continue
             link = series.by_name(said) or series.by_look(text)
+            is_partial = link and link.sureness < 1 and len(self._every) > 1
+            if is_partial and (placed := panels_by_place(self._figure, text.lower())):
+                self._panels += placed  # "the left loss curve"
+                link = series.by_name([w for w in said if w not in spellings("sides")]) or link
             if link and not (link.sureness < _PARTLY and read_threshold(text)):
                 self._add(link)
                 self._naming_calls += [span] * bool(link.calls)
@@ -203,20 +210,24 @@ class _Linker:
     def _take_threshold(self) -> None:
         spans = self._wish.spans(Tag.CONDITION)
         text = self._wish.text[spans[0].start : spans[-1].end] if spans else ""
-        text += "+" * (bool(spans) and self._wish.text.startswith("+", spans[-1].end))
-        level = _LEVEL.match(self._wish.text, spans[-1].end) if spans else None
-        threshold = read_threshold(text) or (level and read_threshold(text + level[0]))
-        if threshold := threshold or (spans and self._named_threshold(spans[0].start)):
+        if threshold := read_threshold(text) or (spans and self._named_threshold(spans[0].start)):
             # Other words beside a condition say what is measured.
             calls = tuple(call for call in self._found.calls if role_of(call) == "draw")
             self._found = replace(self._found, calls=calls, missing=(), sureness=1.0)
             link = self._series.by_amount(threshold, name_parts(self._wish.text))
             self._add(link or Link())
-            self._pick(Pick(threshold=None if link else threshold))
+            self._pick(Pick(threshold=None if link else self._on_its_axis(threshold)))
         elif possible_names(text):
             self._found = replace(self._found, missing=(*self._found.missing, text))
         elif any(find(spellings("thresholds"), text.lower())):
             self._add(Link(sureness=_UNSEEN))
+
+    def _on_its_axis(self, threshold: Threshold) -> Threshold:
+        """Points have two values, and the wish says which by the name of its data."""
+        if not any(catalog().in_family("points", c.function, c.kind) for c in self._series.calls):
+            return threshold
+        said = Wish(self._wish.without([Tag.VALUE, Tag.TEXT]))
+        return replace(threshold, axis=axis_named(self._figure, said) or threshold.axis)
 
     def _named_threshold(self, start: int) -> Threshold | None:
         """ "Above the quota", where that is a variable or a line."""

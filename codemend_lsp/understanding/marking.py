@@ -14,11 +14,13 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import name_parts, spellings, words
 from codemend_lsp.understanding.references import COMPARED
+from codemend_lsp.understanding.thresholds import read_threshold
 from codemend_lsp.understanding.wish import Wish, overlaps
 
 _LAST_ITEM = re.compile(r",? (?:and |& )?")
 _COUNTED = re.compile(r"\b(?:th[eo]se|other|all) $")
 _BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
+_LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
 _OWNERS = ("our", "my", "your", "their")
 
 
@@ -26,7 +28,7 @@ def remarked(
     wish: Wish, script: Script, figure: Figure, labels: Callable[[], Sequence[str]]
 ) -> Wish:
     """`labels` are the names of the figure's series, which take time to find."""
-    wish = _whole_panels(_whole_list(_without_small_words(wish)))
+    wish = _whole_condition(_whole_panels(_whole_list(_without_small_words(wish))))
     if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
         wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
@@ -78,6 +80,18 @@ def _whole_panels(wish: Wish) -> Wish:
         if between and is_inner and is_bare:
             return _marked(wish, Tag.PANEL, Span(first.start, second.end))
     return wish
+
+
+def _whole_condition(wish: Wish) -> Wish:
+    """Its last number may be marked as a value, or not at all."""
+    spans = wish.spans(Tag.CONDITION)
+    level = _LEVEL.match(wish.text, spans[-1].end) if spans else None
+    if level is None or (
+        level[0] != "+" and read_threshold(wish.text[spans[0].start : level.start()])
+    ):
+        return wish
+    is_whole = read_threshold(wish.text[spans[0].start : level.end()])
+    return _marked(wish, Tag.CONDITION, Span(spans[-1].start, level.end())) if is_whole else wish
 
 
 def _widened(wish: Wish, labels: Sequence[str]) -> Wish:

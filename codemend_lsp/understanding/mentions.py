@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from codemend_lsp.catalog.library import catalog
@@ -56,6 +57,9 @@ def script_names(
     for text in (cell.lower() for cell in cells if isinstance(cell, str)):
         if text in lower or text.replace("_", " ") in lower:
             found.update(possible_names(text), possible_names(text.replace("_", " ")))
+    for first, second in pairwise(re.findall(r"\w+", request)):
+        if any(f"{quote}{first} {second}{quote}" in script.text for quote in "'\""):
+            found.update(possible_names(f"{first} {second}".lower()))
     for word in set(possible_names(request)):
         spelt = [each for each in {word, word.lower(), word.title()} if each in script.text]
         if any(

@@ -17,6 +17,7 @@ from codemend_lsp.understanding.positions import sides_in
 _NAMING = ("label", "title", "xlabel", "ylabel", "x", "y")
 _TWIN = frozenset(["right", "secondary", "second", "twin", "other"])
 _BASE = frozenset(["left", "primary", "first", "main"])
+_ENDS = {"leftmost": 0, "rightmost": -1}
 _MOST_COUNTED = 12
 _CHARTS = ("histogram", "histograms", "heatmap", "pie", "scatter", "scatterplot", "boxplot")
 _CHART_FOLLOWS = re.compile(r" (?:sub)?(?:chart|plot|graph|panel)")
@@ -37,6 +38,8 @@ def ordinals_in(text: str, count: int) -> tuple[int, ...]:
     """Also "the first two", "every second" and "the middle one", of `count` things."""
     said = name_parts(text)
     ordinal, many = ordinal_in(said), _how_many(said)
+    if ends := [_ENDS[word] for word in said if word in _ENDS]:
+        return tuple(ends)
     if ordinal is None:
         return (count // 2,) if count % 2 and [*sides_in(text)] == ["center"] else ()
     if many and ordinal in (0, -1):

@@ -18,6 +18,7 @@ from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.understanding.aiming import compared_targets, targets_of
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
+from codemend_lsp.understanding.doubts import doubted
 from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
@@ -64,7 +65,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    settled = (in_axis_units(intent, setting) for intent in related(_doubting(intents)))
+    settled = (doubted(in_axis_units(intent, setting)) for intent in related(_doubting(intents)))
     return tuple(one for intent in settled for one in for_its_series(intent))
 
 
@@ -152,6 +153,8 @@ class _Reader:
             return []
         texts = part.text[: part.seam.start].rstrip(" ,"), part.text[part.seam.end :].strip()
         head, *tail = (half for text in texts for half in self.ranker.read(text, self.names))
+        if tail and only_aims(wish_of(tail[0], self.names)):
+            return []  # a name alone is the last of a list, and no wish
         first = self._intent(head)
         return [first, *(self.after(first)._intent(half) for half in tail)]
 

@@ -17,6 +17,7 @@ from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.premises import with_premises
 from codemend_lsp.understanding.references import (
+    only_aims,
     place_among_named,
     points_at_panel,
     points_at_spared,
@@ -75,10 +76,13 @@ def echo(last: Intent, intent: Intent, is_bare: bool) -> Intent:
 
 
 def _rest_first(intents: list[Intent]) -> list[Intent]:
-    """What several conditions leave is everything, if those wishes are written over it."""
-    tested = [one for one in intents if one.target.pick.threshold and not one.target.inverted]
-    rest = next((one for one in intents if one.wish.spans(Tag.REST) and one not in tested), None)
-    if len(tested) < 2 or rest is None:
+    """What a condition and other wishes leave is everything, if they are written over it."""
+    aimed = [one for one in intents if one.is_wish and one.target.singles_out]
+    rest = next((one for one in intents if one.wish.spans(Tag.REST) and one not in aimed), None)
+    tested = [
+        one for one in aimed if rest and _may_single_out(one, rest) and not one.target.inverted
+    ]
+    if rest is None or len(tested) < 2 or not any(one.target.pick.threshold for one in tested):
         return intents
     if any(one.label != rest.label for one in tested):
         doubted = replace(rest, sureness=rest.sureness * _ALIKE)
@@ -150,8 +154,14 @@ def _target(
     intent: Intent, every: Sequence[Intent], earlier: Sequence[Intent], kept: Sequence[Target]
 ) -> Target:
     target, before = intent.target, [one.target for one in earlier if one.stance != Stance.ASK]
+    if target.inverted and intent.wish.spans(Tag.REST):  # "the rest, apart from B"
+        others = [one.target for one in earlier if _may_single_out(one, intent)]
+        spared = _together(target, [*others, target]) or target
+        return replace(spared, inverted=True, panels=target.panels, named=target.named)
     if target.singles_out:
         return target
+    if earlier and _is_elsewhere(intent, earlier[-1]):
+        return replace(before[-1], panels=target.panels, named=True)
     if (place := place_among_named(intent.wish)) and (one := _one_named(before, place)):
         return one
     if points_at_panel(intent.wish) and before:
@@ -174,6 +184,15 @@ def _target(
     if spared := _together(target, kept):
         return replace(spared, inverted=True, panels=target.panels, named=target.named)
     return target
+
+
+def _is_elsewhere(intent: Intent, last: Intent) -> bool:
+    """In "A red on the left and green on the right", the second part leaves out the A."""
+    wish, is_alike = intent.wish, last.is_wish and intent.label == last.label
+    if not (is_alike and last.target.singles_out and last.wish.spans(Tag.PANEL)):
+        return False
+    bare = wish.retagged(wish.spans(Tag.VALUE), Tag.PLAIN)
+    return bool(wish.spans(Tag.PANEL)) and only_aims(bare) and not names_a_sort(wish.open)
 
 
 def _is_mentioned(intent: Intent) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
@@ -13,16 +12,13 @@ from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import argument_for
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.intent import Intent
-from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
+from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.references import only_aims
 from codemend_lsp.understanding.wish import Wish
 
 RENAMING = ("rename-series", "series-name", "rename-one-x-tick", "rename-one-y-tick")
 _MOVED = 0.98  # of a label's belief
-_RULES = ("plt.axhline", "plt.axvline")
-_DOUBTED = 0.6
-_MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
 _WEIGHED = 12  # labels
 
 
@@ -35,14 +31,10 @@ def is_look(label: str) -> bool:
 def for_its_series(intent: Intent) -> list[Intent]:
     """ "Rain and Humidity in red", of bars and a line, is a wish for each."""
     target = intent.target
-    if target.pick.threshold and intent.label.startswith("plt.plot@"):
-        # Lines may cross, and be ranked by their peaks, their ends or something that is not drawn.
-        return [replace(intent, sureness=intent.sureness * _DOUBTED)]
-    is_added = intent.label in _RULES and not intent.values.is_empty and not intent.reference
-    if is_added and any(call.function == intent.label for call in target.calls):
-        return [replace(intent, sureness=intent.sureness * _DOUBTED)]  # it may be to move instead
-    if intent.is_wish and not (target.singles_out or target.missing):
-        return [_for_all(intent)]
+    is_for_all = intent.is_wish and not (target.singles_out or target.missing)
+    is_colour = is_look(intent.label) and intent.label.endswith("@color")
+    if is_for_all and is_colour and len(intent.values.marked("colour")) > 2:
+        return [_moved(intent, {intent.label: "series-colours"})]  # one for each
     if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:
         return [intent]
     if intent.label in RENAMING and all(call.argument("label") for call in target.calls):
@@ -61,24 +53,6 @@ def _is_name_and_value(wish: Wish) -> bool:
     values = wish.spans(Tag.VALUE)
     is_mark = names_a_sort(wish.open)
     return bool(values) and is_mark and only_aims(wish.retagged(values, Tag.PLAIN))
-
-
-def _for_all(intent: Intent) -> Intent:
-    """With no series named, a list of colours is one for each, and a count or rank is a doubt."""
-    label, wish = intent.label, intent.wish
-    if is_look(label) and label.endswith("@color") and len(intent.values.marked("colour")) > 2:
-        return _moved(intent, {label: "series-colours"})
-    is_for_series = is_look(label) or label == "plt.bar_label"
-    if is_for_series and not intent.target.focus and _may_single_out(wish):
-        return replace(intent, sureness=intent.sureness * _DOUBTED)
-    return intent
-
-
-def _may_single_out(wish: Wish) -> bool:
-    """Whether it has a word such as "first" or "tallest" that the model did not mark."""
-    ranks = (span for test, span in find(spellings("thresholds"), wish.open) if test.isalpha())
-    counts = (span for _, span in find(words()["ordinals"], wish.open))
-    return any(_MARK.match(wish.open, span.end) for span in (*ranks, *counts))
 
 
 def _functions(intent: Intent) -> list[str]:

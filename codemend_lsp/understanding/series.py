@@ -91,6 +91,12 @@ class Series:
         own = members_of(self._script, self._figure, call, self._tables)
         return any(each.among(names) for each in own)
 
+    def are_crossed(self, names: Sequence[Any]) -> bool:
+        """Whether some are series and others categories: no edit singles out where those meet."""
+        own = [(each.sort, set(each.among(names))) for each in self.members]
+        series = {name for sort, found in own if sort in ("level", "column") for name in found}
+        return bool(series) and any(found - series for sort, found in own if sort == "category")
+
     def counts(self) -> list[int]:
         """In how many series or categories each function draws, where that is known."""
         by_function = Counter(call.function for call in self.calls)

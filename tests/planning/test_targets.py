@@ -329,3 +329,31 @@ def test_more_is_measured_from_the_script_s_defaults(write):
     before = head + 'plt.plot(y)\nplt.title("Tides")'
     assert "linewidth=8" in write(before, "plt.plot@linewidth", "", "more")
     assert "fontsize=34" in write(before, "plt.title@fontsize", "", "more")
+
+
+@pytest.mark.parametrize(
+    ("words", "test"),
+    [
+        ("{c:over} the cap", "value > CAP"),
+        ("{c:under the dotted line}", "value < 2"),
+        ("{c:between 1 and} {v:3}", "1 <= value <= 3"),
+    ],
+)
+def test_a_condition_s_level_may_be_named_or_left_unmarked(write, words, test):
+    before = 'CAP = 5\nplt.bar(x, y)\nplt.axhline(2, linestyle=":")'
+    assert f'"red" if {test} else' in write(before, "plt.bar@color", f"{words} in {{v:red}}")
+
+
+def test_a_condition_on_points_is_on_the_data_that_it_names(write):
+    after = write("plt.scatter(depth, heat)", "plt.scatter@color", "depth {c:over 3} {v:red}")
+    assert "for value in depth]" in after
+
+
+def test_points_that_are_named_keep_their_places_in_the_list_of_names(write):
+    before = 'lakes = ["Erie", "Como", "Bled"]\nplt.scatter(x, y)'
+    assert "zip(lakes, zip(x, y))" in write(before, "point-names", "{s:Como} and {s:Bled}", "on")
+
+
+def test_a_side_beside_a_series_name_is_its_panel(write):
+    before = 'fig, (a, b) = plt.subplots(1, 2)\na.plot(x, label="flow")\nb.plot(y, label="flow")'
+    assert changed(before, write(before, "plt.plot@alpha", "the {s:right flow} {v:0.3}")) == [2]

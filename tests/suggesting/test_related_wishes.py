@@ -189,6 +189,22 @@ def test_a_legend_s_list_becomes_labels_when_its_order_changes():
     assert "handles=" in after
 
 
-def test_a_rank_that_the_model_did_not_mark_lowers_the_score():
-    assert first_row(LINES, part("the first one {v:red}", "plt.plot@color")).score < 0.7
-    assert first_row(LINES, part("the lines {v:red}", "plt.plot@color")).score > 0.7
+def test_the_rest_apart_from_one_spares_those_named_too():
+    rest = part("{r:the rest} but {e:Zinc} {v:gray}", "plt.plot@color")
+    after = mend(LINES, part("{s:Tin} {v:red}", "plt.plot@color"), rest)
+    assert (lines_with('"red"', after), lines_with('"gray"', after)) == ([0], [1])
+
+
+@pytest.mark.parametrize(
+    ("words", "is_sure"),
+    [
+        ("the bars", True),
+        ("the first one", False),
+        ("the tallest bar", False),
+        ("bars over the cap", False),
+        ("those on the left", False),
+    ],
+)
+def test_aiming_words_that_the_model_did_not_mark_lower_the_score(words, is_sure):
+    code = "fig, (one, two) = plt.subplots(1, 2)\none.bar(x, a)\ntwo.bar(x, b)"
+    assert (first_row(code, part(f"{words} {{v:red}}", "plt.bar@color")).score >= 0.7) == is_sure

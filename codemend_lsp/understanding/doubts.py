@@ -1,0 +1,69 @@
+"""Signs that a wish is for fewer things than its target holds. They only lower its score."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from codemend_lsp.facts.series import panels_of
+from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.lexicon import find, spellings, words
+from codemend_lsp.understanding.positions import sides_in
+from codemend_lsp.understanding.restyling import is_look
+
+_DOUBTED = 0.6
+_RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
+_MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b|\W*$")
+_LEVEL = re.compile(r"(?: than)? the \w")
+_SIDE = re.compile(r"\bon the (?:left|right)\b")
+_PAINT = re.compile(
+    r"[\w.]*(?:bar|scatter|df\.plot)(?:h|plot)?@(?:color|hatch|alpha)|negative-bars"
+)
+_FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
+
+
+def doubted(intent: Intent) -> Intent:
+    if not intent.is_wish:
+        return intent
+    is_for_series = is_look(intent.label) or intent.label in _FOR_SERIES
+    is_unmarked = is_for_series and (_has_loose_rank(intent) or _has_loose_side(intent))
+    is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
+    return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
+
+
+def _has_loose_rank(intent: Intent) -> bool:
+    """A word such as "first" or "tallest" that the model did not mark."""
+    text = intent.wish.without(Tag) if intent.label != "leave-out" else ""
+    ranks = (span for test, span in find(spellings("thresholds"), text) if test.isalpha())
+    counts = (span for _, span in find(words()["ordinals"], text))
+    spans = (span for span in (*ranks, *counts) if text.endswith("the ", 0, span.start))
+    return not intent.target.focus and any(_MARK.match(text, span.end) for span in spans)
+
+
+def _has_loose_side(intent: Intent) -> bool:
+    """ "On the left", which chose no panel."""
+    wish, target = intent.wish, intent.target
+    if target.figure is None or len(target.panels) < len(panels_of(target.figure)):
+        return False
+    if len(target.panels) > 1:
+        return bool(_SIDE.search(wish.without(Tag))) and not intent.values.marked("position")
+    return any(sides_in(wish.plain[slice(*span)]) for span in wish.spans(Tag.PANEL))
+
+
+def _has_loose_level(intent: Intent) -> bool:
+    """ "Above the quota", which the model did not mark as a condition."""
+    text = intent.wish.without(Tag) if _PAINT.fullmatch(intent.label) else ""
+    tests = (span for test, span in find(spellings("thresholds"), text) if not test.isalpha())
+    return any(_LEVEL.match(text, span.end) for span in tests)
+
+
+def _is_ambiguous(intent: Intent) -> bool:
+    target = intent.target
+    if target.pick.threshold and intent.label.startswith("plt.plot@"):
+        return True  # lines may cross, and be ranked by their peaks, their ends or something else
+    if intent.label == "series-colours":
+        return target.inverted
+    rules = [call.function for call in target.calls if call.function in _RULES]
+    is_added = any(intent.actions.of_label(rule) > _LIKELY for rule in rules)
+    return is_added and not (intent.values.is_empty or intent.reference)  # it may be to move
