@@ -45,7 +45,8 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
             place = intent.target.panels * (intent.target.named and sets_the_place(intent.wish))
         elif inside := intent.is_wish and _inside(intent, place):
             intent = replace(intent, targets=(inside, *intent.targets))
-        if intent.reference == Reference.NEXT and following and intent.values.is_empty:
+        is_open = intent.values.is_empty and intent.manner != "off"
+        if intent.reference == Reference.NEXT and following and is_open:
             intent = replace(intent, values=following.values)
         done.append(intent)
         yield intent
