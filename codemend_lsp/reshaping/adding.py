@@ -129,7 +129,16 @@ def _to_list(edit: Editor, mark: Mark, listed: ast.List | ast.Tuple, code: str, 
     for node in lineage.upstream(keyword.value for keyword in mark.node.keywords):
         styles = edit.plot.value(node.value) if isinstance(node, ast.Subscript) else None
         if isinstance(styles, dict) and name not in styles and node not in mark.data:
-            raise Declined(f"{edit.plot.text(node)} has no entry for {name}. Add one first.")
+            _add_colour(edit, mark, node, name)
+
+
+def _add_colour(edit: Editor, mark: Mark, entry: ast.AST, name: str) -> None:
+    """To the dictionary that gives each series its own."""
+    colours = edit.plot.lineage.origin(getattr(entry, "value", None) or mark.node)
+    if entry is not mark["color"] or not (isinstance(colours, ast.Dict) and colours.values):
+        raise Declined(f"{edit.plot.text(entry)} has no entry for {name}. Add one first.")
+    pair = edit.draft.dialect.value(f", {name!r}: 'C{len(colours.values) % 10}'")
+    edit.draft.insert(edit.plot.tree.span(colours.values[-1]).end, pair)
 
 
 def _copy(edit: Editor, asked: Asked, marks: list[Mark], place: ast.expr, choice: Choice) -> None:

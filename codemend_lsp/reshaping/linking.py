@@ -110,13 +110,35 @@ def no_column(mention: Mention, among: Sequence[Field]) -> Declined:
 
 def fields(plot: Plot, marks: Iterable[Mark]) -> list[Field]:
     """Nearest first. A loop's share of a table comes after the whole."""
+    marks = list(marks)
     holders = plot.holders(marks)
     holders.sort(
         key=lambda h: (
             isinstance(h.node, ast.Name) and isinstance(plot.lineage.binding(h.node), ast.For)
         )
     )
-    return [Field(holder, column) for holder in holders for column in holder.columns]
+    listed = _listed_values(plot, marks)
+    return [
+        Field(holder, listed.get(column.name, column) if column.kind == "unknown" else column)
+        for holder in holders
+        for column in holder.columns
+    ]
+
+
+def _listed_values(plot: Plot, marks: Iterable[Mark]) -> dict[str, Column]:
+    """A palette or an order tells the values of a column that cannot be read."""
+    found = {}
+    for mark in (each for each in marks if each.library == "sns"):
+        for key, role in (
+            ("palette", mark["hue"]),
+            ("hue_order", mark["hue"]),
+            ("order", mark.along),
+        ):
+            name, values = plot.column_name(mark, role), plot.value(mark[key])
+            is_listed = isinstance(values, dict if key == "palette" else list)
+            if name and is_listed and all(isinstance(value, str) for value in values):
+                found[name] = Column(name, "category", None, tuple(values), len(values))
+    return found
 
 
 def field_named(

@@ -23,6 +23,7 @@ from codemend_lsp.reshaping.linking import (
     names_on,
     pieces,
     unlinked,
+    variable_named,
 )
 from codemend_lsp.reshaping.marks import BY_CATEGORY, Mark
 from codemend_lsp.reshaping.turns import named_turns
@@ -33,7 +34,7 @@ from codemend_lsp.understanding.row_tests import RowTest
 from codemend_lsp.understanding.units import unit_said
 
 _OF_COLUMNS = (Tag.GROUP, Tag.X, Tag.Y)
-_LARGEST_MEANT = 0.8  # by a count of categories, with no word for which
+_IMPLIED = 0.8  # how sure a reading is that takes a plural for the bars
 
 
 def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
@@ -46,7 +47,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         name for name in names if not asked.counted or name.likeness(asked.counted.quotation) < 0.9
     )
     if keep and not any(map(choice.has, own)) and _counts_categories(edit, asked):
-        edit.doubt(_LARGEST_MEANT)
+        edit.doubt(_IMPLIED)
         return keep_extreme(edit, replace(asked, tests=(), mentions=()), way, largest=True)
     about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
     flags = [(m, f) for m in (*subjects, *names) if not choice.has(m) and (f := _flag(m, known))]
@@ -62,6 +63,9 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         return keep_extreme(edit, counted, way, test.test == "top", keep)
     else:
         about = _measure_of_rows(edit, about or _subject(edit, asked, test, known), known)
+        if about and not known and _is_noun_for_bars(edit, about):
+            edit.doubt(_IMPLIED)
+            about = None
         title = filtering.by_test(edit, test, about, keep)
     if tests:
         edit.then = partial(
@@ -157,6 +161,16 @@ def _measure_of_rows(edit: Editor, about: Mention | None, known: list[Field]) ->
         return about
     mark = edit.plot.marks[0]
     return Mention(edit.plot.name_of(mark, mark.value) or about.quotation)
+
+
+def _is_noun_for_bars(edit: Editor, about: Mention) -> bool:
+    """As in "shops with under 50", where the script has nothing of that name."""
+    plot, marks = edit.plot, edit.plot.marks
+    names = [
+        name for mark in marks for side in (True, False) for name in names_on(plot, mark, side)
+    ]
+    is_known = about.axis or about.among(names) or variable_named(plot, about, marks[0])
+    return not is_known and any(mark.form in ("bar", "pie") for mark in marks)
 
 
 def _flag(mention: Mention, known: list[Field]) -> Field | None:

@@ -30,6 +30,7 @@ _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _UNIT = re.compile(r"\d ?((?!in\b|[km]\b)°?[^\W\d]+(?:/\w+)?)[\s.,;!?)]*$")
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}  # their first months, up north
 _SPAN = re.compile(r"\b(hour|day|week|month|quarter|year)s?\b")
+_THAN = re.compile(r"(\w+) than\b")
 _RANGE = re.compile(r"between|\w ?(?:[-–]|\.\.) ?\w|\w (?:to|through|until|till) \w")
 _WEEKDAYS: dict[str, tuple[int, ...]] = {
     name.lower(): (day,) for day, name in enumerate(calendar.day_name)
@@ -132,6 +133,13 @@ def date_said(text: str) -> Stretch | None:
     return next(iter(_dates(text)), None) if _DATE.fullmatch(text) else None
 
 
+def _signs_of(comparative: str, unit: Unit | None) -> list[str]:
+    """Slower is more of a time, and less of a speed."""
+    if unit is None or comparative not in ("slower", "faster", "quicker"):
+        return []
+    return [">" if (comparative == "slower") == (unit.kind == "time") else "<"]
+
+
 def read_row_test(said: str) -> RowTest | None:
     text = said.lower().replace("−", "-")
     dates, numbers = _dates(text), numbers_said(text)
@@ -160,6 +168,10 @@ def read_row_test(said: str) -> RowTest | None:
             nth = [words()["ordinals"][w] + 1 for w in text.split() if w in words()["ordinals"]]
             return test(name, *(numbers or nth or [2]))
     comparisons = [*signs, *(each for each in tests if each[0] in "<>")]
+    if not comparisons and (comparative := _THAN.search(text)):
+        comparisons = _signs_of(comparative[1], test("in").unit)
+        if not comparisons:
+            return None  # it is no equality either
     has_ends = len(dates) == 2 or (len(numbers) == 2 and all(d.months == (1, 12) for d in dates))
     if has_ends and (_RANGE.search(text) or {each[0] for each in comparisons} == {"<", ">"}):
         return test("between")

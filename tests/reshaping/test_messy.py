@@ -1,6 +1,6 @@
 import pytest
 
-from codemend_lsp.rewriting.unfit import Declined
+from codemend_lsp.rewriting.unfit import Declined, Unfit
 
 PANELS = """fig, (left, right) = plt.subplots(1, 2)
 totals = df.groupby("route")["riders"].sum()
@@ -247,3 +247,44 @@ def test_a_count_is_one_also_where_every_name_has_the_noun(after):
 def test_a_year_that_is_held_as_text_can_be_the_base(after):
     code = "pd.DataFrame({'1990': [2], '1995': [4], '2000': [5]}, index=['oats']).T.plot()"
     assert after(code, "index-to-first {c:1995}").lines == [[50, 100, 125]]
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"), [("slower than 20 s", [10, 20]), ("faster than 20 s", [20, 30])]
+)
+def test_slower_is_more_of_a_time(after, words, kept):
+    code = "plt.plot([1, 2, 3], [10, 20, 30])\nplt.ylabel('Lap (s)')"
+    assert after(code, f"leave-out {{c:{words}}}").lines == [kept]
+
+
+def test_a_strange_comparative_is_no_equality(after):
+    with pytest.raises(Unfit):
+        after("plt.plot([1, 2, 3], [10, 20, 30])", "leave-out {c:fuzzier than 20}")
+
+
+def test_a_noun_for_the_bars_need_not_be_in_the_script(after):
+    code = "plt.bar(['a', 'b', 'c'], [5, 60, 70])"
+    assert after(code, "leave-out {s:kiosks} with {c:under 50}").bars == [("b", 60), ("c", 70)]
+
+
+def test_a_palette_tells_the_values_of_a_column_that_cannot_be_read(after):
+    code = """pairs = [(kind, n) for kind in "ash elm".split() for n in range(2)]
+trees = pd.DataFrame([(k, n, n + len(k)) for k, n in pairs], columns=["kind", "age", "height"])
+sns.lineplot(data=trees, x="age", y="height", hue="kind", palette={"ash": "red", "elm": "blue"})"""
+    assert after(code, "leave-out {s:elm}").legend == ["ash"]
+
+
+def test_an_added_column_gets_an_entry_among_the_colours(after):
+    code = """inks = {"riders": "red"}
+for name in ["riders"]:
+    plt.plot(df["day"], df[name], color=inks[name])"""
+    assert [line.get_color() for line in after(code, "add-series {y:fare}").ax.lines] == [
+        "red",
+        "C1",
+    ]
+
+
+def test_a_comparative_is_a_bound(after):
+    assert after("plt.plot([1, 2, 3], [10, 20, 30])", "keep-only {c:heavier than 15}").lines == [
+        [20, 30]
+    ]
