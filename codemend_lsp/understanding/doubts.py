@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.intent import Intent
@@ -14,7 +15,7 @@ from codemend_lsp.understanding.restyling import is_look
 
 _DOUBTED = 0.6
 _RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
-_MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b|\W*$")
+_MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
 _LEVEL = re.compile(r"(?: than)? the \w")
 _SIDE = re.compile(r"\bon the (?:left|right)\b")
 _PAINT = re.compile(
@@ -26,7 +27,9 @@ _FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
 def doubted(intent: Intent) -> Intent:
     if not intent.is_wish:
         return intent
-    is_for_series = is_look(intent.label) or intent.label in _FOR_SERIES
+    function, _, keyword = intent.label.partition("@")
+    is_for_series = is_look(intent.label) and not keyword_habit(function, "", keyword).whole
+    is_for_series |= intent.label in _FOR_SERIES
     is_unmarked = is_for_series and (_has_loose_rank(intent) or _has_loose_side(intent))
     is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
     return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
@@ -37,8 +40,9 @@ def _has_loose_rank(intent: Intent) -> bool:
     text = intent.wish.without(Tag) if intent.label != "leave-out" else ""
     ranks = (span for test, span in find(spellings("thresholds"), text) if test.isalpha())
     counts = (span for _, span in find(words()["ordinals"], text))
-    spans = (span for span in (*ranks, *counts) if text.endswith("the ", 0, span.start))
-    return not intent.target.focus and any(_MARK.match(text, span.end) for span in spans)
+    spans = [span for span in ranks if _MARK.match(text, span.end)]
+    spans += [span for span in counts if _MARK.match(text, span.end) or not text[span.end :]]
+    return not intent.target.focus and any(text.endswith("the ", 0, span.start) for span in spans)
 
 
 def _has_loose_side(intent: Intent) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
-from codemend_lsp.catalog.cookbook import is_planned
+from codemend_lsp.catalog.cookbook import element_of, is_planned
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Panel
 from codemend_lsp.facts.series import panels_of
@@ -23,6 +23,7 @@ from codemend_lsp.understanding.references import (
     points_at_spared,
     sets_the_place,
 )
+from codemend_lsp.understanding.restyling import is_look
 from codemend_lsp.understanding.values import Values
 
 _SURE, _ALIKE = 0.6, 0.3  # of the belief that two wishes share
@@ -179,12 +180,23 @@ def _target(
     if is_open and intent.reference == Reference.NAMED:
         return _together(target, [one for one in before if not one.inverted]) or target
     if is_open and intent.reference == Reference.LAST and before and _aims(before[-1]):
-        return replace(
-            before[-1], inverted=before[-1].inverted and not points_at_spared(intent.wish)
-        )
+        last = before[-1]
+        if _goes_on_about_new_mark(intent, earlier[-1]):
+            return replace(target, panels=last.panels, named=last.named)
+        return replace(last, inverted=False) if points_at_spared(intent.wish) else last
     if spared := _together(target, kept):
         return replace(spared, inverted=True, panels=target.panels, named=target.named)
     return target
+
+
+def _goes_on_about_new_mark(intent: Intent, last: Intent) -> bool:
+    """In "a trend line for A, and make it red", A stays as it is."""
+    function = catalog().function(last.function)
+    is_added = function and function.role in ("draw", "mark") and not is_planned(last.label)
+    if not (is_added and is_look(intent.label)) or "@" in element_of(last.label):
+        return False
+    own = {call.function for calls in last.target.drawn_by for call in calls} - {last.function}
+    return intent.function not in own and intent.target.figure is last.target.figure
 
 
 def _is_elsewhere(intent: Intent, last: Intent) -> bool:
