@@ -16,7 +16,7 @@ from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.planning.conditions import is_per_group
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
-from codemend_lsp.planning.selecting import condition
+from codemend_lsp.planning.selecting import condition, picked
 from codemend_lsp.planning.template import HOLE
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.draft import LONGEST_CODE, Draft
@@ -81,9 +81,22 @@ class Insertions:
             if site.panel and ANY_PANEL in code and not site.call:
                 alike.setdefault((site.at, code), []).append(site.panel)
             else:
-                yield from self._for_panel(site, code)
+                yield from self._for_panel(site, self._for_passes(site, code))
         for (at, code), panels in alike.items():
             yield from self._for_panels(at, code, panels)
+
+    def _for_passes(self, site: Site, code: str) -> str:
+        """What is drawn beside a call in a loop is drawn only for the series that are meant."""
+        scene, is_drawn = self.action.scene, self.action.role in ("draw", "mark")
+        if not (site.at != "before" and site.call and is_drawn) or self.usage.is_aimed:
+            return code
+        found = picked(scene, site.call)
+        test = condition(scene, site.call) if found and found[0].sort == "pass" else None
+        return self._only_if(test, code) if test and not _IMPORT.search(code) else code
+
+    def _only_if(self, test: str, code: str) -> str:
+        self.usage.is_aimed = True
+        return f"if {self.draft.dialect.value(test)}:\n{textwrap.indent(code, '    ')}"
 
     def _for_panels(self, at: str, code: str, panels: list[Panel]) -> Iterator[tuple[Site, str]]:
         scene, figure = self.action.scene, self.action.scene.figure
@@ -94,10 +107,7 @@ class Insertions:
                 )
                 if many and set(panels) == set(stands_for(many, figure)):
                     if scene.target.pick and (test := condition(scene, call)):
-                        self.usage.is_aimed = True
-                        code = (
-                            f"if {self.draft.dialect.value(test)}:\n{textwrap.indent(code, '    ')}"
-                        )
+                        code = self._only_if(test, code)
                     yield from self._for_panel(Site(at, many), code)
                     return
             if (

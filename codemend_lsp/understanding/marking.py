@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import zip_longest
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
@@ -21,6 +21,7 @@ _LAST_ITEM = re.compile(r",? (?:and |& )?")
 _COUNTED = re.compile(r"\b(?:th[eo]se|other|all) $")
 _BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
 _LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
+_NEXT_WORD = re.compile(r"[ -](\w+)")
 _OWNERS = ("our", "my", "your", "their")
 
 
@@ -71,14 +72,18 @@ def _whole_list(wish: Wish) -> Wish:
 
 
 def _whole_panels(wish: Wish) -> Wish:
-    """ "*The* left *panels*", "*either* of *the top plots*"."""
-    for first, second in pairwise(wish.spans(Tag.PANEL)):
-        between = name_parts(wish.text[first.end : second.start])
-        is_inner = all(word == "of" or word in spellings("sides") for word in between)
-        said = name_parts(wish.said(first))
-        is_bare = all(word in spellings("nouns") or word in spellings("every") for word in said)
-        if between and is_inner and is_bare:
-            return _marked(wish, Tag.PANEL, Span(first.start, second.end))
+    """ "*The* left", "*the* left *panels*", "*either* of *the top plots*"."""
+    spans = wish.spans(Tag.PANEL)
+    for span, following in zip_longest(spans, spans[1:]):
+        said = name_parts(wish.said(span))
+        if not all(word in spellings("nouns") or word in spellings("every") for word in said):
+            continue
+        end = span.end
+        while (word := _NEXT_WORD.match(wish.open, end)) and word[1] in ("of", *spellings("sides")):
+            end = word.end()
+        if end > span.end:
+            is_joined = following and following.start == end + 1
+            return _marked(wish, Tag.PANEL, Span(span.start, following.end if is_joined else end))
     return wish
 
 

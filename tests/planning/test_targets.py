@@ -240,6 +240,7 @@ def test_a_group_of_two_is_never_all_of_three(write):
         ("yes, but not on the histogram", "curves"),
         ("along the depth axis", "curves"),
         ("on {p:the} right {p:plots}", "counts"),
+        ("on {p:the} left", "curves"),
     ],
 )
 def test_finds_a_panel_that_is_not_marked_as_one(write, words, panel):
@@ -357,3 +358,13 @@ def test_points_that_are_named_keep_their_places_in_the_list_of_names(write):
 def test_a_side_beside_a_series_name_is_its_panel(write):
     before = 'fig, (a, b) = plt.subplots(1, 2)\na.plot(x, label="flow")\nb.plot(y, label="flow")'
     assert changed(before, write(before, "plt.plot@alpha", "the {s:right flow} {v:0.3}")) == [2]
+
+
+@pytest.mark.parametrize("label", ["trend-line", "mean-line"])
+def test_a_mark_for_one_series_of_a_loop_is_drawn_in_its_pass(write, label):
+    before = """for pond, depths in {"Mill": [1, 2], "Duck": [7, 9]}.items():
+    plt.plot([0, 1], depths, label=pond)"""
+    after = write(before, label, "{s:Duck}", "on")
+    with drawn(f"import matplotlib.pyplot as plt\n{after}") as drawing:
+        _, _, added = drawing.figures[-1].axes[0].lines
+        assert sum(added.get_ydata()) / len(added.get_ydata()) == pytest.approx(8)

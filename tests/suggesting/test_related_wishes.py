@@ -208,3 +208,10 @@ def test_the_rest_apart_from_one_spares_those_named_too():
 def test_aiming_words_that_the_model_did_not_mark_lower_the_score(words, is_sure):
     code = "fig, (one, two) = plt.subplots(1, 2)\none.bar(x, a)\ntwo.bar(x, b)"
     assert (first_row(code, part(f"{words} {{v:red}}", "plt.bar@color")).score >= 0.7) == is_sure
+
+
+def test_it_is_the_mark_just_added_and_not_its_series():
+    paint = part("make it {v:gold}", "plt.plot@color", reference=Reference.LAST)
+    after = mend(LINES, part("a trend for {s:Lead}", "trend-line", "on"), paint)
+    (painted,) = (line for line in after.split("\n") if "gold" in line)
+    assert "label=" not in painted
