@@ -26,6 +26,7 @@ class FunctionHabit:
     method_needs: str = ""  # the method takes text properties only with this argument
     shorthand: str = ""  # the parameter that takes a format string such as 'ro--'
     result: str = ""  # a name for what it returns
+    artist: str = ""  # the element by which the Axes reaches that
     main_panel: str = ""  # the attribute of that which holds the Axes with the data
     xs: str = "x"  # the parameters that hold its data
     ys: str = "y"
@@ -50,6 +51,7 @@ class KeywordHabit:
     ordered: Sequence[str] = ()  # choices from less to more
     opacity: bool = False  # a percentage of transparency counts from the other end
     rc: str = ""  # the key of rcParams that holds its default
+    setter: str = ""  # the method of some part of the result that overrides it
     ink: str = ""  # the keyword that takes a colour stated with it
     shown_by: str = ""  # the function without which it shows nothing
     listed: bool = False  # it also takes a colour for each bar or point

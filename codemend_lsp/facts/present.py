@@ -24,9 +24,21 @@ def argument_for(call: Call, name: str) -> Argument | None:
 
 def later_setter(figure: Figure | None, call: Call, name: str) -> Call | None:
     """`title.set_color(...)`, which overrides the keyword."""
+    if own := _setter_of_part(call, name):
+        later = (c for c in (figure.calls if figure else ()) if c.span.start > call.span.start)
+        if found := [c for c in later if c.function == own and c.panel is call.panel]:
+            return found[-1]
     setter = f"{call.function}.set_{name}"
     calls = figure.calls if figure and call.result else ()
     return next((c for c in reversed(calls) if c.function == setter and c.source is call), None)
+
+
+def _setter_of_part(call: Call, name: str) -> str:
+    """What changes the keyword without the call's result, as `ax.title.set_color` does."""
+    artist = function_habit(call.function).artist
+    return keyword_habit(call.function, call.kind, name).setter or (
+        artist and f"{artist}.set_{name}"
+    )
 
 
 def shorthand_of(call: Call) -> tuple[Argument, dict[str, str]] | None:

@@ -80,7 +80,7 @@ class Action:
         variable, span = max(fitting, key=lambda one: likeness(said, one[0].name))
         name = variable.name
         parts = {"low": f"{name}[0]", "x": f"{name}[0]", "high": f"{name}[1]", "y": f"{name}[1]"}
-        return Stated(name, span, parts, variable=variable)
+        return Stated(name, span, parts | {"named": name}, variable=variable)
 
     def columns(self, call: Call | None) -> Iterator[Stated]:
         """Those that the wish names, groups first. A call with no table takes the data itself."""

@@ -206,6 +206,23 @@ def _states_text(scene: Scene) -> bool:
     return any(not overlaps(one.span, colours) for one in scene.values.quoted("text"))
 
 
+def _is_about_every_series(scene: Scene) -> bool:
+    """Whether nothing is left for the series meant to be in front of, or behind."""
+    shown = [call for call in scene.calls if role_of(call) in ("draw", "mark")]
+    is_all = len(shown) > 1 and select(scene, shown) == shown and not scene.target.pick
+    return (
+        is_all and len({call.function for call in shown}) == 1 and "plt.grid" not in scene.functions
+    )
+
+
+def _miscounts(scene: Scene, axis: str, stated: str, written: str) -> bool:
+    """Whether the list stated is not as long as the script's own list of ticks, or of labels."""
+    calls = calls_named(scene.calls, [f"plt.{axis}ticks", f"plt.gca.set_{axis}ticklabels"])
+    old = [argument.value.literal for call in calls if (argument := call.argument(written))]
+    new = [literal_of(one.source) for one in scene.values.of(stated)[:1]]
+    return len({len(one) for one in (*old[-1:], *new) if isinstance(one, list | tuple)}) > 1
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -239,6 +256,12 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "grouped": lambda scene: any(map(is_per_group, scene.calls)),
     "texts": _states_text,
     "grid-legend": _has_grid_legend,
+    "everything": _is_about_every_series,
+    "by": lambda scene: any(datum.tag == Tag.GROUP for datum in scene.data),
+    "new-x-count": lambda scene: _miscounts(scene, "x", "numbers", "labels"),
+    "new-y-count": lambda scene: _miscounts(scene, "y", "numbers", "labels"),
+    "x-names-amiss": lambda scene: _miscounts(scene, "x", "texts", "ticks"),
+    "y-names-amiss": lambda scene: _miscounts(scene, "y", "texts", "ticks"),
     "constrained": _is_constrained,
     "outlined": _has_outlined_shape,
     "item": lambda scene: (

@@ -29,6 +29,8 @@ from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.values import overlaps
 
 _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
+_OF_MATRIX = ("names", "mesh")
+_MESH = re.compile(r"\b(?P<x>\w+), (?P<y>\w+) = \w+\.meshgrid\(")
 _AXIS_WORDS = {"x": "x|col", "y": "y|row"}  # how the name of a list for that axis may start
 _SHAPES: dict[str, Callable[[Variable], bool]] = {
     "pairs": holds_pairs,
@@ -60,7 +62,16 @@ class SeriesData:
 
     @staticmethod
     def fills(slot: Slot) -> bool:
-        return slot.name in (*_ROLES, *_SHAPES, "z", "data", "matrix", "each", "formula", "names")
+        return slot.name in (
+            *_ROLES,
+            *_SHAPES,
+            "z",
+            "data",
+            "matrix",
+            "each",
+            "formula",
+            *_OF_MATRIX,
+        )
 
     @cached_property
     def series(self) -> list[Datum]:
@@ -82,6 +93,8 @@ class SeriesData:
             return self._matrix(slot.nth)
         if slot.name in _SHAPES:
             return self._shaped(slot.name)
+        if slot.name == "mesh":
+            return self._mesh(slot.part)
         if slot.name == "names":
             return self._axis_names(slot.part)
         if slot.name == "each":
@@ -356,6 +369,14 @@ class SeriesData:
         found = found or [v for v in reversed(grids) if v.kind == "matrix"]
         self._usage.variables += found[nth : nth + 1]
         return found[nth].name if nth < len(found) else None
+
+    def _mesh(self, axis: str) -> str | None:
+        """One of the two grids from which the script computes the matrix."""
+        scene, name = self._action.scene, self._matrix(0)
+        made = next((v.value.text for v in reversed(scene.variables) if v.name == name), "")
+        read = set(re.findall(r"\w+", made))
+        meshes = (one for one in _MESH.finditer(scene.script.text) if read >= set(one.groups()))
+        return next((one[axis] for one in meshes), None)
 
 
 def _is_mesh(variable: Variable) -> bool:

@@ -21,7 +21,7 @@ Reader = Callable[[Wish], Iterable[Stated]]
 
 _HATCH = re.compile(r"""['"]([/\\|+xoO.*-]{1,8})['"]|(?<!\S)/{2,8}(?![^\s,])""")
 _REVERSED = re.compile(r"\b(reversed|inverted|flipped) '?$")
-_KEYWORD = re.compile(r"\b([a-z_]{2,}) ?= ?('[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^\]]*\]|-?[\w.]*\w)")
+_KEYWORD = re.compile(r"\b([a-z_]{2,}|s) ?= ?('[^']*'|\"[^\"]*\"|\([^()]*\)|\[[^\]]*\]|-?[\w.]*\w)")
 
 
 def _spelt(table: str, names: Callable[[], Iterable[str]] = tuple) -> Reader:

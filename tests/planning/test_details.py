@@ -171,3 +171,61 @@ def test_a_keyword_of_an_absent_function_counts_for_its_kin():
         "sns.countplot@color": 0.75,
         "plt.plot@color": 0.1,
     }
+
+
+@pytest.mark.parametrize(
+    ("later", "label", "wish", "written"),
+    [
+        ("key.get_frame().set_facecolor('tan')", "plt.legend@facecolor", "{v:red}", "color('red')"),
+        (
+            "for t in key.get_texts():\n    t.set_fontsize(9)",
+            "plt.legend@fontsize",
+            "{v:7}",
+            "e(7)",
+        ),
+        ("ax.title.set_fontsize(9)", "plt.title@fontsize", "{v:20}", "size(20)"),
+    ],
+)
+def test_a_later_setter_takes_the_change(write, later, label, wish, written):
+    code = (
+        "fig, ax = plt.subplots()\nax.plot([1], label='a')\nax.set_title('A')\nkey = ax.legend()\n"
+    )
+    edited = write(f"{code}{later}\n", label, wish)
+    assert edited.startswith(code)
+    assert edited.endswith(f"{written}\n")
+
+
+NAMED_TICKS = (
+    "ax = plt.gca()\nax.plot([1])\nax.set_xticks([1, 2])\nax.set_xticklabels(['a', 'b'])\n"
+)
+
+
+@pytest.mark.parametrize(("places", "shown"), [("3, 4", ["a", "b"]), ("3, 4, 5", ["3", "4", "5"])])
+def test_tick_labels_stay_only_with_as_many_ticks(drawn, places, shown):
+    ax = drawn(NAMED_TICKS, "plt.xticks", f"{{v:{places}}}")
+    assert [label.get_text() for label in ax.get_xticklabels()] == shown
+
+
+def test_too_many_tick_names_are_declined(write):
+    with pytest.raises(Declined, match="each tick"):
+        write(NAMED_TICKS, "plt.xticks@labels", "{t:Low, Mid, High}")
+
+
+def test_all_lines_cannot_go_in_front(write):
+    with pytest.raises(Declined, match="which one"):
+        write("plt.plot([1])\nplt.plot([2])\n", "plt.plot@zorder", "", "more")
+
+
+def test_contours_take_the_grids_of_their_matrix(write):
+    code = "import numpy as np\nP, Q = np.meshgrid([1, 2], [3, 4])\nheat = P * Q\n"
+    assert "contour(P, Q, heat)" in write(code, "plt.contour", "{group:heat}")
+
+
+def test_pandas_bars_get_a_tick_at_each_month(drawn):
+    code = (
+        TABLE
+        + "days = pd.date_range('2023-01-30', periods=4)\ns = pd.Series(1, days)\ns.plot.bar()\n"
+    )
+    ax = drawn(code, "monthly-ticks")
+    assert list(ax.get_xticks()) == [0, 2]
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["Jan 2023", "Feb 2023"]
