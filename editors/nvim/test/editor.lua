@@ -9,6 +9,8 @@ Editor.__index = Editor
 local INIT = [[
 vim.opt.runtimepath:append(%q)
 vim.o.termguicolors, vim.o.swapfile, vim.o.shadafile = true, false, "NONE"
+-- A message that waits for a key would block a request for ever.
+vim.o.messagesopt, vim.o.more = "wait:0,history:500", false
 require("codemend").setup(%s)
 vim.lsp.enable("codemend")
 vim.keymap.set("n", "<M-m>", "<Plug>(codemend-ask)")
@@ -48,13 +50,12 @@ function Editor.start(options)
       table.insert(self.output, table.concat(lines, "\n"))
     end,
   })
-  assert(
-    vim.wait(PATIENCE_MS, function()
-      return vim.uv.fs_stat(socket) ~= nil
-    end),
-    "Neovim did not start"
-  )
-  self.channel = vim.fn.sockconnect("pipe", socket, { rpc = true })
+  local function connect() -- the socket's file is there before it takes connections
+    local is_connected, channel = pcall(vim.fn.sockconnect, "pipe", socket, { rpc = true })
+    self.channel = is_connected and channel or nil
+    return is_connected
+  end
+  assert(vim.wait(PATIENCE_MS, connect), "Neovim did not start")
   self:expect("start-up", function()
     return self:lua("return vim.v.vim_did_enter") == 1
   end)
@@ -62,11 +63,6 @@ function Editor.start(options)
 end
 
 function Editor:lua(code, ...)
-  -- A message that waits for a key would block the request for ever.
-  local mode = vim.rpcrequest(self.channel, "nvim_get_mode")
-  if mode.blocking and vim.startswith(mode.mode, "r") then
-    self:type("<CR>")
-  end
   return vim.rpcrequest(self.channel, "nvim_exec_lua", code, { ... })
 end
 

@@ -20,7 +20,7 @@ import subprocess
 import matplotlib.pyplot as plt
 subprocess.run("echo once >> runs.txt", shell=True)
 plt.plot([1, 2], linewidth=8, color="blue")]]
-local UNHEARD = " with a cherry on top" -- see relay.py
+local UNHEARD, UNSURE = " with a cherry on top", " or whatever" -- see relay.py
 
 --- In a picture that is otherwise grey.
 local function expect_tint(editor, pane, channel)
@@ -84,7 +84,7 @@ return {
     "the mouse chooses and applies a row, and a click in the code only closes the panel",
     function(start)
       local editor = start({ script = LINES })
-      editor:type("4G<M-m>make it red")
+      editor:type("4G<M-m>make the line red")
       editor:expect_screen('%+ [^\n]*color="red"')
       editor:type("<Tab>")
       local code = editor:expect_screen("color ─.-▌[^\n]*\n[^\n]-(color=%S+)")
@@ -95,7 +95,7 @@ return {
       expect.windows(editor, 1)
 
       local edited = editor:code()
-      editor:type("<M-m>make it green")
+      editor:type("<M-m>make the line green")
       editor:expect_screen('%+ [^\n]*color="green"')
       editor:click("import mat")
       editor:type("<CR>")
@@ -116,7 +116,7 @@ return {
       editor:type("<CR>")
       editor:expect_code("red")
 
-      editor:type("<M-m>make the lines thicker<Down><Down><Down><Down>")
+      editor:type("<M-m>make the lines thicker" .. UNSURE)
       editor:expect_screen("▌[^\n]*guess")
       editor:expect_screen("This is a guess")
       editor:type("<Esc>")

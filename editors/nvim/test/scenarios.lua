@@ -71,7 +71,11 @@ return {
 
       editor:type("<M-m>make the line green")
       editor:expect_screen("%+ [^\n]*plt")
+      local box = editor:lua("return vim.fn.win_getid()")
       vim.fn.jobresize(editor.job, 120, 36)
+      editor:expect("the panel to open anew", function()
+        return not editor:lua("return vim.api.nvim_win_is_valid(...)", box)
+      end)
       editor:expect_screen("Enter apply[^\n]*Tab options  Esc close")
       editor:type("<CR>")
       editor:expect_code("green")
@@ -202,7 +206,15 @@ return {
     "health, help, standard requests and restart",
     function(start)
       local editor = start({ script = LINE })
-      editor:type(":checkhealth codemend<CR>")
+      -- In one turn of the event loop, so that the check starts the server before the buffer can.
+      editor:lua([[
+        vim.iter(require("codemend.server").clients()):each(function(client)
+          vim.lsp.buf_detach_client(1, client.id)
+          client:stop(true)
+        end)
+        vim.cmd.edit()
+        vim.cmd.checkhealth("codemend")
+      ]])
       editor:expect_screen("Previews use [^\n]*python")
       assert(not editor:screen():find("ERROR"), editor:screen())
       editor:type(":quit<CR>:help codemend-settings<CR>")

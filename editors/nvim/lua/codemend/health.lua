@@ -30,7 +30,8 @@ local function check_server()
   config.root_dir = server.root(vim.fn.getcwd())
   local client = running or vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or 0)
   local status = client and ask_status(client)
-  if client and not running then
+  -- A buffer that was just being opened may have taken this client for its own.
+  if client and not running and not next(client.attached_buffers) then
     client:stop()
   end
   if not status then
