@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 PATIENCE_SECONDS = int(os.environ.get("PATIENCE", 180))
+# A busy editor would read a bare Escape and the next key as one, so it is sent by its number.
+UNAMBIGUOUS = {"Escape": "\x1b[27u"}
 
 
 class Terminal:
@@ -30,8 +32,7 @@ class Terminal:
 
     def press(self, *keys):
         for key in keys:
-            self.tmux("send-keys", key)
-            time.sleep(0.1)  # else Escape and the next key read as one
+            self.tmux("send-keys", UNAMBIGUOUS.get(key, key))
 
     def expect(self, text, retrying=()):
         """Waits for text on the screen. Keys in `retrying` are pressed until it shows."""

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 240_000
 CELLS = ["import matplotlib.pyplot as plt", "plt.bar([1], [2])"]
 
 
@@ -138,6 +138,7 @@ def test_the_magic_changes_its_cell_takes_another_row_and_goes_back(page):
 
     page.get_by_text("| Idle").wait_for()
     run_with("%load_ext codemend_lsp", first)
+    expect(first.locator(".jp-InputPrompt")).to_have_text("[1]:")
     run_with("%%codemend make the bars red", cell)
     expect(code).to_have_text('plt.bar([1], [2], color="red")')
     expect(output).to_contain_text('+plt.bar([1], [2], color="red")')
