@@ -157,9 +157,9 @@ def _target(
 ) -> Target:
     target, before = intent.target, [one.target for one in earlier if one.stance != Stance.ASK]
     if target.inverted and intent.wish.spans(Tag.REST):  # "the rest, apart from B"
-        others = [one.target for one in earlier if _may_single_out(one, intent)]
-        spared = _together(target, [*others, target]) or target
-        return replace(spared, inverted=True, panels=target.panels, named=target.named)
+        taken = [one.target for one in earlier if _may_single_out(one, intent)]
+        joined = _together(target, [*taken, target]) or target
+        return replace(joined, inverted=True, panels=target.panels, named=target.named)
     if target.singles_out:
         return target
     if earlier and _is_elsewhere(intent, earlier[-1]):
