@@ -368,3 +368,10 @@ def test_a_mark_for_one_series_of_a_loop_is_drawn_in_its_pass(write, label):
     with drawn(f"import matplotlib.pyplot as plt\n{after}") as drawing:
         _, _, added = drawing.figures[-1].axes[0].lines
         assert sum(added.get_ydata()) / len(added.get_ydata()) == pytest.approx(8)
+
+
+def test_a_colorbar_gets_no_panel_letter(write):
+    before = "fig, (a, b) = plt.subplots(1, 2)\na.plot([1])\nfig.colorbar(b.imshow([[1, 2]]))"
+    after = write(before, "panel-letters", "{v:top left}", "on")
+    with drawn(f"import matplotlib.pyplot as plt\n{after}") as drawing:
+        assert [len(ax.texts) for ax in drawing.figures[-1].axes] == [1, 1, 0]
