@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from codemend_lsp.catalog.habits import function_habit, keyword_habit
 from codemend_lsp.catalog.shorthand import PARTS, split_shorthand
 from codemend_lsp.facts.figures import Argument, Call, Figure, Value
+from codemend_lsp.facts.overrides import later_setting
 
 
 class Present(NamedTuple):
@@ -20,25 +21,6 @@ def argument_for(call: Call, name: str) -> Argument | None:
     """By its own name, or by one that does the same."""
     names = (name, *keyword_habit(call.function, call.kind, name).twins)
     return next((found for each in names if (found := call.argument(each))), None)
-
-
-def later_setter(figure: Figure | None, call: Call, name: str) -> Call | None:
-    """`title.set_color(...)`, which overrides the keyword."""
-    if own := _setter_of_part(call, name):
-        later = (c for c in (figure.calls if figure else ()) if c.span.start > call.span.start)
-        if found := [c for c in later if c.function == own and c.panel is call.panel]:
-            return found[-1]
-    setter = f"{call.function}.set_{name}"
-    calls = figure.calls if figure and call.result else ()
-    return next((c for c in reversed(calls) if c.function == setter and c.source is call), None)
-
-
-def _setter_of_part(call: Call, name: str) -> str:
-    """What changes the keyword without the call's result, as `ax.title.set_color` does."""
-    artist = function_habit(call.function).artist
-    return keyword_habit(call.function, call.kind, name).setter or (
-        artist and f"{artist}.set_{name}"
-    )
 
 
 def shorthand_of(call: Call) -> tuple[Argument, dict[str, str]] | None:
@@ -69,8 +51,7 @@ def defaults_set(calls: Iterable[Call]) -> Iterator[tuple[str, Call, Argument]]:
 def present(figure: Figure | None, call: Call, path: Sequence[str]) -> Present | None:
     """`path` is a parameter, and then any keys of its dictionary."""
     name, *keys = path
-    setter = later_setter(figure, call, name)
-    argument = setter.arguments[0] if setter and setter.arguments else argument_for(call, name)
+    argument = later_setting(figure, call, name) or argument_for(call, name)
     for key in keys:
         entries = entries_of(argument.value) if argument else None
         argument = next((entry for entry in entries or () if entry.name == key), None)

@@ -223,6 +223,24 @@ def _miscounts(scene: Scene, axis: str, stated: str, written: str) -> bool:
     return len({len(one) for one in (*old[-1:], *new) if isinstance(one, list | tuple)}) > 1
 
 
+def _writes_values(scene: Scene) -> bool:
+    """Whether a loop over the bars, and not only over the panels, writes texts."""
+    if "plt.bar_label" in scene.functions or not calls_named(scene.calls, ["bars", "histograms"]):
+        return False
+    notes = calls_named(scene.calls, ["plt.text", "plt.annotate"])
+    return any(
+        block.kind == "for" and not (call.panel and block in call.panel.scope)
+        for call in notes
+        for block in call.statement.blocks
+    )
+
+
+def _goes_back(scene: Scene) -> bool:
+    """Whether the direction stated is to the left, or down."""
+    places = (one.parts for one in scene.values.of("position")[:1])
+    return any(min(float(parts["x"]), float(parts["y"])) < 0.5 for parts in places)
+
+
 def _names_grids(scene: Scene) -> bool:
     grids = {variable.name for variable in scene.variables if variable.kind == "matrix"}
     return bool(grids & ({d.name for d in scene.data if not d.table} if scene.data else {"x"}))
@@ -262,6 +280,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "new-y-count": lambda scene: _miscounts(scene, "y", "numbers", "labels"),
     "x-names-amiss": lambda scene: _miscounts(scene, "x", "texts", "ticks"),
     "y-names-amiss": lambda scene: _miscounts(scene, "y", "texts", "ticks"),
+    "written-values": _writes_values,
+    "backwards": _goes_back,
     "constrained": _is_constrained,
     "outlined": _has_outlined_shape,
     "item": lambda scene: (

@@ -49,8 +49,8 @@ class Singler:
         if not (pick.ordinals or pick.threshold) or (call in scene.target.calls) != within:
             return False
         kin = [other for other in scene.calls if other.function == call.function]
-        is_counted = pick.ordinals and not counts_calls(scene, kin)
-        is_counted = is_counted and (scene.members(call) or _is_lone_scatter(scene, call))
+        has_members = pick.ordinals and (scene.members(call) or _is_lone_scatter(scene, call))
+        is_counted = has_members and not counts_calls(scene, kin)
         return bool(pick.threshold or is_counted) and _is_a(call, "marks")
 
     def write(self, call: Call, arguments: Arguments) -> Arguments:

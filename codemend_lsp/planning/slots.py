@@ -226,8 +226,9 @@ class Filler:
         action = self._action
         if slot.name in AMOUNTS and slot.part:
             called = action.values.measures.get(slot.part)
-            is_free = called and not (slot.part == "bins" and self._is_in_range(called))
-            return list(filter(None, [is_free and called and chooser.amount(called)]))
+            if called is None or (slot.part == "bins" and self._is_in_range(called)):
+                return []
+            return list(filter(None, [chooser.amount(called)]))
         if slot.name == "colour" and slot.part:
             return list(filter(None, [action.values.signed.get(slot.part)]))
         wanted = {one.span: one for one in reversed(list(chooser.wanted()))}

@@ -12,7 +12,8 @@ from codemend_lsp.catalog.habits import function_habit, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.catalog.shorthand import fits_shorthand
 from codemend_lsp.facts.figures import Argument, Call, Figure, Value
-from codemend_lsp.facts.present import argument_for, entries_of, later_setter, shorthand_of
+from codemend_lsp.facts.overrides import later_setting, later_setting_of_part
+from codemend_lsp.facts.present import argument_for, entries_of, shorthand_of
 from codemend_lsp.rewriting.brackets import rewrite_items
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.draft import LONGEST_CODE, Draft
@@ -129,12 +130,10 @@ class CallEditor:
 
     def _set(self, name: str, new: New) -> None:
         call = self._call
-        if (
-            new is not None
-            and (setter := later_setter(self._figure, call, name))
-            and setter.arguments
-        ):
-            self._put(setter.arguments[0].value, new)
+        if isinstance(new, Mapping) and new and not (new := self._not_overridden(name, new)):
+            return
+        if new is not None and (later := later_setting(self._figure, call, name)):
+            self._put(later.value, new)
         elif (argument := argument_for(call, name)) is None:
             self._add(name, new)
         elif argument not in call.arguments:
@@ -145,6 +144,15 @@ class CallEditor:
         elif self._put(argument.value, new):
             label = argument.keyword or name
             self._draft.written.append(f"{label}={spelt(new)}")
+
+    def _not_overridden(self, name: str, new: Mapping[str, New]) -> dict[str, New]:
+        """Sets the keys that a later statement would override there, and gives the others."""
+        left = dict(new)
+        for key, inner in new.items():
+            if inner and (later := later_setting_of_part(self._figure, self._call, name, key)):
+                self._put(later.value, inner)
+                self._draft.written.append(f"{later.name}={spelt(left.pop(key))}")
+        return left
 
     def _add(self, name: str, new: New) -> None:
         if new is None or spelt(new) == "dict()":

@@ -183,13 +183,15 @@ def test_a_keyword_of_an_absent_function_counts_for_its_kin():
             "{v:7}",
             "e(7)",
         ),
+        ("plt.setp(line, lw=2)", "plt.plot@linewidth", "{v:5}", "lw=5)"),
+        ("line.set(c='tan')", "plt.plot@color", "{v:red}", "c='red')"),
+        ("plt.setp(boxes['medians'], color='tan')", "median-colour", "{v:red}", "color='red')"),
         ("ax.title.set_fontsize(9)", "plt.title@fontsize", "{v:20}", "size(20)"),
     ],
 )
 def test_a_later_setter_takes_the_change(write, later, label, wish, written):
-    code = (
-        "fig, ax = plt.subplots()\nax.plot([1], label='a')\nax.set_title('A')\nkey = ax.legend()\n"
-    )
+    code = "fig, ax = plt.subplots()\nline, = ax.plot([1], label='a')\n"
+    code += "boxes = ax.boxplot([1, 2])\nax.set_title('A')\nkey = ax.legend()\n"
     edited = write(f"{code}{later}\n", label, wish)
     assert edited.startswith(code)
     assert edited.endswith(f"{written}\n")
@@ -229,3 +231,12 @@ def test_pandas_bars_get_a_tick_at_each_month(drawn):
     ax = drawn(code, "monthly-ticks")
     assert list(ax.get_xticks()) == [0, 2]
     assert [label.get_text() for label in ax.get_xticklabels()] == ["Jan 2023", "Feb 2023"]
+
+
+def test_values_written_in_a_loop_count_as_bar_labels(drawn):
+    code = "for bar in plt.bar([1, 2], [3, 4]):\n    plt.text(bar.get_x(), 1, bar.get_height())\n"
+    sizes = [note.get_size() for note in drawn(code, "plt.bar_label@fontsize", "{v:17}").texts]
+    assert sizes == [17, 17]
+    plt.close("all")
+    ax = drawn(code, "plt.bar_label", "", "off")
+    assert (len(ax.texts), len(ax.patches)) == (0, 2)
