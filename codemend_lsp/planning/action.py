@@ -34,7 +34,7 @@ class Usage:
     is_aimed: bool = False  # it acts on the members that the target picks, not on whole calls
 
     def take(self, value: Stated) -> None:
-        self.main.append(value.span)
+        self.main += [value.span] * (value.span not in self.main)
         self.is_aimed |= "series" in value.parts
         self.variables += [value.variable] if value.variable else []
 

@@ -83,6 +83,7 @@ class Filler:
         self._takers: dict[Span, Slot] = {}  # of each stated value
         self.values: list[str] = []  # what the wish filled in
         self.choosers: list[Chooser] = []
+        self.chosen: set[str] = set()  # their parameters
         self.also: dict[str, str] = {}  # keywords that the values filled so far bring with them
 
     def claim(self) -> None:
@@ -176,7 +177,7 @@ class Filler:
             found = self._stated(slot, spot)
             return found or self._next_default(slot, spot)
         chooser = self._chooser(slot, spot)
-        self.choosers.append(chooser)
+        self._note(chooser)
         action, main = self._action, self.choosers[0]
         if chooser is main and not action.forced and chooser.is_out_of_range:
             raise Unfit  # the number is meant for something else
@@ -189,6 +190,10 @@ class Filler:
             self._usage.take(found)
             self._takers.setdefault(found.span, slot)
         return found
+
+    def _note(self, chooser: Chooser) -> None:
+        self.choosers.append(chooser)
+        self.chosen.add(chooser.parameter.name)
 
     def _is_needless(self, chooser: Chooser, value: Stated) -> bool:
         """A default spelt out may undo a style or a shared axis, but not as a plot's switch."""
@@ -209,7 +214,7 @@ class Filler:
         is_first = not self.choosers or self.choosers[0].parameter == parameter
         is_first &= not any(other.name == "value" for other in self._slots)
         if spot.function and not slot.nth and not slot.part and slot.default and is_first:
-            self.choosers.append(chooser)
+            self._note(chooser)
             if action.forced:
                 return action.forced
         found = self._for_slot(slot, chooser)

@@ -55,7 +55,7 @@ class Updates:
         if function and function.parameter("bbox_to_anchor"):
             arguments |= filler.also
         if function and step is self._main:
-            chosen = {chooser.parameter.name for chooser in filler.choosers}
+            chosen = filler.chosen
             for name, source in Extras(self._action, self._usage, function, spot.changed).found():
                 if name not in chosen or name not in arguments or self._action.values.keywords:
                     arguments[name] = self._draft.dialect.value(source)
