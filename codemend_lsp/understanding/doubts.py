@@ -13,7 +13,7 @@ from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.positions import sides_in
 from codemend_lsp.understanding.restyling import is_look
 
-_DOUBTED = 0.6
+_DOUBTED, _LOST = 0.6, 0.5
 _RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
 _MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
 _LEVEL = re.compile(r"(?: than)? the \w")
@@ -66,6 +66,10 @@ def _is_ambiguous(intent: Intent) -> bool:
     target = intent.target
     if target.pick.threshold and intent.label.startswith("plt.plot@"):
         return True  # lines may cross, and be ranked by their peaks, their ends or something else
+    if rest := intent.wish.spans(Tag.REST):
+        is_article = all(intent.wish.plain[slice(*span)] == "the" for span in rest)
+        if (is_article and target.inverted) or (target.sureness < _LOST and not target.singles_out):
+            return True  # it is not known what the rest are the rest of
     if intent.label == "series-colours":
         return target.inverted
     rules = [call.function for call in target.calls if call.function in _RULES]

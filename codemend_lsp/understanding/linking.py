@@ -17,7 +17,7 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.axes import axis_named
 from codemend_lsp.understanding.intent import Pick, Target
-from codemend_lsp.understanding.lexicon import find, name_parts, spellings
+from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.marking import remarked
 from codemend_lsp.understanding.mentions import counted_group, possible_names, rare_words
 from codemend_lsp.understanding.pairing import LISTED
@@ -217,10 +217,21 @@ class _Linker:
             link = self._series.by_amount(threshold, name_parts(self._wish.text))
             self._add(link or Link())
             self._pick(Pick(threshold=None if link else self._on_its_axis(threshold)))
+        elif ordinals := self._counted_off(text):
+            self._pick(Pick(ordinals=ordinals))
         elif possible_names(text):
             self._found = replace(self._found, missing=(*self._found.missing, text))
         elif any(find(spellings("thresholds"), text.lower())):
             self._add(Link(sureness=_UNSEEN))
+
+    def _counted_off(self, text: str) -> tuple[int, ...]:
+        """ "The first three", of bars or slices, is no condition on their values."""
+        tables = (words()["ordinals"], words()["numbers"], spellings("nouns"))
+        said = name_parts(text)
+        is_count = said and all(w.isdigit() or any(w in table for table in tables) for w in said)
+        if not (is_count and any(each.sort == "category" for each in self._series.members)):
+            return ()
+        return ordinals_in(text.lower(), max(self._series.counts()))
 
     def _on_its_axis(self, threshold: Threshold) -> Threshold:
         """Points have two values, and the wish says which by the name of its data."""
@@ -236,8 +247,8 @@ class _Linker:
         named = _LEVEL_NAMED.match(text, span.end) if test[:1] in ("<", ">") else None
         if named is None:
             return None
-        words, said = next(self._pieces(Span(start + named.start(1), start + named.end())))
-        level = self._series.level(said, words)
+        spelt, said = next(self._pieces(Span(start + named.start(1), start + named.end())))
+        level = self._series.level(said, spelt)
         return Threshold(test, level) if level else None
 
     def _take_counted(self) -> bool:

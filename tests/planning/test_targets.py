@@ -375,3 +375,8 @@ def test_a_colorbar_gets_no_panel_letter(write):
     after = write(before, "panel-letters", "{v:top left}", "on")
     with drawn(f"import matplotlib.pyplot as plt\n{after}") as drawing:
         assert [len(ax.texts) for ax in drawing.figures[-1].axes] == [1, 1, 0]
+
+
+def test_a_count_that_is_marked_as_a_condition(write):
+    before = 'days = ["Mon", "Tue", "Wed"]\nplt.bar(days, y)'
+    assert 'name in ("Mon", "Tue")' in write(before, "plt.bar@color", "the {c:first two} {v:red}")
