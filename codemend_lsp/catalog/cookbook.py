@@ -25,7 +25,7 @@ class Way(NamedTuple):
     title: str = ""
     element: str = ""
     drops: str = ""  # the functions whose calls it replaces
-    aim: str = ""  # "others" where it changes every series but those meant
+    aim: str = ""  # "others" where it changes every series but those meant, "all" for them too
     declines: str = ""  # why nothing can be written, where `do` is "pass"
     texts: str = ""  # "examples" where a stated text or percentage only shows what is meant
 

@@ -16,6 +16,7 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.rewriting.unfit import Declined
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 from codemend_lsp.understanding.colours import rgb_of
+from codemend_lsp.understanding.data import holds_colours
 from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.values import Stated, Values
@@ -103,6 +104,7 @@ class Action:
         """
         drawn = name_parts((call and plotted(call, "ys")) or "")
         found = [one for one in self.scene.offered if one[0].kind != "table"]
+        found = [one for one in found if not holds_colours(one[0])]
         found = [one for one in found if name_parts(one[0].name) != drawn]
         if not found and (numbers := self.values.marked("number")):
             return numbers[:1]

@@ -67,6 +67,7 @@ def edit_by(action: Action, way: Way, within: str = "") -> Edit:
             raise Unfit
     writer = Writer(action, way, parse(way.do.replace("$keyword", keyword)), calls)
     draft = writer.write()
+    writer.usage.is_aimed |= way.aim == "all"
     if not writer.usage.is_aimed:
         check_aim(action.scene, series)
     return Edit(

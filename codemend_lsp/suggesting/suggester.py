@@ -155,6 +155,8 @@ def _kept(intents: Sequence[Intent]) -> frozenset[str]:
     stating = {one.label for one in intents if one.is_wish and not one.values.is_empty}
     # The width of a figure may change while its height stays, though they are one element.
     shared = {element_of(label) for label in stating if not is_element(label)}
+    # "This one red, the rest stay blue" protects only the rest.
+    shared |= {one.label for one in intents if one.label in stating and one.target.singles_out}
     return frozenset(element_of(label) for label, belief in leading if belief > _SURE) - shared
 
 

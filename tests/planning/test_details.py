@@ -240,3 +240,10 @@ def test_values_written_in_a_loop_count_as_bar_labels(drawn):
     plt.close("all")
     ax = drawn(code, "plt.bar_label", "", "off")
     assert (len(ax.texts), len(ax.patches)) == (0, 2)
+
+
+def test_error_bars_with_caps_take_a_colour_each(drawn):
+    code = "inks = ['tan', 'navy']\nplt.bar([1, 2], [3, 4], yerr=[1, 2], capsize=3)\n"
+    ax = drawn(code, "plt.bar@ecolor", "in {v:inks}")
+    ax.figure.canvas.draw()
+    assert same_color([bars.get_color()[0] for bars in ax.collections], ["tan", "navy"])
