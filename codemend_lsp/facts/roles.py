@@ -41,6 +41,10 @@ def totals_among(names: Sequence[object]) -> tuple[str, ...]:
     return tuple(filter(_TOTAL.fullmatch, texts)) if len(names) > 2 else ()
 
 
+def is_id(column: Column) -> bool:
+    return column.name.lower() == "id" or bool(_SERIAL.search(column.name))
+
+
 def is_serial(column: Column) -> bool:
     """Whether its numbers only name the rows."""
     return column.kind == "number" and bool(_SERIAL.search(column.name))

@@ -120,6 +120,7 @@ def _rows(
                 title += f", with {number} as missing"
             if first := guessed_dates(chart, reading.table):
                 title += f", if the dates have the {first} first"
+            title = ", ".join([title, *reading.guesses])
             drawing = (line for line in code.drawing if ".subplots(" not in line)
             shown = one_line(*code.steps, *drawing)
             yield (

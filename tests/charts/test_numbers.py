@@ -222,3 +222,18 @@ def test_the_figure_shows_what_the_chart_says(seed, tmp_path, monkeypatch):
         drawn, wanted = np.unique(drawn.round(5)), np.unique(wanted.round(5))
     assert len(wanted)
     np.testing.assert_allclose(drawn, wanted, rtol=1e-4, err_msg=code)
+
+
+@pytest.mark.parametrize(
+    ("filters", "heights"), [((), [3, 0, 0, 4]), ((Filter("day", "in", (1, 4), "month"),), [3, 4])]
+)
+def test_a_line_of_sums_drops_where_a_period_has_no_rows(filters, heights, tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_text("day,fee\n2022-01-03,1\n2022-01-20,2\n2022-04-15,4\n")
+    chart = Chart("df", "line", Key("day", "month"), (Measure("fee"),), "sum", filters=filters)
+    code = code_for(chart, read_file("read_csv", "t.csv", {}, Sources(tmp_path)), seaborn="no").text
+    monkeypatch.chdir(tmp_path)
+    plt.close("all")
+    exec(f"{IMPORTS}df = pd.read_csv('t.csv')\n{code}", {})
+    drawn = list(plt.gca().lines[0].get_ydata())
+    plt.close("all")
+    assert drawn == heights

@@ -169,3 +169,39 @@ def test_a_file_is_read_with_its_own_separator(mend, folder):
 def test_a_file_that_is_not_there_gets_no_sample_plot(suggester, query, rows):
     assert not rows("plot the gales in gales.csv", "")
     assert "was not found" in suggester.why_nothing(query("plot the gales in gales.csv", ""))
+
+
+@pytest.fixture
+def on(folder):
+    def script(name, header, lines):
+        text = "\n".join([header, *(",".join(map(str, line)) for line in lines)])
+        (folder / f"{name}.csv").write_text(text, "utf-8")
+        return LOADING.replace("ferries", name)
+
+    return script
+
+
+@pytest.mark.parametrize(("words", "column"), [("profit", "Revenue"), ("tax rate", "Tax")])
+def test_another_amount_does_not_stand_in_silently(rows, on, words, column):
+    script = on("dues", f"Port,{column}", [("AB"[n % 2] + "x", n * 3.7) for n in range(40)])
+    first = rows(f"average {words} by port", script)[0]
+    assert first.score < 0.7 and first.title.endswith(f'taking {column} for "{words}"')
+    assert rows(f"average {column.lower()} by port", script)[0].score > 0.7
+
+
+def test_a_divisor_with_few_values_makes_no_groups(rows, on):
+    lines = [("AB"[n % 2] + "x", n % 7 + 1, n * 3.7) for n in range(140)]
+    script = on("hauls", "Port,Boxes,Cost", lines)
+    first = rows("total cost divided by boxes per port", script)[0]
+    assert first.title.startswith("Sum of Cost / sum of Boxes by Port")
+    assert "/" not in rows("total cost by boxes and port", script)[0].title
+
+
+def test_things_with_several_rows_count_once(rows, on):
+    lines = [(n // 4, "AB"[n // 40] + "x", n * 0.3) for n in range(80)]
+    named = on("rings", "Bird ID,Colony,Wing", lines)
+    assert rows("how many birds per colony", named)[0].title.startswith("Number of different Bird")
+    assert rows("how many records per colony", named)[0].title.startswith("Number of rows")
+    first, *others = rows("how many birds per colony", on("tags", "tag_id,Colony,Wing", lines))
+    assert first.score < 0.7 and 'taking rows for "birds"' in first.title
+    assert any(row.title.startswith("Number of different tag_id") for row in others)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from codemend_lsp.facts.chart import Chart
+from codemend_lsp.facts.chart import Chart, Filter
 from codemend_lsp.planning.charts.preparing import Rows, assignment, identifier, one_or_list
 from codemend_lsp.rewriting.unfit import Unfit
 
@@ -77,14 +77,23 @@ class Summary:
                 else "@.div(@.sum()).mul(100)"
             ]
         if chart.transform == "running total":
-            return ["@.cumsum()"]
+            return [*complete * self._has_zeros(), "@.cumsum()"]
         if chart.transform == "rolling mean":
             return [*complete, f"@.rolling({chart.window}, min_periods=1).mean()"]
         if chart.transform == "index":
             return ["@.div(@.bfill().iloc[0]).mul(100)"]
         if chart.transform == "change":
             return [*complete, "@.diff().div(@.shift().abs().replace(0, np.nan)).mul(100)"]
-        return []
+        return complete * self._has_zeros()
+
+    def _has_zeros(self) -> bool:
+        """Whether a line must drop to 0 at a period without rows, which no filter has taken out."""
+        chart, x = self._chart, self._chart.x
+        is_cut = any(
+            x and kept.column == x.column and _leaves_holes(kept) for kept in chart.filters
+        )
+        is_ranked = chart.top and not chart.top.of_colour
+        return chart.mark in ("line", "area") and bool(self._fill) and not (is_cut or is_ranked)
 
     def _ordered(self) -> list[str]:
         top, order = self._chart.top, self._chart.order
@@ -106,6 +115,11 @@ class Summary:
                 f"@.loc[@.{total}(axis=1){ordered}.index]" if self.is_wide else f"@{ordered}"
             )
         return steps
+
+
+def _leaves_holes(kept: Filter) -> bool:
+    is_listed = kept.test == "not in" or (kept.test == "in" and len(kept.values) > 1)
+    return is_listed or kept.part in ("month", "quarter")
 
 
 def aggregated(rows: Rows, groups: str, measures: list[str]) -> str:

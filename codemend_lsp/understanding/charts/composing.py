@@ -239,6 +239,8 @@ def _with_what_fits(chart: Chart, sketch: Sketch) -> Chart:
 def next_best(sketch: Sketch, chart: Chart) -> Iterator[dict[str, str]]:
     """Other answers to what the request left open."""
     answers = sketch.answers
+    if sketch.other_count:
+        yield {"counted": sketch.other_count}
     is_open = not (answers["aggregate"] or chart.is_one_row_each)
     is_chosen = is_open and chart.aggregate in ("sum", "mean")
     if is_chosen and chart.mark != "pie":

@@ -10,6 +10,7 @@ from codemend_lsp.understanding.charts.spelling import joined, stem, telling
 
 _BY_MEANING = 0.8  # the most that words are worth which only mean the same
 _UNRELATED, _SYNONYM = 0.17, 0.7  # cosines
+_SAME, _SUBSTITUTE = 0.83, 0.6  # cosines: "weight" and "mass" pass both, "profit" and "revenue" one
 _SLIP, _SHORTENED, _CONTRACTED = 0.9, 0.85, 0.72
 
 
@@ -33,16 +34,39 @@ def likeness(said: Sequence[str], name: Sequence[str]) -> float:
     return max(by_word, by_meaning(said, name) * _SLIP)
 
 
+def only_resembles(said: Sequence[str], name: Sequence[str]) -> bool:
+    """Whether another word stands in for one of the name, and may mean another thing."""
+    is_abbreviated = any(_are_initials(w, b) for a, b in ((said, name), (name, said)) for w in a)
+    if joined(said) == joined(name) or is_abbreviated:
+        return False
+    extra, lacking = unspelt(said, name), unspelt(name, said)
+    cosines = (_cosine([one], [other]) for one in extra for other in lacking)
+    least = -1 if len(extra) == len(telling(said)) else _SUBSTITUTE
+    return least < max(cosines, default=1) < _SAME
+
+
+def unspelt(words: Sequence[str], among: Sequence[str]) -> list[str]:
+    """Those that none of the others spells, even with a slip or in short."""
+
+    def spells(score: float) -> bool:
+        return score > _BY_MEANING or score == _CONTRACTED
+
+    return [w for w in telling(words) if not any(spells(of_words(w, other)) for other in among)]
+
+
 def _are_initials(word: str, words: Sequence[str]) -> bool:
     return any(
         word == "".join(each[:1] for each in some) for some in (words, telling(words)) if some[1:]
     )
 
 
+def _cosine(said: Sequence[str], name: Sequence[str]) -> float:
+    one, other = (meaning_of(tuple(map(known_form, words))) for words in (said, name))
+    return float(one @ other)
+
+
 def by_meaning(said: Sequence[str], name: Sequence[str]) -> float:
-    cosine = float(
-        meaning_of(tuple(map(known_form, said))) @ meaning_of(tuple(map(known_form, name)))
-    )
+    cosine = _cosine(said, name)
     return _BY_MEANING * min(1, max(0, cosine - _UNRELATED) / (_SYNONYM - _UNRELATED))
 
 

@@ -11,7 +11,14 @@ from codemend_lsp.facts.chart import Period
 from codemend_lsp.facts.roles import is_many, is_time
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.meanings import ADDITIVE, meaning_of, vector_of
-from codemend_lsp.understanding.charts.likeness import by_meaning, known_form, likeness, of_words
+from codemend_lsp.understanding.charts.likeness import (
+    by_meaning,
+    known_form,
+    likeness,
+    of_words,
+    only_resembles,
+    unspelt,
+)
 from codemend_lsp.understanding.charts.spelling import (
     SMALL_WORDS,
     Name,
@@ -44,6 +51,7 @@ _SPELT = {joined(text.split()): p for p, texts in _PERIODS.items() for text in t
 _KINDS = [(word,) for word in "id name type category group code".split()]
 _OF_ITS_KIND, _COMPLETED = 0.95, 0.88
 _MUCH_ALIKE = 0.55  # of two words
+_OF_RATES = -0.065  # a word that leans so far from amounts makes a rate of one
 _LONG_TAIL, _MANY_ROWS = 20, 100
 _TIME = ("time", "date", "timeline", "period")
 
@@ -197,6 +205,17 @@ def is_additive(column: Column) -> bool:
     leaning = max(float(meaning_of(tuple(map(known_form, each))) @ direction) for each in readings)
     is_plural = words[-1].endswith("s") and known_form(words[-1][:-1]) == words[-1][:-1]
     return leaning + 0.03 * is_plural + of_values > 0
+
+
+def is_stand_in(text: str, column: Column) -> bool:
+    """Whether the words may mean an amount that the table lacks, as "tax rate" does beside Tax."""
+    said, name, direction = name_words(text), name_words(column.name), vector_of(ADDITIVE)
+    if only_resembles(said, name):
+        return True
+    is_longer = said[1:] and said[-1] in unspelt(said, name) and not unspelt(name, said)
+    if direction is None or not is_longer or joined(said) == joined(name):
+        return False
+    return is_additive(column) and meaning_of((known_form(said[-1]),)) @ direction < _OF_RATES
 
 
 def _leaning_of_values(column: Column) -> float:

@@ -10,20 +10,22 @@ from typing import TypeVar
 
 from codemend_lsp.facts.chart import Chart
 from codemend_lsp.facts.tables import Table
-from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Hint
-from codemend_lsp.ranking.chart_tagger import ChartTagger
+from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Hint, Role
+from codemend_lsp.ranking.chart_tagger import ChartTagger, Tagging
 from codemend_lsp.ranking.tokens import MOST_TOKENS
 from codemend_lsp.tables.years import by_year
 from codemend_lsp.understanding.charts.composing import chart_of, next_best
-from codemend_lsp.understanding.charts.linking import with_loose_hints
-from codemend_lsp.understanding.charts.mentions import Part, mentions_in, parts_for
+from codemend_lsp.understanding.charts.linking import columns_for, is_additive, with_loose_hints
+from codemend_lsp.understanding.charts.mentions import KEYS, Part, mentions_in, parts_for
 from codemend_lsp.understanding.charts.sketching import sketch_of
-from codemend_lsp.understanding.charts.spelling import name_words, names_of, units_in
+from codemend_lsp.understanding.charts.spelling import Unit, name_words, names_of, units_in
 
 T = TypeVar("T")
 _BEAM, _FAINT = 10, 0.02
 _BEST = 0.95  # even a chart that is read right may not be the one that was hoped for
 _YEARS = re.compile(r"(?:between \d+ and|\d+ (?:to|until|through)|since|after|before) \d{4}")
+_MAY_DIVIDE = 0.005  # the least belief in a divisor that earns a second look
+_SUMS_DIVIDE = 4  # times likelier, since what adds up seldom makes groups
 _NEXT_BEST = 0.3  # the most that another choice is worth, beside the first
 
 
@@ -39,6 +41,7 @@ class Reading:
     is_named: bool = False  # the request says which mark
     linked: int = 0  # how many columns and values it names
     belief: float = 0  # that the words mean this, whether or not it can be drawn
+    guesses: tuple[str, ...] = ()  # at what some words mean
 
 
 def readings(tagger: ChartTagger, request: str, tables: Sequence[Table]) -> list[Reading]:
@@ -99,7 +102,7 @@ def _with_named_index(table: Table) -> Table:
 def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Reading]:
     units = units_in(request, names_of(table))
     hinted = with_loose_hints(units[:MOST_TOKENS], table, tagger.own_words)
-    tagging = tagger.tag([(unit.text, unit.hint) for unit in hinted])
+    tagging = _tagged(tagger, hinted, table)
     mentions = mentions_in(request, units, tagging.roles, table)
     questions = list(tagging.answers)
     options: list[Sequence[tuple[object, float]]] = [
@@ -125,6 +128,24 @@ def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Readi
     return (replace(one, unread=one.unread + cut) for one in found.values())
 
 
+def _tagged(tagger: ChartTagger, units: Sequence[Unit], table: Table) -> Tagging:
+    """A number with few values is hinted as groups, so it gets a second look as an amount."""
+    words = [(unit.text, unit.hint) for unit in units]
+    tagging = tagger.tag(words)
+    keys = [place for place, roles in enumerate(tagging.roles) if roles.argmax() in KEYS]
+    for place in (place for place in keys if keys[1:] and Hint.FEW_NUMBERS in words[place][1]):
+        if tagging.roles[place, Role.DIVISOR] > _MAY_DIVIDE:
+            text, hint = words[place]
+            amount = text, hint & ~Hint.FEW_NUMBERS | Hint.NUMBER
+            roles = tagger.tag([*words[:place], amount, *words[place + 1 :]]).roles.copy()
+            if not any(is_additive(link.column) for link in columns_for(text, table)[:1]):
+                return tagging._replace(roles=(tagging.roles + roles) / 2)
+            roles[place, Role.DIVISOR] *= _SUMS_DIVIDE
+            roles[place] /= roles[place].sum()
+            return tagging._replace(roles=roles)
+    return tagging
+
+
 def _reading(
     parts: Sequence[Part], answers: Mapping[str, str], table: Table, score: float
 ) -> Reading:
@@ -141,6 +162,7 @@ def _reading(
         answers["mark"] not in ("", *IMPLIED_MARKS),
         sum(bool(part.link or part.filter) for part in parts),
         score,
+        tuple(sketch.guesses),
     )
 
 

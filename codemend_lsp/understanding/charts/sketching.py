@@ -12,7 +12,14 @@ from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_serial, 
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.chart_labels import Role
 from codemend_lsp.understanding.charts.conditions import leaves_nothing, merged
-from codemend_lsp.understanding.charts.linking import Link, columns_for, is_additive, period_in
+from codemend_lsp.understanding.charts.counting import column_counted, column_perhaps_counted
+from codemend_lsp.understanding.charts.linking import (
+    Link,
+    columns_for,
+    is_additive,
+    is_stand_in,
+    period_in,
+)
 from codemend_lsp.understanding.charts.mentions import AMOUNTS, KEYS, NUMBERS, OPERANDS, TESTS, Part
 from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.numbers import number_in
@@ -20,6 +27,7 @@ from codemend_lsp.understanding.units import Conversion, conversion
 
 _UNREAD = 0.45  # what a chart is worth for each thing asked that it leaves out
 _MISSING = 0.25  # and where that is a column or value that the table lacks
+_GUESSED = 0.65  # and for each guess at what some words mean
 
 
 @dataclass
@@ -40,6 +48,8 @@ class Sketch:
     unread: list[str] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)  # wishes that are not the grammar's
     missing: list[Part] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)  # for the title, as "taking A for b"
+    other_count: str = ""  # "rows" or "things", where either may be what is counted
     weight: float = 1.0
 
     @property
@@ -75,6 +85,10 @@ class Sketch:
         self.unread.append(text)
         self.weight *= _UNREAD
 
+    def guess(self, taken: str, text: str) -> None:
+        self.guesses.append(f'taking {taken} for "{text}"')
+        self.weight *= _GUESSED
+
     def lack(self, part: Part) -> None:
         self.missing.append(part)
         self.unread.append(part.text)
@@ -92,10 +106,14 @@ def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -
             _place(sketch, part, part.link)
         else:
             _place_unlinked(sketch, part)
-    for step in (_place_axes, _drop_repeats, _place_counted, _place_filters):
+    for step in (_place_axes, _drop_repeats, _place_counted, _place_filters, _count_things):
         step(sketch, parts)
     for part in parts:
         _qualify(sketch, part)
+        column = part.link and part.link.column
+        is_amount = column and is_continuous(column) and part.role != Role.COUNTED
+        if column and is_amount and is_stand_in(part.text, column):
+            sketch.guess(column.name, part.text)
     return sketch
 
 
@@ -268,6 +286,25 @@ def _place_counted(sketch: Sketch, parts: Sequence[Part]) -> None:
         else:
             sketch.keys[:0] = [Key(measure.column) for measure in sketch.measures]
             sketch.measures = []
+
+
+def _count_things(sketch: Sketch, parts: Sequence[Part]) -> None:
+    """A thing that has several rows counts once."""
+    answers, keys = sketch.answers, [key for key in (*sketch.keys, sketch.x) if key]
+    text = next((part.text for part in parts if part.role == Role.COUNTED), "")
+    if not (text and keys) or sketch.measures or answers["aggregate"] not in ("", "count"):
+        return
+    named = column_counted(text, sketch.table)
+    column = named or column_perhaps_counted(text, sketch.table)
+    if column is None or sketch.uses(column.name):
+        return
+    is_sample = any(map(sketch.is_continuous, keys))
+    counted = answers.get("counted") or ("things" if named and not is_sample else "rows")
+    sketch.other_count = "" if is_sample else "rows" if counted == "things" else "things"
+    if counted == "things":
+        sketch.measures, answers["aggregate"] = [Measure(column.name)], "distinct"
+    if not named or counted == "rows":
+        sketch.guess(column.name if counted == "things" else "rows", text)
 
 
 def _place_filters(sketch: Sketch, parts: Sequence[Part]) -> None:
