@@ -20,6 +20,7 @@ from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 
 ANY_PANEL = "\0"  # stands for the panel until it is known whether a loop will name it
+_COLUMN = re.compile(r"(\w+)(?:\[['\"].*['\"]\]|\.(?!values\b)\w+)(?:\.values|\.to_numpy\(\))?")
 _ROUNDABOUT = re.compile(
     rf"{STRING}|(?P<current>, ax=\w*\.?gca\(\)|(?<=\()ax=\w*\.?gca\(\)(?:, )?)"
     r"|(?<![\w.])str\((?P<text>'[^'\\]*'|\"[^\"\\]*\")\)"
@@ -55,6 +56,9 @@ class Bindings:
         if slot.part == "all":
             return self._of_kin(slot.name, call)
         expression = plotted(call, slot.name)
+        if slot.part == "table":
+            column = _COLUMN.fullmatch(expression or "")
+            return column[1] if column else None
         if expression and slot.part == "name":
             expression = name_of(expression)
         elif expression:

@@ -114,6 +114,8 @@ class SeriesData:
             datum = self._names if y and self._length(y) == self._length(self._names) != 0 else None
         if datum and self._is_by_name and self._is_grid(datum):
             return None
+        if datum and slot.part == "numbers" and self._is_category(datum):
+            return None
         if datum is None or (slot.part == "sizes" and not is_size(datum)):
             return None
         return self._spell(datum, slot)
