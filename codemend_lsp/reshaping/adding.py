@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from functools import partial
 
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.reshaping import choices, guides, stacking
 from codemend_lsp.reshaping.captions import (
     axis_label,
@@ -18,11 +19,13 @@ from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.groups import written_anew
 from codemend_lsp.reshaping.lineage import calls_in, owner_of
-from codemend_lsp.reshaping.linking import pieces
+from codemend_lsp.reshaping.linking import pieces, unlinked
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.understanding.reshapes import Asked, Mention
+
+ON_RIGHT_AXIS = "right axis"
 
 
 def add_series(edit: Editor, asked: Asked, way: str) -> str:
@@ -39,6 +42,11 @@ def add_series(edit: Editor, asked: Asked, way: str) -> str:
         raise Unfit
     if not (wanted := [each for each in wanted if not choices.is_drawn(plot, marks, each)]):
         raise AlreadySo
+    if way == ON_RIGHT_AXIS:
+        _on_right_axis(edit, asked, marks, wanted[0])
+        for each in wanted[1:]:
+            unlinked(edit, each.name)
+        return f"Add {wanted[0].name} as a line on a second y axis"
     _add(edit, asked, marks, wanted[0])
     mark = marks[-1]
     label = without_unit(axis_label(plot, mark, mark.value_axis))
@@ -107,6 +115,43 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
             edit.append(colours, repr(f"C{len(colours.elts)}"))
         else:
             edit.drop(colours)
+
+
+def _on_right_axis(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
+    """At the places of the bars, from the same rows and by the same computation."""
+    plot, mark = edit.plot, marks[-1]
+    source = mark.value or mark.frame
+    nodes = plot.lineage.upstream(filter(None, [source]))
+    place = next((node for node, _ in choices.places(plot, nodes, choice)), None)
+    is_simple = not (marks[1:] or plot.loop_of(mark) or plot.is_wide(mark) or mark.library == "sns")
+    is_sorted = calls_in(nodes, "sort_values", "nlargest", "nsmallest")
+    if not (source and place and is_simple) or mark.form != "bar" or mark.value_axis != "y":
+        raise Unfit
+    if any(panel.twin_of for panel in plot.figure.panels):
+        raise Unfit
+    if is_sorted and (not mark.value or place not in ast.walk(source)):
+        raise Unfit  # the other column would come in another order
+    parts = _other_data(edit, mark, place, choice)
+    inside = {node: code for node, code in parts.items() if node in ast.walk(source)}
+    values = edit.rewritten(source, inside)
+    if mark.frame and mark.value:
+        values = f"{edit.named(mark.frame, 'table')}[{values}]"
+    along = f"range(len({values}))" if mark.library == "df" else edit.named(mark.along, "places")
+    left = mark.call.result if mark.library == "df" else None
+    left = left or (mark.call.panel.expression if mark.call.panel else None)
+    lines = [] if left else [f"{(left := edit.fresh('left_axis'))} = plt.gca()"]
+    right, looks = edit.fresh("right_axis"), {"color": "'tab:red'", "marker": "'o'", **asked.looks}
+    label = next(iter(asked.texts), choice.name)
+    keywords = ", ".join(f"{key}={code}" for key, code in looks.items())
+    lines += [
+        f"{right} = {left}.twinx()",
+        f"{right}.plot({along}, {values}, {keywords}, label={label!r})",
+        f"{right}.set_ylabel({label!r}, color={looks['color']})",
+    ]
+    later = (call for call in plot.figure.calls if call.span.start > mark.call.span.start)
+    if any(call.pyplot and role_of(call) not in ("output", "layout") for call in later):
+        lines.append(f"plt.sca({left})")
+    edit.after(mark.node, "\n".join(lines))
 
 
 def _is_pair(edit: Editor, node: ast.expr) -> bool:

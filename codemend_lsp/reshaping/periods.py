@@ -87,7 +87,7 @@ def by_period(edit: Editor, asked: Asked, way: str) -> str:
         raise Unfit
     mark, statistic = marks[0], asked.statistic
     calls = [call for call in reductions(plot, mark) if calls_in(spine(call), *GROUPINGS)]
-    if calls and _regroup(edit, mark, calls[0], period):
+    if calls and _regroup(edit, mark, calls[0], period, statistic):
         old = statistic_in(plot, calls[0], mark)
         if statistic and statistic != old:
             edit.then = partial(aggregate, asked=asked, way=statistic)
@@ -182,12 +182,17 @@ def _key(dates: str, is_index: bool, period: str, mark: Mark) -> str:
     return f"{periods}.astype(str)" if mark.form == "bar" else f"{periods}{part}.start_time"
 
 
+def _needs_zeros(mark: Mark, period: str, statistic: str) -> bool:
+    """A line of totals would bridge the periods that have no rows."""
+    return period in _PERIODS and mark.form != "bar" and statistic in ("sum", "count")
+
+
 def _with_names(period: str) -> str:
     names = _CYCLES.get(period, ("", ""))[1]
     return f".rename(index=dict(enumerate(calendar.{names})))" if names else ""
 
 
-def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str) -> bool:
+def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str, statistic: str) -> bool:
     """Where the script groups by dates already."""
     plot, grouping = edit.plot, calls_in(spine(call), *GROUPINGS)[0]
     rules = calls_in(ast.walk(grouping), "resample", "Grouper", "to_period")
@@ -226,6 +231,10 @@ def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str) -> bool:
     edit.replace(key, code + f".rename({name!r})" * bool(is_looked_up))
     if _with_names(period) and argument(grouping, "as_index") is None:
         edit.wrap(call, "{}" + _with_names(period))
+    is_only_key = key is argument(grouping, "by", 0) and argument(grouping, "as_index") is None
+    if is_only_key and _needs_zeros(mark, period, statistic or statistic_in(plot, call, mark)):
+        starts = "W-MON" if period == "week" else _PERIODS[period].rule
+        edit.wrap(call, f"{{}}.asfreq({starts!r}, fill_value=0)")
     return True
 
 
@@ -317,13 +326,18 @@ def _gathered(
         _dates(holder, along, table),
         group_keys(plot, mark),
     )
+    names = [] if holder.series else drawn_names(plot, holder)
+    are_columns = (names or holder.series) and all(map(holder.table.column, keys))
+    if (keys or "to_datetime" in dates) and are_columns and _needs_zeros(mark, period, statistic):
+        groups = f"{table}.set_axis({dates})" + f".groupby({keys!r}, observed=True)" * bool(keys)
+        groups += f"[{names!r}]" * bool(names) + f".resample({_PERIODS[period].rule!r})"
+        return f"{groups}.{statistic}()" + ".reset_index()" * (not is_index or bool(keys))
     if period in _PERIODS and mark.form != "bar" and not keys and "to_datetime" not in dates:
         on = "" if is_index else f"on={along.name!r}"
         groups = joined(f"{table}.resample", repr(_PERIODS[period].rule), on)
     else:
         key = ", ".join([_key(dates, is_index, period, mark), *map(repr, keys)])
         groups = f"{table}.groupby({f'[{key}]' if keys else key})"
-    names = [] if holder.series else drawn_names(plot, holder)
     is_mixed = not (names or holder.series or statistic == "count")
     summary = f"[{names!r}]" * bool(names) + f".{statistic}({'numeric_only=True' * is_mixed})"
     return groups + summary + _with_names(period) + ".reset_index()" * (not is_index or bool(keys))

@@ -38,14 +38,18 @@ def skip_turns(edit: Editor, loop: ast.For, variable: str, values: list[Any], ke
             if (literal(item) in values) != keep:
                 edit.drop(item)
         return
-    drawing = {plot.tree.call_at(call.span) for call in plot.figure.calls} | set(plot.uses)
-    first = next(each for each in loop.body if drawing.intersection(ast.walk(each)))
+    first = first_drawing(plot, loop)
     edit.before(first, f"if {variable} {comparison(values, not keep)}:\n    continue")
     for mark in (each for each in plot.marks if loop in plot.lineage.loops(each.node)):
         edit.doubt(0.6 if mark.is_in_each_panel else 1)  # its panel stays, empty
         if (names := plot.legend_list(mark)) and edit.once(names):
             edit.drop(names)
             edit.keywords(mark.node, label=variable)
+
+
+def first_drawing(plot: Plot, loop: ast.For) -> ast.stmt:
+    drawing = {plot.tree.call_at(call.span) for call in plot.figure.calls} | set(plot.uses)
+    return next(each for each in loop.body if drawing.intersection(ast.walk(each)))
 
 
 def _own_list(plot: Plot, loop: ast.For) -> ast.List | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from codemend_lsp.facts.roles import is_serial, yes_of
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.reshaping import cells, filtering, masks, removing
+from codemend_lsp.reshaping import cells, filtering, masks, removing, whole_series
 from codemend_lsp.reshaping.bundles import bundles
 from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.categories import of_each_panel
@@ -66,7 +66,8 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         if about and not known and _is_noun_for_bars(edit, about):
             edit.doubt(_IMPLIED)
             about = None
-        title = filtering.by_test(edit, test, about, keep)
+        title = whole_series.by_test(edit, asked, test, about, keep)
+        title = title or filtering.by_test(edit, test, about, keep)
     if tests:
         edit.then = partial(
             select,

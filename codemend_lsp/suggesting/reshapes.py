@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import element_of, is_element, recipes
 from codemend_lsp.planning.action import Action
+from codemend_lsp.reshaping.adding import ON_RIGHT_AXIS
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.reshaper import reshape
 from codemend_lsp.rewriting.change import Change, apply_changes, moved_offset
@@ -27,6 +28,8 @@ _LIKELY_WAY = 0.15
 
 
 def _way(intent: Intent, action: Action) -> str:
+    if action.label == "add-series" and intent.actions.probability("plt.twinx") > _LIKELY_WAY:
+        return ON_RIGHT_AXIS
     if action.label in _FORMATTING and (manner := next(iter(intent.manners)))[0] == "'":
         return manner.strip("'")
     least = 0 if action.label in _NEEDS_A_WAY else _LIKELY_WAY if action.label == "running" else 1

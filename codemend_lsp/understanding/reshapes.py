@@ -62,6 +62,11 @@ class Mention:
         return self._words[:1] in (("non",), ("not",))
 
     @property
+    def is_lines(self) -> bool:
+        said = self.quotation.lower()
+        return spellings("marks").get(said) == "lines" or said in ("series", "ones", "those")
+
+    @property
     def ordinal(self) -> int | None:
         known = words()["ordinals"] | {"last": -1}
         return known.get(self._words[0]) if len(self._words) == 1 else None
@@ -176,6 +181,20 @@ class Asked:
         near = (" ".join(said[-size:]) for size in (3, 2, 1) if len(said) >= size)
         following = [] if any(map(str.isdigit, test.quotation)) else after.split()[:1]
         return [Mention(words) for words in (*near, *counted, *following)]
+
+    def before(self, test: RowTest) -> list[Mention]:
+        """Each word that leads up to a test."""
+        return [Mention(word) for word in re.findall(r"\w+(?:['’]t)?", self._lead(test))]
+
+    def value_tested(self, test: RowTest) -> tuple[str, Mention] | None:
+        """The statistic, "first" or "last" that is stated before a test, with its words."""
+        lead = self._lead(test)
+        found = [*find({**spellings("statistics"), **spellings("series_ends")}, lead)]
+        return next(((name, Mention(lead[slice(*at)])) for name, at in reversed(found)), None)
+
+    def _lead(self, test: RowTest) -> str:
+        lead, found, _ = self._text.partition(test.quotation)
+        return lead.lower() if found else ""
 
     @property
     def every_number(self) -> list[float]:

@@ -75,6 +75,13 @@ class RowTest:
         return self.test[0] in "<>" or self.test == "between"
 
     @property
+    def is_level(self) -> bool:
+        """Whether it compares with a height, as "above" does and "after" does not."""
+        is_range = self.test == "between" and not self.dates
+        is_spelt = any(find(spellings("thresholds"), self.quotation.lower()))
+        return is_range or (self.is_bound and is_spelt)
+
+    @property
     def is_counted(self) -> bool:
         return self.test in ("first", "last", "every") and bool(self.numbers)
 

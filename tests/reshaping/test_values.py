@@ -304,3 +304,30 @@ def test_percentages_of_a_named_series_are_not_of_the_total(after):
 def test_a_loop_over_numbers_takes_another(after):
     code = "for k in [1, 2]:\n    plt.plot(k * np.arange(2), label=k)"
     assert after(code, "add-series k = {v:5}").lines == [[0, 1], [0, 2], [0, 5]]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "df.groupby('day')['riders'].sum().plot()",
+        "sns.lineplot(df[df['route'] != 'Cape'], x='day', y='riders', hue='route')",
+        "raw = pd.read_csv('ferry.csv')\nraw.plot(x='day', y='riders')",
+    ],
+)
+def test_a_line_of_totals_drops_where_a_period_has_no_rows(after, code):
+    assert after(code, "by-period/week {v:total}").lines[0][1:4] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "sums = df.groupby('route')[['riders', 'fare']].sum()\nplt.bar(sums.index, sums['riders'])",
+        "df.groupby('route')['riders'].sum().plot.bar()",
+        "df.groupby('route', as_index=False)[['riders', 'fare']].sum().plot.bar('route', 'riders')",
+    ],
+)
+def test_a_line_on_a_second_axis_has_the_rows_of_the_bars(after, code):
+    left, right = after(code + "\nplt.ylabel('People')", "add-series/right_axis {y:fare}").panels
+    assert left.bars == [("Cape", 20), ("Fjord", 120), ("Isle", 60)]
+    assert (right.xs, right.lines) == ([[0, 1, 2]], [[19, 12, 21]])
+    assert (left.labels[1], right.labels[1]) == ("People", "fare")
