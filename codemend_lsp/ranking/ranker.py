@@ -132,12 +132,10 @@ class Ranker:
         return self._nearest(self.vector(element), [element], limit)
 
     def analogy(self, a: str, b: str, c: str, limit: int) -> list[tuple[str, float]]:
-        """What is to `c` as `b` is to `a`, among elements of the same sort as `c`."""
+        """What is to `c` as `b` is to `a`, among functions or keywords as deep as `c`."""
         vector = self.vector(b) - self.vector(a) + self.vector(c)
         nearest = self._nearest(vector, [a, b, c], len(self.labels))
-        return [pair for pair in nearest if all(pair[0].count(m) == c.count(m) for m in ".@")][
-            :limit
-        ]
+        return [pair for pair in nearest if pair[0].count(".") == c.count(".")][:limit]
 
     def vector(self, element: str) -> np.ndarray:
         """Its row of V_X, of length one."""
@@ -146,10 +144,12 @@ class Ranker:
         return self._vectors[self.index[element]]
 
     def _nearest(self, vector: np.ndarray, given: list[str], limit: int) -> list[tuple[str, float]]:
+        """Of the sort of the last one given: a function's own keywords would crowd out the rest."""
         likeness = self._vectors @ (vector / np.linalg.norm(vector))
         order = ((self.labels[index], float(likeness[index])) for index in np.argsort(-likeness))
         others = {*given, UNRELATED, *self.recipes}
-        return [(label, value) for label, value in order if label not in others][:limit]
+        alike = (pair for pair in order if pair[0].count("@") == given[-1].count("@"))
+        return [pair for pair in alike if pair[0] not in others][:limit]
 
     @cached_property
     def chart_tagger(self) -> ChartTagger:

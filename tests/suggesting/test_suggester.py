@@ -51,7 +51,8 @@ def test_a_text_label_is_a_contour_label_only_after_contours():
     def chance(function):
         return RANKER.rank("add text label", frozenset([function])).probability("plt.clabel")
 
-    assert chance("plt.contourf") > 0.9 > 0.2 > chance("plt.plot")
+    assert chance("plt.contourf") > 0.9 > 0.5 > chance("plt.plot")
+    assert elements("plt.plot(x)", "add text label", 1) == ["plt.text"]
     assert "plt.clabel" not in elements("plt.plot(x)", "add text label", 3)
     assert "plt.clabel" in elements("plt.contourf(z)", "add text label", 3)
 
