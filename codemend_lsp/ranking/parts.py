@@ -34,6 +34,7 @@ class Part:
     seam: Span | None = None  # the word that is likeliest to join a second part
     is_seamless: bool = True  # even that one is very unlikely to
     clarity: float = CLEAR  # the least margin, in log odds, of a word's role or of a cut
+    gathering: float = 0  # the chance that it is about every target named so far
 
 
 def quoted(text: str) -> list[Span]:
@@ -142,6 +143,7 @@ def _part(
         dict(zip(Stance, _softmax(stances).tolist(), strict=True)),
         Reference(int(references.argmax())),
         words,
+        gathering=float(_softmax(references)[Reference.NAMED]),
     )
 
 

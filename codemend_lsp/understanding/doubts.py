@@ -13,7 +13,7 @@ from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.positions import sides_in
 from codemend_lsp.understanding.restyling import is_look
 
-_DOUBTED, _LOST = 0.6, 0.5
+_DOUBTED, _LOST, _REVERSED = 0.6, 0.5, 0.25
 _RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
 _MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
 _LEVEL = re.compile(r"(?: than)? the \w")
@@ -27,6 +27,8 @@ _FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
 def doubted(intent: Intent) -> Intent:
     if not intent.is_wish:
         return intent
+    if _has_loose_exception(intent):
+        return replace(intent, sureness=intent.sureness * _REVERSED)
     function, _, keyword = intent.label.partition("@")
     is_for_series = is_look(intent.label) and not keyword_habit(function, "", keyword).whole
     is_for_series |= intent.label in _FOR_SERIES
@@ -60,6 +62,13 @@ def _has_loose_level(intent: Intent) -> bool:
     text = intent.wish.without(Tag) if _PAINT.fullmatch(intent.label) else ""
     tests = (span for test, span in find(spellings("thresholds"), text) if not test.isalpha())
     return any(_LEVEL.match(text, span.end) for span in tests)
+
+
+def _has_loose_exception(intent: Intent) -> bool:
+    """An exception that spares nothing: the side that is to stay may be the one removed."""
+    side = intent.label.partition("-")[0]
+    spared = intent.wish.without(Tag).partition(" except ")[2]
+    return side in spellings("sides") and side in spared.split()
 
 
 def _is_ambiguous(intent: Intent) -> bool:

@@ -276,6 +276,8 @@ class _Linker:
         if not (said and is_spelt) or (len(self._series.calls) < 2 and not self._series.members):
             return
         link = self._series.by_name(said, whole=False)
+        if link and self._has_example(link):
+            return
         has_twin = any(panel.twin_of for panel in self._every)
         panels = panels_by_name(self._figure, said) if self._every[1:] and not has_twin else []
         if link and len(link.calls) < len(self._series.calls) and not (panels and link.calls[1:]):
@@ -283,6 +285,12 @@ class _Linker:
             self._found = replace(self._found, guessed=True)
         elif len(panels) < len(self._every) and not self._panels:
             self._panels += panels
+
+    def _has_example(self, link: Link) -> bool:
+        """A text that spells one of several names shows a form, and their shared word is chance."""
+        texts = [self._wish.said(span) for span in self._wish.spans(Tag.TEXT)]
+        names = [name for name in link.names if isinstance(name, str)]
+        return len(names) > 1 and any(name in text for name in names for text in texts)
 
     def _add(self, link: Link) -> None:
         calls, sureness = self._found.calls + link.calls, self._found.sureness * link.sureness

@@ -21,6 +21,8 @@ _LAST_ITEM = re.compile(r",? (?:and |& )?")
 _COUNTED = re.compile(r"\b(?:th[eo]se|other|all) $")
 _BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
 _LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
+_WORD_BEFORE = re.compile(r"(\w+) $")
+_ITEM_GAP = re.compile(r"(?: \w+)?(?:,? and|,) (?:the )?")
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 _OWNERS = ("our", "my", "your", "their")
 
@@ -29,11 +31,11 @@ def remarked(
     wish: Wish, script: Script, figure: Figure, labels: Callable[[], Sequence[str]]
 ) -> Wish:
     """`labels` are the names of the figure's series, which take time to find."""
-    wish = _whole_condition(_whole_panels(_whole_list(_without_small_words(wish))))
+    wish = _with_count(_whole_condition(_whole_panels(_whole_list(_without_small_words(wish)))))
     if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
         wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
-        return _with_compared(_widened(wish, labels()), labels())
+        return _with_listed(_with_compared(_widened(wish, labels()), labels()), labels())
     colours = (word for word in re.findall(r"[a-z]{3,}", wish.plain) if word in catalog().colours)
     if any(re.search(rf"['\"]{word.title()}['\"]", script.text) for word in colours):
         return _with_colourful_name(wish, labels())
@@ -97,6 +99,28 @@ def _whole_condition(wish: Wish) -> Wish:
         return wish
     is_whole = read_threshold(wish.text[spans[0].start : level.end()])
     return _marked(wish, Tag.CONDITION, Span(spans[-1].start, level.end())) if is_whole else wish
+
+
+def _with_count(wish: Wish) -> Wish:
+    """The number of "*four* longest" may be marked as a value, or not at all."""
+    span = next(iter(wish.spans(Tag.CONDITION)), None)
+    count = _WORD_BEFORE.search(wish.open, 0, span.start) if span else None
+    if not (span and count and count[1] in words()["numbers"]):
+        return wish
+    own = read_threshold(wish.said(span))
+    is_uncounted = own and own.test in ("top", "bottom") and own.level == "1"
+    return _marked(wish, Tag.CONDITION, Span(count.start(), span.end)) if is_uncounted else wish
+
+
+def _with_listed(wish: Wish, labels: Sequence[str]) -> Wish:
+    """A name of the script's that is an everyday word too, listed before one that is marked."""
+    first = next(iter(wish.spans(Tag.SERIES)), None)
+    for label in labels if first else ():
+        span = _spelt(label, wish) if label.lower() in wish.names else None
+        is_free = span and not overlaps(span, (own for _, own in wish.parts))
+        if first and span and is_free and _ITEM_GAP.fullmatch(wish.plain, span.end, first.start):
+            return _with_listed(_marked(wish, Tag.SERIES, span), labels)
+    return wish
 
 
 def _widened(wish: Wish, labels: Sequence[str]) -> Wish:

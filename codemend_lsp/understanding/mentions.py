@@ -18,6 +18,7 @@ from codemend_lsp.understanding.wish import Wish
 
 _WORD = re.compile(r"\w[\w'%.-]*\w|\w")
 _GROUP = re.compile(r"\b(?:both|the (two|three|four|five)) ([a-z]{3,}s)\b")
+_GREEK = re.compile(r"""['"][Α-Ωα-ω]([A-Za-z]\w+)['"]""")  # a letter that few people can type
 _MOST_VALUES = 50
 
 
@@ -60,9 +61,10 @@ def script_names(
     for first, second in pairwise(re.findall(r"\w+", request)):
         if any(f"{quote}{first} {second}{quote}" in script.text for quote in "'\""):
             found.update(possible_names(f"{first} {second}".lower()))
+    bare = set() if script.text.isascii() else set(_GREEK.findall(script.text))
     for word in set(possible_names(request)):
         spelt = [each for each in {word, word.lower(), word.title()} if each in script.text]
-        if any(
+        if bare.intersection(spelt) or any(
             f"'{each}'" in script.text or f'"{each}"' in script.text or script.is_ever_bound(each)
             for each in spelt
         ):

@@ -27,9 +27,10 @@ def paired(wish: Wish) -> list[Wish]:
 
 def renamings(wish: Wish, names: Collection[str]) -> list[Wish]:
     """Where one new name runs on over the next old one, a wish for each of them."""
-    if [tag for tag, _ in wish.parts] != [Tag.SERIES, Tag.TEXT]:
+    texts = wish.spans(Tag.TEXT)
+    if not texts or [tag for tag, _ in wish.parts] != [Tag.SERIES, *[Tag.TEXT] * len(texts)]:
         return []
-    old, new = (wish.text[slice(*span)] for _, span in wish.parts)
+    old, new = wish.text[slice(*wish.parts[0][1])], wish.text[texts[0].start : texts[-1].end]
     cuts = [
         cut for cut in _NEXT_NAME.finditer(new) if cut[1] in names or cut[1].lower() in wish.names
     ]

@@ -41,6 +41,7 @@ from codemend_lsp.understanding.wish import Wish, wish_of
 _SURE, _SURE_OF_HALF, _GUESS = 0.8, 0.6, 0.15
 _SURE_OF_BACKGROUND, _LIKELY = 0.7, 0.4
 _WEIGHED, _OTHER_READING, _RULED_OUT = 12, 0.1, 0.02
+_MAY_GATHER = 0.25
 _SHORT = 6  # words
 _WHOLE = ("plt.figure", "plt.subplots")
 _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
@@ -90,6 +91,7 @@ class _Reader:
     made: frozenset[str] = frozenset()  # what the wishes so far will have added to the script
     gone: frozenset[str] = frozenset()  # the functions whose calls they will have removed
     last: Intent | None = None  # of those wishes
+    listed: int = 0  # how many in a row, up to that one, change one thing, each for its own series
 
     def after(self, intent: Intent) -> _Reader:
         if not intent.is_wish or intent.actions.unrelated:
@@ -99,7 +101,9 @@ class _Reader:
         is_removal = intent.manner == "off" and intent.label == intent.function
         is_removal &= not (intent.target.named or intent.target.singles_out)
         gone = self.gone | {intent.function} if is_removal else self.gone - {intent.function}
-        return replace(self, setting=setting, made=made, gone=gone, last=intent)
+        goes_on = self.last is not None and self.last.label == intent.label
+        listed = (self.listed * goes_on + 1) * intent.target.singles_out
+        return replace(self, setting=setting, made=made, gone=gone, last=intent, listed=listed)
 
     def intents(self, part: Part, neighbours: Sequence[Part]) -> list[Intent]:
         """Where the model is unsure of a wish, it tries it alone, with background, and as two."""
@@ -180,6 +184,8 @@ class _Reader:
             targets, wish = compared_targets(*pair, setting), pair[0]
         values = Values(texts_by_side(wish, label))
         reference = Reference.LAST if self.last and points_at_panel(wish) else part.reference
+        if self.listed > 1 and part.gathering > _MAY_GATHER:
+            reference = Reference.NAMED  # where the model is torn, a list outweighs its last item
         stance, sureness = _stance(part.stances)
         manners = part.manners if wish.text else {"set": 1.0}
         wishing = sum(part.stances[one] for one in WISHING)

@@ -1,5 +1,7 @@
 """How parts bear on each other. The reading is given, so that no test depends on the model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.mentions import script_names
 from training.sweep.samples import marked_wish
 
 RANKER = Ranker()
@@ -215,3 +218,49 @@ def test_it_is_the_mark_just_added_and_not_its_series():
     after = mend(LINES, part("a trend for {s:Lead}", "trend-line", "on"), paint)
     (painted,) = (line for line in after.split("\n") if "gold" in line)
     assert "label=" not in painted
+
+
+def test_a_torn_reference_after_a_list_is_to_all_of_it():
+    tin, lead = (part(f"{{s:{name}}} {{v:green}}", "plt.plot@color") for name in ("Tin", "Lead"))
+    last = part("with {v:dotted} strokes", "plt.plot@linestyle", reference=Reference.LAST)
+    assert lines_with('linestyle=":"', mend(LINES, tin, lead, last)) == [1]
+    torn = replace(last, gathering=0.4)
+    assert lines_with('linestyle=":"', mend(LINES, tin, lead, torn)) == [0, 1]
+
+
+@pytest.mark.parametrize("count", ["four", "{v:four}"])
+def test_a_count_belongs_to_the_rank_that_follows_it(count):
+    wish = part(f"paint the {count} {{c:longest}} {{v:navy}}", "plt.bar@color")
+    row = first_row("plt.bar(list('abcdef'), [3, 9, 5, 7, 8, 1])\n", wish)
+    assert not row.unread
+    assert "[-4" in "".join(change.text for change in row.changes)
+
+
+def test_an_unmarked_name_in_a_list_is_meant_too():
+    wish = part("the Tin trace and the {s:Zinc} trace {v:dotted}", "plt.plot@linestyle")
+    assert lines_with('linestyle=":"', mend(LINES, wish)) == [0, 2]
+
+
+def test_a_second_new_name_that_holds_its_old_one():
+    after = mend(LINES, part("name {s:Tin} {t:Soft} and {t:Zinc Hard}", "rename-series"))
+    assert (lines_with('"Soft"', after), lines_with('"Hard"', after)) == ([0], [2])
+
+
+def test_a_name_within_an_example_singles_out_nothing():
+    code = (
+        'for ore in ["Tin ore", "Lead ore", "Slag"]:\n    plt.scatter(x[ore], y[ore], label=ore)\n'
+    )
+    wish = part("count each ore in the key, as in {t:Tin ore: 9}", "legend-counts", "on")
+    query = Query(Reader().read(IMPORT + code), wish.text)
+    assert not Suggester(Scripted([wish])).main_intent(query).target.singles_out
+
+
+def test_a_name_is_known_without_its_greek_letter():
+    script = Reader().read(IMPORT + 'plt.plot(a, label="βactin")\n')
+    assert script_names("hide actin", script, tuple) == {"actin"}
+
+
+def test_removing_the_side_that_is_excepted_is_doubted():
+    plain = first_row(LINES, part("lose the left edge", "left-spine", "off"))
+    spared = first_row(LINES, part("lose all edges except the left", "left-spine", "off"))
+    assert spared.score < 0.7 < plain.score
