@@ -13,6 +13,7 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import name_parts, spellings, words
+from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.references import COMPARED
 from codemend_lsp.understanding.thresholds import read_threshold
 from codemend_lsp.understanding.wish import Wish, overlaps
@@ -35,7 +36,8 @@ def remarked(
     if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
         wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
-        return _with_listed(_with_compared(_widened(wish, labels()), labels()), labels())
+        wish = _without_noun_of_rest(_widened(wish, labels()), labels())
+        return _with_listed(_with_compared(wish, labels()), labels())
     colours = (word for word in re.findall(r"[a-z]{3,}", wish.plain) if word in catalog().colours)
     if any(re.search(rf"['\"]{word.title()}['\"]", script.text) for word in colours):
         return _with_colourful_name(wish, labels())
@@ -113,14 +115,23 @@ def _with_count(wish: Wish) -> Wish:
 
 
 def _with_listed(wish: Wish, labels: Sequence[str]) -> Wish:
-    """A name of the script's that is an everyday word too, listed before one that is marked."""
-    first = next(iter(wish.spans(Tag.SERIES)), None)
-    for label in labels if first else ():
-        span = _spelt(label, wish) if label.lower() in wish.names else None
+    """A name that is an everyday word too, or an ordinal, listed before one that is marked."""
+    first, ordinals = next(iter(wish.spans(Tag.SERIES)), None), words()["ordinals"]
+    names = [label for label in labels if label.lower() in wish.names]
+    for name in ordinals if first and wish.plain[slice(*first)] in ordinals else names:
+        span = _spelt(name, wish)
         is_free = span and not overlaps(span, (own for _, own in wish.parts))
         if first and span and is_free and _ITEM_GAP.fullmatch(wish.plain, span.end, first.start):
             return _with_listed(_marked(wish, Tag.SERIES, span), labels)
     return wish
+
+
+def _without_noun_of_rest(wish: Wish, labels: Sequence[str]) -> Wish:
+    """In "the remaining metals", the noun is no series unless one has it in its name."""
+    ends = {span.end + 1 for span in wish.spans(Tag.REST)}
+    nouns = [span for span in wish.spans(Tag.SERIES) if span.start in ends]
+    nouns = [s for s in nouns if not any(likeness(name_parts(wish.said(s)), x) for x in labels)]
+    return wish.retagged(nouns, Tag.PLAIN) if nouns else wish
 
 
 def _widened(wish: Wish, labels: Sequence[str]) -> Wish:

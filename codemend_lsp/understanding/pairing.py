@@ -26,8 +26,11 @@ def paired(wish: Wish) -> list[Wish]:
 
 
 def renamings(wish: Wish, names: Collection[str]) -> list[Wish]:
-    """Where one new name runs on over the next old one, a wish for each of them."""
+    """A wish for each new name, even where one runs on over the next old one."""
     texts = wish.spans(Tag.TEXT)
+    if texts[1:] and [tag for tag, _ in wish.parts] == [Tag.SERIES, Tag.TEXT] * len(texts):
+        said = [wish.text[slice(*span)] for _, span in wish.parts]
+        return [_pair(a, b, Tag.TEXT) for a, b in zip(said[::2], said[1::2], strict=True)]
     if not texts or [tag for tag, _ in wish.parts] != [Tag.SERIES, *[Tag.TEXT] * len(texts)]:
         return []
     old, new = wish.text[slice(*wish.parts[0][1])], wish.text[texts[0].start : texts[-1].end]

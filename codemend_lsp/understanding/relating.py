@@ -12,7 +12,7 @@ from codemend_lsp.catalog.cookbook import element_of, is_planned
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Panel
 from codemend_lsp.facts.series import panels_of
-from codemend_lsp.ranking.labels import Reference, Stance, Tag
+from codemend_lsp.ranking.labels import PLAIN_MANNERS, Reference, Stance, Tag
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.premises import with_premises
@@ -121,7 +121,7 @@ def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:
             found = [one for one in found if one not in twins or _is_specific(one)] + [intent]
         elif intent.manner in _CORRECTING and not is_alike:
             found = [one for one in found if one not in twins] + [intent]
-        elif _is_specific(twins[-1]):
+        elif _is_specific(twins[-1]) and (is_alike or intent.manner in PLAIN_MANNERS):
             continue
         elif is_alike:
             found[found.index(twins[-1])] = _said_twice(twins[-1], intent)

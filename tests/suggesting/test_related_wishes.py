@@ -264,3 +264,26 @@ def test_removing_the_side_that_is_excepted_is_doubted():
     plain = first_row(LINES, part("lose the left edge", "left-spine", "off"))
     spared = first_row(LINES, part("lose all edges except the left", "left-spine", "off"))
     assert spared.score < 0.7 < plain.score
+
+
+def test_an_unmarked_ordinal_in_a_list_is_meant_too():
+    wish = part("the second and {s:third} traces {v:dotted}", "plt.plot@linestyle")
+    assert lines_with('linestyle=":"', mend(LINES, wish)) == [1, 2]
+
+
+def test_the_noun_after_the_rest_is_no_series():
+    rest = part("{r:the remaining} {s:metals} {v:silver}", "plt.plot@color")
+    after = mend(LINES, part("{s:Lead} {v:navy}", "plt.plot@color"), rest)
+    assert lines_with("silver", after) == [0, 2]
+
+
+def test_each_series_takes_the_name_that_follows_it():
+    after = mend(LINES, part("name {s:Tin} {t:solder} and {s:Zinc} {t:coating}", "rename-series"))
+    assert (lines_with('"solder"', after), lines_with('"coating"', after)) == ([0], [2])
+
+
+def test_a_wish_for_another_choice_is_no_repeat():
+    save = part("export at {v:200} dpi", "plt.savefig@dpi")
+    beliefs = {"plt.savefig@dpi": 0.7, "plt.savefig@bbox_inches": 0.3}
+    crop = part("cropped closely", beliefs, "'tight'", Reference.LAST)
+    assert 'bbox_inches="tight"' in mend(LINES + 'plt.savefig("ores.png")\n', save, crop)
