@@ -29,6 +29,9 @@ _SECOND_MANNER = 0.1  # a manner this likely gives a suggestion of its own
 # How much likelier a function is for being the series named, under the cursor, or "it".
 _NAMED, _FOCUSED, _REFERRED = 8, 2, 20
 _ON_AXIS = 0.8  # of a belief, moves to the axis whose label or data the wish names
+_TORN = 0.2  # the least belief in each axis
+# What the story before a wish is about gains so much, if the wish itself may mean it.
+_HEARD, _TOLD = 0.004, 250
 _AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
 
 
@@ -72,6 +75,9 @@ def _weighed(
                 label.replace("plt.title", call.function): p
                 for label, p in reversed(beliefs.items())
             }
+    if intent.told in beliefs and beliefs[intent.told] > _HEARD:
+        beliefs[intent.told] *= _TOLD
+    beliefs = beliefs if axis else _doubting_the_axis(beliefs)
     found = []
     for label, probability in _on_axis(beliefs.items(), axis, ranker):
         fitting = manners_for(ranker, label, manners)
@@ -86,14 +92,28 @@ def _weighed(
     return [Candidate(label, manner, score / scale) for label, manner, score in found]
 
 
+def _doubting_the_axis(beliefs: Mapping[str, float]) -> dict[str, float]:
+    """Torn between x and y, the model has only habit to go by: the wish names neither."""
+
+    def is_torn(label: str) -> bool:
+        twins = [beliefs.get(_twin(label, axis), 0) for axis in "xy"]
+        return bool(_AXIS.search(label)) and min(twins) > _TORN
+
+    return {label: belief / (1 + is_torn(label)) for label, belief in beliefs.items()}
+
+
+def _twin(label: str, axis: str) -> str:
+    own = _AXIS.search(label)
+    return f"{label[: own.start(1)]}{axis}{label[own.end(1) :]}" if own else label
+
+
 def _on_axis(
     labels: Iterable[tuple[str, float]], axis: str | None, ranker: Ranker
 ) -> Iterable[tuple[str, float]]:
     """The model cannot know that "price" is what the x axis shows."""
     beliefs: dict[str, float] = {}
     for label, belief in labels:
-        own = _AXIS.search(label) if axis else None
-        twin = f"{label[: own.start(1)]}{axis}{label[own.end(1) :]}" if own else label
+        twin = _twin(label, axis) if axis else label
         moved = _ON_AXIS * belief * (twin in ranker.index)
         beliefs[label] = beliefs.get(label, 0) + belief - moved
         beliefs |= {twin: beliefs.get(twin, 0) + moved} if moved else {}

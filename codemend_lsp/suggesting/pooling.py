@@ -24,6 +24,7 @@ _KINDRED = (
     "contours",
 )
 _OF_ERRORS = ("ecolor", "capsize")  # bars take these too
+_MAY_BE_A_COPY = 0.1
 
 
 def pooled(labels: Iterable[tuple[str, float]], called: Set[str]) -> dict[str, float]:
@@ -36,6 +37,15 @@ def pooled(labels: Iterable[tuple[str, float]], called: Set[str]) -> dict[str, f
         if "@" in name and name.partition("@")[0] not in called:
             name = next((own for function, own in _kin(name) if function in called), name)
         beliefs[name] = beliefs.get(name, 0) + belief
+    return _keeping_files(beliefs) if "plt.savefig" in called else beliefs
+
+
+def _keeping_files(beliefs: dict[str, float]) -> dict[str, float]:
+    """A further copy gives the format asked for too, and loses no file if one was to stay."""
+    if beliefs.get("save-again", 0) > _MAY_BE_A_COPY:
+        for label in [name for name in beliefs if name.startswith("save-as-")]:
+            beliefs[label] /= 2
+            beliefs["save-again"] += beliefs[label]
     return beliefs
 
 

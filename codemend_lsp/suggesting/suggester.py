@@ -25,6 +25,7 @@ from codemend_lsp.suggesting.opening import of_named_file
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
 from codemend_lsp.suggesting.suspicions import with_repair
+from codemend_lsp.suggesting.symptoms import with_stories
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.reading import understand
 
@@ -86,7 +87,7 @@ class Suggester:
         intents = understand(self._ranker, query.request.strip(), query.setting)
         if (count := sum(intent.is_wish for intent in intents)) > MOST_WISHES:
             raise Refusal(f"The request holds {count} wishes; the limit is {MOST_WISHES}.")
-        return intents
+        return with_stories(intents)
 
     def _quietly(self, query: Query) -> Iterator[Suggestion]:
         with suppress(Unfit):

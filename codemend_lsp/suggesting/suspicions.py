@@ -33,6 +33,7 @@ _FOR_A_WISH = 0.6  # the most for a repair that only a wish points at, and no co
 # The least for a further wish to count, with and without a value. Much of a story only describes.
 _LEAST, _LEAST_IN_STORY = (0.3, 0.7), (0.6, 0.95)
 _LEAVES_OUT = 0.6
+_EVEN, _CONFIDENT = 0.5, 0.7
 
 
 def with_repair(
@@ -54,7 +55,9 @@ def with_repair(
         return rows
     if whole is repair and first and whole.score >= _EXPLAINS:
         whole = replace(whole, score=max(whole.score, first.score))
-    if first and first.score > whole.score:
+    # What a story tells of and the script has is worth more than a guess at its closing question.
+    is_guess = first and first.score < _CONFIDENT and whole.score > _EVEN and is_story(intents)
+    if first and first.score > whole.score and not is_guess:
         return chain([next(rows), whole], rows)
     return chain([whole], rows)
 
@@ -84,6 +87,8 @@ def _with_wishes(query: Query, intents: Sequence[Intent], repair: Suggestion) ->
             continue
         if is_story(intents) and element_of(intent.label) == repair.element:
             continue  # it tells what the repaired call is for
+        if intent.is_bare and intent.is_plain_plot:
+            continue  # a plot's name alone tells what to repair with, and asks for no second plot
         edited, answer = query.after(row.changes), None
         try:
             moved = after(intent, row.changes, edited)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise, starmap
 
-from codemend_lsp.catalog.cookbook import recipes
+from codemend_lsp.catalog.cookbook import element_of, recipes
 from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.understanding.intent import Intent
 
@@ -14,6 +15,7 @@ ANY, ERROR, WARNING = "mend", "mend-error", "mend-warning"
 _WEIGHED, _LIKELY = 12, 0.3
 _WEIGHTS = {Stance.DO: 1, Stance.COMPLAIN: 1, Stance.BACKGROUND: 0.6, Stance.ASK: 0.3}
 _STORY = 8  # words of background
+_SURELY_ABOUT = 0.9
 
 
 @cache
@@ -48,3 +50,16 @@ def tells_of_trouble(intents: Sequence[Intent]) -> bool:
 def asks_to_mend(intents: Sequence[Intent]) -> bool:
     beliefs = beliefs_of(intents)
     return sum(beliefs.get(label, 0) for label in (ANY, ERROR, WARNING)) > _LIKELY
+
+
+def with_stories(intents: Sequence[Intent]) -> tuple[Intent, ...]:
+    """A wish that states nothing may mean the very detail that was just described."""
+
+    def told(story: Intent, wish: Intent) -> Intent:
+        is_open = story.stance == Stance.BACKGROUND and wish.is_wish and wish.values.is_empty
+        if not is_open or story.belief < _SURELY_ABOUT or story.label == wish.label:
+            return wish
+        is_detail = "@" in element_of(story.label) and story.function == wish.function
+        return replace(wish, told=story.label) if is_detail else wish
+
+    return (*intents[:1], *starmap(told, pairwise(intents)))

@@ -78,6 +78,7 @@ class Intent:
     wishing: float  # the chance that it is a wish
     clarity: float  # of where it starts and ends, and of its words' roles
     wish: Wish  # for this room alone
+    told: str = ""  # the label that the story before it is surely about
 
     @property
     def target(self) -> Target:

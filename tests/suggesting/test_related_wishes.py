@@ -287,3 +287,34 @@ def test_a_wish_for_another_choice_is_no_repeat():
     beliefs = {"plt.savefig@dpi": 0.7, "plt.savefig@bbox_inches": 0.3}
     crop = part("cropped closely", beliefs, "'tight'", Reference.LAST)
     assert 'bbox_inches="tight"' in mend(LINES + 'plt.savefig("ores.png")\n', save, crop)
+
+
+def story(text, label):
+    stances = {stance: float(stance == Stance.BACKGROUND) for stance in Stance}
+    told = part(text, label)
+    return Part(told.text, told.vector, told.manners, stances, told.reference, told.words)
+
+
+@pytest.mark.parametrize(("heard", "left"), [(0.02, "plt.legend()"), (1e-5, "")])
+def test_an_open_wish_may_mean_the_detail_just_described(heard, left):
+    told = story("A heading sits over my entries.", "plt.legend@title")
+    wish = part("Lose it", {"plt.legend": 0.97, "plt.legend@title": heard}, "off")
+    after = mend(LINES + "plt.legend(title='Ore')\n", told, wish, joint=" ")
+    assert after.removeprefix(LINES).strip() == left
+
+
+def test_a_format_that_may_be_a_further_copy_keeps_the_first_file():
+    wish = part("a {v:pdf} besides", {"save-as-pdf": 0.8, "save-again": 0.2})
+    after = mend(LINES + "plt.savefig('ore.png')\n", wish)
+    assert "ore.png" in after
+    assert "ore.pdf" in after
+
+
+def test_an_axis_chosen_by_habit_is_not_sure():
+    wish = part("a tick every {v:5}", {"y-tick-step": 0.7, "x-tick-step": 0.3})
+    assert first_row(LINES, wish).score < 0.7
+
+
+def test_figures_of_groups_are_titled_each_with_its_name():
+    code = "import pandas as pd\nores = pd.read_csv('o.csv')\nores.groupby('mine').plot()\n"
+    assert "set_title(name)" in mend(code, part("head them", "plt.suptitle", "on"))
