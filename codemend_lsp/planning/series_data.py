@@ -13,6 +13,7 @@ from codemend_lsp.facts.figures import Variable
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.rewriting.imports import Dialect
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.data import (
@@ -147,8 +148,11 @@ class SeriesData:
             raise Unfit
         if self._needs_numbers(slot) and self._is_category(datum):
             raise Unfit
-        if not variables.keys() >= set(datum.reads) and "x" in self._wanted:
-            raise Unfit  # another way makes the formula's x
+        if not variables.keys() >= set(datum.reads):
+            if "x" in self._wanted:
+                raise Unfit  # another way makes the formula's x
+            own = Dialect(self._action.scene.script, 0).local("x")
+            return re.sub(r"\bx\b", own, datum.expression)
         return repr(datum.name) if slot.part == "name" else datum.expression
 
     def _of_each(self, slot: Slot, turn: int) -> str | None:

@@ -167,11 +167,12 @@ def _measure_of_rows(edit: Editor, about: Mention | None, known: list[Field]) ->
 def _is_noun_for_bars(edit: Editor, about: Mention) -> bool:
     """As in "shops with under 50", where the script has nothing of that name."""
     plot, marks = edit.plot, edit.plot.marks
+    if not any(mark.form in ("bar", "pie") for mark in marks):
+        return False
     names = [
         name for mark in marks for side in (True, False) for name in names_on(plot, mark, side)
     ]
-    is_known = about.axis or about.among(names) or variable_named(plot, about, marks[0])
-    return not is_known and any(mark.form in ("bar", "pie") for mark in marks)
+    return not (about.axis or about.among(names) or variable_named(plot, about, marks[0]))
 
 
 def _flag(mention: Mention, known: list[Field]) -> Field | None:

@@ -137,8 +137,8 @@ def _with_decimal_comma(found: list[Number], wish: Wish) -> list[Number]:
 def read_lengths(wish: Wish) -> Iterator[Stated]:
     """In inches. A bare number of three digits is pixels."""
     for one in read_amounts(wish):
-        if one.factor:
-            yield one
+        if one.factor is not None:
+            yield from [one] * (one.factor > 0)
         elif one.source[0].isdigit() and "pi" not in one.source and one.parts["unit"] != "%":
             unit = one.parts["unit"] or ("px" if float(one.source) > 99 else "")
             yield one._replace(source=spell(float(one.source) * words()["inches"].get(unit, 1), 4))

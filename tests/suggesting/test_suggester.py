@@ -194,3 +194,14 @@ def test_sorted_bars_can_be_sorted_the_other_way():
     bars = "fig, ax = plt.subplots()\nax.bar(names, sizes, color=inks)\n"
     once = mend(bars, "sort the bars, largest first")
     assert mend(once, "sort the bars, smallest first") != once
+
+
+def test_a_formula_reads_the_x_that_its_edit_makes():
+    code = "def twice(x):\n    return 2 * x\nplt.plot([1, 2])\n"
+    assert "plt.plot(x_2, x_2 ** 3)" in mend(code, "plot the function y = x**3")
+
+
+@pytest.mark.parametrize("wish", ["make it 0 times thicker", "remove rows with price < 10"])
+def test_an_odd_wish_of_a_figure_without_marks_raises_nothing(wish):
+    rows = islice(SUGGESTER.suggest(query("plt.figure()\nplt.text(0, 0, 'a')\n", wish)), 50)
+    assert not any("price <" in row.code for row in rows)
