@@ -27,6 +27,7 @@ from codemend_lsp.understanding.panels import (
     panels_by_name,
     panels_by_place,
     panels_by_sort,
+    panels_mentioned,
 )
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.references import AIMS
@@ -86,8 +87,9 @@ class _Linker:
         spared = [panel for span in wish.spans(Tag.SPARED_PANEL) for panel in self._panels_in(span)]
         is_mentioned = len(self._every) > 1 and not self._panels
         if is_mentioned:
-            meant = panels_by_axis(self._figure, wish.open)
-            self._panels = meant * (len(set(meant)) < len(self._every))
+            meant, left_out = panels_mentioned(self._figure, wish.open)
+            meant = meant or panels_by_axis(self._figure, wish.open)
+            self._panels, spared = meant * (len(set(meant)) < len(self._every)), spared + left_out
         if spared:
             self._panels = [panel for panel in self._panels or self._every if panel not in spared]
         for span in wish.spans(Tag.SERIES):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
@@ -11,22 +12,27 @@ from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.lexicon import name_parts, words
+from codemend_lsp.understanding.lexicon import name_parts, spellings, words
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.references import COMPARED
 from codemend_lsp.understanding.thresholds import read_threshold
 from codemend_lsp.understanding.wish import Wish, overlaps
 
+_LAST_ITEM = re.compile(r",? (?:and |& )?")
+_COUNTED = re.compile(r"\b(?:th[eo]se|other|all) $")
 _BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
+_LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _ITEM_GAP = re.compile(r"(?: \w+)?(?:,? and|,) (?:the )?")
+_NEXT_WORD = re.compile(r"[ -](\w+)")
+_OWNERS = ("our", "my", "your", "their")
 
 
 def remarked(
     wish: Wish, script: Script, figure: Figure, labels: Callable[[], Sequence[str]]
 ) -> Wish:
     """`labels` are the names of the figure's series, which take time to find."""
-    wish = _with_count(wish)
+    wish = _with_count(_whole_condition(_whole_panels(_whole_list(_without_small_words(wish)))))
     if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
         wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
@@ -48,6 +54,53 @@ def _marked(wish: Wish, tag: Tag, span: Span) -> Wish:
     touched = (part for part in wish.parts if part not in parts)
     parts += [(own, Span(span.end + 1, at.end)) for own, at in touched if at.end > span.end + 1]
     return Wish(wish.text, tuple(sorted([*parts, (tag, span)], key=lambda p: p[1])), wish.names)
+
+
+def _without_small_words(wish: Wish) -> Wish:
+    """ "Our" is no series, and "those two" states no value."""
+    several = len(wish.spans(Tag.SERIES)) > 1
+    owners = [s for s in wish.spans(Tag.SERIES) if several and wish.plain[slice(*s)] in _OWNERS]
+    spelt = (s for s in wish.spans(Tag.VALUE) if wish.plain[slice(*s)] in words()["numbers"])
+    counts = [span for span in spelt if _COUNTED.search(wish.plain, 0, span.start)]
+    return wish.retagged(owners + counts, Tag.PLAIN) if owners or counts else wish
+
+
+def _whole_list(wish: Wish) -> Wish:
+    """The last of several texts may be a word of the script, and so look like a series."""
+    if [tag for tag, _ in wish.parts] != [Tag.TEXT, Tag.SERIES]:
+        return wish
+    texts, last = (span for _, span in wish.parts)
+    is_last = _LAST_ITEM.fullmatch(wish.text, texts.end, last.start) and last.end == len(wish.text)
+    is_list = re.search(r",| and$", wish.text[slice(*texts)])
+    return _marked(wish, Tag.TEXT, Span(texts.start, last.end)) if is_last and is_list else wish
+
+
+def _whole_panels(wish: Wish) -> Wish:
+    """ "*The* left", "*the* left *panels*", "*either* of *the top plots*"."""
+    spans = wish.spans(Tag.PANEL)
+    for span, following in zip_longest(spans, spans[1:]):
+        said = name_parts(wish.said(span))
+        if not all(word in spellings("nouns") or word in spellings("every") for word in said):
+            continue
+        end = span.end
+        while (word := _NEXT_WORD.match(wish.open, end)) and word[1] in ("of", *spellings("sides")):
+            end = word.end()
+        if end > span.end:
+            is_joined = following and following.start == end + 1
+            return _marked(wish, Tag.PANEL, Span(span.start, following.end if is_joined else end))
+    return wish
+
+
+def _whole_condition(wish: Wish) -> Wish:
+    """Its last number may be marked as a value, or not at all."""
+    spans = wish.spans(Tag.CONDITION)
+    level = _LEVEL.match(wish.text, spans[-1].end) if spans else None
+    if level is None or (
+        level[0] != "+" and read_threshold(wish.text[spans[0].start : level.start()])
+    ):
+        return wish
+    is_whole = read_threshold(wish.text[spans[0].start : level.end()])
+    return _marked(wish, Tag.CONDITION, Span(spans[-1].start, level.end())) if is_whole else wish
 
 
 def _with_count(wish: Wish) -> Wish:

@@ -19,6 +19,12 @@ _TWIN = frozenset(["right", "secondary", "second", "twin", "other"])
 _BASE = frozenset(["left", "primary", "first", "main"])
 _ENDS = {"leftmost": 0, "rightmost": -1}
 _MOST_COUNTED = 12
+_CHARTS = ("histogram", "histograms", "heatmap", "pie", "scatter", "scatterplot", "boxplot")
+_CHART_FOLLOWS = re.compile(r" (?:sub)?(?:chart|plot|graph|panel)")
+_LEAD = re.compile(
+    r"\b(?:(?P<like>as|like|than|match\w*) |(?P<not>not|none|nothing|except|apart) )?"
+    r"(?P<place>(?:on|in|for|of|to|from|behind|under) )?the $"
+)
 
 
 def ordinal_in(said: Sequence[str]) -> int | None:
@@ -87,6 +93,18 @@ def names_a_sort(text: str) -> bool:
 def panels_by_sort(figure: Figure, text: str) -> list[Panel]:
     calls = _of_families(figure.calls, {family for family, _ in find(_sorts(), text)})
     return list({panel: 0 for call in calls for panel in stands_for(call.panel, figure)})
+
+
+def panels_mentioned(figure: Figure, text: str) -> tuple[list[Panel], list[Panel]]:
+    """Those that a whole wish calls by their sort of plot: as meant, and as left out."""
+    meant: list[Panel] = []
+    spared: list[Panel] = []
+    for _, span in find(_sorts(), text):
+        lead, said = _LEAD.search(text, 0, span.start), text[slice(*span)]
+        is_chart = said in _CHARTS or " " in said or _CHART_FOLLOWS.match(text, span.end)
+        if lead and not lead["like"] and (is_chart or lead["place"]):
+            (spared if lead["not"] else meant).extend(panels_by_sort(figure, said))
+    return meant, spared
 
 
 def _names(panel: Panel, figure: Figure) -> Iterator[tuple[str, float]]:
