@@ -13,7 +13,7 @@ from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.positions import sides_in
 from codemend_lsp.understanding.restyling import is_look
 
-_DOUBTED, _LOST, _REVERSED = 0.6, 0.5, 0.25
+_DOUBTED, _LOST, _REVERSED = 0.45, 0.5, 0.25
 _RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
 _MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
 _LEVEL = re.compile(r"(?: than)? the \w")

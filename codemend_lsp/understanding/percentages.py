@@ -19,7 +19,7 @@ from codemend_lsp.understanding.wish import Stated
 _SHOWS_FRACTIONS = re.compile(r"PercentFormatter\((?:xmax=)?1(?:\.0)?[,)]|:[.\d]*%\}")
 _SAYS_PERCENT = re.compile(r"(?i)%|percent|pct")
 _LARGEST_FRACTION = 1.5
-_UNKNOWN_UNIT = 0.6
+_UNKNOWN_UNIT = 0.45
 
 
 def in_axis_units(intent: Intent, setting: Setting) -> Intent:
