@@ -291,12 +291,12 @@ class CallEditor:
                 raise Unfit
 
 
-@lru_cache(maxsize=256)
 def _is_bare_generator(source: str) -> bool:
     """It is allowed only as a call's one argument."""
     return "for" in source.split() and not _compiles(f"f({source}\n, 0)")
 
 
+@lru_cache(maxsize=256)  # each keystroke of a request leads to much the same edits
 def _compiles(expression: str) -> bool:
     try:
         python_tree(f"({expression}\n)")

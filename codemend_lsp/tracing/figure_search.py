@@ -27,6 +27,7 @@ class FigureSearch:
         self.outline = reading.outline
         self._windows: dict[Tracer, tuple[int, int]] = {}  # the unit and first line of each
         self._traces: dict[tuple[int, int, int], Tracer] = {}
+        self._seams: dict[int, list[int]] = {}
 
     def unit(self, line: int) -> int:
         top = self.outline.top(line)
@@ -50,16 +51,27 @@ class FigureSearch:
             or len(body) - (unit == MODULE) * len(self._units) <= _SHORT_UNIT
         ):
             return self._trace(unit, 0, len(body))
-        at, reach = max(0, bisect_right(body, line) - 1), 2
+        at, reach, seams = max(0, bisect_right(body, line) - 1), 2, self._seams_of(unit)
+        split = bisect_right(seams, at)
         while True:
-            start = self._cut(unit, range(at, 0, -1), reach, 0)
-            end = self._cut(unit, range(at + 1, len(body)), reach // 2, len(body))
+            start = self._cut(unit, seams[:split][::-1], reach, 0)
+            end = self._cut(unit, seams[split:], reach // 2, len(body))
             tracer = self._trace(unit, start, end)
             if end - start == len(body) or self._is_complete(tracer, unit, start, end, body[at]):
                 return tracer
             reach *= 4
 
-    def _cut(self, unit: int, indices: range, count: int, otherwise: int) -> int:
+    def _seams_of(self, unit: int) -> list[int]:
+        """The few places in a unit's body that `_cut` need look at."""
+        if unit in self._seams:
+            return self._seams[unit]
+        outline, body, lines = self.outline, self.outline.body(unit), self.outline.lines
+        own = (at for at, n in enumerate(body) if lines[n].opens_figure or lines[n].ends_figure)
+        cells = (bisect_right(body, outline.line_at(at - 1)) for at in outline.all_cells.starts)
+        found = {*cells, *(at + step for at in own for step in (0, 1))}
+        return self._seams.setdefault(unit, sorted(found - {0, len(body)}))
+
+    def _cut(self, unit: int, indices: Iterable[int], count: int, otherwise: int) -> int:
         """The `count`th place where one figure gives way to the next."""
         outline, body = self.outline, self.outline.body(unit)
         for index in indices:
