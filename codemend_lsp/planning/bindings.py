@@ -40,6 +40,8 @@ class Bindings:
             return self.axes(panel)
         if slot.name in ("base", "twin"):
             return self.named(self.of_pair(slot.name))
+        if slot.name == "fig" and call and self._is_named_outside(call):
+            return self._draft.dialect.value("plt.gcf()")
         if slot.name == "fig":
             return (figure_name(self._scene, panel) if call else None) or self.figure()
         if slot.name == "axes":
@@ -64,6 +66,19 @@ class Bindings:
         elif expression:
             expression = self.naming.reusable(call, expression)
         return expression and self._draft.dialect.value(expression)
+
+    def is_named_later(self, expression: str | None, call: Call) -> bool:
+        """As in `plt.plot(x); ax = plt.gca()`."""
+        name = re.split(r"\W", expression or "")[0]
+        return bool(call.pyplot and name) and self._draft.script.is_out_of_reach(
+            name, call.span.start, call.statement.indent
+        )
+
+    def _is_named_outside(self, call: Call) -> bool:
+        """Whether the figure gets its name only after the block that the call is in."""
+        figure = self._scene.figure
+        name = figure.expression if figure else None
+        return bool(call.statement.blocks) and self.is_named_later(name, call)
 
     def axes(self, panel: Panel | None) -> str:
         if panel is None or (uses_pyplot(self._scene, panel) and not panel.expression):

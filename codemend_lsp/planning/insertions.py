@@ -129,7 +129,7 @@ class Insertions:
                 yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
         elif panel and panel.expression and ANY_PANEL in code and self._is_of_groups(panel):
             yield site, self._loop(panel.expression, code)
-        elif panel and site.call and self._is_named_later(panel, site.call):
+        elif panel and site.call and self.bindings.is_named_later(panel.expression, site.call):
             yield site, code.replace(ANY_PANEL, self.bindings.axes(None))
         else:
             yield site, code.replace(ANY_PANEL, (panel and panel.expression) or "")
@@ -137,13 +137,6 @@ class Insertions:
     def _is_of_groups(self, panel: Panel) -> bool:
         calls = self.action.scene.calls
         return any(call.result == panel.expression and is_per_group(call) for call in calls)
-
-    def _is_named_later(self, panel: Panel, call: Call) -> bool:
-        """As in `plt.plot(x); ax = plt.gca()`."""
-        name = re.split(r"\W", panel.expression or "")[0]
-        return bool(call.pyplot and name) and self.draft.script.is_out_of_reach(
-            name, call.span.start, call.statement.indent
-        )
 
     def _loop(self, axes: str, code: str) -> str:
         name = self.draft.dialect.local("panel" if self.draft.script.binds("ax") else "ax")

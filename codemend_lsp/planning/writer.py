@@ -10,7 +10,7 @@ from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.series import panels_of, role_of, stands_for
+from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.planning.conditions import calls_named
@@ -248,12 +248,18 @@ class Writer:
         if call and (
             at in ("after", "before")
             or (uses_call and placer and not placer.is_home(call.statement))
+            or (uses_call and self._is_named_after_its_loop(call))
         ):
             return Site(at, spot.panel, call)
         on_panel = any(s.on_panel for s in self._template.steps) if together else step.on_panel
         is_spread = bindings & {"twin", "base", "axes"}
         site = Site(at, spot.panel if on_panel else None)
         return site if not is_spread or "ax" in bindings else Site(at)
+
+    def _is_named_after_its_loop(self, call: Call) -> bool:
+        """Such a name stands for the last pass's panel alone."""
+        start = call.panel.made.span.start if call.panel and call.panel.made else 0
+        return any(loop.span.end <= start for loop in loops_of([call]))
 
     def _make_room(self) -> None:
         """A legend outside its panel would be cut off."""

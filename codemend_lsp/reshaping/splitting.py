@@ -112,12 +112,26 @@ class _Splitter:
         else:
             lines = self._by_series()
             lines += [f"for {self._ax} in {self._fig}.axes:", *_indented(settings)] * bool(settings)
+        lines += self._of_the_figure()
         has_heading = any(call.function == "plt.suptitle" for call in plot.figure.calls)
         if self._title and not has_heading:
             lines.append(f"{self._fig}.suptitle({plot.text(self._title)})")
         for statement in self._drawing[:-1]:
             edit.remove(statement)
         edit.replace_statement(self._drawing[-1], "\n".join(lines))
+
+    def _of_the_figure(self) -> list[str]:
+        """Takes out what is said of the figure before the place where it is now made."""
+        edit, plot, last = self._edit, self._plot, self._drawing[-1]
+        calls = (c for c in plot.figure.calls if not c.panel and c.parens and c not in makers(plot))
+        nodes = (plot.node(call) for call in calls if role_of(call) != "style")
+        lines = []
+        for statement in dict.fromkeys(map(edit.outermost, nodes)):
+            is_beside = plot.tree.parents[statement] is plot.tree.parents[last]
+            if is_beside and statement.lineno < last.lineno and statement not in self._drawing:
+                lines += [] if edit.is_changed(statement) else [edit.rewritten(statement, {})]
+                edit.remove(statement)
+        return lines
 
     def _settings(self) -> list[str]:
         """Takes out what is said of the one panel, to be said of each."""

@@ -43,6 +43,11 @@ def stored_names(nodes: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(name.id for name in names if isinstance(name.ctx, ast.Store)) - {"_"}
 
 
+def names_mentioned(code: str) -> set[str]:
+    """In any stretch of code, without attributes and keyword arguments."""
+    return {token["name"] for token in _TOKEN.finditer(code) if token["name"]}
+
+
 @lru_cache(maxsize=512)
 def free_names(code: str) -> frozenset[str]:
     """Those that some statements need from the script around them."""

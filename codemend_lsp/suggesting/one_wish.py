@@ -10,6 +10,7 @@ from itertools import islice
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, recipes
 from codemend_lsp.catalog.habits import function_habit, is_quiet
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.planning.scene import Scene
@@ -21,6 +22,7 @@ from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
 from codemend_lsp.suggesting.carrying import after
 from codemend_lsp.suggesting.describing import described, one_line
+from codemend_lsp.suggesting.elsewhere import Drawer, drawer_of
 from codemend_lsp.suggesting.matching import matched, moved_over
 from codemend_lsp.suggesting.planners import planner_of
 from codemend_lsp.suggesting.query import Query
@@ -50,6 +52,9 @@ def for_wish(
     stop, stop_score, passed_over, is_first = Unfit(), 0.0, 0.0, True
     unplanned = 0.0  # the belief in planners that have nothing to say, which goes to the rest
     called = frozenset().union(*(scene.functions for scene in scenes))
+    drawer = drawer_of(query.script, scenes[0].figure, query.sources.folder)
+    if drawer and _means_unseen_lines(ranker, query, intent):
+        raise Declined(drawer.cause)
     for tried, candidate in enumerate(candidates(intent, called)):
         score = candidate.score / (1 - min(unplanned, _MOST_UNPLANNED))
         candidate = Candidate(*candidate[:2], min(score, 1), not is_first, passed_over * is_first)
@@ -69,7 +74,10 @@ def for_wish(
             continue
         passed_over += candidate.score
         try:
-            found = list(_planned(ranker, query, intent, scenes, candidate))
+            planned = _planned(ranker, query, intent, scenes, candidate)
+            found = (
+                _from_outside(drawer, scenes[0], candidate, planned) if drawer else list(planned)
+            )
         except (AlreadySo, Declined) as reason:
             stop = stop if stop_score else reason
             stop_score += candidate.score * (type(reason) is type(stop))
@@ -86,6 +94,34 @@ def for_wish(
     if is_first and stop_score > _LIKELY / 4:
         raise stop
     yield from held
+
+
+def _means_unseen_lines(ranker: Ranker, query: Query, intent: Intent) -> bool:
+    """The model takes "the lines" for a reference line, unless it is told that there are others."""
+    function, _, keyword = intent.label.partition("@")
+    if not (keyword and catalog().draws(function)) or intent.target.singles_out:
+        return False
+    context = query.script.context(intent.target.figure) | {"plt.plot"}
+    return next(ranker.rank(intent.quotation, context).best())[0] == f"plt.plot@{keyword}"
+
+
+def _from_outside(
+    drawer: Drawer, scene: Scene, candidate: Candidate, rows: Iterator[Suggestion]
+) -> list[Suggestion]:
+    """What another file draws is not drawn again to be restyled, nor given a new figure."""
+    role = Action(scene, candidate.label).role
+    is_keyword = "@" in candidate.label and function_of(candidate.label) not in scene.functions
+    is_late = drawer.is_finished and role not in ("style", "draw")
+    is_unmade = role == "create" and not (scene.figure and scene.figure.expression)
+    is_guess = not candidate.is_spare and candidate.score < _LIKELY / 2
+    if is_late or is_unmade or is_guess or (is_keyword and role == "draw"):
+        raise Declined(drawer.cause)
+    try:
+        return list(rows)
+    except AlreadySo:
+        raise
+    except Unfit as reason:
+        raise Declined(drawer.cause) from reason
 
 
 def _repeats(row: Suggestion, first: Suggestion, candidate: Candidate) -> bool:

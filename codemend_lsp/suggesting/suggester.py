@@ -15,8 +15,12 @@ from codemend_lsp.ranking.labels import Stance
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.script.branches import runs_of
+from codemend_lsp.suggesting.branching import in_every_branch
 from codemend_lsp.suggesting.combining import Combiner
-from codemend_lsp.suggesting.declining import other_file, other_library
+from codemend_lsp.suggesting.declining import other_library
+from codemend_lsp.suggesting.elsewhere import drawer_of
+from codemend_lsp.suggesting.guarding import lost_name, sound
 from codemend_lsp.suggesting.layers import layer
 from codemend_lsp.suggesting.likely import likely_changes
 from codemend_lsp.suggesting.next_steps import next_steps
@@ -55,7 +59,8 @@ class Suggester:
         return _falling(distinct(self._quietly(query)))
 
     def within(self, query: Query, element: str) -> Iterator[Suggestion]:
-        return _falling(distinct(layer(self._ranker, query, self.main_intent(query), element)))
+        rows = layer(self._ranker, query, self.main_intent(query), element)
+        return _falling(distinct(row for row in rows if not lost_name(query.script, row.changes)))
 
     def main_intent(self, query: Query) -> Intent:
         """The first wish, else the first part."""
@@ -66,7 +71,7 @@ class Suggester:
         """For a request that has no suggestion."""
         stances = {intent.stance for intent in self.intents(query)}
         try:
-            next(self._rows(query), None)
+            next(self._sound_rows(query), None)
         except Declined as cause:
             return str(cause)
         except AlreadySo:
@@ -77,8 +82,9 @@ class Suggester:
             return NOTHING_NEXT
         if stances.isdisjoint(WISHING) and stances != {Stance.BACKGROUND}:
             return A_QUESTION if Stance.ASK in stances else LEFT_ALONE
-        is_about_plots = not self.main_intent(query).actions.unrelated
-        return (is_about_plots and other_file(query)) or NOTHING_FITS
+        intent = self.main_intent(query)
+        drawer = drawer_of(query.script, intent.target.figure, query.sources.folder)
+        return drawer.cause if drawer and not intent.actions.unrelated else NOTHING_FITS
 
     def _intents(self, query: Query) -> tuple[Intent, ...]:
         if len(query.request) > LONGEST_REQUEST:
@@ -91,7 +97,13 @@ class Suggester:
 
     def _quietly(self, query: Query) -> Iterator[Suggestion]:
         with suppress(Unfit):
-            yield from with_repair(query, self.intents(query), self._rows(query))
+            yield from with_repair(query, self.intents(query), self._sound_rows(query))
+
+    def _sound_rows(self, query: Query) -> Iterator[Suggestion]:
+        figure = self.main_intent(query).target.figure
+        runs = runs_of(query.script, figure) if figure and not query.pointed else ()
+        rows = in_every_branch(query, runs, self._rows) if runs else self._rows(query)
+        yield from sound(query.script, rows)
 
     def _rows(self, query: Query) -> Iterator[Suggestion]:
         if cause := other_library(query):

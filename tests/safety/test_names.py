@@ -115,3 +115,38 @@ def test_knows_where_a_name_holds(marked, indent, is_lost):
 def test_an_empty_list_holds_no_names():
     action = Action(scene_of("names = []\nplt.plot(x)", Wish("")), "plt.legend")
     assert action.lists_of_names() == []
+
+
+PYPLOT = "import matplotlib.pyplot as plt\nimport numpy as np\nx = np.arange(9)\n"
+LINES = "ax.plot(x, x, label='a')\nax.plot(x, x**2, label='b')\n"
+
+
+def test_a_colorbar_in_a_loop_does_without_the_names_given_after_it(mend):
+    loop = "for k in range(2):\n  plt.subplot(1, 2, k + 1)\n  plt.contourf(z[k])\n"
+    edited = mend(PYPLOT + loop + "fig = plt.gcf()\nax = plt.gca()\n", "add a colorbar")
+    assert "z[k])\n  plt.colorbar(contours, ax=plt.gca())\nfig" in edited
+
+
+def test_what_is_said_of_a_figure_follows_its_new_panels(mend):
+    before = PYPLOT + "fig2, ax = plt.subplots()\nfig2.suptitle('A')\n" + LINES
+    edited = mend(before, "one panel per series")
+    assert edited.index("fig2, axes = ") < edited.index("fig2.suptitle('A')")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("fig2, ax = plt.subplots()\nkept = [fig2]\n" + LINES, "one panel per series"),
+        (
+            "class A:\n  def load(self):\n    y = x + 1\n    self.ax.plot(x, y)\n"
+            "  def draw(self, v):\n    self.ax.plot(x, v)\n",
+            "as percentages of the total",
+        ),
+        (
+            "y = x + 1\nif both:\n  plt.plot(x, y)\nplt.plot(x, x)\n",
+            "as percentages of the total",
+        ),
+    ],
+)
+def test_no_edit_is_offered_that_loses_a_name(ask, code, words):
+    assert ask(PYPLOT + code, words) == []

@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codemend_lsp.rewriting.change import Change, apply_changes
-from training.soak.scopes import unbound_names
+from codemend_lsp.syntax.scopes import unbound_names
 
 
 class Fault(NamedTuple):

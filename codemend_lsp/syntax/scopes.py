@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+from collections import Counter
 from dataclasses import dataclass, field
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -42,6 +43,26 @@ def unbound_names(tree: ast.Module) -> set[str]:
         for name in scope.early
         if not scope.finds_outside(name) and (name in anywhere or "*" not in anywhere)
     }
+
+
+def bound_on_one_branch(tree: ast.Module) -> set[str]:
+    """Those that an `if` binds on some of its ways only, nothing else binds, and others read."""
+    found = set()
+    uses = Counter((node.id, type(node.ctx)) for node in _names(tree))
+    for choice in (node for node in ast.walk(tree) if isinstance(node, ast.If)):
+        inner = Counter((node.id, type(node.ctx)) for node in _names(choice))
+        ways = [{n.id for s in way for n in _names(s)} for way in (choice.body, choice.orelse)]
+        found |= {
+            name
+            for name in ways[0] ^ ways[1]
+            if inner[name, ast.Store] == uses[name, ast.Store] > 0
+            and inner[name, ast.Load] < uses[name, ast.Load]
+        }
+    return found
+
+
+def _names(node: ast.AST) -> list[ast.Name]:
+    return [each for each in ast.walk(node) if isinstance(each, ast.Name)]
 
 
 def _walk(node: ast.AST, scope: _Scope, scopes: list[_Scope], inner: frozenset[str]) -> None:

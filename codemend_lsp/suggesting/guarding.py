@@ -1,0 +1,57 @@
+"""The last look at an edit: it must not read a name where nothing has bound it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.rewriting.imports import names_mentioned
+from codemend_lsp.rewriting.unfit import Declined
+from codemend_lsp.script.script import Script
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.syntax.scopes import bound_on_one_branch, unbound_names
+
+_BINDING = re.compile(r"^[ \t]*(?:(?:for|import|from|def|with) |[\w ,*()\[\]]*\w\)?,? = )", re.M)
+_INDENT = re.compile(r"[ \t]*")
+_LIKELY = 0.4  # the rows after one so likely are no answer in its place
+
+
+def sound(script: Script, rows: Iterable[Suggestion]) -> Iterator[Suggestion]:
+    """Without the edits that would raise a NameError. Declines if the likely one would."""
+    for place, row in enumerate(rows):
+        if not (name := lost_name(script, row.changes)):
+            yield row
+        elif not place and row.score > _LIKELY:
+            raise Declined(f"That change needs {name} at a line where the script does not have it.")
+
+
+def lost_name(script: Script, changes: Sequence[Change]) -> str | None:
+    """One that the script never binds may come from a kernel, or from code that is not shown."""
+    if not any(_may_lose_a_name(script, change, changes) for change in changes):
+        return None
+    edited = script.reader.read(apply_changes(script.text, changes))
+    old, new = script.tree.module, edited.tree.module
+    lost = unbound_names(new) - unbound_names(old)
+    lost |= {name for name in bound_on_one_branch(new) if not script.binds(name)}
+    names = (each.partition(" ")[0] for each in sorted(lost))
+    return next((n for n in names if script.is_ever_bound(n) or edited.is_ever_bound(n)), None)
+
+
+def _may_lose_a_name(script: Script, change: Change, changes: Sequence[Change]) -> bool:
+    """Most edits pass here, and so need no syntax tree."""
+    text = script.text
+    line = text.rfind("\n", 0, change.start) + 1
+    if any(found.end() > change.start for found in _BINDING.finditer(text, line, change.end)):
+        return True
+    first = change.text.lstrip("\r\n")
+    is_new_line = first != change.text or line == change.start
+    indent = (_INDENT.match(first) if is_new_line else _INDENT.match(text, line)) or [""]
+    shared = (other.text for other in changes if other is not change and " = " in other.text)
+    elsewhere = {name for code in shared for name in names_mentioned(code)}
+    return any(
+        script.is_out_of_reach(name, change.start, indent[0])
+        if script.is_ever_bound(name)
+        else name in elsewhere
+        for name in names_mentioned(change.text)
+    )
