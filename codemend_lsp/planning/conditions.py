@@ -12,7 +12,7 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import is_sideways
 from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action
-from codemend_lsp.planning.rewording import has_maths, reworded, scripted
+from codemend_lsp.planning.rewording import has_maths, scripted
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import of_stated_colour, select
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, Tag
@@ -27,7 +27,7 @@ _FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
 _WHITE_GRID = re.compile(r"darkgrid|ggplot|seaborn-v0_8['\"]|\.set(_theme)?\(\)")
 _OUTLINES = re.compile(r"\b(?:fill=False|edgecolor=|ec=)")
 _GROUPED = re.compile(r"\.groupby\((?:[^()]|\([^()]*\))*\)(?:\[.*\]|\.\w+)?(?:\.plot)?$")
-_OF_CALL = ("call@", "shows@", "lowers@", "raises@", "looped", "kept")
+_OF_CALL = ("call@", "lowers@", "raises@", "looped", "kept")
 _LYING = ("'horizontal'",)
 _MAKES_DATES = re.compile(r"date_range\(|to_datetime\(|datetime64|\bdate(time)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
@@ -354,9 +354,6 @@ def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Ca
     if condition == "kept":
         return bool(call and call.result)
     name, _, keyword = condition.partition("@")
-    if name == "shows":
-        texts = [literal_of(one.source) for one in action.values.of("text")]
-        return call is not None and reworded(call, keyword, texts) is not None
     if name in ("lowers", "raises"):
         level = "lowered" if name == "lowers" else "raised"
         return call is not None and scripted(call, keyword, level) is not None

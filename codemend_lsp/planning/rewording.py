@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from codemend_lsp.facts.figures import Call
 
@@ -49,13 +48,3 @@ def scripted(call: Call, name: str, level: str) -> str | None:
     text, (sign, pattern) = _text_of(call, name), _SCRIPTS[level]
     new = pattern.sub(lambda found: f"${sign}{{{found[1] or found[2]}}}$", text)
     return repr(new) if new != text and "$" not in text else None
-
-
-def reworded(call: Call, name: str, texts: Sequence[str]) -> str | None:
-    """The text in that argument as source, with whichever of two texts it has put for the other."""
-    text = _text_of(call, name)
-    pairs = [texts, texts[::-1]] if len(texts) == 2 else []
-    for old, new in sorted(pairs, key=lambda pair: -len(pair[0])):
-        if found := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", text):
-            return repr(text[: found.start()] + new + text[found.end() :])
-    return None

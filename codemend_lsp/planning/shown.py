@@ -10,12 +10,12 @@ from codemend_lsp.facts.plotted import plotted, series_names
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.picking import pick_test
-from codemend_lsp.planning.rewording import reworded, scripted, stressed
+from codemend_lsp.planning.rewording import scripted, stressed
 from codemend_lsp.planning.template import Slot
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.imports import Dialect
 
-SHOWN = ("item", "items", "captions", "pick", "stressed", "reworded", "lowered", "raised")
+SHOWN = ("item", "items", "captions", "pick", "stressed", "lowered", "raised")
 
 
 class Shown:
@@ -35,9 +35,7 @@ class Shown:
                 return self._pick(call, panel, slot.part)
             case "stressed":
                 return self._stressed(call, slot.part)
-            case "lowered" | "raised":
-                return self._scripted(call, slot.part, slot.name)
-        return self._reworded(call, slot.part)
+        return self._scripted(call, slot.part, slot.name)
 
     def _scripted(self, call: Call | None, name: str, level: str) -> str | None:
         values = self._action.values
@@ -49,12 +47,6 @@ class Shown:
         said = self._action.values.quoted("text")[:1]
         self._usage.main += [one.span for one in said]
         source = call and stressed(call, literal_of(said[0].source) if said else "", face)
-        return self._dialect.value(source) if source else None
-
-    def _reworded(self, call: Call | None, name: str) -> str | None:
-        said = self._action.values.of("text")
-        self._usage.main += [one.span for one in said]
-        source = call and reworded(call, name, [literal_of(one.source) for one in said])
         return self._dialect.value(source) if source else None
 
     def _pick(self, call: Call | None, panel: Panel | None, sort: str) -> str | None:

@@ -19,6 +19,7 @@ Planner = Callable[[Query, Intent, Action], Iterable[Suggestion]]
 _MODULES: dict[str, str] = {
     "mend": "mending",
     "entries": "entries",
+    "reword": "rewording",
     "chart": "charts",
     "reshape": "reshapes",
     "require": "requiring",

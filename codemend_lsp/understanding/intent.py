@@ -9,6 +9,7 @@ from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, 
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.ranker import Ranking
+from codemend_lsp.understanding.revisions import Revision
 from codemend_lsp.understanding.thresholds import Threshold
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish
@@ -79,6 +80,7 @@ class Intent:
     clarity: float  # of where it starts and ends, and of its words' roles
     wish: Wish  # for this room alone
     told: str = ""  # the label that the story before it is surely about
+    revision: Revision | None = None  # of a text that the figure shows
 
     @property
     def target(self) -> Target:

@@ -34,6 +34,7 @@ from codemend_lsp.understanding.references import (
 )
 from codemend_lsp.understanding.relating import echo, related
 from codemend_lsp.understanding.restyling import RENAMING, for_its_series, is_look
+from codemend_lsp.understanding.revising import with_revisions
 from codemend_lsp.understanding.setting import Setting
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish, wish_of
@@ -60,7 +61,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         for intent in reader.intents(part, [other for other in parts if other is not part]):
             intents.append(intent)
             reader = reader.after(intent)
-    intents = with_needs(intents)
+    intents = with_revisions(with_needs(intents), setting)
     if all(intent.stance == Stance.BACKGROUND for intent in intents):
         # People seldom type only background, so its likeliest reading is offered as a guess.
         best = max(intents, key=lambda intent: intent.belief)

@@ -119,12 +119,6 @@ def test_a_colour_goes_to_the_sign_that_it_is_said_of(drawn, label, wish):
     assert same_color([bar.get_facecolor() for bar in bars], ["red", "blue"])
 
 
-@pytest.mark.parametrize("wish", ["{t:wieght} to {t:weight}", "{t:weight}, not {t:wieght}"])
-def test_words_are_replaced_wherever_they_stand(write, wish):
-    code = "plt.plot([1])\nplt.title('Loads')\nplt.ylabel('net wieght')\n"
-    assert write(code, "reword-text", wish) == code.replace("wieght", "weight")
-
-
 def test_names_go_under_the_middle_of_each_pair_of_bars(drawn):
     code = "import numpy as np\nimport matplotlib.pyplot as plt\nat = np.arange(2)\n"
     code += "plt.bar(at - 0.2, [1, 2], 0.4)\nplt.bar(at + 0.2, [2, 1], 0.4)\n"
