@@ -64,7 +64,10 @@ class Helpers:
                 key: _standing_in(thing, scope)
                 for key, thing in self._by_parameter(helper, given).items()
             }
+            is_bare = figure and not figure.panels
             frame = self._enter(helper, stand_ins)
+            if figure and is_bare:  # as after `plt.figure()`: the helper has made its panels
+                trace.record_use(node, list(figure.panels))
             self._runs[header, figure] = frame, stand_ins
         returned = frame.returned
         handed_back = (key for key, thing in stand_ins.items() if thing is returned)

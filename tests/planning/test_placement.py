@@ -114,3 +114,9 @@ def test_error_bars_take_the_script_s_own_errors(write):
 def test_a_labelled_line_goes_before_the_legend(write):
     after = write("plt.hist(x, label='a')\nplt.legend()", "plt.axvline", "{v:2} {t:'b'}")
     assert after.split("\n")[1:] == ["plt.axvline(2, color='gray', label='b')", "plt.legend()"]
+
+
+def test_a_setting_follows_the_helper_that_draws_on_a_bare_figure(write):
+    before = "def draw(y):\n    plt.plot(y)\n\nplt.figure()\ndraw([5, 9])\nplt.show()"
+    after = write(before, "plt.ylim@bottom", "{v:0}")
+    assert after == before.replace("plt.show()", "plt.ylim(bottom=0)\nplt.show()")
