@@ -10,6 +10,7 @@ from codemend_lsp.catalog.versions import UNKNOWN_VERSIONS, Versions
 from codemend_lsp.facts.figures import Call, Figure, Variable
 from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.facts.tables import Table
+from codemend_lsp.planning.legends import with_lasting_legends
 from codemend_lsp.planning.placement import Placer
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.rewriting.unfit import Unfit
@@ -65,7 +66,8 @@ class Scene:
         if figure is None:
             return list(self.script.style_calls)
         own = [c for c in figure.calls if not c.panel or meant & set(stands_for(c.panel, figure))]
-        return [*(c for c in self.script.style_calls if c.span.start < figure.span.end), *own]
+        styles = (c for c in self.script.style_calls if c.span.start < figure.span.end)
+        return [*styles, *with_lasting_legends(own)]
 
     @cached_property
     def styles(self) -> list[Call]:

@@ -18,6 +18,7 @@ from codemend_lsp.planning.deleting import delete_calls
 from codemend_lsp.planning.extras import met_anyway
 from codemend_lsp.planning.insertions import Insertions, Site, with_any_values
 from codemend_lsp.planning.invoking import Invoker
+from codemend_lsp.planning.legends import panels_with_legend
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
 from codemend_lsp.planning.slots import Filler, Spot
@@ -168,6 +169,11 @@ class Writer:
             meant = {panel.twin_of or panel for panel in target.panels}
             twins = [panel for panel in panels_of(scene.figure) if panel.twin_of in meant]
             return list(dict.fromkeys([*target.panels, *twins, *(p.twin_of or p for p in twins)]))
+        if "move_legend($ax" in self._way.do:  # it raises where there is none
+            keyed = panels_with_legend(scene.figure, scene.calls)
+            if keyed.isdisjoint(target.panels):
+                raise Unfit
+            return [panel for panel in target.panels if panel in keyed]
         if target.named or self._way.on:
             return target.panels
         panels = [panel for panel in target.panels if not panel.twin_of]

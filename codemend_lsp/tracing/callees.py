@@ -82,6 +82,8 @@ def _member(trace: Trace, node: Node, callee: Member) -> Recognised | None:
     )
     if source:
         function = catalog().function(f"{source.function.name}.{path}")
+    elif isinstance(owner, PanelDraft) and path.startswith("legend_."):
+        function = catalog().function(path.replace("legend_", "plt.gca.get_legend", 1))
     elif isinstance(owner, PanelDraft | FigureDraft):
         function = catalog().member("axes" if isinstance(owner, PanelDraft) else "figure", path)
     else:
