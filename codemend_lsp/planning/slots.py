@@ -161,11 +161,23 @@ class Filler:
             return source
         if slot.name == "text" and slot.nth and slot.default and self._action.values.of("text"):
             raise Unfit  # a stand-in would go where the user asked for nothing
+        if slot.name == "text" and isinstance(literal_of(slot.default or ""), str):
+            return self._in_place_of(self.code(slot.default or "", spot))
+        self._usage.has_stand_in |= slot.name == "texts" and slot.default is not None
         if slot.default is not None:
             return self.code(slot.default, spot)
         if slot.mark == "?":
             return _OMITTED
         raise AlreadySo if slot.name == "value" and self._action.manner == "off" else Unfit
+
+    def _in_place_of(self, stand_in: str) -> str:
+        """The text that the request gives after all, else the made-up one."""
+        action, is_only = self._action, sum(slot.name == "text" for slot in self._slots) == 1
+        if is_only and (given := action.values.introduced(action.role == "setting")):
+            self._usage.take(given)
+            return self._draft.dialect.value(given.source)
+        self._usage.has_stand_in |= not action.draws  # a new curve's own name is no stand-in
+        return stand_in
 
     def _is_on_panel(self, spot: Spot) -> bool:
         """A figure's legend has nowhere outside to go."""
@@ -186,6 +198,9 @@ class Filler:
         found = action.forced if is_forced else chooser.first(others)
         if found and chooser is main and self._is_needless(chooser, found):
             raise Unfit
+        is_made_up = found and found.span == REMOVE.span and chooser.parameter.type == "text"
+        if found and is_made_up and not is_forced and found.source.strip("'").istitle():
+            return chosen(self._in_place_of(found.source))
         if found and not is_forced:
             self._usage.take(found)
             self._takers.setdefault(found.span, slot)

@@ -12,6 +12,7 @@ from codemend_lsp.catalog.titles import row_title
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.fidelity import fidelity, has_loose_words
 from codemend_lsp.planning.plans import Edit
+from codemend_lsp.planning.text_fidelity import text_fidelity
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change
 from codemend_lsp.suggesting.results import Suggestion
@@ -27,6 +28,8 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     kind: Literal["function", "parameter", "recipe"] = "parameter" if "@" in element else "function"
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
     sureness, unread = fidelity(action, edit)
+    trust, unwritten = text_fidelity(action, edit)
+    sureness, unread = sureness * trust, tuple(dict.fromkeys(unread + unwritten))
     unread = () if evidence.is_complaint else unread  # its numbers tell how things are now
     evidence = evidence._replace(
         is_recipe=not is_element(action.label),
@@ -34,7 +37,7 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
         leaves_out=bool(unread),
         has_loose_words=has_loose_words(action, edit),
         states_value=not action.values.is_empty,
-        makes_up_text="${text=" in edit.way.do and not action.values.quoted("text"),
+        makes_up_text=edit.usage.has_stand_in,
     )
     title = edit.way.title or row_title(
         action.label, action.manner, ranker.captions_of(action.label)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.lexicon import words
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.wish import QUOTES, Wish
 
@@ -28,6 +29,12 @@ def paired(wish: Wish) -> list[Wish]:
 def renamings(wish: Wish, names: Collection[str]) -> list[Wish]:
     """A wish for each new name, even where one runs on over the next old one."""
     texts = wish.spans(Tag.TEXT)
+    starts = [0, *(span.end for span in texts)]
+    before = (wish.plain[start : span.start] for start, span in zip(starts, texts, strict=False))
+    places = [next((w for w in gap.split() if w in words()["ordinals"]), "") for gap in before]
+    if texts[1:] and all(places):  # "the first is A and the second B"
+        pairs = zip(places, texts, strict=True)
+        return [_pair(place, wish.text[slice(*span)], Tag.TEXT) for place, span in pairs]
     if texts[1:] and [tag for tag, _ in wish.parts] == [Tag.SERIES, Tag.TEXT] * len(texts):
         said = [wish.text[slice(*span)] for _, span in wish.parts]
         return [_pair(a, b, Tag.TEXT) for a, b in zip(said[::2], said[1::2], strict=True)]
@@ -41,8 +48,8 @@ def renamings(wish: Wish, names: Collection[str]) -> list[Wish]:
         return []
     olds, starts = [old, *(cut[1] for cut in cuts)], [0, *(cut.end() for cut in cuts)]
     ends = [*(cut.start() for cut in cuts), len(new)]
-    pairs = zip(olds, starts, ends, strict=True)
-    return [_pair(name, new[start:end], Tag.TEXT) for name, start, end in pairs]
+    spans = zip(olds, starts, ends, strict=True)
+    return [_pair(name, new[start:end], Tag.TEXT) for name, start, end in spans]
 
 
 def _items(wish: Wish, tag: Tag) -> list[str]:

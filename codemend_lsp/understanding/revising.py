@@ -39,8 +39,16 @@ def with_revisions(intents: Sequence[Intent], setting: Setting) -> list[Intent]:
         if revised and revised.revision and told and told.manner != "off":
             is_same = {*revised.revision.sorts} & {*_WRITING[told.label]}
             found[-1] = replace(told, stance=Stance.BACKGROUND, wishing=0) if is_same else told
-        found.append(revised or intent)
+        found.append(revised or _for_one_series(intent))
     return found
+
+
+def _for_one_series(intent: Intent) -> Intent:
+    """One name for one series is no list of all the legend's entries."""
+    is_one = len(intent.wish.spans(Tag.TEXT)) == 1 and intent.target.singles_out
+    if not (is_one and intent.label in RENAMING):
+        return intent
+    return replace(intent, actions=pooled_in(intent.actions, ["plt.legend@labels"], intent.label))
 
 
 def _only_names_a_text(intent: Intent) -> bool:

@@ -8,10 +8,22 @@ from collections.abc import Iterator
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.lexicon import spellings
-from codemend_lsp.understanding.wish import QUOTES, Stated, Wish
+from codemend_lsp.understanding.mentions import possible_names
+from codemend_lsp.understanding.wish import QUOTES, Stated, Wish, overlaps
 
 _EXTENSIONS = "png|pdf|svg|jpe?g|eps|tiff?|webp"
 _FILE = re.compile(rf"[\w~./\\:-]*\w\.(?:{_EXTENSIONS})\b", re.IGNORECASE)
+_SAYS = (
+    r"\b(?:(?:that|which|it|should|must|to) (?:says?|reads?)|saying|reading|labell?ed|titled"
+    r"|captioned|with the (?:text|words?)):? "
+)
+_LIKE = re.compile(r"^(?:something )?like (?=[A-Z])")
+_INTRODUCED = re.compile(_SAYS)
+_CAPTIONED = re.compile(rf"{_SAYS}|(?<!such )(?<!same )\bas (?!well)")
+_MAY_INTRODUCE = re.compile(rf"{_SAYS}|\b(?:called|named|like) (?!this|that|to |an? |the |it )")
+_ABOUT = re.compile(r"(?:wh(?:at|ich|ere|en|o|y)|how|that|this|it|its|so|some\w*|an?|the|in|\d)\b")
+_PLACED = re.compile(r",? (?:(?:at|near|next to) (?:\(|[xy] ?=|the |-?\d)|(?:in|on) the |please)")
+_CAPITALISED = re.compile(r"(?<=[\w,:] )[A-Z][\w-]+(?: [A-Z\d][\w-]*)*")
 
 
 def literal(text: str) -> str:
@@ -25,7 +37,8 @@ def literal(text: str) -> str:
 
 def _shown(wish: Wish, span: Span) -> str:
     quoted = wish.text[span.start] in QUOTES
-    return wish.said(span) if quoted else wish.said(span).strip(" ,;:").removesuffix(".")
+    said = wish.said(span)
+    return said if quoted else _LIKE.sub("", said).strip(" ,;:").removesuffix(".")
 
 
 def read_texts(wish: Wish) -> Iterator[Stated]:
@@ -37,12 +50,35 @@ def read_texts(wish: Wish) -> Iterator[Stated]:
             yield Stated(literal(f"$\\{text.lower()}$" if is_letter else text), span)
 
 
+def read_introduced(wish: Wish, is_caption: bool) -> Iterator[Stated]:
+    """The unmarked words after "that says", or for a caption also after "as"."""
+    found = (_CAPTIONED if is_caption else _INTRODUCED).search(wish.without(Tag) + " ")
+    start = found.end() if found else len(wish.text)
+    if start < len(wish.text) and not (wish.spans(Tag.TEXT) or _ABOUT.match(wish.plain, start)):
+        end = _PLACED.search(wish.plain, start)
+        span = Span(start, end.start() if end else len(wish.text))
+        yield Stated(literal(_shown(wish, span)), span)
+
+
+def possible_texts(wish: Wish) -> list[Span]:
+    """Unmarked words that may be a text to show: what follows a cue, and names."""
+    if (cue := _MAY_INTRODUCE.search(wish.without(Tag))) and wish.text[cue.end() :].strip():
+        return [Span(cue.end(), len(wish.text))]
+    names = (Span(*found.span()) for found in _CAPITALISED.finditer(wish.text))
+    free = wish.without(Tag)
+    spans = [span for span in names if free[span.start] != " " and not wish.text.isupper()]
+    return [span for span in spans if set(possible_names(wish.said(span).lower())) - wish.names]
+
+
 def read_text_lists(wish: Wish) -> Iterator[Stated]:
     spans = wish.spans(Tag.TEXT)
     if not spans:
         return
     quotes = [Stated("", span) for _, span in wish.parts if wish.text[span.start] in QUOTES]
-    spans = [one.span for one in wish.with_neighbours([Stated("", span) for span in spans], quotes)]
+    free = (Span(*name.span()) for name in _CAPITALISED.finditer(wish.text, 0, spans[0].start))
+    names = [Stated("", s) for s in free if not overlaps(s, (own for _, own in wish.parts))]
+    marked = [Stated("", span) for span in spans]
+    spans = [one.span for one in wish.with_neighbours(marked, [*names, *quotes])]
     items = []
     for span in spans:
         said = _shown(wish, span)

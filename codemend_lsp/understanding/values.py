@@ -22,6 +22,7 @@ from codemend_lsp.understanding.measures import read_measures
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.panels import drawing_as_said
 from codemend_lsp.understanding.readers import stated, stated_choices, stated_keywords
+from codemend_lsp.understanding.texts import possible_texts, read_introduced
 from codemend_lsp.understanding.wish import Stated, Wish, overlaps
 
 __all__ = ["DATED", "NOTHING", "Datum", "Stated", "Values", "overlaps"]
@@ -92,10 +93,18 @@ class Values:
         is_one = len(spans) == 1 and not self.of("position")
         return stated("text", self._wish.retagged(spans, Tag.TEXT)) if is_one else []
 
+    def introduced(self, is_caption: bool) -> Stated | None:
+        """A text that the model did not mark, where one is needed."""
+        return next(read_introduced(self._wish, is_caption), None)
+
+    def possible_texts(self, used: Sequence[Span]) -> tuple[str, ...]:
+        return tuple(self._wish.said(s) for s in possible_texts(self._wish) if s not in used)
+
     @property
     def listed(self) -> list[Stated]:
         """The series named, as a list of texts."""
         spans = self._wish.spans(Tag.SERIES)
+        spans = [span for span in spans if self._wish.said(span) not in words()["ordinals"]]
         found = stated("texts", self._wish.retagged(spans, Tag.TEXT)) if spans else []
         return [one._replace(parts={"series": one.source}) for one in found]
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from codemend_lsp.facts.figures import Variable
@@ -18,6 +18,8 @@ from codemend_lsp.syntax.basics import Span
 QUOTES = "\"'`“”‘’"
 _DECIMALS = re.compile(r"\d\.\d+|(?<=\d)\.\d+")
 _PLAIN_MARKS = str.maketrans('“”‘’"`−–—×', "''''''---x")
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
+_AMID = re.compile(r" (?:(?:for|of|in|at|on|by|from|the|vs\.?) )*(?:[A-Z]\w* )+")
 _LISTING = re.compile(r"'?(, ?(and )?| and )'?")
 
 
@@ -117,7 +119,7 @@ def wish_of(part: Part, names: frozenset[str] = frozenset()) -> Wish:
     text, quotes = part.text, quoted(part.text)
     parts = [(_quoted_tag(span, part), span) for span in quotes]
     loose = [(Tag.PLAIN if overlaps(span, quotes) else tag, span) for tag, span in part.words]
-    for tag, run in groupby(loose, key=lambda word: word[0]):
+    for tag, run in groupby(_with_whole_texts(text, loose), key=lambda word: word[0]):
         spans = [span for _, span in run]
         span = Span(spans[0].start, spans[-1].end)
         is_punctuation = not text[span.start : span.end].strip("[](),:. ")
@@ -126,6 +128,20 @@ def wish_of(part: Part, names: frozenset[str] = frozenset()) -> Wish:
             parts.append((tag, _whole_words(text, span)))
     firsts = {span: tag for tag, span in reversed(parts)}  # pieces of one name may disagree
     return Wish(text, tuple((firsts[span], span) for span in sorted(firsts)), names)
+
+
+def _with_whole_texts(text: str, words: list[tuple[Tag, Span]]) -> list[tuple[Tag, Span]]:
+    """A piece of a text may be marked as a name: the "IL" of "IL-6", or a "Red" amid it."""
+    own = [span for tag, span in words if tag == Tag.TEXT]
+    if not own:
+        return words
+    joined = (Span(*found.span()) for found in _HYPHENATED.finditer(text))
+    whole = [span for span in joined if overlaps(span, own)]
+    names = [span for tag, span in words if tag == Tag.SERIES]
+    if names and own[0] < names[0]:
+        gaps = (Span(first.end, second.start) for first, second in pairwise(own))
+        whole += [gap for gap in gaps if _AMID.fullmatch(text, *gap) and overlaps(gap, names)]
+    return [(Tag.TEXT if overlaps(span, whole) else tag, span) for tag, span in words]
 
 
 def _quoted_tag(quote: Span, part: Part) -> Tag:

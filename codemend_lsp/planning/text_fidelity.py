@@ -1,0 +1,57 @@
+"""Whether the texts that an edit writes are those that the wish gives."""
+
+from __future__ import annotations
+
+from codemend_lsp.catalog.cookbook import element_of, function_of
+from codemend_lsp.facts.series import role_of
+from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.plans import Edit
+from codemend_lsp.planning.scene import Scene
+from codemend_lsp.rewriting.arguments import literal_of
+
+_GUESS = 0.5
+_TICKS = ("plt.xticks", "plt.yticks", "plt.gca.set_xticklabels", "plt.gca.set_yticklabels")
+_NAMING_SERIES = ("plt.legend", "plt.legend@labels")
+
+
+def text_fidelity(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
+    """How far they can be trusted, and the words that a stand-in may be in the place of."""
+    if edit.usage.has_stand_in:
+        unread = action.values.possible_texts([*edit.usage.main, *edit.usage.extra])
+        overwrites = any(
+            _is_a_text(action.scene.script.text[c.start : c.end]) for c in edit.changes
+        )
+        return _GUESS if unread or overwrites else 1, unread
+    return _GUESS if _miscounts(action) else 1, ()
+
+
+def _is_a_text(source: str) -> bool:
+    return source.lstrip("rf")[:1] in ("'", '"') and len(source) > 2
+
+
+def _miscounts(action: Action) -> bool:
+    """Whether a list of names is not as long as the ticks or series that it is for."""
+    is_for_ticks = function_of(element_of(action.label)) in _TICKS
+    if not (is_for_ticks or action.label in _NAMING_SERIES) or action.scene.target.singles_out:
+        return False
+    names = [literal_of(one.source) for one in action.values.of("texts")]
+    if not names or (is_for_ticks and action.values.marked("numbers")):
+        return False
+    counts = _counts(action.scene, is_for_ticks)
+    return bool(counts) and len(names[0]) not in counts
+
+
+def _counts(scene: Scene, of_ticks: bool) -> set[int]:
+    """How many there may be; nothing where that is not known."""
+    calls = [call for call in scene.calls if role_of(call) == "draw"]
+    members = [each for call in calls for each in scene.members(call)]
+    if of_ticks:
+        is_placed = not scene.functions.isdisjoint(_TICKS)
+        return {len(m.names) for m in members if m.sort == "category" and m.names and not is_placed}
+    if len(scene.target.panels) > 1 or not all(m.names for m in members):
+        return set()
+    marks = len(calls_named(scene.calls, ["rules", "spans"]))
+    totals = {len(m.names) + len(calls) - 1 for m in members} | {len(m.names) for m in members}
+    totals |= {len(calls)} if totals or len(calls) > 1 else set()  # one call may draw a matrix
+    return {total + more for total in totals for more in range(marks + 1)}
