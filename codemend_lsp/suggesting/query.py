@@ -25,6 +25,7 @@ class Query:
     subject: str = ""  # the function whose options are open
     sources: Sources = field(default_factory=Sources, hash=False)
     pointed: Pointer | None = None  # takes the place of whatever the words leave open
+    apart: tuple[str, ...] = ()  # clauses of the request that are to be read as wishes of their own
 
     @cached_property
     def tables(self) -> tuple[Table, ...]:
@@ -33,7 +34,8 @@ class Query:
     @property
     def setting(self) -> Setting:
         cursor = self.pointed.offset if self.pointed else self.cursor
-        return Setting(self.script, cursor, lambda: self.tables, self.subject, self.pointed)
+        subject, pointed = self.subject, self.pointed
+        return Setting(self.script, cursor, lambda: self.tables, subject, pointed, self.apart)
 
     def scenes(self, intent: Intent) -> list[Scene]:
         """One for each figure that the intent may be about, best first."""

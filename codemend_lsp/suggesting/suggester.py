@@ -16,6 +16,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.script.branches import runs_of
+from codemend_lsp.suggesting.accounting import accounted
 from codemend_lsp.suggesting.branching import in_every_branch
 from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.declining import other_library
@@ -97,7 +98,8 @@ class Suggester:
 
     def _quietly(self, query: Query) -> Iterator[Suggestion]:
         with suppress(Unfit):
-            yield from with_repair(query, self.intents(query), self._sound_rows(query))
+            intents = self.intents(query)
+            yield from with_repair(query, intents, accounted(query, intents, self._sound_rows))
 
     def _sound_rows(self, query: Query) -> Iterator[Suggestion]:
         figure = self.main_intent(query).target.figure

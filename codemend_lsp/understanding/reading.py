@@ -18,6 +18,7 @@ from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.understanding.aiming import compared_targets, targets_of
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
+from codemend_lsp.understanding.details import set_apart
 from codemend_lsp.understanding.doubts import doubted
 from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.intent import WISHING, Intent
@@ -52,7 +53,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
     """In the request's order, with what is to be kept, asked or only background."""
     names = script_names(request, setting.script, setting.tables)
     whole = rejoined(ranker.read(request, names), request, names, partial(_label, ranker, setting))
-    parts = list(itemised(ranker, whole, names))
+    parts = list(itemised(ranker, set_apart(ranker, whole, setting.apart, names), names))
     if (pointed := setting.pointed) and not (setting.subject or pointed.beside):
         call = setting.script.call_at(pointed.offset)
         setting = replace(setting, subject=call.function if call else "")

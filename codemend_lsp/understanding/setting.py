@@ -27,3 +27,4 @@ class Setting:
     tables: Tables
     subject: str = ""  # the function whose options are open
     pointed: Pointer | None = None
+    apart: tuple[str, ...] = ()  # clauses that are to be read as wishes of their own

@@ -1,0 +1,53 @@
+"""Holds each row against the details that the request states, and looks again for dropped ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.suggesting.query import Query
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.understanding.details import Detail, details_of
+from codemend_lsp.understanding.intent import Intent
+
+_DROPPING = 0.4  # the most that an edit is worth if it leaves no trace of a detail
+_RIVALS = 2
+_LEAST_SHARE = 0.1  # of the first row's score, for a rival that drops less to pass it
+
+
+def accounted(
+    query: Query, intents: Sequence[Intent], rows_for: Callable[[Query], Iterator[Suggestion]]
+) -> Iterator[Suggestion]:
+    rows = rows_for(query)
+    if (first := next(rows, None)) is None:
+        return
+    details = [d for d in details_of(query.request, intents) if not d.shows_in(query.script.text)]
+    leading = [first]
+    if dropped := _dropped(query, first, details):
+        leading += islice(rows, _RIVALS)
+        with suppress(Unfit):
+            again = replace(query, apart=tuple(dict.fromkeys(one.clause for one in dropped)))
+            leading[1:1] = islice(rows_for(again), _RIVALS)
+        for rival in leading[1:]:
+            is_fuller = len(_dropped(query, rival, details)) < len(dropped)
+            is_whole = set(rival.unread) <= set(first.unread)
+            if is_fuller and is_whole and rival.score > _LEAST_SHARE * first.score:
+                leading.insert(0, rival)
+                break
+    for row in chain(leading, rows):
+        yield _owning_up(row, _dropped(query, row, details))
+
+
+def _dropped(query: Query, row: Suggestion, details: Sequence[Detail]) -> list[Detail]:
+    edited = apply_changes(query.script.text, row.changes) if details else ""
+    return [detail for detail in details if not detail.shows_in(edited)]
+
+
+def _owning_up(row: Suggestion, dropped: Sequence[Detail]) -> Suggestion:
+    clauses = dict.fromkeys(detail.clause for detail in dropped)
+    new = [one for one in clauses if not any(one in old or old in one for old in row.unread)]
+    return replace(row, score=row.score * _DROPPING, unread=(*row.unread, *new)) if new else row

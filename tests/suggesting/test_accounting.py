@@ -1,0 +1,65 @@
+"""A detail that a request states is done, or owned up to."""
+
+import pytest
+
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import Change, apply_changes
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.accounting import accounted
+from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.understanding.details import details_of
+from training.evaluation.judging import drawn
+
+SUGGESTER = Suggester(Ranker())
+DATA = "import matplotlib.pyplot as plt\nweek = [1, 2, 3]\nsold = [4, 9, 5]\n"
+
+
+def query(request):
+    return Query(Reader().read(DATA), request)
+
+
+def first_row(request, *answers):
+    """Where the rows write these lines, whatever the request says."""
+
+    def rows(_):
+        for code, score in answers:
+            yield Suggestion("", "recipe", "", code, score, (Change(len(DATA), len(DATA), code),))
+
+    return next(accounted(query(request), SUGGESTER.intents(query(request)), rows))
+
+
+@pytest.mark.parametrize(
+    ("request_", "clauses"),
+    [
+        ("plot sold over week with a grid, in red", ["with a grid"]),
+        ('plot sold, titled "Up, and away" and in red', ['titled "Up, and away"']),
+        ('set the title to "Dashed hopes with a grid"', []),
+        ("a solid line instead of a dashed one", []),
+        ("the line is dashed now. Make it red", []),
+        ("put the line behind the points", []),
+    ],
+)
+def test_only_what_is_asked_for_is_a_detail(request_, clauses):
+    found = details_of(request_, SUGGESTER.intents(query(request_)))
+    assert [detail.clause for detail in found] == clauses
+
+
+def test_a_detail_that_leaves_no_trace_is_unread():
+    row = first_row("plot sold over week with a grid", ("plt.plot(week, sold)", 0.99))
+    assert row.unread == ("with a grid",)
+    assert row.score < 0.5
+
+
+@pytest.mark.parametrize(("score", "passes"), [(0.3, True), (0.01, False)])
+def test_a_likely_rival_that_shows_the_detail_comes_first(score, passes):
+    answers = ("plt.plot(sold)", 0.9), ("plt.semilogy(sold)", score)
+    row = first_row("plot sold on a log scale", *answers)
+    assert (row.code, bool(row.unread)) == (answers[passes][0], not passes)
+
+
+def test_a_drowned_detail_is_read_as_a_wish_of_its_own():
+    row = next(SUGGESTER.suggest(query("violins of week and sold showing the medians")))
+    with drawn(apply_changes(DATA, row.changes)) as drawing:
+        medians = drawing.figures[-1].axes[0].collections[-1].get_segments()
+        assert ([segment[0, 1] for segment in medians], row.unread) == ([2, 5], ())
