@@ -43,6 +43,7 @@ class Measure:
     factor: float = 1
     offset: float = 0
     unit: str = ""
+    holds: Filter | None = None  # if set, 100 for a row that passes this test of the column, else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ class Key:
     column: str
     period: Period | None = None  # of a date
     bins: int | None = None  # of a number: so many equal ranges
-    width: float | None = None  # or ranges of this width
+    width: float | None = None  # or ranges of this width; of a date, in years
 
 
 @dataclass(frozen=True, slots=True)

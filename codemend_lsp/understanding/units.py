@@ -14,7 +14,7 @@ from codemend_lsp.syntax.basics import Span
 
 _WORD = re.compile(r"°\s?[CF]\b|°|[^\W\d_]+3?(?:/[^\W\d_]+3?)?³?")
 # Where a label or a name keeps its unit: "Mass (g)", "mass in g", "Mass / g", "mass_g".
-_HELD = re.compile(r"[(\[]([^()\[\]]+)[)\]]|(?:\bin |, | / |_)([^_,]+)$")
+_HELD = re.compile(r"[(\[]([^()\[\]]+)[)\]]|(?:\bin |, | / |_)([^_,]+)$| ([a-z]{2,3})$")
 
 
 class Unit(NamedTuple):

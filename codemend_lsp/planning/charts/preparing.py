@@ -183,6 +183,7 @@ class Rows:
         if key.period:
             return self._add(identifier(key.period), self._period(key))
         if key.width and not is_counted:
+            series += ".dt.year" * (column.kind == "date")
             return self._add(f"{name}_from", f"{series} // {key.width!r} * {key.width!r}")
         if key.bins and not is_counted:
             self.categorical = True
@@ -207,6 +208,10 @@ class Rows:
         return f"pd.Categorical({series}, {names})"
 
     def _measure(self, measure: Measure) -> str:
+        if measure.holds:
+            passed = f"({self._test(measure.holds)}).mul(100)"
+            known = f".where({self.of(measure.column)}.notna())"
+            return self._add("percent", passed + known * self.column(measure.column).missing)
         expression = self._typed(measure.column)
         if measure.other:
             other, low = self._typed(measure.other), self.column(measure.other).low

@@ -60,6 +60,8 @@ def subject_of(chart: Chart) -> str:
 def value_label(chart: Chart) -> str:
     if not chart.measures or (chart.mark == "histogram" and not chart.aggregate):
         label = "Number of rows"
+    elif chart.measures[0].holds:
+        label = measures_label(chart)
     elif chart.is_ratio_of_sums and not chart.is_one_row_each:
         label = f"Sum of {measures_label(chart).replace(' / ', ' / sum of ', 1)}"
     elif chart.aggregate and not chart.is_one_row_each:
@@ -87,6 +89,8 @@ def measures_label(chart: Chart) -> str:
 
 
 def measure_label(measure: Measure) -> str:
+    if measure.holds:
+        return f"% of rows where {filter_label(measure.holds)}"
     label = (
         f"{measure.column} {measure.operator} {measure.other}" if measure.other else measure.column
     )

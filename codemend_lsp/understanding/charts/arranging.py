@@ -17,7 +17,7 @@ from codemend_lsp.facts.roles import (
 )
 from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Role
 from codemend_lsp.understanding.charts.linking import is_additive, time_links
-from codemend_lsp.understanding.charts.sketching import Sketch
+from codemend_lsp.understanding.charts.sketch import Sketch
 
 _MOST_PANELS, _MOST_COLOURS = 24, 60
 _ALIKE = 4  # times the size of another, up to which a column shares its axis
@@ -112,7 +112,7 @@ def _make_key(sketch: Sketch, measure: Measure) -> None:
 
 def _keys_among_measures(sketch: Sketch) -> None:
     mark, measures = sketch.answers["mark"], sketch.measures
-    plain = [measure for measure in measures if not measure.other]
+    plain = [measure for measure in measures if not (measure.other or measure.holds)]
     discrete = [m for m in plain if is_few(sketch.column(m)) or is_time(sketch.column(m))]
     amounts = list(filter(sketch.is_continuous, sketch.keys))
     if mark in ("point", "relation") and len(plain) == 2 and discrete and not amounts:
@@ -234,7 +234,7 @@ def _along_groups(sketch: Sketch, x: Key) -> Mark:
         return "line"
     if is_time(column):
         is_ranked = answers["order"] not in ("", "name") or answers["layout"]
-        return "bar" if is_ranked or x.period == "weekday" else "line"
+        return "bar" if is_ranked or x.width or x.period == "weekday" else "line"
     if is_raw and answers["mark"] == "spread":
         return "box"
     is_level = column.kind == "number" and not column.whole

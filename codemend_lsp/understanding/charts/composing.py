@@ -22,7 +22,7 @@ from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Role
 from codemend_lsp.understanding.charts.arranging import arrange
 from codemend_lsp.understanding.charts.conditions import merged
 from codemend_lsp.understanding.charts.linking import is_additive
-from codemend_lsp.understanding.charts.sketching import Sketch
+from codemend_lsp.understanding.charts.sketch import Sketch
 
 _DAYS: dict[Period, float] = {"hour": 1 / 24, "day": 1, "month": 30.4, "quarter": 91, "year": 365}
 _ALONG = ("line", "area", "point")
@@ -81,6 +81,8 @@ def _stepped(chart: Chart, sketch: Sketch, x: Key) -> Key:
     column, most = sketch.column(x), _MOST_ALONG if chart.mark in _ALONG else _MOST_APART
     bins, width = sketch.numbers.get(Role.BINS), sketch.numbers.get(Role.WIDTH)
     is_raw = chart.mark in _ALONG and chart.measures and not sketch.answers["aggregate"]
+    if x.width:
+        return x
     if column.kind == "date":
         is_series = chart.mark == "point" or (column.unique and not (chart.colour or chart.facet))
         period = x.period or sketch.period
@@ -108,7 +110,7 @@ def _span(column: Column) -> float:
 
 
 def _grouping(sketch: Sketch, key: Key, bins: int) -> Key:
-    if sketch.column(key).kind == "date" and not key.period:
+    if sketch.column(key).kind == "date" and not (key.period or key.width):
         return replace(key, period=_period(sketch, key, MOST_GROUPS))
     return replace(key, bins=bins) if sketch.is_continuous(key) else key
 
@@ -159,6 +161,7 @@ def _with_aggregate(chart: Chart, sketch: Sketch) -> Chart:
         are_named and chart.mark == "line" and x and is_year(sketch.column(x))
     )
     adds_up = adds_up and not (x and is_step(sketch.column(x)))  # its rows are repeated runs
+    adds_up = adds_up and sketch.answers["mark"] != "relation"  # sums would compare groups' sizes
     adds_up = adds_up or bool(sketch.table.melted and any(map(totals_in, sketch.table.columns)))
     is_summed = is_whole or adds_up or sketch.answers["layout"] == "stacked"
     is_single = is_plain and is_known and _has_a_row_each(chart, sketch)

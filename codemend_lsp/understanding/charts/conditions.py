@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from codemend_lsp.facts.chart import Filter, Test
+from codemend_lsp.facts.roles import is_continuous, is_serial
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.understanding.charts.linking import period_in, time_links, values_for
 from codemend_lsp.understanding.charts.spelling import name_words
@@ -15,6 +16,7 @@ from codemend_lsp.understanding.numbers import number_in
 from codemend_lsp.understanding.row_tests import date_said
 
 Scored = tuple[Filter, float]
+_UNNAMED = 0.5  # the score of a link by a column's range alone
 _DAYS = {"day": 1, "week": 7}
 _MONTH_COUNTS = {"month": 1, "quarter": 3, "year": 12}
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
@@ -33,6 +35,19 @@ def filters_for(test: Test, text: str, table: Table, column: Column | None = Non
     if column and not found:
         found += _of_column(test, text, column, table)
     return sorted(found, key=lambda pair: -pair[1])
+
+
+def holding(test: Test, text: str, table: Table) -> list[Scored]:
+    """For a bound that names no column: guesses at those whose numbers lie on both sides of it."""
+    number = number_in(text) or 0
+    return [
+        (kept, _UNNAMED)
+        for column in table.columns
+        if is_continuous(column) and not is_serial(column)
+        if isinstance(column.low, int | float) and isinstance(column.high, int | float)
+        if column.low < number < column.high
+        for kept, _ in _of_column(test, text, column, table)
+    ]
 
 
 def _of_column(test: Test, text: str, column: Column, table: Table) -> Iterator[Scored]:

@@ -11,6 +11,7 @@ from codemend_lsp.understanding.charts.spelling import joined, stem, telling
 _BY_MEANING = 0.8  # the most that words are worth which only mean the same
 _UNRELATED, _SYNONYM = 0.17, 0.7  # cosines
 _SAME, _SUBSTITUTE = 0.83, 0.6  # cosines: "weight" and "mass" pass both, "profit" and "revenue" one
+_QUOTIENTS, _ALIKE = ("ratio", "rate"), 0.75
 _SLIP, _SHORTENED, _CONTRACTED = 0.9, 0.85, 0.72
 
 
@@ -43,6 +44,11 @@ def only_resembles(said: Sequence[str], name: Sequence[str]) -> bool:
     cosines = (_cosine([one], [other]) for one in extra for other in lacking)
     least = -1 if len(extra) == len(telling(said)) else _SUBSTITUTE
     return least < max(cosines, default=1) < _SAME
+
+
+def means_quotient(word: str) -> bool:
+    said = [word.lower().removesuffix("s")]
+    return word.isalpha() and any(by_meaning(said, [one]) >= _ALIKE for one in _QUOTIENTS)
 
 
 def unspelt(words: Sequence[str], among: Sequence[str]) -> list[str]:
@@ -79,7 +85,8 @@ def of_words(said: str, word: str) -> float:
     meaning = max(by_meaning([form], [word]) for form in {said, said.removesuffix("s")})
     short, long = sorted((said, word), key=len)
     # Two English words that look alike, as "count" and "country" do, must also mean alike.
-    if meaning < 0.3 and _is_english(said) and _is_english(word) and len(short) > 3:
+    are_apart = meaning < 0.3 or (said[0] != word[0] and len(said) == len(word))  # late, date
+    if are_apart and _is_english(said) and _is_english(word) and len(short) > 3:
         return meaning
     if len(short) > 3 and _slips(
         stem(short), stem(long), 1 + (len(short) > 7 and not _is_english(said))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
 from codemend_lsp.facts.chart import Period
-from codemend_lsp.facts.roles import is_many, is_time
+from codemend_lsp.facts.roles import is_many, is_time, yes_of
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.meanings import ADDITIVE, meaning_of, vector_of
 from codemend_lsp.understanding.charts.likeness import (
     by_meaning,
     known_form,
     likeness,
+    means_quotient,
     of_words,
     only_resembles,
     unspelt,
@@ -30,10 +32,12 @@ from codemend_lsp.understanding.charts.spelling import (
     stem,
     telling,
 )
+from codemend_lsp.understanding.units import unit_said
 
 LEAST = 0.3  # the score of the faintest link
 _MOST_NAMED = 30  # in a message
-_HINTED = 0.66
+_HINTED, _HINTS_AT = 0.66, 0.77
+SPELT = 0.8  # the score from which a link is by spelling
 _MOST_VALUES = 600  # that are compared one by one, where none is spelt
 _PERIODS: dict[Period, str] = {
     "hour of day": "hour of day|hour of the day|time of day|time of the day",
@@ -46,13 +50,15 @@ _PERIODS: dict[Period, str] = {
     "quarter": "quarter|quarterly",
     "year": "year|yearly|annual|annually|yr",
 }
-_SPELT = {joined(text.split()): p for p, texts in _PERIODS.items() for text in texts.split("|")}
+_PERIOD_OF = {joined(text.split()): p for p, texts in _PERIODS.items() for text in texts.split("|")}
 # "Soil" is more likely "Soil Type" than "Soil Moisture".
 _KINDS = [(word,) for word in "id name type category group code".split()]
 _OF_ITS_KIND, _COMPLETED = 0.95, 0.88
 _MUCH_ALIKE = 0.55  # of two words
 _OF_RATES = -0.065  # a word that leans so far from amounts makes a rate of one
+_OF_LEVELS = -0.035  # and one that leans so far, at a name's end, a level
 _LONG_TAIL, _MANY_ROWS = 20, 100
+_OF_FLAGS = ("is", "was", "has", "flag")
 _TIME = ("time", "date", "timeline", "period")
 
 
@@ -61,6 +67,7 @@ class Link(NamedTuple):
     score: float  # 1 for its name, about 0.85 for a part of that, less for a synonym
     period: Period | None = None  # of a date
     value: str | None = None
+    years: int | None = None  # in each step of a date or a year
 
 
 def chance(score: float) -> float:
@@ -72,7 +79,7 @@ def period_in(words: Sequence[str]) -> tuple[Period | None, Sequence[str]]:
     """A unit of time, and the words around it."""
     for length in range(min(4, len(words)), 0, -1):
         for start in range(len(words) - length + 1):
-            if period := _SPELT.get(joined(words[start : start + length])):
+            if period := _PERIOD_OF.get(joined(words[start : start + length])):
                 return period, [*words[:start], *words[start + length :]]
     return None, words
 
@@ -84,6 +91,10 @@ def columns_for(text: str, table: Table) -> list[Link]:
     if not said:
         return []
     whole = [name for name in names.whole.get(joined(said), ()) if name.value is None]
+    if not whole and (decades := _by_decade(said, table)):
+        return decades
+    if said[1:] and means_quotient(said[-1]) and (flag := flag_for(" ".join(said[:-1]), table)):
+        return [Link(name.column, 1) for name in whole] or [Link(flag, _OF_ITS_KIND)]
     rivals = [name for name in names.parts.get(joined(said), ()) if name.value is None]
     if not (whole or rivals) and is_subject(text, table):
         titles = (c for c in (*table.index, *table.columns) if is_many(c))
@@ -98,6 +109,44 @@ def columns_for(text: str, table: Table) -> list[Link]:
     for link in sorted(links, key=lambda link: -link.score):
         best.setdefault((link.column.name, link.period), link)
     return [link for link in best.values() if link.score >= LEAST]
+
+
+def _by_decade(said: Sequence[str], table: Table) -> list[Link]:
+    rest = [word for word in said if stem(word) != stem("decade")]
+    has_own = stem("decade") in names_of(table).parts
+    if len(rest) == len(said) or has_own:
+        return []
+    links = columns_for(" ".join(["year", *rest]), table)
+    return [link._replace(period=None, years=10) for link in links if is_time(link.column)]
+
+
+def flag_for(text: str, table: Table) -> Column | None:
+    """The column of yes and no that the words spell."""
+    best = next(iter(columns_for(text, table)), None)
+    if best is None or yes_of(best.column) is None or is_time_itself(text):
+        return None
+    own = [word for word in name_words(best.column.name) if word not in _OF_FLAGS]
+    return None if unspelt(own, name_words(text)) else best.column
+
+
+def is_time_itself(text: str) -> bool:
+    return text.lower() in _TIME
+
+
+def with_likeliest_date(table: Table, words: Sequence[str]) -> Table:
+    """Of several dates, one that the words hint at comes first: Sale Date for "homes sold"."""
+    dates = [column for column in table.columns if column.kind == "date"]
+
+    def is_hinted(column: Column) -> bool:
+        others = {w for each in dates if each is not column for w in name_words(each.name)}
+        own = [w for w in telling(name_words(column.name)) if w not in (*others, *_TIME)]
+        return any(of_words(word, each) >= _HINTS_AT for word in words for each in own)
+
+    hinted = list(filter(is_hinted, dates)) if dates[1:] else []
+    if len(hinted) != 1 or hinted[0] is dates[0]:
+        return table
+    ordered = iter(sorted(dates, key=lambda column: column is not hinted[0]))
+    return replace(table, columns=tuple(next(ordered) if c in dates else c for c in table.columns))
 
 
 def _is_unread_date(link: Link) -> bool:
@@ -122,6 +171,8 @@ def _score(said: Sequence[str], name: Name) -> float:
     """A category is also known by its values: "country" is near "Japan"."""
     score, column = likeness(said, name.words), name.column
     if name.words[-1:] in _KINDS and joined(name.words[:-1]) == joined(said):
+        return _OF_ITS_KIND
+    if name.words[0] == "total" and joined(name.words[1:]) == joined(said):
         return _OF_ITS_KIND
     if 1 < len(said) == len(name.words) and says_the_rest(said[0], said[1:], name.words):
         return max(score, _COMPLETED)
@@ -201,6 +252,9 @@ def is_additive(column: Column) -> bool:
     if direction is None or not words:
         return False
     of_values = _leaning_of_values(column)
+    head = float(meaning_of((known_form(words[-1]),)) @ direction)
+    if of_values <= 0 and head < _OF_LEVELS and len(words[-1]) > 3 and not unit_said(words[-1]):
+        return False  # "Sale Price" is a price
     readings = (words, words[:1]) if of_values > 0 else (words,)  # "Cost Forecast" is a cost
     leaning = max(float(meaning_of(tuple(map(known_form, each))) @ direction) for each in readings)
     is_plural = words[-1].endswith("s") and known_form(words[-1][:-1]) == words[-1][:-1]
@@ -210,7 +264,9 @@ def is_additive(column: Column) -> bool:
 def is_stand_in(text: str, column: Column) -> bool:
     """Whether the words may mean an amount that the table lacks, as "tax rate" does beside Tax."""
     said, name, direction = name_words(text), name_words(column.name), vector_of(ADDITIVE)
-    if only_resembles(said, name):
+    if only_resembles(said, name) or (
+        "per" in said[:-1] and "per" not in name and is_additive(column)
+    ):
         return True
     is_longer = said[1:] and said[-1] in unspelt(said, name) and not unspelt(name, said)
     if direction is None or not is_longer or joined(said) == joined(name):

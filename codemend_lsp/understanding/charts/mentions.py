@@ -11,16 +11,24 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from codemend_lsp.facts.chart import Filter, Operator, Test
-from codemend_lsp.facts.roles import is_continuous, is_many, yes_of
+from codemend_lsp.facts.roles import is_continuous, is_many, is_time, yes_of
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.charts.conditions import filters_for, latest
+from codemend_lsp.understanding.charts.conditions import (
+    filters_for,
+    holding,
+    latest,
+    leaves_nothing,
+)
 from codemend_lsp.understanding.charts.linking import (
+    SPELT,
     Link,
     chance,
     columns_for,
+    flag_for,
     is_subject,
+    is_time_itself,
     period_in,
     says_the_rest,
 )
@@ -50,9 +58,16 @@ TESTS: dict[Role, Test] = {
 _GLUE = frozenset("of the is are was were".split())  # may stand inside a mention
 _LINKS = frozenset("of on the".split())  # may stand between the parts of a name
 _OF_ROWS = (Role.BY, Role.X, Role.Y, Role.COUNTED)  # the roles that the rows' own noun may have
+_OF_FLAGS = (Role.PLAIN, Role.COUNTED, Role.KEPT, Role.DROPPED)
+DENIALS = ("without", "no", "non", "not")
+# What a column is called that holds the places after these words.
+_ENDS = {
+    "from": "from origin source start departure pickup sender",
+    "to": "to destination dest target end arrival dropoff recipient",
+}
+_AT_THE_OTHER_END = 0.02  # the fitness of any other column that has the value
 _SHARPNESS = 22  # how much likelier a better link is: e to this, for each unit of score
 _FAINT = 0.04  # the least probability of a role that is tried
-_SPELT = 0.8  # the score from which a link is by spelling
 
 
 class Mention(NamedTuple):
@@ -60,6 +75,7 @@ class Mention(NamedTuple):
     span: Span
     hint: Hint
     roles: np.ndarray  # the probability of each
+    lead: str = ""  # the word before it, past any article
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +87,7 @@ class Part:
     link: Link | None = None
     filter: Filter | None = None
     number: float | None = None
+    lead: str = ""  # as its mention has it
 
 
 def mentions_in(
@@ -80,18 +97,23 @@ def mentions_in(
     runs: list[list[int]] = []
     best = roles.argmax(1).tolist()
     for index, unit in enumerate(units[: len(roles)]):
-        if roles[index, Role.PLAIN] > (0.97 if unit.hint else 0.8) and not _is_name(unit.hint):
+        is_plain = roles[index, Role.PLAIN] > (0.97 if unit.hint else 0.8)
+        if is_plain and not (_is_name(unit.hint) or (unit.hint and flag_for(unit.text, table))):
             continue
         run = runs[-1] if runs and best[runs[-1][-1]] == best[index] else []
         between = {each.text for each in units[run[-1] + 1 : index]} if run else set()
         may_split = best[index] in (*AMOUNTS, *KEYS, *TESTS)
         is_next = run and (not between or (may_split and between <= _GLUE))
+        if run and best[index] == Role.COUNTED and _is_apart(units[run[-1]], unit):
+            is_next = False
         if is_next and (not may_split or _agree([units[i] for i in run], unit, table, between)):
             run.append(index)
         else:
             runs.append([index])
     found: list[Mention] = []
     for run in runs:
+        while best[run[0]] in AMOUNTS and run[1:] and units[run[-1]].text in SMALL_WORDS:
+            run.pop()
         span = Span(units[run[0]].span.start, units[run[-1]].span.end)
         hint = units[run[0]].hint if len(run) == 1 else Hint(0)
         mention = Mention(request[slice(*span)], span, hint, roles[run].mean(0))
@@ -109,7 +131,17 @@ def mentions_in(
             said = (each.roles for each in inside if each.roles[Role.PLAIN] < 0.3)
             roles_said = next(said, mention.roles)
             by_span[longer.span] = longer._replace(roles=roles_said)
-    return [by_span[span] for span in sorted(by_span)]
+    return [by_span[span]._replace(lead=_lead(span, units)) for span in sorted(by_span)]
+
+
+def _lead(span: Span, units: Sequence[Unit]) -> str:
+    before = (unit.text for unit in reversed(units) if unit.span.end <= span.start)
+    return next((word for word in before if word not in ("a", "an", "the", "-")), "")
+
+
+def _is_apart(first: Unit, second: Unit) -> bool:
+    """In "R rated films", a value says which of the things are counted."""
+    return any(unit.hint == Hint.WHOLE | Hint.VALUE for unit in (first, second))
 
 
 def _completed(
@@ -128,7 +160,7 @@ def _completed(
         if own and (Hint.WHOLE in mention.hint or own.span != unit.span):
             continue
         fitting = [name for name in names if says_the_rest(unit.text, said, name.words)]
-        if len(fitting) == 1 and not period_in([unit.text])[0]:
+        if len(fitting) == 1 and not period_in([unit.text])[0] and unit.text != "decade":
             ends = (*unit.span, *mention.span)
             return mention._replace(text=fitting[0].column.name, span=Span(min(ends), max(ends)))
     return None
@@ -136,8 +168,8 @@ def _completed(
 
 def _says_something(mention: Mention) -> bool:
     said = [word for word in name_words(mention.text) if word[:1].isalnum()]
-    is_filler = mention.roles.argmax() == Role.OTHER and SMALL_WORDS.issuperset(said)
-    return bool(said) and not is_filler
+    is_filler = mention.roles.argmax() in (Role.OTHER, *AMOUNTS) and SMALL_WORDS.issuperset(said)
+    return bool(said) and not (is_filler and not mention.hint)
 
 
 def _with_unit(request: str, first: Mention, second: Mention, table: Table) -> Mention | None:
@@ -149,7 +181,7 @@ def _with_unit(request: str, first: Mention, second: Mention, table: Table) -> M
         max((link.score for link in columns_for(text, table)), default=0)
         for text in (second.text, request[slice(*span)])
     )
-    is_one = whole >= _SPELT - 0.1 > alone
+    is_one = whole >= SPELT - 0.1 > alone
     return first._replace(text=request[slice(*span)], span=span) if is_one else None
 
 
@@ -200,7 +232,11 @@ def parts_for(
 def _as_role(
     role: Role, mention: Mention, others: Sequence[Mention], table: Table
 ) -> list[tuple[Part, float]]:
-    bare, text = Part(role, mention.text), mention.text
+    bare, text = Part(role, mention.text, lead=mention.lead), mention.text
+    if role in _OF_FLAGS and mention.hint and (flagged := _flag_test(role, mention, others, table)):
+        return [(replace(bare, role=Role.KEPT, filter=flagged), 1)]
+    if role == Role.COUNTED and mention.hint == Hint.WHOLE | Hint.VALUE:
+        return _as_role(Role.KEPT, mention, others, table)
     if role in NUMBERS:
         return [(replace(bare, number=number_in(text)), 1)]
     if role == Role.COUNTED and (flagged := _flagged(text, table)):
@@ -210,12 +246,32 @@ def _as_role(
     scored: list[tuple[Part, float, float]] = []
     if role in TESTS or role == Role.LATEST:
         filters = _filters(role, mention, others, table) if role in TESTS else latest(text, table)
-        scored = [(replace(bare, filter=kept), score, 1) for kept, score in filters]
+        scored = [
+            (replace(bare, filter=kept), score, _fit_of(kept, mention, table))
+            for kept, score in filters
+        ]
     elif role in (*AMOUNTS, *KEYS, Role.SORTED, Role.TESTED):
         links = columns_for(text, table)
-        scored = [(replace(bare, link=link), link.score, _fit(role, link, text)) for link in links]
+        scored = [
+            (replace(bare, link=link), link.score, _fit(role, link, mention)) for link in links
+        ]
     found = _shares(scored)
     return [*found, (bare, 1 - sum(share for _, share in found))]
+
+
+def _flag_test(
+    role: Role, mention: Mention, others: Sequence[Mention], table: Table
+) -> Filter | None:
+    """ "With a garage" keeps the rows that have a yes in Has Garage."""
+    column = flag_for(mention.text, table)
+    if column is None or (column.kind == "number" and role == Role.COUNTED):
+        return None
+    is_denied = role == Role.DROPPED or mention.lead in DENIALS
+    values = {str(value).lower() for value in column.values}
+    if not is_denied and any(other.text.lower() in values for other in others):
+        return None
+    value = next(v for v in column.values if (v == yes_of(column)) != is_denied)
+    return Filter(column.name, "in", (value,)) if isinstance(value, str | int | float) else None
 
 
 def _flagged(text: str, table: Table) -> Filter | None:
@@ -236,7 +292,12 @@ def _counted(text: str, table: Table) -> Link | None:
         link
         for link in columns_for(text, table)
         if link.score == 1
-        or (link.score >= _SPELT and link.column.kind == "category")
+        or (link.score >= SPELT and link.column.kind == "category")
+        or (
+            link.score >= SPELT
+            and len(said) > 1
+            and joined(name_words(text)) in names_of(table).parts
+        )
         or (text.endswith("s") and said <= set(name_words(link.column.name)))
     ]
     return max(links, key=lambda link: (link.score, link.column.distinct), default=None)
@@ -253,8 +314,19 @@ def _shares(scored: Sequence[tuple[T, float, float]]) -> list[tuple[T, float]]:
     return sorted((pair for pair in shares if pair[1] > 0.01), key=lambda pair: -pair[1])[:4]
 
 
-def _fit(role: Role, link: Link, text: str) -> float:
-    column = link.column
+def _fit_of(kept: Filter, mention: Mention, table: Table) -> float:
+    column = table.column(kept.column)
+    if column and leaves_nothing(kept, column):
+        return 0.01
+    ends = _ENDS.get(mention.lead, "").split() if column and column.kind == "category" else ()
+    is_its_end = any(word in ends for word in name_words(kept.column))
+    return _AT_THE_OTHER_END if ends and not is_its_end else 1
+
+
+def _fit(role: Role, link: Link, mention: Mention) -> float:
+    column, text = link.column, mention.text
+    if is_time_itself(text) and mention.lead == "over" and not is_time(column):
+        return 0.01
     if role in AMOUNTS:
         return 1 if column.kind in ("number", "unknown") and not link.period else 0.01
     if role in KEYS and is_continuous(column):
@@ -287,7 +359,7 @@ def _filters(
     return (
         of_column([Role.TESTED])
         or filters_for(test, text, table)
-        or (of_column([Role.MEASURE]) if is_bound else [])
+        or (of_column([Role.MEASURE]) or holding(test, text, table) if is_bound else [])
     )
 
 

@@ -15,8 +15,14 @@ from codemend_lsp.ranking.chart_tagger import ChartTagger, Tagging
 from codemend_lsp.ranking.tokens import MOST_TOKENS
 from codemend_lsp.tables.years import by_year
 from codemend_lsp.understanding.charts.composing import chart_of, next_best
-from codemend_lsp.understanding.charts.linking import columns_for, is_additive, with_loose_hints
+from codemend_lsp.understanding.charts.linking import (
+    columns_for,
+    is_additive,
+    with_likeliest_date,
+    with_loose_hints,
+)
 from codemend_lsp.understanding.charts.mentions import KEYS, Part, mentions_in, parts_for
+from codemend_lsp.understanding.charts.recasting import recast
 from codemend_lsp.understanding.charts.sketching import sketch_of
 from codemend_lsp.understanding.charts.spelling import Unit, name_words, names_of, units_in
 
@@ -103,7 +109,9 @@ def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Readi
     units = units_in(request, names_of(table))
     hinted = with_loose_hints(units[:MOST_TOKENS], table, tagger.own_words)
     tagging = _tagged(tagger, hinted, table)
-    mentions = mentions_in(request, units, tagging.roles, table)
+    untested = (u for u, p in zip(units, tagging.roles, strict=False) if p.argmax() != Role.TESTED)
+    table = with_likeliest_date(table, [word for unit in untested for word in unit.text.split()])
+    mentions = recast(request, mentions_in(request, units, tagging.roles, table), units, table)
     questions = list(tagging.answers)
     options: list[Sequence[tuple[object, float]]] = [
         list(chances.items()) for chances in tagging.answers.values()

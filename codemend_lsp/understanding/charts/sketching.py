@@ -3,96 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
-from codemend_lsp.facts.chart import Filter, Key, Measure, Period
-from codemend_lsp.facts.roles import is_continuous, is_few, is_many, is_serial, is_step, is_time
-from codemend_lsp.facts.tables import Column, Table
+from codemend_lsp.facts.chart import Key, Measure
+from codemend_lsp.facts.roles import (
+    is_continuous,
+    is_few,
+    is_many,
+    is_serial,
+    is_step,
+    is_time,
+    yes_of,
+)
+from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import Role
+from codemend_lsp.understanding.charts.amounts import convert, place_shares
 from codemend_lsp.understanding.charts.conditions import leaves_nothing, merged
 from codemend_lsp.understanding.charts.counting import column_counted, column_perhaps_counted
 from codemend_lsp.understanding.charts.linking import (
     Link,
-    columns_for,
     is_additive,
     is_stand_in,
     period_in,
 )
 from codemend_lsp.understanding.charts.mentions import AMOUNTS, KEYS, NUMBERS, OPERANDS, TESTS, Part
+from codemend_lsp.understanding.charts.sketch import Sketch
 from codemend_lsp.understanding.charts.spelling import name_words
-from codemend_lsp.understanding.numbers import number_in
-from codemend_lsp.understanding.units import Conversion, conversion
-
-_UNREAD = 0.45  # what a chart is worth for each thing asked that it leaves out
-_MISSING = 0.25  # and where that is a column or value that the table lacks
-_GUESSED = 0.65  # and for each guess at what some words mean
-
-
-@dataclass
-class Sketch:
-    """What a request says, before anything that it leaves open is chosen."""
-
-    table: Table
-    answers: dict[str, Any]  # to `QUESTIONS`
-    measures: list[Measure] = field(default_factory=list)
-    keys: list[Key] = field(default_factory=list)  # with no channel yet
-    x: Key | None = None
-    colour: Key | None = None
-    facet: Key | None = None
-    size: str | None = None
-    period: Period | None = None  # that a window counts
-    filters: tuple[Filter, ...] = ()
-    numbers: dict[Role, float] = field(default_factory=dict)
-    unread: list[str] = field(default_factory=list)
-    looks: list[str] = field(default_factory=list)  # wishes that are not the grammar's
-    missing: list[Part] = field(default_factory=list)
-    guesses: list[str] = field(default_factory=list)  # for the title, as "taking A for b"
-    other_count: str = ""  # "rows" or "things", where either may be what is counted
-    weight: float = 1.0
-
-    @property
-    def is_summary(self) -> bool:
-        return self.answers["aggregate"] not in ("", "count")
-
-    @property
-    def is_course(self) -> bool:
-        """Whether it follows something along an axis."""
-        mark, transform = self.answers["mark"], self.answers["transform"]
-        return mark in ("line", "area", "trend") or (
-            transform not in ("", "share") and mark != "histogram"
-        )
-
-    def column(self, part: Key | Measure | Filter) -> Column:
-        every = (*self.table.columns, *self.table.index)
-        return next(column for column in every if column.name == part.column)
-
-    def is_continuous(self, key: Key) -> bool:
-        return is_continuous(self.column(key))
-
-    def groups(self, key: Key) -> int:
-        """How many it makes; 0 for a key whose steps are yet to be chosen."""
-        kept = (f for f in self.filters if f.column == key.column and f.test == "in")
-        is_stepped = self.column(key).kind == "date" or self.is_continuous(key)
-        return 0 if is_stepped else next((len(f.values) for f in kept), self.column(key).distinct)
-
-    def uses(self, column: str) -> bool:
-        keys = (*self.keys, self.x, self.colour, self.facet)
-        return any(key and key.column == column for key in keys)
-
-    def leave_out(self, text: str) -> None:
-        self.unread.append(text)
-        self.weight *= _UNREAD
-
-    def guess(self, taken: str, text: str) -> None:
-        self.guesses.append(f'taking {taken} for "{text}"')
-        self.weight *= _GUESSED
-
-    def lack(self, part: Part) -> None:
-        self.missing.append(part)
-        self.unread.append(part.text)
-        self.weight *= _MISSING
 
 
 def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -> Sketch:
@@ -106,13 +43,16 @@ def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -
             _place(sketch, part, part.link)
         else:
             _place_unlinked(sketch, part)
-    for step in (_place_axes, _drop_repeats, _place_counted, _place_filters, _count_things):
+    for step in (_place_axes, _drop_repeats, _place_counted, _place_filters, _place_flags):
         step(sketch, parts)
+    place_shares(sketch, parts)
+    _count_things(sketch, parts)
     for part in parts:
         _qualify(sketch, part)
         column = part.link and part.link.column
         is_amount = column and is_continuous(column) and part.role != Role.COUNTED
-        if column and is_amount and is_stand_in(part.text, column):
+        is_drawn = column and (part.role != Role.MEASURE or sketch.measures or sketch.keys[1:])
+        if column and is_amount and is_drawn and is_stand_in(part.text, column):
             sketch.guess(column.name, part.text)
     return sketch
 
@@ -141,7 +81,7 @@ def _place_idle_tests(sketch: Sketch, parts: list[Part]) -> None:
 
 
 def _key(link: Link) -> Key:
-    return Key(link.column.name, link.period)
+    return Key(link.column.name, link.period, width=link.years)
 
 
 def _is_number(link: Link) -> bool:
@@ -174,6 +114,8 @@ def _is_only_time(part: Part, link: Link) -> bool:
 def _place_unlinked(sketch: Sketch, part: Part) -> None:
     if part.role == Role.OTHER:
         sketch.looks.append(part.text)
+    elif part.role == Role.TOP and part.number and not sketch.answers["top"]:
+        sketch.leave_out(part.text)
     elif part.role in NUMBERS and part.number and part.number > 0:
         sketch.numbers[part.role] = part.number
     elif part.role == Role.MEASURE and part.text.endswith("s") and not sketch.is_summary:
@@ -279,10 +221,14 @@ def _place_counted(sketch: Sketch, parts: Sequence[Part]) -> None:
         answers["aggregate"] = "count"
     if answers["aggregate"] == "count" and sketch.measures:
         column = sketch.column(sketch.measures[0])
-        if (sketch.keys or sketch.x) and is_continuous(column):
+        if (sketch.keys or sketch.x) and yes_of(column) is not None and is_counted:
+            answers["aggregate"] = "sum"  # "how many customers churned"
+        elif (sketch.keys or sketch.x) and is_continuous(column):
             is_plural = any(word.endswith("s") for word in name_words(column.name))
             answers["aggregate"] = "sum" if is_plural or is_additive(column) else "count"
             sketch.weight *= 0.7
+            if is_counted and answers["aggregate"] == "count":  # as in "homes sold"
+                sketch.measures = []
         else:
             sketch.keys[:0] = [Key(measure.column) for measure in sketch.measures]
             sketch.measures = []
@@ -324,10 +270,22 @@ def _place_filters(sketch: Sketch, parts: Sequence[Part]) -> None:
             sketch.filters = tuple(each for each in sketch.filters if each is not kept)
 
 
+def _place_flags(sketch: Sketch, parts: Sequence[Part]) -> None:
+    """A yes-or-no column that would leave nothing to compare is there to make the groups."""
+    has_key = sketch.keys or sketch.x or sketch.colour or sketch.facet or sketch.measures[1:]
+    is_compared = sketch.is_summary or sketch.answers["mark"] in ("relation", "pie")
+    if has_key or (sketch.measures and not is_compared):
+        return
+    flags = (kept for kept in sketch.filters if yes_of(sketch.column(kept)) is not None)
+    if kept := next(flags, None):
+        sketch.filters = tuple(each for each in sketch.filters if each is not kept)
+        sketch.keys.append(Key(kept.column))
+
+
 def _qualify(sketch: Sketch, part: Part) -> None:
     """The parts that say more about another."""
     if part.role == Role.UNIT:
-        _convert(sketch, part.text)
+        convert(sketch, part.text)
     elif part.role == Role.SORTED and part.link and sketch.uses(part.link.column.name):
         sketch.answers["order"] = "name"
     elif part.role == Role.SORTED and part.link:
@@ -335,32 +293,3 @@ def _qualify(sketch: Sketch, part: Part) -> None:
             sketch.leave_out(part.text)
     elif part.role == Role.WINDOW:
         sketch.period = period_in(name_words(part.text))[0]
-
-
-def _convert(sketch: Sketch, unit: str) -> None:
-    multiple = number_in(f"1 {unit.removesuffix('s')}") or 1  # of "thousands"
-    scaled = Conversion(1 / multiple, 0, unit.lower()) if multiple > 1 else None
-    found = [conversion(measure.column, unit) or scaled for measure in sketch.measures]
-    if found and unit.lower().startswith(("percent", "%")):
-        _as_percentage(sketch)
-    elif found and all(found):
-        sketch.measures = [
-            replace(measure, factor=one.factor, offset=one.offset, unit=one.symbol)
-            for measure, one in zip(sketch.measures, filter(None, found), strict=True)
-        ]
-    else:
-        sketch.leave_out(unit)
-
-
-def _as_percentage(sketch: Sketch) -> None:
-    """Of the divisor. With none, of a column that is a total, or else of its own sum."""
-    measure = sketch.measures[0]
-    if not measure.other:
-        sketch.weight *= 0.6
-        totals = (link.column for link in columns_for("total", sketch.table) if link.score > 0.7)
-        whole = next((c for c in totals if c.name != measure.column and is_continuous(c)), None)
-        measure = replace(measure, operator="/", other=whole.name) if whole else measure
-    if measure.other:
-        sketch.measures[0] = replace(measure, factor=100, unit="%")
-    else:
-        sketch.answers["transform"] = "share"
