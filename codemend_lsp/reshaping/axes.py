@@ -18,12 +18,14 @@ _OF_AXIS = re.compile(
 _PAIRS = {
     "axhline": "axvline", "axhspan": "axvspan", "hlines": "vlines", "bar": "barh",
     "fill_between": "fill_betweenx", "get_width": "get_height", "left": "bottom", "right": "top",
-    "width": "height",
+    "width": "height", "tick_left": "tick_bottom", "tick_right": "tick_top",
+    "labelleft": "labelbottom", "labelright": "labeltop",
 }  # fmt: skip
 _PAIRS |= {new: old for old, new in _PAIRS.items()}
 _OF_BAR = ("get_width", "get_height", "get_x", "get_y")
 _SLANT = ("rotation", "labelrotation", "ha", "horizontalalignment", "rotation_mode")
 _TAKE_AN_AXIS = ("grid", "tick_params", "ticklabel_format", "locator_params", "autoscale")
+_TAKE_A_SIDE = ("set_label_position", "set_ticks_position")
 _UNTURNED = ("subplots_adjust", "legend", "title", "set_title", "subplots", "figure")
 _PLACED = ("add_patch", "arrow", "axline", "contour", "contourf", "quiver", "fill", "plot")
 
@@ -101,9 +103,10 @@ def _turn_setting(edit: Editor, node: ast.Call) -> None:
         if isinstance(part, ast.Attribute) and len(part.attr) > 1 and other(part.attr) != part.attr:
             edit.rename(part, other(part.attr))
     for value in (*node.args, *(keyword.value for keyword in node.keywords)):
-        if literal(value) in ("x", "y") and name in _TAKE_AN_AXIS:
+        is_axis = literal(value) in ("x", "y") and name in _TAKE_AN_AXIS
+        if is_axis or (name in _TAKE_A_SIDE and isinstance(literal(value), str)):
             edit.replace(value, repr(other(literal(value))))
-    if name in ("set", "margins") or "lim" in name or name in _PAIRS:
+    if name in ("set", "margins", "tick_params") or "lim" in name or name in _PAIRS:
         turn_keywords(edit, node)
 
 

@@ -122,3 +122,14 @@ def test_old_seaborn_gets_a_numeric_hue_as_text_and_splits_no_violin_in_three(af
     assert "data=df.astype({'fare': str})" in bars.code
     code = "sns.violinplot(data=df, x='boat', y='riders', split=True)"
     assert "split" not in after(code, "split-by-group {g:route}", versions=OLDEST).code
+
+
+def test_an_axis_on_the_far_side_stays_there_when_bars_are_turned(after):
+    code = """fig, ax = plt.subplots()
+ax.bar(["a", "b"], [1, 2])
+ax.yaxis.tick_right()
+ax.yaxis.set_label_position("right")
+ax.tick_params(axis="x", labelbottom=False)"""
+    ax = after(code, "horizontal-bars").ax
+    assert (ax.xaxis.get_ticks_position(), ax.xaxis.get_label_position()) == ("top", "top")
+    assert not ax.get_yticklabels()
