@@ -62,7 +62,7 @@ class Shown:
         return self._dialect.value(repr(list(names))) if names else None
 
     def _captions(self, call: Call | None) -> str | None:
-        """The column that names each point, of the rows that the call draws."""
+        """The column or index that names each point, of the rows that the call draws."""
         scene, rows = (
             self._action.scene,
             re.match(r"\w+(?=\[)", (call and plotted(call, "xs")) or ""),
@@ -70,7 +70,10 @@ class Shown:
         names = set(scene.target.pick.names)
         columns = (c for table in scene.tables() for c in table.columns if c.kind == "category")
         found = next((c for c in columns if (names & set(c.values) if names else c.unique)), None)
-        return self._dialect.value(f"{rows[0]}[{found.name!r}]") if rows and found else None
+        if rows and found:
+            return self._dialect.value(f"{rows[0]}[{found.name!r}]")
+        own = (table for table in scene.tables() if rows and table.name == rows[0] and not names)
+        return next((f"{table.name}.index" for table in own if len(table.index) == 1), None)
 
     def _item(self, call: Call | None, nth: int) -> str | None:
         target = self._action.scene.target

@@ -23,6 +23,7 @@ from codemend_lsp.syntax.masking import python_tree
 
 # Source text, the keys of a dictionary, or None to remove the argument.
 New: TypeAlias = "str | Mapping[str, New] | None"
+_THICKNESS = {"plt.bar": "width", "plt.barh": "height"}
 
 
 @lru_cache(maxsize=1024)
@@ -203,9 +204,22 @@ class CallEditor:
             sources = [a.value.text for call in self._together for a in call.arguments]
             # A label that quotes the value must follow it.
             shown = re.findall(rf"{{{re.escape(value.text)}[}}:!]", "\n".join(sources))
-            reads = sources.count(value.text) + len(shown)
-            known[value.text] = reads > 1 and self._draft.script.text.count(value.text) == reads + 1
+            reads = sources.count(value.text) + len(shown) + self._offsets_by(value)
+            keywords = [a.keyword for call in self._together for a in call.arguments]
+            uses = re.findall(rf"\b{re.escape(value.text)}\b", self._draft.script.text)
+            known[value.text] = reads > 1 and len(uses) == reads + keywords.count(value.text) + 1
         return known[value.text]
+
+    def _offsets_by(self, value: Value) -> int:
+        """How often the places of bars read their thickness, as `x - width / 2` does."""
+        places = (
+            call.arguments[0].value.text
+            for call in self._together
+            if call.function in _THICKNESS
+            and (own := call.argument(_THICKNESS[call.function]))
+            and own.value.text == value.text
+        )
+        return len(re.findall(rf"\b{re.escape(value.text)}\b", " ".join(places)))
 
     def _put(self, value: Value, new: str | Mapping[str, New], follow: bool = True) -> bool:
         """Whether that changes anything."""
@@ -214,7 +228,8 @@ class CallEditor:
         if isinstance(new, Mapping):
             self._merge(value, origin or value, new)
         elif not same_value(value, new):
-            is_constant = literal_of(new) is not UNKNOWN and value.literal is not UNKNOWN
+            is_plain = value.literal is not UNKNOWN or (origin and self._offsets_by(value))
+            is_constant = literal_of(new) is not UNKNOWN and is_plain
             place = origin if origin and is_constant else value
             draft.replace(place.span, new)
             draft.anchors.append(place.span)

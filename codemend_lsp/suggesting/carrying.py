@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codemend_lsp.facts.figures import Call
-from codemend_lsp.facts.series import panels_of
+from codemend_lsp.facts.series import panels_of, role_of
 from codemend_lsp.ranking.labels import Reference
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.change import Change, moved_offset
@@ -55,14 +55,17 @@ def following(intent: Intent, changes: Sequence[Change], script: Script) -> Inte
     )
     if call is None or not (target.figure and call in target.figure.calls):
         return intent
+    if sum(one.function == call.function and role_of(one) == "draw" for one in set(found)) > 1:
+        return intent  # it drew several series, and all are meant
     is_placed = target.named and not target.focus and call.panel and call.panel.many
     near = replace(target, focus=call) if is_placed else focused(replace(target, named=False), call)
     return replace(intent, targets=(near, *intent.targets))
 
 
 def _calls_written(change: Change, changes: Sequence[Change], script: Script) -> list[Call]:
-    lines = change.text.rstrip().splitlines(keepends=True) or [""]
-    ends = (len("".join(lines[:count]).rstrip()) for count in range(len(lines), 0, -1))
+    lines = change.text.rstrip().splitlines(keepends=True)
+    lengths = (len("".join(lines[:count]).rstrip()) for count in range(len(lines), 0, -1))
+    ends = list(filter(None, lengths)) or [0]
     calls = (script.call_at(moved_offset(change.start, changes) + end) for end in ends)
     return [call for call in calls if call]
 

@@ -85,6 +85,8 @@ def named_data(wish: Wish, variables: Sequence[Variable], table: Variable | None
     names = {datum.name for datum in known if datum.table}
     shown = [span for span in wish.spans(Tag.TEXT) if wish.text[slice(*span)] not in names]
     taken = [*wish.spans(*_DATA_TAGS), *shown] if found else []
+    if table and not found and any(named_variables(wish, [table])):
+        taken += wish.spans(Tag.SERIES)  # the whole table is drawn, and these get a look
     for datum in known:
         name = re.escape(datum.name).replace("_", "[_ ]")
         spelt = rf"(?<![\w-]){name}(?![\w-]| ?(?:axis|axes|tick|label|lim))"
@@ -98,10 +100,14 @@ def named_data(wish: Wish, variables: Sequence[Variable], table: Variable | None
 
 
 def _placed(datum: Datum, wish: Wish) -> Datum:
-    """ "Age (x)", "age on the x axis" and "x=age"."""
-    start, end = datum.span or (0, 0)
-    said = _AXIS_AFTER.match(wish.plain, end) or _AXIS_BEFORE.search(wish.plain, 0, start)
-    return replace(datum, tag=Tag[said[1].upper()], is_placed=True) if said else datum
+    axis = axis_given(wish.plain, datum.span or Span(0, 0))
+    return replace(datum, tag=Tag[axis], is_placed=True) if axis else datum
+
+
+def axis_given(text: str, name: Span) -> str:
+    """ "X" for "age (x)", "age on the x axis" and "x=age"; else "Y" or nothing."""
+    said = _AXIS_AFTER.match(text, name.end) or _AXIS_BEFORE.search(text, 0, name.start)
+    return said[1].upper() if said else ""
 
 
 def is_against(datum: Datum, wish: Wish) -> bool:

@@ -28,9 +28,11 @@ _NEXT_CLAUSE = re.compile(r" (?:and|but|with|while) ")
 class Detail(NamedTuple):
     clause: str  # the request's words around the term
     trace: str  # a pattern
+    undone: str  # one for what takes it back
 
     def shows_in(self, code: str) -> bool:
-        return re.search(self.trace, code, re.IGNORECASE) is not None
+        is_undone = self.undone and re.search(self.undone, code)
+        return not is_undone and re.search(self.trace, code, re.IGNORECASE) is not None
 
 
 @cache
@@ -56,7 +58,9 @@ def details_of(request: str, intents: Sequence[Intent]) -> list[Detail]:
         before = set(_WORD.findall(asked, start, span.start))
         if is_meant and before.isdisjoint(_tables()["denying"]["words"].split("|")):
             trace = term["trace"]
-            found.setdefault(trace, Detail(_clause(request, start, span), trace))
+            found.setdefault(
+                trace, Detail(_clause(request, start, span), trace, term.get("undone", ""))
+            )
     return list(found.values())
 
 

@@ -16,6 +16,8 @@ from codemend_lsp.understanding.wish import QUOTES, wish_of
 
 _PLACE = re.compile(r"(?:(?:but|and|only|just|not) )*(?:in|on|for|except)\b", re.IGNORECASE)
 _LIST_GOES_ON = re.compile(r",? (?:and |& )?")
+_OUTLINED = ("outlined ", "edged ", "bordered ", "rimmed ")
+_OPEN_END = re.compile(r"\bat (?:th[eo]se |the )?$")
 _SENTENCE_END = re.compile(r"[.;!?\n]")
 _ASKING = r"(?:wh(?:ich|at|o|y|ere|en)|how|is|are|do|does|did|can|could|will|would|should)\b"
 _SERIES = (Tag.SERIES, Tag.SPARED_SERIES)
@@ -35,7 +37,7 @@ def rejoined(
         if found and part.text.lower() in spellings("joining"):
             continue
         between, end = request[end:start], start + len(part.text)
-        part = _with_its_question_mark(part, request[end : end + 1])
+        part = _without_false_seam(_with_its_question_mark(part, request[end : end + 1]))
         end, is_last = start + len(part.text), part is every[-1]
         whole = _as_one(found[-1], between, part, names, is_last) if found else None
         whole = whole or (_sharing(found[-1], between, part, label) if found else None)
@@ -60,6 +62,8 @@ def _as_one(
         if last in _SERIES and is_listed and not _has(second, Tag.PANEL):
             second = _retagged(second, [Tag.CONDITION, Tag.SERIES], last)
             return _joined(first, between, second, main=first)
+    if _OPEN_END.search(first.text + between):  # "lines at those" and "minor ticks"
+        return _joined(first, between, second, main=first)
     if not is_listed:
         return None
     is_text = last == Tag.TEXT and {first.text[-1], second.text[0]}.isdisjoint(QUOTES)
@@ -109,6 +113,16 @@ def _with_its_question_mark(part: Part, following: str) -> Part:
         return part
     mark = Tag.TEXT, Span(len(part.text), len(part.text) + 1)
     return replace(part, text=f"{part.text}?", words=(*part.words, mark))
+
+
+def _without_false_seam(part: Part) -> Part:
+    """A wish is not cut inside its list of data, nor in "outlined in red"."""
+    if part.seam is None:
+        return part
+    at = [span for _, span in part.words].index(part.seam)
+    is_listing = part.words[at - 1][0] == part.words[at + 1][0] in (Tag.X, Tag.Y)
+    is_false = is_listing or part.text.endswith(_OUTLINED, 0, part.seam.start)
+    return replace(part, seam=None, is_seamless=True) if is_false else part
 
 
 def _has(part: Part, *tags: Tag) -> bool:

@@ -21,6 +21,9 @@ _ENDS = {"leftmost": 0, "rightmost": -1}
 _MOST_COUNTED = 12
 _CHARTS = ("histogram", "histograms", "heatmap", "pie", "scatter", "scatterplot", "boxplot")
 _CHART_FOLLOWS = re.compile(r" (?:sub)?(?:chart|plot|graph|panel)")
+_ONLY_PLACED = re.compile(
+    r"\b(?:only|just) (?:[io]n |for )?the ((?:[\w-]+ ){1,2})(?:one|panel|subplot)\b"
+)
 _LEAD = re.compile(
     r"\b(?:(?P<like>as|like|than|match\w*) |(?P<not>not|none|nothing|except|apart) )?"
     r"(?P<place>(?:on|in|for|of|to|from|behind|under) )?the $"
@@ -96,7 +99,7 @@ def panels_by_sort(figure: Figure, text: str) -> list[Panel]:
 
 
 def panels_mentioned(figure: Figure, text: str) -> tuple[list[Panel], list[Panel]]:
-    """Those that a whole wish calls by their sort of plot: as meant, and as left out."""
+    """Those that a whole wish calls by their sort of plot or their place: meant, and left out."""
     meant: list[Panel] = []
     spared: list[Panel] = []
     for _, span in find(_sorts(), text):
@@ -104,6 +107,8 @@ def panels_mentioned(figure: Figure, text: str) -> tuple[list[Panel], list[Panel
         is_chart = said in _CHARTS or " " in said or _CHART_FOLLOWS.match(text, span.end)
         if lead and not lead["like"] and (is_chart or lead["place"]):
             (spared if lead["not"] else meant).extend(panels_by_sort(figure, said))
+    if placed := _ONLY_PLACED.search(text):
+        meant += panels_by_place(figure, placed[1])
     return meant, spared
 
 

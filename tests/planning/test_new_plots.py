@@ -46,8 +46,9 @@ def test_the_layer_said_to_be_on_top_is_drawn_last(added):
 
 
 def test_grouped_bars_share_the_stated_width(added):
-    assert added(LISTS, "new-grouped-bars", "{y:old} and {y:new}, {v:0.3} wide")[:4] == [
-        "places, width = np.arange(len(old)), 0.3",
+    assert added(LISTS, "new-grouped-bars", "{y:old} and {y:new}, {v:0.3} wide")[:5] == [
+        "places = np.arange(len(old))",
+        "width = 0.3",
         "plt.bar(places - 0.5 * width, old, width, label='old')",
         "plt.bar(places + 0.5 * width, new, width, label='new')",
         "plt.xticks(places, shops)",

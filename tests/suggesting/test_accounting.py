@@ -63,3 +63,8 @@ def test_a_drowned_detail_is_read_as_a_wish_of_its_own():
     with drawn(apply_changes(DATA, row.changes)) as drawing:
         medians = drawing.figures[-1].axes[0].collections[-1].get_segments()
         assert ([segment[0, 1] for segment in medians], row.unread) == ([2, 5], ())
+
+
+def test_a_detail_that_a_later_line_takes_back_is_unread():
+    code = "ring = plt.gca().add_patch(plt.Circle((0, 0), fill=False))\nring.set(fill=True)"
+    assert first_row("draw a circle, outline only", (code, 0.9)).unread == ("outline only",)

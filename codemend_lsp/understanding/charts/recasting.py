@@ -14,6 +14,7 @@ from codemend_lsp.understanding.charts.likeness import means_quotient
 from codemend_lsp.understanding.charts.linking import flag_for, period_in
 from codemend_lsp.understanding.charts.mentions import AMOUNTS, DENIALS, NUMBERS, TESTS, Mention
 from codemend_lsp.understanding.charts.spelling import Unit, name_words
+from codemend_lsp.understanding.data import axis_given
 from codemend_lsp.understanding.numbers import number_in
 
 _BOTH = re.compile(r"\bwith(?:out)?\W+(?:\w+\W+)?with(?:out)? (?:an? |the )?$", re.I)
@@ -37,6 +38,8 @@ def recast(
             test = max(TESTS, key=lambda role: last.roles[role] + _FAINT * (role == Role.KEPT))
             found[-1] = _moved(last, (*NUMBERS, *AMOUNTS), test)
             mention = _moved(mention, Role, Role.TESTED)
+        elif mention.hint & _NUMERIC and (axis := axis_given(request.lower(), mention.span)):
+            mention = _moved(mention, (Role.MEASURE, Role.BY, Role.X, Role.Y), Role[axis])
         elif mention.hint == Hint.WHOLE | Hint.VALUE:
             mention = _moved(mention, (*AMOUNTS, Role.BY), Role.KEPT)
         elif flags and mention.hint and (flag := flag_for(mention.text, table)):

@@ -14,7 +14,7 @@ from codemend_lsp.understanding.charts.reading import Reading, readings
 from codemend_lsp.understanding.charts.spelling import names_of, units_in
 from codemend_lsp.understanding.intent import Intent
 
-_CLEAR = 0.5
+_CLEAR, _SURE = 0.5, 0.85
 # The recipes whose plots the grammar has too.
 _ALIKE = """
     plt.plot several-lines line-per-group line-of-counts line-of-running-total area-chart
@@ -98,13 +98,25 @@ def of_request(request: str, intents: Sequence[Intent], tables: Sequence[Table])
     tagger, further = main.actions.ranker.chart_tagger, []
     found = readings(tagger, request, tables)
     for intent in intents:
-        if found and intent is not main and _is_about_looks(intent, beliefs[intent], tables):
+        if found and intent is not main and _is_other_action(intent, beliefs[intent]):
             shorter = request.replace(intent.wish.text, " ", 1).strip(" ,;").removesuffix(" and")
             without = readings(tagger, shorter, tables)
-            if without and not _adds_to(found[0], without[0], intent.wish.text):
+            if without and _is_further(intent, found[0], without[0], tables):
                 request, found = shorter, without
                 further += [intent.wish.text] * intent.is_wish
     return Asked(found, beliefs[main], tuple(further))
+
+
+def _is_further(intent: Intent, whole: Reading, without: Reading, tables: Sequence[Table]) -> bool:
+    """Whether it is a wish for the chart once that is there, and no part of its description."""
+    if intent.is_wish and intent.belief > _SURE and whole.chart and without.chart:
+        is_written = intent.function == "plt.annotate"
+        # The ranking model would have heard a condition on the rows.
+        is_misheard = "@" in intent.label and whole.chart.filters != without.chart.filters
+        is_unheard = whole.chart == without.chart and intent.names_series
+        if is_written or is_misheard or is_unheard:
+            return True
+    return not (_names_data(intent, tables) or _adds_to(whole, without, intent.wish.text))
 
 
 def _adds_to(whole: Reading, without: Reading, words: str) -> bool:
@@ -124,10 +136,12 @@ def _are_separate(each: Sequence[Sequence[Reading]]) -> bool:
     return len(charts) == len(each) and (are_whole or len({chart.mark for chart in charts}) > 1)
 
 
-def _is_about_looks(intent: Intent, belief: Belief, tables: Sequence[Table]) -> bool:
-    """Not about data: it names no column, but in a text to show, and is clearly another action."""
-    if sum(belief) > 1 - _CLEAR or next(intent.actions.labels())[1] < _CLEAR:
-        return False
+def _is_other_action(intent: Intent, belief: Belief) -> bool:
+    return sum(belief) <= 1 - _CLEAR and intent.belief >= _CLEAR
+
+
+def _names_data(intent: Intent, tables: Sequence[Table]) -> bool:
+    """Other than in a text to show."""
     texts = intent.wish.spans(Tag.TEXT)
     units = (unit for table in tables for unit in units_in(intent.wish.text, names_of(table)))
-    return all(any(text.holds(unit.span.start) for text in texts) for unit in units if unit.hint)
+    return any(u.hint and not any(text.holds(u.span.start) for text in texts) for u in units)

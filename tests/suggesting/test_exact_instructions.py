@@ -1,0 +1,97 @@
+"""Requests that say just what is to be drawn, and where."""
+
+from contextlib import contextmanager
+
+import pytest
+from matplotlib.colors import same_color
+
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.suggester import Query, Suggester
+from training.evaluation.judging import drawn
+
+SUGGESTER = Suggester(Ranker())
+LISTS = """import matplotlib.pyplot as plt
+import numpy as np
+towns, old, new = ["Ely", "Rye", "Ayr"], [4, 9, 5], [6, 7, 8]
+"""
+TABLE = """import matplotlib.pyplot as plt
+import pandas as pd
+import seaborn as sns
+df = pd.DataFrame(
+    {
+        "mass": [3, 5, 8, 9, 12, 14, 15, 20],
+        "span": [41, 47, 60, 62, 75, 80, 88, 99],
+        "sex": ["f", "m", "f", "m", "f", "m", "f", "m"],
+        "site": ["cliff", "cliff", "marsh", "marsh", "cliff", "cliff", "marsh", "marsh"],
+    },
+    index=["A1", "A2", "A3", "A4", "B1", "B2", "B3", "B4"],
+)
+"""
+
+
+@contextmanager
+def panels(code, request):
+    row = next(SUGGESTER.suggest(Query(Reader().read(code), request)))
+    assert not row.unread
+    with drawn(apply_changes(code, row.changes)) as drawing:
+        yield drawing.figures[-1].axes
+
+
+@pytest.mark.parametrize("argument", ["width", "width=width"])
+def test_paired_bars_that_are_widened_move_apart(argument):
+    code = f"""{LISTS}x = np.arange(3)
+width = 0.3
+plt.bar(x - width / 2, old, {argument})
+plt.bar(x + width / 2, new, {argument})
+"""
+    with panels(code, "bars 0.45 wide") as (ax,):
+        left, right = (bars[0] for bars in ax.containers)
+        assert (left.get_width(), right.get_x() - left.get_x()) == pytest.approx((0.45, 0.45))
+
+
+def test_a_follow_up_is_for_every_series_of_a_new_plot():
+    with panels(LISTS, "grouped bars of old and new per towns. Make them 0.25 wide") as (ax,):
+        assert [bar.get_width() for bar in ax.patches] == pytest.approx([0.25] * 6)
+
+
+def test_only_the_one_placed_gets_the_label():
+    code = LISTS + "fig, axs = plt.subplots(2)\naxs[0].plot(old)\naxs[1].plot(new)\n"
+    with panels(code, 'Only the lower one gets the x label "Town"') as axes:
+        assert [ax.get_xlabel() for ax in axes] == ["", "Town"]
+
+
+def test_a_colour_after_outlined_in_is_for_the_edge():
+    with panels(LISTS, "scatter plot of old and new with hollow squares outlined in teal") as (ax,):
+        assert same_color(ax.collections[0].get_edgecolor(), "teal")
+        assert not len(ax.collections[0].get_facecolor())
+
+
+@pytest.mark.parametrize(("x", "y"), [("mass", "span"), ("span", "mass")])
+def test_a_chart_has_its_columns_on_the_axes_stated(x, y):
+    with panels(TABLE, f"Scatter plot with {x} on x and {y} on y") as (ax,):
+        assert (ax.get_xlabel(), ax.get_ylabel()) == (x, y)
+
+
+def test_points_are_named_by_the_index_where_no_column_names_them():
+    with panels(TABLE + 'plt.scatter(df["mass"], df["span"])\n', "name each point") as (ax,):
+        assert [note.get_text() for note in ax.texts][:2] == ["A1", "A2"]
+
+
+def test_bin_edges_are_no_condition_on_the_rows():
+    with panels(TABLE, "histogram of mass with bin edges at 0, 6, 13 and 21") as (ax,):
+        assert [bar.get_height() for bar in ax.patches] == [2, 3, 3]
+
+
+def test_a_split_by_a_column_brings_its_hue():
+    code = TABLE + 'sns.violinplot(data=df, x="site", y="mass")\n'
+    with panels(code, "the two values of sex should form the halves of each violin") as (ax,):
+        assert [text.get_text() for text in ax.get_legend().get_texts()] == ["f", "m"]
+
+
+def test_columns_that_get_a_colour_are_not_the_x_of_a_table():
+    table = 'df = pd.DataFrame({"hay": [3, 5], "oats": [4, 1]}, index=["Ely", "Rye"])\n'
+    code = f"import matplotlib.pyplot as plt\nimport pandas as pd\n{table}"
+    with panels(code, "Bar plot of df, with hay in navy and oats in gold") as (ax,):
+        assert same_color([bars[0].get_facecolor() for bars in ax.containers], ["navy", "gold"])
