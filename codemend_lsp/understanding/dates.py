@@ -24,6 +24,13 @@ _DATE = re.compile(
     rf"|\b(?:{_DAY}(?: of)? )?({'|'.join(_NAMES)})\b\.?(?: {_DAY})?(?:,? (\d{{4}})\b)?"
 )
 _IN_DIGITS = re.compile(r"\b(\d\d?)[/.-](\d\d?)[/.-](\d{4})\b")
+_EXAMPLE_IN_DIGITS = re.compile(r"(?<![\w/.-])(\d\d?)([/.-])(\d\d?)(?:\2(\d{4}|\d\d))?\b(?![/-])")
+_MONTH = rf"\b(?:{'|'.join(_NAMES)})\b"
+_SHORT_YEAR = re.compile(rf"({_MONTH})( ?'|-)\d\d\b")
+_MONTH_LIST = re.compile(rf"{_MONTH}(?:(?:, |/| ){_MONTH})+")
+_SPELT_OUT = re.compile(
+    r"\b(?:full|long|whole) (month|weekday|day)[ -]names?\b(?! (?:and|with|plus)\b)"
+)
 _PATTERN = re.compile(r"%-?[a-zA-Z](?:(?:[-/:., ]{0,2}|\\n)%-?[a-zA-Z])*")
 _CODES = {"yyyy": "%Y", "yy": "%y", "mmm": "%b", "mm": "%m", "dd": "%d", "hh": "%H", "ss": "%S"}
 _LETTER = "|".join(_CODES)
@@ -64,13 +71,35 @@ def read_date_formats(wish: Wish) -> Iterator[Stated]:
     for found in _LETTERS.finditer(wish.plain):
         codes = re.sub(r"(?<=:)mm|mm(?=:)", "%M", found[0])
         yield Stated(repr(re.sub(_LETTER, lambda m: _CODES[m[0]], codes)), Span(*found.span()))
+    for found in _EXAMPLE_IN_DIGITS.finditer(wish.plain):
+        if pattern := _format_in_digits(found):
+            yield Stated(repr(pattern), Span(*found.span()))
+    for found in _SHORT_YEAR.finditer(wish.plain):
+        yield Stated(literal(f"{_month_code(found[1])}{found[2]}%y"), Span(*found.span()))
     for found in _DATE.finditer(wish.plain):
         if not found[0].isalpha():
             yield Stated(repr(_format_of(found)), Span(*found.span()))
+    for found in _MONTH_LIST.finditer(wish.plain):
+        yield Stated(repr(_month_code(*re.findall(_MONTH, found[0]))), Span(*found.span()))
+    for found in _SPELT_OUT.finditer(wish.plain):
+        yield Stated("'%B'" if found[1] == "month" else "'%A'", Span(*found.span()))
+
+
+def _month_code(*names: str) -> str:
+    return "%B" if any(len(name) > 3 and name != "sept" for name in names) else "%b"
+
+
+def _format_in_digits(example: re.Match[str]) -> str | None:
+    """The day comes first, unless it cannot. Two numbers alone must show which is the day."""
+    first, second, mark, year = int(example[1]), int(example[3]), example[2], example[4]
+    if min(first, second) > 12 or not (year or (mark == "/" and 12 < max(first, second) <= 31)):
+        return None
+    codes = ["%m", "%d"] if second > 12 else ["%d", "%m"]
+    return mark.join(codes + (["%Y" if len(year) == 4 else "%y"] if year else []))
 
 
 def _format_of(example: re.Match[str]) -> str:
-    month = "%B" if len(example[5] or "") > 3 else "%b"
+    month = _month_code(example[5] or "")
     codes, pattern = ["%Y", "%m", "%d", "%d", month, "%d", "%Y"], example[0]
     for group in range(len(codes), 0, -1):
         if example[group]:

@@ -46,7 +46,19 @@ def test_a_date_with_no_year_anywhere_is_not_guessed():
         ("as HH:MM", "'%H:%M'"),
         ("like {t:'Apr 2022'}", "'%b %Y'"),
         ("like 2021-03-09", "'%Y-%m-%d'"),
+        ("like 24.12.2021", "'%d.%m.%Y'"),
+        ("like 07/31/20", "'%m/%d/%y'"),
+        ("like 28/02", "'%d/%m'"),
+        ("like Oct-19", "'%b-%y'"),
+        ("as Apr, May, Jun", "'%b'"),
+        ("as May, June, July", "'%B'"),
+        ("with the full weekday names", "'%A'"),
     ],
 )
 def test_reads_a_format_from_codes_letters_or_an_example(wish, source):
     assert next(read_date_formats(marked_wish(wish))).source == source
+
+
+@pytest.mark.parametrize("wish", ["from March to June", "every 1/2 month", "width 0.25", "10-20"])
+def test_a_period_or_a_number_is_no_format(wish):
+    assert list(read_date_formats(marked_wish(wish))) == []
