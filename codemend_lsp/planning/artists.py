@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from codemend_lsp.facts.figures import Call
 from codemend_lsp.planning.selecting import is_named
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.understanding.intent import Pick
@@ -97,6 +98,15 @@ def for_levels(
         f"    if {is_named('key.get_label()', [str(name) for name in names], inverted)}:\n"
         f"        plt.setp([{own}, key], {keywords})"
     )
+
+
+def for_layers(call: Call, result: str, turns: Sequence[int], arguments: Mapping[str, str]) -> str:
+    """`result` is what the call returns. A legend made later copies the new look."""
+    shape = call.argument("histtype")
+    is_line = call.function == "plt.plot" or (shape and shape.value.literal == "step")
+    drawn = f"{result}[2]" if call.function == "plt.hist" else result
+    keywords = _keywords(arguments, {} if is_line else _FILLED | {"colors": "facecolor"})
+    return "\n".join(f"plt.setp({drawn}[{turn}], {keywords})" for turn in turns)
 
 
 def for_lines(threshold: Threshold, inverted: bool, arguments: Mapping[str, str]) -> str:

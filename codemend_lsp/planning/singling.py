@@ -87,6 +87,8 @@ class Singler:
             return {k: self._for_passes(call, k, v, members, names) for k, v in left.items()}
         if members.sort == "column":
             return self._for_columns(call, left, members, names)
+        if members.sort == "layer":
+            return self._for_layers(call, left, members, names)
         if mapped := for_levels(call, left, members, names, self._inverted):
             return mapped
         if members.sort == "category":
@@ -157,6 +159,21 @@ class Singler:
         legend = call.argument("legend")
         has_legend = legend is None or legend.value.literal is True
         code = artists.for_columns(names, self._inverted, arguments, _kind(call), has_legend)
+        return self._afterwards(call, code)
+
+    def _for_layers(
+        self, call: Call, arguments: Arguments, members: Members, names: Sequence[Any]
+    ) -> Arguments:
+        turns = [n for n, name in enumerate(members.names) if (name in names) != self._inverted]
+        figure, keyword = self._scene.figure, next(iter(arguments))
+        is_cycled = not (call.argument("colors") or present(figure, call, ["color"]))
+        is_listable = call.function != "plt.plot" and [*arguments] in (["color"], ["colors"])
+        if figure and is_cycled and is_listable:
+            first = int(colour_of(figure, call)[1:])
+            inks = [f"'C{(first + turn) % _CYCLE}'" for turn in range(len(members.names))]
+            inks = [arguments[keyword] if n in turns else ink for n, ink in enumerate(inks)]
+            return {"color" if call.function == "plt.hist" else "colors": f"[{', '.join(inks)}]"}
+        code = artists.for_layers(call, self._bindings.result(call), turns, arguments)
         return self._afterwards(call, code)
 
     def _for_bars(self, call: Call, arguments: Arguments, names: Sequence[Any] = ()) -> Arguments:

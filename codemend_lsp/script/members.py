@@ -11,7 +11,7 @@ from typing import Any, Literal
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Block, Call, Figure
 from codemend_lsp.facts.plotted import plotted, series_names, table_of
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import loops_of, role_of
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.script.rounds import Cell, cells_of, looked_up, rounds_of
 from codemend_lsp.script.script import Script
@@ -19,14 +19,16 @@ from codemend_lsp.syntax.basics import UNKNOWN
 
 _FIELD = re.compile(r"\{(\w+)[^{}]*\}")
 _NAMING = ("label", "title", "t")
+_LAYERED = {"plt.stackplot": "labels", "plt.hist": "label", "plt.plot": "label"}
 _TICKS = ("plt.xticks", "plt.yticks", "plt.gca.set_xticklabels", "plt.gca.set_yticklabels")
 
 
 @dataclass(frozen=True, slots=True)
 class Members:
-    """Passes of a loop or calls of a helper; bars or slices; levels of `hue`; a table's columns."""
+    """Passes of a loop or calls of a helper; bars or slices; levels of `hue`; a table's columns;
+    the layers, lines or samples that one pyplot call has a list of labels for."""
 
-    sort: Literal["pass", "category", "level", "column"]
+    sort: Literal["pass", "category", "level", "column", "layer"]
     key: str  # for passes, the variable that holds the name; else an expression for all the names
     names: tuple[Any, ...] = ()  # in the order of drawing; empty where they are not known
     block: Block | None = None  # the loop or helper
@@ -99,10 +101,14 @@ def _within(
     script: Script, figure: Figure, call: Call, tables: Sequence[Table]
 ) -> Iterator[Members]:
     def members(sort: Any, key: str, order: str = "") -> Members:
-        ordered = call.argument(order)
+        ordered = call.argument(order) if order else None
         cells = cells_of(script, ordered.value.text if ordered else key, call.span.start, tables)
         return Members(sort, key, _names(cells))
 
+    labels = call.argument(_LAYERED[call.function]) if call.function in _LAYERED else None
+    if labels and not isinstance(labels.value.literal, str) and not loops_of([call]):
+        layers = members("layer", labels.value.text)
+        yield from [layers] * (len(layers.names) > 1)
     hue, named = call.argument("hue"), _categories(figure, call)
     several = series_names(call)
     if several and hue and hue.value.text not in (named or ""):

@@ -68,7 +68,7 @@ def _respelt(scene: Scene, call: Call, new: str) -> tuple[Change, ...]:
     members, _ = picked(scene, call) or (None, ())
     if not (members and isinstance(name, str)) or _READS_DATA.search(text):
         return ()
-    if members.wording != "{}" or members.sort not in ("pass", "category"):
+    if members.wording != "{}" or members.sort not in ("pass", "category", "layer"):
         return ()
     spelt = list(re.finditer(rf"""(?<!\w)(["']){re.escape(name)}\1""", text))
     is_sorted = re.search(r"sorted\(|groupby\(|sort_index\(|pivot", text)
@@ -87,7 +87,7 @@ def _swapped(query: Query, intent: Intent, scene: Scene) -> tuple[str, tuple[Cha
     for (target, call), ink in zip(pair, inks[::-1], strict=True):
         edited, aimed = query.after(changes), replace(intent, targets=(target,), values=NOTHING)
         (own, *_) = edited.scenes(after(aimed, changes, edited))
-        label = f"{call.function}@color{'s' * (call.function == 'plt.pie')}"
+        label = f"{call.function}@color{'s' * (call.function in ('plt.pie', 'plt.stackplot'))}"
         edit = edit_for(Action(own, label, forced=Stated(ink, Span(0, 0))))
         changes = composed(query.script.text, changes, edit.changes)
     return "Swap the two colours", changes

@@ -10,6 +10,7 @@ from codemend_lsp.catalog.library import catalog
 _NAMESAKES = {
     "plt.gca.set_xticklabels": "plt.xticks@labels",
     "plt.gca.set_yticklabels": "plt.yticks@labels",
+    "plt.stackplot@color": "plt.stackplot@colors",
     **{f"plt.subplots@{key}": f"plt.figure@{key}" for key in ("figsize", "dpi", "facecolor")},
 }
 _KINDRED = (
