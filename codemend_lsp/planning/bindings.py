@@ -55,8 +55,8 @@ class Bindings:
             return self.result(call)
         if slot.name == "call":
             return self._of_call(call, slot.part)
-        if slot.part == "all":
-            return self._of_kin(slot.name, call)
+        if slot.part in ("all", "compared"):
+            return self._of_kin(slot.name, call, may_reach_out=slot.part == "compared")
         expression = plotted(call, slot.name)
         if slot.part == "table":
             column = _COLUMN.fullmatch(expression or "")
@@ -133,9 +133,11 @@ class Bindings:
             self._draft.insert(call.span.start, f"{self._results[call]} = ")
         return self._results[call]
 
-    def _of_kin(self, role: str, call: Call) -> str | None:
+    def _of_kin(self, role: str, call: Call, may_reach_out: bool) -> str | None:
         """A list with the data of each such call in the panel, if each has a name of its own."""
         kin = [c for c in self._scene.calls if (c.function, c.panel) == (call.function, call.panel)]
+        if may_reach_out and len(kin) == 1:
+            kin = [c for c in self._scene.calls if c.function == call.function]
         sources = [source for one in kin if (source := plotted(one, role)) and "(" not in source]
         return f"[{', '.join(sources)}]" if len(set(sources)) == len(kin) else None
 

@@ -38,7 +38,9 @@ def edit_for(action: Action) -> Edit:
     reason = Unfit()
     for way, within in ways_for(action):
         try:
-            return edit_by(action, way, within)
+            edit = edit_by(action, way, within)
+            if not _switches_on(action, edit, within):
+                return edit
         except TooNew as too_new:
             reason = too_new
         except (AlreadySo, Declined):
@@ -47,6 +49,20 @@ def edit_for(action: Action) -> Edit:
             continue
     is_there = action.label in action.scene.functions and action.manner == "on"
     raise AlreadySo if is_there else reason
+
+
+def _switches_on(action: Action, edit: Edit, within: str) -> bool:
+    """Whether a keyword that is to go would get the very value that switches it on.
+
+    Where the model has learnt "off" for a label, its recipe is written for that: `corner=True`.
+    """
+    is_bare = action.manner == "off" and "@" in action.label and action.values.is_empty
+    if not is_bare or action.label_knows("off") or not any(change.text for change in edit.changes):
+        return False
+    try:
+        return edit_by(replace(action, manner="on"), edit.way, within).changes == edit.changes
+    except Unfit:
+        return False
 
 
 def edit_by(action: Action, way: Way, within: str = "") -> Edit:

@@ -31,6 +31,7 @@ def drawn(write):
         return plt.gca()
 
     plt.switch_backend("agg")
+    plt.close("all")  # other tests leave theirs open
     with plt.rc_context():
         yield axes
     plt.close("all")
