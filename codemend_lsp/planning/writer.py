@@ -21,6 +21,7 @@ from codemend_lsp.planning.invoking import Invoker
 from codemend_lsp.planning.legends import panels_with_legend
 from codemend_lsp.planning.merging import is_on
 from codemend_lsp.planning.placement import open_place
+from codemend_lsp.planning.selecting import panel_condition
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import CALL_BINDINGS, Step, Template, parse
 from codemend_lsp.planning.text_dates import convert_text_dates
@@ -208,6 +209,8 @@ class Writer:
         elif step.action == "delete":
             self._deleted.append(call)
         elif step.action == "replace":
+            if panel_condition(self._scene, call):
+                raise Unfit  # the call serves other panels too
             code = tidied(self.filler.code(step.text, spot))
             code = code.replace(ANY_PANEL, (spot.panel and self._bindings.named(spot.panel)) or "")
             if not self.draft.script.text.startswith(code, call.span.start):

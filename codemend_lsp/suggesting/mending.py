@@ -54,8 +54,11 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
         yield row_for(query.script, cure.causes, cure.title, cure.changes, score / own)
 
 
-def best_for(query: Query, beliefs: Mapping[str, float], is_trouble: bool) -> Suggestion | None:
-    """The one repair that best explains a whole request."""
+def best_for(query: Query, beliefs: Mapping[str, float], doubt: float) -> Suggestion | None:
+    """The one repair that best explains a whole request.
+
+    `doubt`, from 0 to 1, is how far the request may tell of a trouble that the model has misread.
+    """
     mistakes = _mistakes(query)
     found = [*mistakes.sure, *mistakes.doubted]
     fitting = (
@@ -66,8 +69,9 @@ def best_for(query: Query, beliefs: Mapping[str, float], is_trouble: bool) -> Su
         for label in islice(fitting, _MOST_ROWS)
         for cure in islice(mistakes.cures(label), 1)
     ]
-    if is_trouble:
-        scored += [(mistakes.score(cure, {ANY: _UNHEARD}, ANY), cure) for cure in mistakes.plain()]
+    if doubt:
+        unheard = {ANY: _UNHEARD * doubt}
+        scored += [(mistakes.score(cure, unheard, ANY), cure) for cure in mistakes.plain()]
     if not scored:
         return None
     score, cure = max(scored, key=lambda each: each[0])

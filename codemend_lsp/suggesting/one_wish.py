@@ -141,7 +141,8 @@ def _is_protected(candidate: Candidate, kept: Set[str]) -> bool:
     is_removal = (
         candidate.manner == "off" and candidate.label in kept and "@" not in candidate.label
     )
-    return is_removal or (element_of(candidate.label) in kept and candidate.score < 1 - _UNLIKELY)
+    is_kept = candidate.label in kept or element_of(candidate.label) in kept
+    return is_removal or (is_kept and candidate.score < 1 - _UNLIKELY)
 
 
 def _planned(

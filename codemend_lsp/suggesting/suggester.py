@@ -44,6 +44,11 @@ ALREADY_SO = "The script does that already."
 LEFT_ALONE = "That asks for no change, so the script stays as it is."
 A_QUESTION = "That is a question, and changes nothing. Say what should change in the plot."
 _SURE = 0.5
+# Who rules out one of these has ruled out the others as a cure for a complaint.
+_SAME_MEANS = (
+    {"plt.xticks@rotation", "plt.tick_params@labelrotation", "plt.gcf.autofmt_xdate"},
+    {"plt.legend@bbox_to_anchor", "legend-clear"},
+)
 _BY_HANDLE = ("plt.legend@handles", "plt.legend@reverse")
 
 
@@ -142,7 +147,8 @@ class Suggester:
             first = next(rows, None)
         except AlreadySo:
             function = function_of(next(wish.actions.best())[0])
-            if not (wish.is_bare and function in query.scenes(wish)[0].functions):
+            is_name = wish.is_bare and wish.manner != "off"
+            if not (is_name and function in query.scenes(wish)[0].functions):
                 raise
             yield from layer(self._ranker, query, wish, function)  # "legend" opens its options
         else:
@@ -172,7 +178,9 @@ def _kept(intents: Sequence[Intent]) -> frozenset[str]:
     shared = {element_of(label) for label in stating if not is_element(label)}
     # "This one red, the rest stay blue" protects only the rest.
     shared |= {one.label for one in intents if one.label in stating and one.target.singles_out}
-    return frozenset(element_of(label) for label, belief in leading if belief > _SURE) - shared
+    kept = frozenset(element_of(label) for label, belief in leading if belief > _SURE) - shared
+    asked = {one.label for one in intents if one.stance == Stance.DO}
+    return kept.union(*(means - asked for means in _SAME_MEANS if means & kept))
 
 
 def _falling(rows: Iterable[Suggestion]) -> Iterator[Suggestion]:

@@ -49,7 +49,7 @@ def with_repair(
     except Unfit as reason:
         is_so = isinstance(reason, AlreadySo)
     rows = chain([first] if first else [], rows)
-    repair = _repair(query, intents, is_so)
+    repair = _repair(query, intents, is_so, _doubt(intents) if first else 1)
     whole = repair and _with_wishes(query, intents, repair)
     if not whole or whole.score < _WORTH_SHOWING:
         return rows
@@ -62,7 +62,15 @@ def with_repair(
     return chain([whole], rows)
 
 
-def _repair(query: Query, intents: Sequence[Intent], is_so: bool) -> Suggestion | None:
+def _doubt(intents: Sequence[Intent]) -> float:
+    """A complaint that the model is sure of is not about some other mistake in the script."""
+    beliefs = (intent.belief for intent in intents if intent.stance == Stance.COMPLAIN)
+    return min(1, (1 - min(beliefs, default=0)) / (1 - _CONFIDENT))
+
+
+def _repair(
+    query: Query, intents: Sequence[Intent], is_so: bool, doubt: float
+) -> Suggestion | None:
     """Who asks for what the script says already has not seen it take effect."""
     beliefs = {label: belief for label, belief in beliefs_of(intents).items() if belief > _FAINT}
     is_trouble = tells_of_trouble(intents)
@@ -73,8 +81,8 @@ def _repair(query: Query, intents: Sequence[Intent], is_so: bool) -> Suggestion 
 
     found: list[Suggestion] = []
     with suppress(Refusal):
-        found += filter(None, [best_for(query, beliefs, is_trouble)])
-        if (is_trouble or is_so) and (other := best_for(query, wished(intents), False)):
+        found += filter(None, [best_for(query, beliefs, doubt * is_trouble)])
+        if (is_trouble or is_so) and (other := best_for(query, wished(intents), 0)):
             found.append(replace(other, score=min(other.score, _FOR_A_WISH)))
     return max(found, key=lambda row: row.score, default=None)
 

@@ -18,6 +18,7 @@ from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.understanding.aiming import compared_targets, targets_of
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
+from codemend_lsp.understanding.confining import confined
 from codemend_lsp.understanding.details import set_apart
 from codemend_lsp.understanding.doubts import doubted
 from codemend_lsp.understanding.fragments import rejoined
@@ -69,7 +70,9 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
     settled = (doubted(in_axis_units(intent, setting)) for intent in related(_doubting(intents)))
-    return tuple(one for intent in settled for one in for_its_series(intent))
+    return tuple(
+        one for whole in settled for each in confined(whole) for one in for_its_series(each)
+    )
 
 
 def _label(ranker: Ranker, setting: Setting, part: Part) -> str:
