@@ -12,7 +12,7 @@ from codemend_lsp.reshaping.lineage import owner_of
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.parallel import of_each_turn
 from codemend_lsp.reshaping.plot import Plot
-from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
+from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.tree import called
 from codemend_lsp.tables.held import Array, Series, Vector
 from codemend_lsp.understanding.numbers import spell
@@ -64,7 +64,16 @@ def _series(plot: Plot) -> list[list[Mark]]:
     ]
     if not found or any(len(own) > 1 and (own[0].frame or plot.loop_of(own[0])) for own in found):
         raise Unfit
+    if not all(_share_places(plot, own) for own in found):
+        raise Declined("The series stand at different places, so their bars cannot be paired.")
     return found
+
+
+def _share_places(plot: Plot, marks: list[Mark]) -> bool:
+    """As far as the script shows. Paired bars all stand at the places of the first."""
+    bars = (mark for mark in marks if mark.form == "bar" and mark.along and not mark.frame)
+    columns = (plot.column(mark, centres(plot, mark.along)) for mark in bars)
+    return len({(one.values, one.low, one.high) for one in columns if one.distinct}) < 2
 
 
 def stack(edit: Editor, asked: Asked, way: str) -> str:

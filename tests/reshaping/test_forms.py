@@ -3,6 +3,7 @@ import pytest
 from codemend_lsp.catalog.cookbook import recipes
 from codemend_lsp.catalog.versions import OLDEST
 from codemend_lsp.reshaping.reshaper import planner_of
+from codemend_lsp.rewriting.unfit import Declined
 
 STACK = """sales = {"tea": np.array([1, 2]), "jam": np.array([3, 2])}
 base = np.zeros(2)
@@ -133,3 +134,9 @@ ax.tick_params(axis="x", labelbottom=False)"""
     ax = after(code, "horizontal-bars").ax
     assert (ax.xaxis.get_ticks_position(), ax.xaxis.get_label_position()) == ("top", "top")
     assert not ax.get_yticklabels()
+
+
+@pytest.mark.parametrize("request_", ["group-bars", "stack-bars"])
+def test_bars_at_different_places_are_not_paired(after, request_):
+    with pytest.raises(Declined, match="different places"):
+        after('plt.bar(["a", "b"], [1, 2])\nplt.bar(["c", "d"], [3, 4])', request_)
