@@ -71,7 +71,7 @@ class CallEditor:
                     if updates[name] is not None and other not in updates:
                         self._set(other, None)
         for spread, entries in self._overrides.items():
-            self._override(spread.value, entries)
+            self._merge(spread.value, spread.value, entries)
         if call.parens and (self._added or self._removed):
             self._keep_positions()
             rewrite_items(self._draft, call.parens, call.arguments, self._removed, self._added)
@@ -170,7 +170,7 @@ class CallEditor:
         if call.parens is None or any(_is_bare_generator(a.value.text) for a in call.arguments):
             raise Unfit
         spreads = (argument for argument in call.arguments if argument.stars == 2)
-        if unseen := next((s for s in spreads if entries_of(s.value) is None), None):
+        if unseen := next((s for s in spreads if _is_partly_unseen(s.value)), None):
             # It may hold this keyword too, and two spellings of one keyword raise.
             aliases = parameter.aliases if parameter else ()
             text = self._draft.script.text
@@ -304,6 +304,11 @@ class CallEditor:
                 _compiles(old) or not self._call.closed
             ):
                 raise Unfit
+
+
+def _is_partly_unseen(dictionary: Value) -> bool:
+    entries = entries_of(dictionary)
+    return entries is None or any(entry.stars for entry in entries)
 
 
 def _is_bare_generator(source: str) -> bool:

@@ -102,3 +102,8 @@ def test_only_a_table_made_by_corr_counts_as_correlations(write):
     head = "import pandas as pd\ndf = pd.DataFrame({'correct': [1, 2], 'time': [3, 5]})\n"
     assert "heatmap(df.corr(" in write(head, "correlation-heatmap")
     assert "heatmap(r," in write(head + "r = df.corr()\n", "correlation-heatmap", "of r")
+
+
+def test_a_second_keyword_joins_the_override_of_an_unseen_dictionary(write):
+    before = "plt.plot(x, **{**STYLE[name], 'ls': '--'})"
+    assert write(before, "plt.plot@alpha", "{v:0.3}") == before[:-2] + ", 'alpha': 0.3})"
