@@ -19,6 +19,7 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.suggesting.scoring import Evidence, chance
 
 _IN_PART = 0.65  # keeps an edit that leaves a value out from being shown as the answer
+_OF_GUESSED_DATA = 0.5
 _LONGEST_CODE = 100
 _NO_JOINT = re.compile(r"(?<=[:,(\[]);")
 
@@ -29,6 +30,7 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
     entry = catalog().parameter(element) if "@" in element else catalog().function(element)
     sureness, unread = fidelity(action, edit)
     trust, unwritten = text_fidelity(action, edit)
+    trust *= _OF_GUESSED_DATA if _guesses_data(action, edit) else 1
     sureness, unread = sureness * trust, tuple(dict.fromkeys(unread + unwritten))
     unread = () if evidence.is_complaint else unread  # its numbers tell how things are now
     evidence = evidence._replace(
@@ -56,6 +58,13 @@ def described(ranker: Ranker, action: Action, edit: Edit, evidence: Evidence) ->
         unread=unread,
         count=entry.count if entry else 0,
     )
+
+
+def _guesses_data(action: Action, edit: Edit) -> bool:
+    """A second plot in a figure, of variables that the wish does not name."""
+    if not action.draws or edit.calls or action.scene.is_empty:
+        return False
+    return bool(edit.usage.variables) and not (action.scene.data or action.scene.names_table)
 
 
 def _aim_in_words(action: Action, edit: Edit) -> str:

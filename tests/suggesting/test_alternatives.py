@@ -53,3 +53,11 @@ def test_the_other_value_of_a_switch_is_not_offered():
     codes = [row.code for row in rows(code, "make it cumulative", 10)]
     assert codes[0] == "cumulative=True"
     assert "cumulative=False" not in codes
+
+
+def test_a_second_plot_of_data_that_the_request_does_not_name_is_not_sure():
+    code = "import matplotlib.pyplot as plt\na, b = [1, 2], [3, 4]\nplt.bar(a, b)\n"
+    named, unnamed = (rows(code, f"add a scatter plot{of}", 1)[0] for of in (" of b against a", ""))
+    assert "scatter(a, b)" in named.code
+    assert "scatter(" in unnamed.code
+    assert unnamed.score < 0.7 < named.score
