@@ -34,6 +34,7 @@ from codemend_lsp.rewriting.unfit import AlreadySo, Unfit
 from codemend_lsp.syntax.basics import Span
 
 _OWN_FIGURE = re.compile(r"plt\.(figure|subplots|subplot_mosaic)\(")
+_NEEDS_LEGEND = re.compile(r"move_legend\(\$ax|^[^\n]*\$ax\.get_legend\(\)\.")  # or it raises
 _IMPORT = re.compile("(from|import) ")
 _PREAMBLE = 300  # characters around a figure in which a recipe's own statements may stand
 _AT = {"style": "start", "layout": "layout", "output": "output"}
@@ -170,7 +171,7 @@ class Writer:
             meant = {panel.twin_of or panel for panel in target.panels}
             twins = [panel for panel in panels_of(scene.figure) if panel.twin_of in meant]
             return list(dict.fromkeys([*target.panels, *twins, *(p.twin_of or p for p in twins)]))
-        if "move_legend($ax" in self._way.do:  # it raises where there is none
+        if _NEEDS_LEGEND.search(self._way.do):
             keyed = panels_with_legend(scene.figure, scene.calls)
             if keyed.isdisjoint(target.panels):
                 raise Unfit
