@@ -19,7 +19,7 @@ from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.groups import written_anew
 from codemend_lsp.reshaping.lineage import calls_in, owner_of
-from codemend_lsp.reshaping.linking import pieces, unlinked
+from codemend_lsp.reshaping.linking import in_full, pieces, unlinked
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.tree import called, literal
@@ -32,6 +32,7 @@ def add_series(edit: Editor, asked: Asked, way: str) -> str:
     plot = edit.plot
     marks = plot.marks_of("line", "point", "bar", "histogram", "area", "box")
     names = [name for sort in choices.sorts(plot, marks) for name in sort.peers]
+    asked = in_full(asked, names)
     mentions = asked.listed(pieces(asked.named, names), names) or asked.spelled(names)
     wanted = [found for each in mentions if (found := choices.chosen(edit, each, marks))]
     if not wanted and asked.numbers and (title := _to_parameters(edit, marks[-1], asked.numbers)):
@@ -81,6 +82,8 @@ def _add(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice) -> None:
     nodes = plot.lineage.upstream(filter(None, (*mark.values, mark.frame)))
     along = plot.column(mark, mark.along).name
     found = [node for node, name in choices.places(plot, nodes, choice) if name != along]
+    if choice.sort == "column":
+        found = [node for node in found if not choices.is_key(plot, node)] or found
     lists = (up for n in found if isinstance(up := parents[n], ast.List | ast.Tuple))
     listed = next((each for each in lists if not _is_pair(edit, each)), None)
     is_column = mark.library == "df" and choice.sort == "column" and mark.form != "point"
@@ -195,7 +198,8 @@ def _copy(edit: Editor, asked: Asked, marks: list[Mark], place: ast.expr, choice
     is_capital = any(
         str(plot.value(each["label"]))[:1].isupper() for each in marks if each["label"]
     )
-    label = next(iter(asked.texts), (is_capital and in_words(choice.name)) or choice.name)
+    texts = (text for text in asked.texts if text.lower() not in choice.name.lower().split())
+    label = next(texts, (is_capital and in_words(choice.name)) or choice.name)
     added = [*(f"{key}={code}" for key, code in asked.looks.items()), f"label={label!r}"]
     if mark.library == "df" and not mark["ax"]:
         added.append(f"ax={mark.call.result or 'plt.gca()'}")

@@ -45,7 +45,11 @@ def chosen(edit: Editor, mention: Mention, marks: list[Mark]) -> Choice | None:
     every = sorts(edit.plot, marks)
     found = [sort._replace(name=name) for sort in every for name in mention.among(sort.peers)[:1]]
     if found:
-        return max(found, key=lambda choice: mention.likeness(choice.name))
+        best = max(found, key=lambda choice: mention.likeness(choice.name))
+        rivals = (best._replace(name=name) for name in mention.among(best.peers))
+        undrawn = [each for each in rivals if not is_drawn(edit.plot, marks, each)]
+        edit.doubt(0.6 if best.sort == "column" and best in undrawn and undrawn[1:] else 1)
+        return best
     field = field_named(mention, fields(edit.plot, marks), edit)
     return every[0]._replace(name=field.name) if field else None
 

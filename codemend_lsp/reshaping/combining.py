@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from functools import partial
 from typing import NamedTuple
 
@@ -16,13 +17,13 @@ from codemend_lsp.reshaping.captions import (
     with_unit,
     without_unit,
 )
-from codemend_lsp.reshaping.choices import Choice, choice_of, chosen, is_drawn
+from codemend_lsp.reshaping.choices import Choice, choice_of, chosen, is_drawn, places
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import assigned, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
 from codemend_lsp.reshaping.handles import rename_entry
-from codemend_lsp.reshaping.linking import fields, pieces
+from codemend_lsp.reshaping.linking import fields, in_full, pieces
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.operands import Operand, Operands
 from codemend_lsp.reshaping.removing import remove_marks
@@ -30,6 +31,8 @@ from codemend_lsp.reshaping.replacing import replace_data
 from codemend_lsp.reshaping.summaries import restate
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import Declined, Unfit
+from codemend_lsp.syntax.tree import called
+from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
 _VERBS = {"/": ("Divide by", "ratio"), "-": ("Subtract", "difference"), "+": ("Add", "total")}
@@ -67,8 +70,12 @@ def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
     marks = plot.marks_of("line", "point", "bar", "area")
     operands = Operands(edit, marks)
     drawn = operands.all
-    said = pieces(asked.named, drawn) or asked.spelled(drawn)
-    said = said or asked.hinted(f.name for f in fields(plot, marks) if f.column.kind == "number")
+    amounts = [f.name for f in fields(plot, marks) if f.column.kind == "number"]
+    said = pieces(in_full(asked, amounts).named, drawn) or asked.spelled(drawn)
+    own = plot.name_of(marks[0], marks[0].value)
+    if len(drawn) < 2 and all(own in mention.among(amounts) for mention in said):
+        said = [m for m in asked.hinted(amounts) if own not in m.among(amounts)] or said
+    said = said or asked.hinted(amounts) or _per_unit(asked, amounts)
     said = said[::-1] if way == "from" else said
     picked = [drawn[found[0]] for mention in said if (found := mention.among(drawn))]
     outside = [mention for mention in said if not mention.among(drawn)]
@@ -116,6 +123,12 @@ def combine(edit: Editor, asked: Asked, way: str, sign: str) -> str:
     relabel(edit, changed, marks[0].value_axis, label)
     guides.follow(edit, changed, marks[0].value_axis, None)
     return f"Plot {name}"
+
+
+def _per_unit(asked: Asked, amounts: list[str]) -> list[Mention]:
+    """ "Per km" names the column that is measured in that."""
+    units = (word for name in amounts for word in name_words(name)[-1:])
+    return [Mention(unit) for unit in dict.fromkeys(units) if asked.spelled([f"per {unit}"])]
 
 
 def sum_up(edit: Editor, asked: Asked, way: str) -> str:
@@ -211,7 +224,7 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
     if not choice.is_quantity or mark.kind == "count":
         raise Unfit
     if root is None or not (column := root.table.column(choice.name)):
-        raise Declined(f"The table that is drawn has no column {choice.name}.")
+        return _before_grouping(edit, marks, choice, operation)
     if column.kind == "category" or getattr(mark["hue"], "value", None) == choice.name:
         raise Declined(f"The column {choice.name} holds groups, not amounts.")
     formula = operation.by(
@@ -230,6 +243,29 @@ def _with_other(edit: Editor, marks: list[Mark], choice: Choice, operation: Oper
     derive(edit, mark.frame, combined, formula.name, inline=False)
     guides.follow(edit, marks, mark.value_axis, None)
     relabel(edit, marks, mark.value_axis, formula.label)
+    return formula.title
+
+
+def _before_grouping(edit: Editor, marks: list[Mark], choice: Choice, operation: Operation) -> str:
+    """Where one column is summed up by groups, so is the other: a ratio is one of sums."""
+    plot, parents = edit.plot, edit.plot.tree.parents
+    nodes = plot.lineage.upstream(node for mark in marks for node in mark.data)
+    picks = [
+        (node, name, summary)
+        for node, name in places(plot, nodes, choice)
+        if isinstance(picked := parents[node], ast.Subscript) and called(picked.value) == "groupby"
+        if called(summary := parents[parents[picked]]) in ("sum", "mean")
+    ]
+    kinds = {field.column.kind for field in fields(plot, marks) if field.name == choice.name}
+    if len(picks) != 1 or picks[0][1] == choice.name or kinds != {"number"}:
+        raise Declined(f"The table that is drawn has no column {choice.name}.")
+    node, name, summary = picks[0]
+    formula = operation.by("", choice.name, name)
+    result = operation.of(f"both[{name!r}]", f"both[{choice.name!r}]")
+    edit.replace(node, repr([name, choice.name]))
+    edit.wrap(summary, f"{{}}.pipe(lambda both: {result})")  # type: ignore[arg-type]
+    guides.follow(edit, marks, marks[0].value_axis, None)
+    relabel(edit, marks, marks[0].value_axis, formula.label)
     return formula.title
 
 

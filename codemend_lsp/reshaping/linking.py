@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from codemend_lsp.facts.tables import Column
@@ -16,6 +17,7 @@ from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.tables.held import Each
 from codemend_lsp.understanding.charts.linking import columns_for
+from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import LINKED, Asked, Mention
 
 _MOST_LISTED = 8
@@ -73,6 +75,18 @@ def pieces(mentions: Iterable[Mention], names: Iterable[Any]) -> list[Mention]:
         for m in mentions
         for part in ([m] if any(m.likeness(n) > 0.95 for n in names) else m.parts())
     ]
+
+
+def in_full(asked: Asked, names: Iterable[Any]) -> Asked:
+    """Where the model has marked "budget" alone, the wish may spell which of two it is."""
+    wholes = asked.spelled(names)
+
+    def completed(mention: Mention) -> Mention:
+        words = {*name_words(mention.quotation)}
+        own = [whole for whole in wholes if words <= {*name_words(whole.quotation)}]
+        return replace(own[0], tag=mention.tag) if len(own) == 1 else mention
+
+    return replace(asked, mentions=tuple(dict.fromkeys(map(completed, asked.mentions))))
 
 
 def meant_marks(edit: Editor, asked: Asked, *forms: str) -> list[Mark]:

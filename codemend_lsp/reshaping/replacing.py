@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import choices, guides
@@ -63,6 +64,7 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
     if all(choice in old for _, choice in found if choice):  # a key is to take another place
         old = [choice for choice in old if choices.is_drawn(plot, marks, choice)]
     new = [(mention, choice) for mention, choice in found if choice and choice not in old]
+    new = list({choice: (mention, choice) for mention, choice in new}.values())
     for mention in (each for each, choice in found if not new and not choice):
         choices.choice_of(edit, mention, marks)
     if not new:
@@ -199,6 +201,9 @@ def _renaming(old: str, new: str) -> Label:
     def label(text: str) -> str:
         longer = [w for w in name_words(text) if len(w) > len(first) > 2 and w[0] == first[0]]
         alike = [word for word in longer if of_words(word, first) > _SHORTENED]
+        alike = alike or re.findall(
+            rf"(?i)(?<=\bby ){re.escape(name_words(old)[-1])}\b(?! \w)", text
+        )
         return swap(text) if swap(text) != text else swapping(dict.fromkeys(alike, new))(text)
 
     return label

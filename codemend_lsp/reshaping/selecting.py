@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from codemend_lsp.facts.roles import is_serial, yes_of
+from codemend_lsp.facts.roles import is_serial
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.reshaping import cells, filtering, masks, removing, whole_series
+from codemend_lsp.reshaping import cells, filtering, masks, qualifiers, removing, whole_series
 from codemend_lsp.reshaping.bundles import bundles
 from codemend_lsp.reshaping.callers import callers_of
 from codemend_lsp.reshaping.categories import of_each_panel
@@ -40,7 +40,8 @@ _IMPLIED = 0.8  # how sure a reading is that takes a plural for the bars
 def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     """One step does the names, or one test. Any further tests follow on the edited script."""
     known = fields(edit.plot, edit.plot.marks)
-    choice = _Choice(edit, known, keep)
+    asked = qualifiers.without_row_nouns(asked, known)
+    choice = _Choice(edit, known, keep, asked)
     asked = _with_coded_values(_with_whole_names(asked, choice, known), choice, known)
     names, tests, subjects = _sorted_out(asked, choice, known)
     own = (
@@ -50,11 +51,17 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         edit.doubt(_IMPLIED)
         return keep_extreme(edit, replace(asked, tests=(), mentions=()), way, largest=True)
     about = next(iter(subjects) if len(subjects) == len(tests) else reversed(subjects), None)
-    flags = [(m, f) for m in (*subjects, *names) if not choice.has(m) and (f := _flag(m, known))]
+    flag = qualifiers.flag_in(asked, [m for m in (*subjects, *names) if not choice.has(m)], known)
     if numbered := numbered_column(edit, asked):
         title, tests = _by_number(edit, asked, *numbered, keep), []
-    elif flags and not tests:
-        title = _by_flag(edit, *flags[0], keep)
+    elif valued := qualifiers.counted_column(asked, known):
+        rest = replace(asked, mentions=tuple(filter(choice.has, asked.mentions)))
+        title = _by_number(edit, rest, *valued, keep)
+    elif flag and _is_untested(flag, names, tests):
+        others = [m for m in names if choice.has(m) and not field_named(m, [flag.field])]
+        others += [m for m in subjects if tests and not field_named(m, [flag.field])]
+        others += filter(None, (_subject(edit, asked, t, known) for t in tests if not others))
+        title, tests = _by_flag(edit, flag, Asked(tuple(others), tuple(tests)), keep), []
     elif names or not tests:
         choice.narrow(field_named(about, known) if about else None)
         title = choice.make(names)
@@ -62,11 +69,13 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         counted = replace(asked, tests=(), numbers=(test.count,))
         return keep_extreme(edit, counted, way, test.test == "top", keep)
     else:
-        about = _measure_of_rows(edit, about or _subject(edit, asked, test, known), known)
+        about = about or _subject(edit, asked, test, known)
+        about = _measure_of_rows(edit, about or qualifiers.hinted_date(asked, test, known), known)
         if about and not known and _is_noun_for_bars(edit, about):
             edit.doubt(_IMPLIED)
             about = None
-        title = whole_series.by_test(edit, asked, test, about, keep)
+        title = "" if about else qualifiers.by_rows(edit, asked, test, known, keep)
+        title = title or whole_series.by_test(edit, asked, test, about, keep)
         title = title or filtering.by_test(edit, test, about, keep)
     if tests:
         edit.then = partial(
@@ -85,7 +94,7 @@ def numbered_column(edit: Editor, asked: Asked) -> tuple[Mention, RowTest] | Non
         return None
     for word, test in asked.numbered():
         known = fields(edit.plot, edit.plot.marks)
-        choice = _Choice(edit, known, keep=True)
+        choice = _Choice(edit, known, True, asked)
         names = [field.name for field in known if field.column.kind == "number"]
         is_series = choice.has_series(Mention(f"{word.quotation} {test.quotation}"))
         is_name = any(Mention(word.quotation + test.quotation).likeness(n) > 0.95 for n in names)
@@ -175,16 +184,21 @@ def _is_noun_for_bars(edit: Editor, about: Mention) -> bool:
     return not (about.axis or about.among(names) or variable_named(plot, about, marks[0]))
 
 
-def _flag(mention: Mention, known: list[Field]) -> Field | None:
-    """A column of yes and no that the words name."""
-    flags = (f for f in known if yes_of(f.column) is not None)
-    return field_named(mention, list(flags))
+def _is_untested(flag: qualifiers.Flag, names: list[Mention], tests: list[RowTest]) -> bool:
+    """Whether the wish states no value for it, as "garage is no" does."""
+    is_stated = any(mention.among(flag.field.column.values) for mention in names)
+    is_compared = any(test.test in ("in", "not in") and not test.dates for test in tests)
+    return not (is_compared or (is_stated and not flag.is_denied))
 
 
-def _by_flag(edit: Editor, mention: Mention, field: Field, keep: bool) -> str:
-    masking = partial(masks.among, values=[yes_of(field.column)], keep=keep != mention.is_negated)
-    filtering.filter_table(edit, field, masking)
-    return f"rows that are {'not ' * mention.is_negated}{field.name}"
+def _by_flag(edit: Editor, flag: qualifiers.Flag, rest: Asked, keep: bool) -> str:
+    """What is kept may be narrowed in turn. Dropping in turn would drop too much."""
+    if keep and (rest.mentions or rest.tests):
+        edit.then = partial(select, asked=rest, way="", keep=True)
+    else:
+        for words in (*(m.quotation for m in rest.mentions), *(t.quotation for t in rest.tests)):
+            unlinked(edit, words)
+    return qualifiers.by_flag(edit, flag, keep)
 
 
 def _sorted_out(
@@ -227,8 +241,9 @@ def _sorted_out(
 class _Choice:
     """All that a plot calls by a name, and the edit that shows some of it."""
 
-    def __init__(self, edit: Editor, known: list[Field], keep: bool) -> None:
+    def __init__(self, edit: Editor, known: list[Field], keep: bool, asked: Asked) -> None:
         self._edit, self._plot, self._known, self._keep = edit, edit.plot, known, keep
+        self._asked = asked
         plot, marks = edit.plot, edit.plot.marks
         self.pointed = plot.pointed
         self._fields = [each for each in known if each.column.kind == "category"]
@@ -347,7 +362,7 @@ class _Choice:
             ):
                 covered.add(mark)
                 removing.of_columns(edit, mark, hit, keep)
-        field = max(self._fields, key=lambda f: len({*chosen} & {*f.column.values}), default=None)
+        field = qualifiers.holder_of(edit, self._asked, chosen, self._fields)
         rows = [value for value in chosen if field and value in field.column.values]
         for group in self._groups:
             hit = [name for name in group.names if name in chosen]
@@ -412,6 +427,8 @@ def rank(edit: Editor, asked: Asked, way: str, largest: bool) -> str:
     values = asked.spelled(v for field in known for v in field.column.values if isinstance(v, str))
     if values and not any(number > 1 for number in asked.numbers):
         return select(edit, Asked(tuple(values)), way, keep=True)
+    if qualifiers.counted_column(asked, known):
+        return select(edit, asked, way, keep=True)
     return keep_extreme(edit, asked, way, largest)
 
 

@@ -58,6 +58,12 @@ _MUCH_ALIKE = 0.55  # of two words
 _OF_RATES = -0.065  # a word that leans so far from amounts makes a rate of one
 _OF_LEVELS = -0.035  # and one that leans so far, at a name's end, a level
 _LONG_TAIL, _MANY_ROWS = 20, 100
+DENIALS = ("without", "no", "non", "not")
+# What a column is called that holds the places after these words.
+ENDS = {
+    "from": "from origin source start departure pickup sender".split(),
+    "to": "to destination dest target end arrival dropoff recipient".split(),
+}
 _OF_FLAGS = ("is", "was", "has", "flag")
 _TIME = ("time", "date", "timeline", "period")
 
@@ -125,8 +131,11 @@ def flag_for(text: str, table: Table) -> Column | None:
     best = next(iter(columns_for(text, table)), None)
     if best is None or yes_of(best.column) is None or is_time_itself(text):
         return None
-    own = [word for word in name_words(best.column.name) if word not in _OF_FLAGS]
-    return None if unspelt(own, name_words(text)) else best.column
+    return None if unspelt(flag_words(best.column), name_words(text)) else best.column
+
+
+def flag_words(column: Column) -> list[str]:
+    return [word for word in name_words(column.name) if word not in _OF_FLAGS]
 
 
 def is_time_itself(text: str) -> bool:

@@ -22,6 +22,8 @@ from codemend_lsp.understanding.charts.conditions import (
     leaves_nothing,
 )
 from codemend_lsp.understanding.charts.linking import (
+    DENIALS,
+    ENDS,
     SPELT,
     Link,
     chance,
@@ -59,12 +61,6 @@ _GLUE = frozenset("of the is are was were".split())  # may stand inside a mentio
 _LINKS = frozenset("of on the".split())  # may stand between the parts of a name
 _OF_ROWS = (Role.BY, Role.X, Role.Y, Role.COUNTED)  # the roles that the rows' own noun may have
 _OF_FLAGS = (Role.PLAIN, Role.COUNTED, Role.KEPT, Role.DROPPED)
-DENIALS = ("without", "no", "non", "not")
-# What a column is called that holds the places after these words.
-_ENDS = {
-    "from": "from origin source start departure pickup sender",
-    "to": "to destination dest target end arrival dropoff recipient",
-}
 _AT_THE_OTHER_END = 0.02  # the fitness of any other column that has the value
 _SHARPNESS = 22  # how much likelier a better link is: e to this, for each unit of score
 _FAINT = 0.04  # the least probability of a role that is tried
@@ -318,7 +314,7 @@ def _fit_of(kept: Filter, mention: Mention, table: Table) -> float:
     column = table.column(kept.column)
     if column and leaves_nothing(kept, column):
         return 0.01
-    ends = _ENDS.get(mention.lead, "").split() if column and column.kind == "category" else ()
+    ends = ENDS.get(mention.lead, ()) if column and column.kind == "category" else ()
     is_its_end = any(word in ends for word in name_words(kept.column))
     return _AT_THE_OTHER_END if ends and not is_its_end else 1
 

@@ -11,8 +11,8 @@ from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.likeness import means_quotient
-from codemend_lsp.understanding.charts.linking import flag_for, period_in
-from codemend_lsp.understanding.charts.mentions import AMOUNTS, DENIALS, NUMBERS, TESTS, Mention
+from codemend_lsp.understanding.charts.linking import DENIALS, flag_for, period_in
+from codemend_lsp.understanding.charts.mentions import AMOUNTS, NUMBERS, TESTS, Mention
 from codemend_lsp.understanding.charts.spelling import Unit, name_words
 from codemend_lsp.understanding.data import axis_given
 from codemend_lsp.understanding.numbers import number_in

@@ -1,0 +1,118 @@
+"""The words around a name that say which rows of a table are meant."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from codemend_lsp.facts.roles import is_few, yes_of
+from codemend_lsp.reshaping import filtering, masks
+from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.linking import Field, field_named
+from codemend_lsp.understanding.charts.linking import (
+    DENIALS,
+    ENDS,
+    flag_words,
+    is_subject,
+    with_likeliest_date,
+)
+from codemend_lsp.understanding.charts.spelling import SMALL_WORDS, name_words
+from codemend_lsp.understanding.reshapes import Asked, Mention
+from codemend_lsp.understanding.row_tests import RowTest
+
+_EITHER = 0.6  # how sure a choice among columns is that no word makes
+
+
+class Flag(NamedTuple):
+    """A column of yes and no, and which of them is meant."""
+
+    field: Field
+    is_denied: bool
+    mention: Mention
+
+
+def without_row_nouns(asked: Asked, known: Sequence[Field]) -> Asked:
+    """In "only trips over 5", of trips.csv, "trips" names no column."""
+
+    def is_idle(mention: Mention) -> bool:
+        is_article = mention.quotation in SMALL_WORDS and bool(asked.tests)
+        is_noun = any(is_subject(mention.quotation, field.holder.table) for field in known)
+        names = (name for field in known for name in (field.name, *field.column.values))
+        return (is_article or is_noun) and not any(mention.likeness(n) > 0.95 for n in names)
+
+    kept = tuple(mention for mention in asked.mentions if not (known and is_idle(mention)))
+    return replace(asked, mentions=kept)
+
+
+def flag_in(asked: Asked, mentions: Sequence[Mention], known: Sequence[Field]) -> Flag | None:
+    """Of those mentions, or else spelt anywhere in the wish."""
+    flags = [field for field in known if yes_of(field.column) is not None]
+    found = [(field, mention) for mention in mentions if (field := field_named(mention, flags))]
+    own = {field: " ".join(flag_words(field.column)) for field in flags}
+    found += [(field, mention) for field in flags for mention in asked.spelled([own[field]])]
+    for field, mention in found:
+        names = [f"{article} {own[field]}" for article in ("", "a", "an")]
+        denials = (f"{denial} {name}" for denial in DENIALS for name in names)
+        return Flag(field, mention.is_negated or bool(asked.spelled(denials)), mention)
+    return None
+
+
+def by_flag(edit: Editor, flag: Flag, keep: bool) -> str:
+    masking = partial(masks.among, values=[yes_of(flag.field.column)], keep=keep != flag.is_denied)
+    filtering.filter_table(edit, flag.field, masking)
+    return f"rows that are {'not ' * flag.is_denied}{flag.field.name}"
+
+
+def by_rows(edit: Editor, asked: Asked, test: RowTest, known: Sequence[Field], keep: bool) -> str:
+    """ "Homes above 800k" tests each home, and not the means that are drawn. Else gives ""."""
+    words = (mention.quotation for mention in asked.before(test) if test.is_level)
+    if not any(is_subject(word, field.holder.table) for word in words for field in known):
+        return ""
+    if not any(field.holder.table.summary for field in known):
+        return ""
+    summed = {edit.plot.name_of(mark, mark.value) for mark in edit.plot.marks}
+    rows = (f for f in known if not f.holder.table.summary and f.column.kind == "number")
+    field = next((each for each in rows if each.name in summed), None)
+    if field is None or summed != {field.name} or test.unit:
+        edit.doubt(_EITHER)
+        return ""
+    filtering.filter_everywhere(edit, field, partial(masks.mask, test, keep=keep))
+    return masks.described(test, field.name)
+
+
+def holder_of(
+    edit: Editor, asked: Asked, values: Sequence[Any], among: list[Field]
+) -> Field | None:
+    """The column with most of the values. Of two, "to Lyon" is not about the one of origins."""
+    counts = {field: len({*values} & {*field.column.values}) for field in among}
+    best = [field for field in among if counts[field] == max(counts.values())]
+    if len({field.name for field in best}) > 1 and counts[best[0]]:
+        leads = [lead for lead in ENDS if asked.spelled(f"{lead} {value}" for value in values)]
+        own = [f for f in best if any({*name_words(f.name)} & {*ENDS[lead]} for lead in leads)]
+        drawn = {edit.plot.column(mark, mark.along).name for mark in edit.plot.marks}
+        drawn |= {edit.plot.column_name(mark, mark["hue"]) or "" for mark in edit.plot.marks}
+        edit.doubt(1 if own or best[0].name in drawn else _EITHER)
+        return (own or best)[0]
+    return next(iter(best), None)
+
+
+def hinted_date(asked: Asked, test: RowTest, known: Sequence[Field]) -> Mention | None:
+    """Sale Date for "sold in 2022", where that is not the table's first date."""
+    words = [mention.quotation for mention in asked.before(test)]
+    for table in {id(f.holder): f.holder.table for f in known if test.dates}.values():
+        if (likeliest := with_likeliest_date(table, words)) is not table:
+            return Mention(next(c.name for c in likeliest.columns if c.kind == "date"))
+    return None
+
+
+def counted_column(asked: Asked, known: Sequence[Field]) -> tuple[Mention, RowTest] | None:
+    """ "3 bedroom" is a value of a column of few numbers."""
+    few = [f for f in known if f.column.kind == "number" and is_few(f.column)]
+    for field in few if len(asked.numbers) == 1 and not asked.tests else ():
+        said = f"{asked.numbers[0]:g}"
+        phrases = (f"{said} {word}" for word in name_words(field.name) if word not in SMALL_WORDS)
+        if asked.numbers[0] in field.column.values and not asked.counted and asked.spelled(phrases):
+            return Mention(field.name), RowTest("in", asked.numbers, quotation=said)
+    return None
