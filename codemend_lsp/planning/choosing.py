@@ -68,7 +68,15 @@ class Chooser:
         """What the request asks for, even if it is set already. `taken` values come second."""
         free = (one for one in self.wanted() if one.span not in taken) if taken else ()
         marked = next((one for one in free if self.action.values.is_marked(one)), None)
+        if self._keeps_its_place:
+            return None
         return marked or next(self.wanted(), None) or next(self._fresh(self._any()), None)
+
+    @property
+    def _keeps_its_place(self) -> bool:
+        """ "In one row" states something, and asks for no other place than the one that is set."""
+        is_placed = self.parameter.type == "position" and self.present and self.manner != "off"
+        return bool(is_placed) and not (self.action.values.is_empty or any(self._stated()))
 
     @property
     def is_out_of_range(self) -> bool:

@@ -305,6 +305,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "paired": _has_paired_bars,
     "white-grid": _would_hide_grid,
     "horizontal": lambda scene: any(map(scene.values.is_marked, scene.values.choices(_LYING))),
+    "along-x": lambda scene: scene.values.guide.axis == "x",
     "one-row": lambda scene: _is_one(scene, "row"),
     "one-column": lambda scene: _is_one(scene, "column"),
     "dated-bars": _has_dated_bars,

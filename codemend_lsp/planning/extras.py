@@ -174,7 +174,8 @@ def met_anyway(values: Values, template: str) -> Iterator[Span]:
         return
     for word in values.adjectives:
         own = _SPELT_OUT.get(word.manner, re.escape(word.manner))
-        if any(re.search(rf"\b{name}=({own})", template) for name in word.keywords):
+        is_computed = word.manner == "'median'" and "median(" in template
+        if is_computed or any(re.search(rf"\b{name}=({own})", template) for name in word.keywords):
             yield word.span
     for kind in ("colour", "linestyle", "marker"):
         yield from (

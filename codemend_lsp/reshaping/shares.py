@@ -18,6 +18,7 @@ from codemend_lsp.reshaping.marks import MEASURED, Mark
 from codemend_lsp.reshaping.parallel import is_row, total_of
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.series_order import series_of
+from codemend_lsp.reshaping.stacking import stack
 from codemend_lsp.reshaping.transforming import put, redraw, transform
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.understanding.reshapes import Asked, Mention
@@ -63,6 +64,9 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
         elif _is_several(plot, own):
             _of_several(edit, own, "100 * " * is_percent)
             title += " at each place"
+            if asked.is_stacked and mark.form == "bar" and not _is_stacked(mark, own):
+                edit.then = partial(stack, asked=asked, way=way)
+                title += ", stacked"
         elif mark.library == "sns" and mark.frame:
             _of_groups(edit, mark, "100 * " * is_percent)
         else:
@@ -72,6 +76,13 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
         relabel(edit, own, axis, label)
         printed.restyle(edit, mark, formula.style)
     return title
+
+
+def _is_stacked(mark: Mark, marks: list[Mark]) -> bool:
+    stacked = mark["stacked"]
+    return any(one.base for one in marks) or (
+        isinstance(stacked, ast.Constant) and bool(stacked.value)
+    )
 
 
 def _are_fractions(plot: Plot, marks: list[Mark], label: str) -> bool:

@@ -32,6 +32,7 @@ _ON_AXIS = 0.8  # of a belief, moves to the axis whose label or data the wish na
 _TORN = 0.2  # the least belief in each axis
 # What the story before a wish is about gains so much, if the wish itself may mean it.
 _HEARD, _TOLD = 0.004, 250
+_TICK_LABELS = {"x": "plt.tick_params@labelbottom", "y": "plt.tick_params@labelleft"}
 _AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
 
 
@@ -103,6 +104,8 @@ def _doubting_the_axis(beliefs: Mapping[str, float]) -> dict[str, float]:
 
 
 def _twin(label: str, axis: str) -> str:
+    if label in _TICK_LABELS.values():
+        return _TICK_LABELS[axis]
     own = _AXIS.search(label)
     return f"{label[: own.start(1)]}{axis}{label[own.end(1) :]}" if own else label
 
@@ -158,6 +161,10 @@ def _may_apply(label: str, probability: float, called: Set[str]) -> bool:
 def manners_for(ranker: Ranker, label: str, manners: Mapping[str, float]) -> dict[str, float]:
     """The request's manners that make sense for this label, best first; never empty."""
     fitting = _fitting_manners(label, ranker.manners_of(label))
+    if fitting == {"more"} and not is_element(
+        label
+    ):  # it does one thing, however that is asked for
+        return {"more": sum(manners.get(manner, 0) for manner in ("more", "on", "set"))}
     found = {manner: share for manner, share in manners.items() if manner in fitting}
     return found or {"set" if "set" in fitting or not fitting else min(fitting): 0.0}
 

@@ -27,6 +27,7 @@ _FUNCTIONS = _table(
     mapping="dict Counter OrderedDict defaultdict to_dict",
     number="len int float sum min max mean median std var",
     text="str format join",
+    unknown="Timestamp",
 )
 _FILLED = {"zeros", "ones", "empty", "full", "random", "random_sample", "standard_normal"}
 _DRAWN = _table(  # by the position of `size`

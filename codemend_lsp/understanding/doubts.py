@@ -1,4 +1,4 @@
-"""Signs that a wish is for fewer things than its target holds. They only lower its score."""
+"""Signs that a wish is for fewer things than its target holds. They never choose."""
 
 from __future__ import annotations
 
@@ -8,14 +8,17 @@ from dataclasses import replace
 from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.descriptions import of_sort
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import find, spellings, words
+from codemend_lsp.understanding.mentions import possible_names
 from codemend_lsp.understanding.positions import sides_in
 from codemend_lsp.understanding.restyling import is_look
 
 _DOUBTED, _LOST, _REVERSED = 0.45, 0.5, 0.25
 _RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
 _MARK = re.compile(r" (?:\w+ )?(?:one|line|curve|bar|point|slice|series)s?\b")
+_ONE_LINE = re.compile(r"^(?:\w+ )?the ([a-z]+) (?:line|curve)\b")
 _LEVEL = re.compile(r"(?: than)? the \w")
 _SIDE = re.compile(r"\bon the (?:left|right)\b")
 _PAINT = re.compile(
@@ -29,12 +32,24 @@ def doubted(intent: Intent) -> Intent:
         return intent
     if _has_loose_exception(intent):
         return replace(intent, sureness=intent.sureness * _REVERSED)
+    if is_look(intent.label) and (word := _loose_description(intent)):
+        return replace(intent, targets=(replace(intent.target, missing=(word,)),))
     function, _, keyword = intent.label.partition("@")
     is_for_series = is_look(intent.label) and not keyword_habit(function, "", keyword).whole
     is_for_series |= intent.label in _FOR_SERIES
     is_unmarked = is_for_series and (_has_loose_rank(intent) or _has_loose_side(intent))
     is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
     return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
+
+
+def _loose_description(intent: Intent) -> str | None:
+    """ "The zigzag line" is one of several, though nothing tells which."""
+    target, said = intent.target, _ONE_LINE.search(intent.wish.without(Tag))
+    if not (said and target.figure) or target.singles_out or target.named or target.missing:
+        return None
+    own = [c for c in target.figure.calls if c.function == intent.function == "plt.plot"]
+    is_plain = not possible_names(said[1]) or said[1] in words()["ordinals"] or target.focus
+    return None if is_plain or len(of_sort(target.figure, own, "line")) < 2 else said[1]
 
 
 def _has_loose_rank(intent: Intent) -> bool:

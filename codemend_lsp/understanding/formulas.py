@@ -26,7 +26,10 @@ class Formula(NamedTuple):
     names: tuple[str, ...]  # the arrays that it reads
 
 
-def read_formulas(wish: Wish, variables: Sequence[Variable]) -> Iterator[Formula]:
+def read_formulas(
+    wish: Wish, variables: Sequence[Variable], of_numbers: bool = False
+) -> Iterator[Formula]:
+    """Each reads an array, unless they are `of_numbers`."""
     if not _COMPUTES.search(wish.text):
         return
     known = {v.name: v for v in variables if v.kind in ("vector", "matrix", "number", "unknown")}
@@ -38,7 +41,9 @@ def read_formulas(wish: Wish, variables: Sequence[Variable]) -> Iterator[Formula
         said, span = _balanced(found[1]), Span(*found.span())
         is_text = overlaps(span, wish.spans(Tag.TEXT)) and not _has_data(wish, span)
         if _COMPUTES.search(said) and not (is_text or _JOINED.fullmatch(said)):
-            yield from _formula(said, span, known)
+            for formula in _formula(said, span, known):
+                is_named = re.search(rf"\b(?:{'|'.join(known)})\b", formula.source)
+                yield from [formula] if (is_named if of_numbers else formula.names) else ()
 
 
 def _has_data(wish: Wish, span: Span) -> bool:
@@ -58,8 +63,7 @@ def _formula(said: str, span: Span, known: dict[str, Variable]) -> Iterator[Form
         source = ast.unparse(rebuilder.rebuilt(ast.parse(code, mode="eval").body))
     except (SyntaxError, ValueError, RecursionError):
         return
-    if rebuilder.arrays:
-        yield Formula(source, said, span, tuple(dict.fromkeys(rebuilder.arrays)))
+    yield Formula(source, said, span, tuple(dict.fromkeys(rebuilder.arrays)))
 
 
 class _Rebuilder:

@@ -16,6 +16,7 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.axes import axis_named
+from codemend_lsp.understanding.descriptions import described
 from codemend_lsp.understanding.intent import Pick, Target
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.marking import remarked
@@ -38,6 +39,8 @@ from codemend_lsp.understanding.wish import Wish
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
 _LEVEL_NAMED = re.compile(r"(?: than)? (?:the )?(\w+(?: line\b)?)")
+_TITLE = re.compile(r"\b(?:\w*title|head(?:ing|line|er)|caption)")
+_DESCRIBED = 0.85
 _UNSEEN = 0.28  # of a name that may be in data which cannot be read
 _PARTLY = 0.7  # of a name that has only half of the words
 _LOOKS = ("colour", "linestyle", "marker")
@@ -183,14 +186,28 @@ class _Linker:
                 self._pick(Pick(ordinals=ordinals))
             elif panels := self._panels_called(said, text):
                 self._panels += panels
-            elif link := series.by_text(said) or series.by_spelling(said, text):
+            elif link := self._in_data_or_title(said, text):
                 self._add(link)
+            elif call := described(self._script, self._figure, said, self._noun(text, span)):
+                self._add(Link((call,), sureness=_DESCRIBED))
             elif threshold := read_threshold(text):
                 self._pick(Pick(threshold=threshold))
             elif any(stated(kind, Wish(text)) for kind in _LOOKS):
                 self.looks.append(span)
             else:
                 self._take_unknown(text)
+
+    def _in_data_or_title(self, said: Sequence[str], text: str) -> Link | None:
+        """A title that names one of the bars does not make the name mean the title."""
+        titled, spelt = self._series.by_text(said), self._series.by_spelling(said, text)
+        is_drawn = any(not each.names for each in self._series.members)
+        is_about_data = is_drawn and not _TITLE.search(self._wish.open)
+        return (spelt or titled) if is_about_data else (titled or spelt)
+
+    def _noun(self, text: str, span: Span) -> str:
+        """What the words call a series: their own last word, or the next."""
+        said = [*name_parts(text)[-1:], *name_parts(self._wish.plain[span.end :])[:1]]
+        return next((w for w in said if w in spellings("dots") or w in spellings("marks")), "")
 
     def _take_unknown(self, text: str) -> None:
         series = self._series

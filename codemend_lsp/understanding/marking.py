@@ -12,6 +12,7 @@ from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.descriptions import described, of_sort
 from codemend_lsp.understanding.lexicon import name_parts, spellings, words
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.references import COMPARED
@@ -25,6 +26,10 @@ _LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _ITEM_GAP = re.compile(r"(?: \w+)?(?:,? and|,) (?:the )?")
 _NEXT_WORD = re.compile(r"[ -](\w+)")
+_SIZE_BEFORE = re.compile(
+    r"(?<!the )(?<!too )\b(?:big|large|huge|small|tiny|little|thick|thin),? $"
+)
+_SHAPES = ("stars", "triangles", "squares", "diamonds", "crosses", "hexagons", "pentagons")
 _OWNERS = ("our", "my", "your", "their")
 
 
@@ -33,6 +38,7 @@ def remarked(
 ) -> Wish:
     """`labels` are the names of the figure's series, which take time to find."""
     wish = _with_count(_whole_condition(_whole_panels(_whole_list(_without_small_words(wish)))))
+    wish = _whole_look(wish)
     if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
         wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
@@ -45,6 +51,31 @@ def remarked(
     is_spelt = common and re.search(rf"(?i)['\"]{common[1]}['\"]", script.text)
     if common and is_spelt and common[1] in map(str.lower, labels()):  # as "Total" or "Limit"
         return _marked(wish, Tag.SERIES, Span(*common.span(1)))
+    if common and common[1] in spellings("makings") and _has_a_choice(wish, script, figure, common):
+        return _marked(wish, Tag.SERIES, Span(*common.span(1)))
+    return wish
+
+
+def _has_a_choice(wish: Wish, script: Script, figure: Figure, said: re.Match[str]) -> bool:
+    """Whether "the noisy line" is one of several lines. "The data lines" are all of them."""
+    noun = said[0].rpartition(" ")[2]
+    is_one = noun in ("line", "curve") and not wish.is_value(Span(*said.span(1)))
+    has_several = is_one and len(of_sort(figure, figure.calls, noun)) > 1
+    return has_several and described(script, figure, [said[1]], noun) is not None
+
+
+def _whole_look(wish: Wish) -> Wish:
+    """The size and the shape around a colour: "*big* purple *stars*"."""
+    for span in wish.spans(Tag.VALUE):
+        size = _SIZE_BEFORE.search(wish.open, 0, span.start)
+        shape = _NEXT_WORD.match(wish.open, span.end)
+        is_shape = shape and shape[1] in spellings("marker") and shape[1] in _SHAPES
+        is_look = (size or is_shape) and wish.plain[slice(*span)].split()[-1] in (
+            catalog().colours.keys() | spellings("marker").keys()
+        )
+        if is_look:
+            end = shape.end() if shape and is_shape else span.end
+            return _marked(wish, Tag.VALUE, Span(size.start() if size else span.start, end))
     return wish
 
 

@@ -22,6 +22,7 @@ from codemend_lsp.understanding.confining import confined
 from codemend_lsp.understanding.details import set_apart
 from codemend_lsp.understanding.doubts import doubted
 from codemend_lsp.understanding.fragments import rejoined
+from codemend_lsp.understanding.guides import placed
 from codemend_lsp.understanding.intent import WISHING, Intent
 from codemend_lsp.understanding.mentions import script_names
 from codemend_lsp.understanding.pairing import paired, renamings
@@ -69,7 +70,8 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    settled = (doubted(in_axis_units(intent, setting)) for intent in related(_doubting(intents)))
+    guided = placed(related(_doubting(intents)), setting)
+    settled = (doubted(in_axis_units(intent, setting)) for intent in guided)
     return tuple(
         one for whole in settled for each in confined(whole) for one in for_its_series(each)
     )

@@ -22,6 +22,10 @@ _ITS_PANEL = re.compile(
     r"\bthat (?:same )?(?:sub)?(?:panel|plot|chart|graph)\b"
     r"|\bits (?:[xy][ -]?)?(?:ax[ie]s|ticks?|title|grid|spines?|range|limits?)\b"
 )
+_BACK = re.compile(r"\b(?:its?|that|th[eo]se|them|their|there)\b")
+_ALL = re.compile(
+    r"\b(?:all|both|each|every\w*|others?|whole|figure|too|same|lines|panels|plots)\b"
+)
 _EACH = re.compile(r"\b(?:each|every)\b")
 _AGAIN = re.compile(
     r"\b(?:too|as well|likewise|ditto)\W*$"
@@ -54,6 +58,14 @@ def points_at_panel(wish: Wish) -> bool:
     """ "That panel", "its axes"."""
     text = wish.without([Tag.TEXT])
     return bool(_ITS_PANEL.search(text)) and not _EACH.search(text)
+
+
+def points_back(wish: Wish) -> bool:
+    return bool(_BACK.search(wish.without([Tag.TEXT])))
+
+
+def is_for_all(wish: Wish) -> bool:
+    return bool(_ALL.search(wish.without([Tag.TEXT])))
 
 
 def points_at_spared(wish: Wish) -> bool:

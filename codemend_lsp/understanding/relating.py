@@ -17,10 +17,12 @@ from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.premises import with_premises
 from codemend_lsp.understanding.references import (
+    is_for_all,
     only_aims,
     place_among_named,
     points_at_panel,
     points_at_spared,
+    points_back,
     sets_the_place,
 )
 from codemend_lsp.understanding.restyling import is_look
@@ -28,6 +30,7 @@ from codemend_lsp.understanding.values import Values
 
 _SURE, _ALIKE = 0.6, 0.3  # of the belief that two wishes share
 _WEIGHED, _MAY_ECHO = 12, 0.05  # labels; the least belief in those with the last wish's keyword
+_TOLD, _IMPLIED = 0.9, 0.65  # that a wish is about what its story names, with and without "it"
 _CORRECTING = ("on", "off", "more", "less")
 _DATA = frozenset([Tag.X, Tag.Y, Tag.GROUP])
 
@@ -42,6 +45,8 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
         if intent.is_wish:
             target = _without_kept_panels(_target(intent, intents, done, kept), kept)
             intent = intent if target is intent.target else replace(intent, targets=(target,))
+        elif intent.stance == Stance.KEEP and done:
+            intent = _kept_elsewhere(intent, done[-1])
         if intent.wish.spans(Tag.PANEL, Tag.SPARED_PANEL) and not points_at_panel(intent.wish):
             place = intent.target.panels * (intent.target.named and sets_the_place(intent.wish))
         elif inside := intent.is_wish and _inside(intent, place):
@@ -51,6 +56,15 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
             intent = replace(intent, values=following.values)
         done.append(intent)
         yield intent
+
+
+def _kept_elsewhere(keeping: Intent, wish: Intent) -> Intent:
+    """What has just been changed in one panel can stay only in the others."""
+    target, changed = keeping.target, wish.target
+    others = tuple(panel for panel in target.panels if panel not in changed.panels)
+    if target.named or not (wish.is_wish and wish.label == keeping.label and others):
+        return keeping
+    return replace(keeping, targets=(replace(target, panels=others, named=True),))
 
 
 def _inside(intent: Intent, place: Sequence[Panel]) -> Target | None:
@@ -184,9 +198,23 @@ def _target(
         if _goes_on_about_new_mark(intent, earlier[-1]):
             return replace(target, panels=last.panels, named=last.named)
         return replace(last, inverted=False) if points_at_spared(intent.wish) else last
+    if is_open and earlier and (told := _of_its_story(intent, earlier[-1])):
+        return told
     if spared := _together(target, kept):
         return replace(spared, inverted=True, panels=target.panels, named=target.named)
     return target
+
+
+def _of_its_story(intent: Intent, story: Intent) -> Target | None:
+    """ "Churn is hard to read. Make the line thicker" is about the panel that was described."""
+    told, own = story.target, intent.target
+    is_told = story.stance == Stance.BACKGROUND and _aims(told) and not (told.inverted or own.named)
+    if not is_told or told.missing or told.figure is not own.figure or is_for_all(intent.wish):
+        return None
+    is_alike = story.function == intent.function
+    if not (is_alike or points_back(intent.wish)):
+        return None
+    return replace(told, sureness=told.sureness * (_TOLD if points_back(intent.wish) else _IMPLIED))
 
 
 def _goes_on_about_new_mark(intent: Intent, last: Intent) -> bool:

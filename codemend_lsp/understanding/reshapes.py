@@ -157,6 +157,10 @@ class Asked:
         return "%" in self._text or "percent" in self._text.lower()
 
     @property
+    def is_stacked(self) -> bool:
+        return re.search(r"(?i)(?<!not )(?<!n't )\bstack", self._text) is not None
+
+    @property
     def height(self) -> str:
         """ "top" or "bottom", where a place in a stack is stated."""
         return next((word for word in name_words(self._text) if word in ("top", "bottom")), "")

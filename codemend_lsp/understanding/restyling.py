@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
@@ -10,9 +11,11 @@ from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import argument_for
+from codemend_lsp.facts.series import role_of
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.descriptions import of_sort
 from codemend_lsp.understanding.intent import Intent
-from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.references import only_aims
 from codemend_lsp.understanding.wish import Wish
@@ -34,18 +37,35 @@ def for_its_series(intent: Intent) -> list[Intent]:
     is_for_all = intent.is_wish and not (target.singles_out or target.missing)
     is_colour = is_look(intent.label) and intent.label.endswith("@color")
     if is_for_all and is_colour and len(intent.values.marked("colour")) > 2:
-        return [_moved(intent, {intent.label: "series-colours"})]  # one for each
+        return [moved(intent, {intent.label: "series-colours"})]  # one for each
+    if is_for_all and is_look(intent.label) and (dotted := _for_dots(intent)):
+        return [dotted]
     if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:
         return [intent]
     if intent.label in RENAMING and all(call.argument("label") for call in target.calls):
         # The planner knows each of the other ways to rename what has a name already.
-        return [_moved(intent, dict.fromkeys(RENAMING[1:], RENAMING[0]))]
+        return [moved(intent, dict.fromkeys(RENAMING[1:], RENAMING[0]))]
     is_bare = "@" in intent.label and _is_name_and_value(intent.wish)
     functions = _functions(intent) if is_bare or is_look(intent.label) else []
     labels = (label for label, _ in islice(intent.actions.labels(), _WEIGHED))
     looks = [label for label in labels if is_look(label) or (is_bare and "@" in label)]
     moves = ({one: f"{name}@{one.partition('@')[2]}" for one in looks} for name in functions)
-    return [_moved(intent, own) for own in moves] or [intent]
+    return [moved(intent, own) for own in moves] or [intent]
+
+
+def _for_dots(intent: Intent) -> Intent | None:
+    """ "The points" of a plot with a fitted line are the one series that has markers."""
+    figure, said = intent.target.figure, re.findall(r"\bthe (?:data )?(\w+)", intent.wish.open)
+    noun = next((word for word in said if word in spellings("dots")), None)
+    if figure is None or noun is None or intent.target.focus or intent.target.named:
+        return None
+    dotted = of_sort(figure, figure.calls, noun)
+    drawing = {call: call.function for call in figure.calls if role_of(call) == "draw"}
+    if len(dotted) != 1 or len(drawing) < 2 or intent.function not in drawing.values():
+        return None
+    labels = (label for label, _ in islice(intent.actions.labels(), _WEIGHED) if is_look(label))
+    moves = {one: f"{dotted[0].function}@{one.partition('@')[2]}" for one in labels}
+    return replace(moved(intent, moves), targets=(replace(intent.target, calls=tuple(dotted)),))
 
 
 def _is_name_and_value(wish: Wish) -> bool:
@@ -91,7 +111,7 @@ def _holder(call: Call) -> set[str]:
     return set(name_parts(given.value.text)[:1]) if given and "[" in given.value.text[1:] else set()
 
 
-def _moved(intent: Intent, moves: Mapping[str, str]) -> Intent:
+def moved(intent: Intent, moves: Mapping[str, str]) -> Intent:
     """With the belief in some labels given to others."""
     index, before = intent.actions.ranker.index, intent.actions.probabilities
     beliefs = before.copy()

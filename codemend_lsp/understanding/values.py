@@ -25,7 +25,7 @@ from codemend_lsp.understanding.readers import stated, stated_choices, stated_ke
 from codemend_lsp.understanding.texts import possible_texts, read_introduced
 from codemend_lsp.understanding.wish import Stated, Wish, overlaps
 
-__all__ = ["DATED", "NOTHING", "Datum", "Stated", "Values", "overlaps"]
+__all__ = ["DATED", "NOTHING", "Datum", "Guide", "Stated", "Values", "overlaps"]
 
 DATED = {"date": read_dates, "period": read_periods}
 _LOOSE = ("number", "colour", "linestyle")
@@ -42,6 +42,18 @@ class Adjective(NamedTuple):
     qualifies: bool  # it counts on a new call even if it is not marked
 
 
+class Guide(NamedTuple):
+    """What is settled about a reference line or a band, with the script in view."""
+
+    axis: Axis | None = None  # that the wish says its place is on
+    span: Span = Span(0, 0)  # of the words that say so
+    places: Mapping[str, list[Stated]] = {}  # by type, in the units of the axis
+    unknown: Span | None = None  # the words for a place that was not found
+
+
+_NO_GUIDE = Guide()
+
+
 @cache
 def _adjectives() -> Mapping[str, Mapping[str, Any]]:
     return {word: extra for extra in words()["extras"] for word in extra["words"].split("|")}
@@ -52,6 +64,7 @@ class Values:
     """A `Span` here tells values apart; only this room can say which words it covers."""
 
     _wish: Wish
+    guide: Guide = _NO_GUIDE
 
     @staticmethod
     def only(value: Stated) -> Values:
@@ -72,7 +85,8 @@ class Values:
 
     def of(self, value_type: str) -> list[Stated]:
         """Those that the model marked if there are any, else any in the wish."""
-        return stated(value_type, self._wish)
+        places = self.guide.places
+        return places[value_type] if value_type in places else stated(value_type, self._wish)
 
     def marked(self, value_type: str) -> list[Stated]:
         found = self.of(value_type) if self._wish.spans(Tag.VALUE) else []
@@ -220,7 +234,9 @@ class Values:
     def offered(self, variables: Sequence[Variable]) -> list[tuple[Variable, Span]]:
         """The variables that the wish offers as values."""
         marked = self._wish.spans(Tag.VALUE, Tag.GROUP, Tag.TEXT)
-        return [pair for pair in self.variables(variables) if overlaps(pair[1], marked)]
+        placed = [one.span for one in self.guide.places.get("number", ())]
+        found = (pair for pair in self.variables(variables) if overlaps(pair[1], marked))
+        return [pair for pair in found if not overlaps(pair[1], placed)]
 
     @property
     def plots_data(self) -> bool:
@@ -240,6 +256,10 @@ class Values:
         looks = (one.span for kind in _LOOSE for one in self.of(kind))
         words = (one.span for one in self.adjectives if keywords.isdisjoint(one.keywords))
         return any(not overlaps(span, [*used, *self._owed]) for span in (*looks, *words))
+
+    def said(self, span: Span) -> str:
+        """To show the user what was not done."""
+        return self._wish.said(span)
 
     def unread(self, used: Sequence[Span], data: Sequence[Datum] = ()) -> tuple[str, ...]:
         """The stated values that are not among those `used`, in the user's words."""
