@@ -42,7 +42,7 @@ def read_formulas(
         is_text = overlaps(span, wish.spans(Tag.TEXT)) and not _has_data(wish, span)
         if _COMPUTES.search(said) and not (is_text or _JOINED.fullmatch(said)):
             for formula in _formula(said, span, known):
-                is_named = re.search(rf"\b(?:{'|'.join(known)})\b", formula.source)
+                is_named = re.search(rf"\b(?:{'|'.join([*known, 'np'])})\b", formula.source)
                 yield from [formula] if (is_named if of_numbers else formula.names) else ()
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,16 +13,17 @@ from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Stance, Tag
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.axes import Axis
+from codemend_lsp.understanding.axis_signs import NAMED, chance_of_x, is_far, named_weight
 from codemend_lsp.understanding.dates import read_dates
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings
+from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.places import (
     Place,
     categories_as_places,
     numbers_as_places,
     on_axis,
     spread,
-    units_of,
     unknown_place,
     with_variables,
 )
@@ -50,11 +50,11 @@ _ONE_WAY = {
 _PLACED = frozenset([*_GUIDES, *_ONE_WAY["x"], *_ONE_WAY["y"]])
 _PEAKS = {"max-line": "line-at-maximum", "min-line": "line-at-minimum"}
 _STATISTICS = frozenset([*_PEAKS, "mean-line", "median-line", "mean-value", "median-value"])
-_RESTYLES = "plt.plot@linestyle"
+_RESTYLES = ("plt.plot@linestyle", "plt.axhline@color", "plt.axvline@color")
 # What the model makes of a name that it takes for a series, or for a description of the data.
 _FOR_A_NUMBER = {
     **dict.fromkeys(_PEAKS.values(), "plt.axvline"),
-    **dict.fromkeys([*_STATISTICS, "add-series", _RESTYLES], "plt.axhline"),
+    **dict.fromkeys([*_STATISTICS, "add-series", *_RESTYLES], "plt.axhline"),
     "fill-between-data": "plt.axvspan",
 }
 _FOR_TWO = {
@@ -63,18 +63,15 @@ _FOR_TWO = {
     "shade-after": "plt.axvspan",
     "shade-before": "plt.axvspan",
 }
-_CONCERNED = _PLACED | _FOR_A_NUMBER.keys() - {_RESTYLES}
+_CONCERNED = _PLACED | _FOR_A_NUMBER.keys() - {*_RESTYLES}
 _AXES: tuple[Axis, Axis] = ("x", "y")
+_PERCENTILE = re.compile(r"\b(\d\d?(?:\.\d+)?)(?:st|nd|rd|th)\b|\bp(\d\d(?:\.\d+)?)\b")
 _EQUALS = re.compile(r"\b(?:at ([xy]) (?=[-\d])|([xy]) ?=)")
-_BEFORE = re.compile(r"(\w+)(?: (?:(of|is|=)|at|from|between|above|below|after|before))? ?=? ?\W?$")
-_STRETCH = re.compile(r"(\w+) (?:interval|range|window)\b")
 _OF_STATISTIC = re.compile(r"(?: values?)?(?: of)?(?: the| both)?((?: (?!in |on |of )[\w/]+){1,4})")
 _ASIDE = re.compile(r" (?:over|across|per|by|for|at|with|as|along|against|during|so|to)\b.*")
 _EXTREME = re.compile(
     r"est\b|\b(?:peak|top|bottom|m[ai][xn]|optim|trough|dip|spike|high|low|crest|ape)"
 )
-# By how much each sign multiplies the odds of its axis. A habit of the model counts for little.
-_UNIT, _NAME, _NEAR_NAME, _SAMPLE, _INSIDE, _OUTSIDE, _FAR, _HABIT = 999, 200, 9, 200, 2, 20, 99, 20
 _LIKELY, _DOUBTED, _MOST_PANELS = 0.15, 0.45, 16
 
 
@@ -99,6 +96,8 @@ def _says_where(intent: Intent, before: Intent) -> bool:
 
 def _placed(intent: Intent, before: Intent | None, setting: Setting) -> list[Intent]:
     """One for each axis that is meant. `before` is the part that it follows."""
+    if intent.label == "percentile-lines":
+        return [_at_percentiles(intent)]
     figure, leading = intent.target.figure, islice(intent.actions.labels(), 2)
     labels = [label for label, belief in leading if belief > _LIKELY or label == intent.label]
     is_concerned = not _CONCERNED.isdisjoint(labels) or _styles_no_series(intent)
@@ -120,7 +119,7 @@ def _spells_a_variable(wish: Wish, figure: Figure, setting: Setting) -> bool:
 def _styles_no_series(intent: Intent) -> bool:
     """In "the goal as a dashed line", `goal` may be a number that is not drawn yet."""
     is_named = intent.wish.names and intent.wish.spans(Tag.SERIES)
-    return bool(is_named) and intent.label == _RESTYLES and not intent.target.singles_out
+    return bool(is_named) and intent.label in _RESTYLES and not intent.target.singles_out
 
 
 def _quantities(target: Target, figure: Figure, setting: Setting) -> list[Quantity]:
@@ -171,7 +170,7 @@ def _has_pairs(quantity: Quantity) -> bool:
 
 
 def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: Setting) -> Intent:
-    wish, script = intent.wish, setting.script
+    wish = intent.values.wish  # which may be that of an earlier part, as in "the same for B"
     places = spread(with_variables(numbers_as_places(wish), wish, figure, setting), wish)
     if not places and before and before.stance == Stance.BACKGROUND and intent.label in _GUIDES:
         told = numbers_as_places(Wish(before.wish.text))
@@ -183,24 +182,29 @@ def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: 
         intent = moved(intent, dict.fromkeys(_PEAKS.values(), "plt.axvline"))
     if intent.label not in _PLACED:
         return intent
-    target = _without_places(intent.target, figure, wish, places)
-    quantities = _quantities(target, figure, setting)
-    if not any(place.value is not None or place.variable for place in places):
-        named = ((one, categories_as_places(wish, one)) for one in quantities)
-        holder, places = next((pair for pair in named if pair[1]), (None, []))
-        if holder and (len(places) > 1 or "span" not in intent.label):
-            intent = moved(intent, _FOR_TWO) if places[1:] else intent
-            target = _without_places(intent.target, figure, wish, places)
-            return _settled(_turned(intent, float(holder.axis == "x")), wish, target, places)
-        places = []
     directions = _directions(wish)
-    if any(read_dates(wish, script.text)):
+    if not places and (at_names := _at_categories(intent, wish, figure, setting)):
+        return at_names
+    if any(read_dates(wish, setting.script.text)):
         return _turned(intent, float("x" in directions)) if len(directions) == 1 else intent
-    weights = {one: _named_weight(one, wish, places) for one in quantities}
-    across = float("x" in directions) if len(directions) == 1 else _across(intent, weights, places)
-    intent, axis = _turned(intent, across), _AXES[across < 0.5]
-    meant = [one for one in quantities if one.axis == axis]
-    if not (wish.spans(Tag.PANEL, Tag.SPARED_PANEL) or target.focus):
+    if len(directions) == 2 == len(places) and intent.function.endswith("line"):
+        x, y = places if directions["x"] < directions["y"] else places[::-1]
+        pair = Stated("", Span(places[0].span.start, places[1].span.end))
+        pair = pair._replace(
+            parts={"x": x.source, "y": y.source}, variable=x.variable or y.variable
+        )
+        values = Values(wish, Guide(places={"pair": [pair]}))
+        return replace(moved(intent, dict.fromkeys(_GUIDES, "crosshair")), values=values)
+    target = _without_places(intent.target, figure, wish, places)
+    weights = {one: named_weight(one, wish, places) for one in _quantities(target, figure, setting)}
+    sides = [*_TWINS.values(), *_ONE_WAY["y"]], [*_TWINS, *_ONE_WAY["x"]]
+    x_belief, y_belief = (sum(map(intent.actions.of_label, labels)) + 1e-9 for labels in sides)
+    across = float("x" in directions)
+    if len(directions) != 1:
+        across = chance_of_x(x_belief / y_belief, weights, places)
+    axis = _AXES[across < 0.5]
+    meant = [one for one in weights if one.axis == axis]
+    if not (intent.wish.spans(Tag.PANEL, Tag.SPARED_PANEL) or target.focus):
         is_chosen = target.named and (before or wish.spans(Tag.SERIES))
         others = () if is_chosen else (p for p in panels_of(figure) if p not in target.panels)
         meant = _showing(meant, weights, [Quantity(setting, figure, p, axis) for p in others])
@@ -208,15 +212,40 @@ def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: 
         target = replace(target, panels=tuple(one.panel for one in meant), named=True)
     if meant:
         holder = max(meant, key=lambda one: weights.get(one, 0))
-        other = Quantity(setting, figure, holder.panel, _AXES[axis == "x"])
-        is_doubtful = _fit(holder, places) < 1 / _OUTSIDE and _fit(other, places) > 1
-        is_doubtful |= not target.named and _are_unlike(meant, places)
-        if any(place.unit == "%" for place in places):
-            is_doubtful |= {one.has_fractions for one in meant} not in ({True}, {False})
-        target = replace(target, sureness=target.sureness * _DOUBTED) if is_doubtful else target
+        if _is_doubtful(meant, holder, places, target.named):
+            target = replace(target, sureness=target.sureness * _DOUBTED)
         places = [on_axis(place, holder) for place in places]
     direction = Guide(axis, directions[axis]) if len(directions) == 1 else Guide()
-    return _settled(intent, wish, target, places, direction)
+    return _settled(_turned(intent, across), wish, target, places, direction)
+
+
+def _at_categories(intent: Intent, wish: Wish, figure: Figure, setting: Setting) -> Intent | None:
+    for quantity in _quantities(intent.target, figure, setting):
+        places, is_line = categories_as_places(wish, quantity), "span" not in intent.function
+        if (
+            len(places) == 2
+            and is_line
+            and wish.plain.endswith("between ", 0, places[0].span.start)
+        ):
+            order = [*quantity.categories.values()]
+            middle = sum(order.index(place.source) for place in places) / 2
+            places = [Place(spell(middle), Span(places[0].span.start, places[1].span.end))]
+            intent = moved(intent, {many: one for one, many in _FOR_TWO.items() if "plt" in one})
+        if len(places) >= 2 - is_line:
+            intent = moved(intent, _FOR_TWO) if places[1:] else intent
+            target = _without_places(intent.target, figure, wish, places)
+            return _settled(_turned(intent, float(quantity.axis == "x")), wish, target, places)
+    return None
+
+
+def _at_percentiles(intent: Intent) -> Intent:
+    """Elsewhere an ordinal counts things, and is no number."""
+    found = list(_PERCENTILE.finditer(intent.wish.open))
+    if not found:
+        return intent
+    levels = ", ".join(one[1] or one[2] for one in found)
+    stated = Stated(f"[{levels}]", Span(found[0].start(), found[-1].end()))
+    return replace(intent, values=Values(intent.wish, Guide(places={"numbers": [stated]})))
 
 
 def _names_an_extreme(wish: Wish) -> bool:
@@ -240,58 +269,6 @@ def _without_places(target: Target, figure: Figure, wish: Wish, places: Sequence
     return replace(target, pick=Pick()) if target.guessed and places else target
 
 
-def _named_weight(quantity: Quantity, wish: Wish, places: Sequence[Place]) -> float:
-    """How surely the words beside the places, or their unit, mean this axis."""
-    if any(quantity.has_unit(p.unit) or units_of(p, quantity) for p in places if p.unit):
-        return _UNIT
-    if any(place.is_date for place in places):
-        return _NAME if quantity.axis == "x" else 1
-    if any(p.unit == "%" for p in places) and quantity.has_fractions:
-        return _NAME
-    text = wish.without([Tag.TEXT, Tag.PANEL])
-    before = _BEFORE.search(text, 0, places[0].span.start) if places else None
-    words = [*_STRETCH.findall(text), *(place.unit.lower() for place in places[-1:])]
-    words += [w for place in places if place.variable for w in name_parts(place.source)]
-    if before and (before[2] or len(before[0].split()) == 1 or before[1].endswith("s")):
-        words.append(before[1])
-    if any(quantity.is_called(word) for word in words if word):
-        return _NAME
-    return _NEAR_NAME if before and quantity.is_called(before[1]) else 1
-
-
-def _across(intent: Intent, named: dict[Quantity, float], places: Sequence[Place]) -> float:
-    """The chance that the places lie on the x axis."""
-    sides = [*_TWINS.values(), *_ONE_WAY["y"]], [*_TWINS, *_ONE_WAY["x"]]
-    x, y = (sum(map(intent.actions.of_label, labels)) + 1e-9 for labels in sides)
-    told, fitting = [], []
-    for axis in _AXES:
-        own = [one for one in named if one.axis == axis]
-        fit = max((_fit(one, places) for one in own), default=1)
-        is_sample = places and own and fit >= 1 and all(one.is_of_a_sample for one in own)
-        told.append(max([_SAMPLE / 2 if is_sample else 1, *(named[one] for one in own)]))
-        fitting.append(fit)
-    odds = x / y if told[0] == told[1] else min(max(x / y, 1 / _HABIT), _HABIT)
-    odds *= (told[0] / told[1]) ** 1.5 * fitting[0] / fitting[1]
-    return odds / (1 + odds) if math.isfinite(odds) else 1
-
-
-def _fit(quantity: Quantity, places: Sequence[Place]) -> float:
-    """A limit may well lie beyond the data, but seldom many times as far as they spread."""
-    values = [_value(on_axis(place, quantity)) for place in places]
-    if not (quantity.extent and values and all(values)):
-        return 1
-    low, high = quantity.extent
-    beyond = max(max(low - value, value - high) for value in values)
-    if beyond <= (high - low) / 2:
-        return _INSIDE
-    return 1 / (_FAR if beyond > 5 * max(abs(low), abs(high)) else _OUTSIDE)
-
-
-def _value(place: Place) -> float:
-    held = place.variable.value.literal if place.variable and place.source.isidentifier() else None
-    return place.value or (held if isinstance(held, int | float) else 0)
-
-
 def _turned(intent: Intent, across: float) -> Intent:
     """With the belief in each pair of labels shared out anew."""
     moves = _ONE_WAY[_AXES[across < 0.5]]
@@ -308,17 +285,23 @@ def _showing(
 ) -> list[Quantity]:
     """In the panels that show the quantity named, or the same data without its label."""
     best = max((weights[one] for one in own), default=1)
-    if best < _NAME:
+    if best < NAMED:
         return own
     named = [one for one in own if weights[one] == best]
     data = {source for one in named for source in one.data.values()}
     return [one for one in (*own, *others) if one in named or data.intersection(one.data.values())]
 
 
-def _are_unlike(meant: Sequence[Quantity], places: Sequence[Place]) -> bool:
+def _is_doubtful(
+    meant: Sequence[Quantity], holder: Quantity, places: Sequence[Place], is_named: bool
+) -> bool:
     """One level seldom suits panels of different quantities, unless it is zero."""
     labels = {one.labels[-1] for one in meant if one.labels and not one.panel.twin_of}
-    return len(labels) > 1 and any(place.source != "0" for place in places)
+    if len(labels) > 1 and not is_named and any(place.source != "0" for place in places):
+        return True
+    if any(place.unit == "%" for place in places):
+        return {one.has_fractions for one in meant} not in ({True}, {False})
+    return is_far(holder, places) and not is_far(holder.other(), places)
 
 
 def _settled(
@@ -326,18 +309,19 @@ def _settled(
 ) -> Intent:
     guide = guide or Guide()
     if not places:
-        values = Values(wish, guide._replace(unknown=unknown_place(wish)))
-        return replace(intent, values=values) if wish is intent.wish else intent
+        return replace(intent, values=Values(wish, guide._replace(unknown=unknown_place(wish))))
     targets = (target, *intent.targets[1:]) if target is not intent.target else intent.targets
     spans = [place.span for place in places]
-    if [(p.source, p.span) for p in places] == [(p.source, p.span) for p in _plain(intent.wish)]:
-        values = Values(wish, guide) if guide.axis else intent.values
-        return replace(intent, targets=targets, values=values)
+    if [(p.source, p.span) for p in places] == [
+        (p.source, p.span) for p in _plain(intent.values.wish)
+    ]:
+        return replace(intent, targets=targets, values=Values(wish, guide))
+    is_own = intent.values.wish.text == intent.wish.text
     parts = [part for part in wish.parts if part[0] == Tag.VALUE or not overlaps(part[1], spans)]
     parts += [(Tag.VALUE, span) for span in spans if not wish.is_value(span)]
     wish = Wish(wish.text, tuple(sorted(parts, key=lambda part: part[1])), wish.names)
     values = Values(wish, guide._replace(places=dict(_by_type(places))))
-    return replace(intent, targets=targets, values=values, wish=wish)
+    return replace(intent, targets=targets, values=values, wish=wish if is_own else intent.wish)
 
 
 def _plain(wish: Wish) -> list[Place]:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codemend_lsp.facts.figures import Figure, Variable
+from codemend_lsp.facts.figures import Figure, Value, Variable
 from codemend_lsp.facts.series import role_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.formulas import read_formulas
-from codemend_lsp.understanding.lexicon import spellings
+from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.measures import read_measures
 from codemend_lsp.understanding.mentions import possible_names
 from codemend_lsp.understanding.numbers import numbers_in, spell
@@ -27,8 +27,11 @@ _LEADS = re.compile(
 )
 _ENDS_RANGE = re.compile(r"'? ?(?:to|until|and|-|\.\.) ?'?")
 _AROUND = re.compile(r"%? ?(?:±|\+/?-|plus or minus) ?")
+_BOTH_SIGNS = re.compile(r"(?:±|\+/?-|plus or minus) ?$")
 _ONE_VALUE = re.compile(r"(?:arg|idx)(?:max|min)\(|(?:quantile|percentile)\([^\[]*$")
 _ONE_DATE = re.compile(r"""(?:\w+\.)*(?:Timestamp\(|date(?:time\d*)?\(|to_datetime\(["'])""")
+_HEADER = re.compile(r"def \w+(\([^\0]*?\))(?: ->.*)?:")
+_PARAMETER = re.compile(r"[(,]\s*([^\W\d]\w*)")
 _UNIT = re.compile(r" ?((?:degrees? )?[°%]?(?:[^\W\d]+(?:/\w+)?)?)")
 _LARGE = {"M": 1e6, "m": 1e6, "B": 1e9}
 _PLACE_WORDS = re.compile(
@@ -73,28 +76,42 @@ def with_variables(
 ) -> list[Place]:
     """Beside a number, a variable counts only in a formula or as the other end of a range."""
     script = setting.script
-    if numbers and not (wish.names or re.search(r"\w_\w|\b[b-z]\b", wish.text)):
+    if numbers and not (wish.names or re.search(r"\w[_(]\w|\b[b-z]\b", wish.text)):
         return numbers
+    parameters = _parameters(figure, script.text)
     is_inside = any(block.kind == "def" for block in figure.calls[-1].statement.blocks)
-    variables = script.variables(figure.span.end if is_inside else setting.cursor)
+    variables = [*parameters, *script.variables(figure.span.end if is_inside else setting.cursor)]
     named = list(_spelt(wish, [one for one in variables if _may_be_a_place(one, figure)]))
     spelt = [place.variable for place in named if place.variable]
     last = max(spelt, key=lambda variable: variable.statement.span, default=None)
-    formulas = read_formulas(Wish(wish.text), spelt, of_numbers=True) if spelt else ()
-    found = [Place(one.source, one.span, variable=last) for one in formulas]
+    formulas = read_formulas(Wish(wish.text), spelt, of_numbers=True)
+    led = (one for one in formulas if spelt or _LEADS.search(wish.plain, 0, one.span.start))
+    found = [Place(one.source, one.span, variable=last) for one in led if "x" not in one.names]
     numbers = [one for one in numbers if not overlaps(one.span, (own.span for own in found))]
     named = [one for one in named if not overlaps(one.span, (own.span for own in found))]
     if numbers:
         named = [one for one in named if any(_are_joined(one, other, wish) for other in numbers)]
     else:
-        led = [one for one in named if _LEADS.search(wish.plain, 0, one.span.start)]
-        named = led if led or found else [one for one in named if _is_telling(one, wish)]
+        own = [one for one in named if _LEADS.search(wish.plain, 0, one.span.start)]
+        named = own if own or found else [one for one in named if _is_telling(one, wish)]
     once = {place.span.start: place for place in reversed([*found, *named])}
     return sorted([*numbers, *once.values()], key=lambda place: place.span)
 
 
+def _parameters(figure: Figure, script: str) -> list[Variable]:
+    """Of the function that draws it."""
+    statement = figure.calls[0].statement
+    starts = [block.span.start for block in statement.blocks if block.kind == "def"]
+    header = _HEADER.search(script, starts[-1], statement.span.start) if starts else None
+    names = _PARAMETER.findall(header[1]) if header else []
+    return [Variable(name, "unknown", Value(Span(0, 0), name), statement) for name in names]
+
+
 def spread(places: list[Place], wish: Wish) -> list[Place]:
-    """The two ends of "50 ± 5"."""
+    """The two ends of "50 ± 5" and of "±5"."""
+    if len(places) == 1 and _BOTH_SIGNS.search(wish.plain, 0, places[0].span.start):
+        (end,) = places
+        return [end._replace(source=f"-{end.source}", value=end.value and -end.value), end]
     if len(places) != 2 or not _AROUND.fullmatch(_between(places[0], places[1], wish)):
         return places
     centre, reach = places
@@ -144,11 +161,23 @@ def _spelt(wish: Wish, variables: Sequence[Variable]) -> Iterator[Place]:
     for variable in sorted(variables, key=lambda one: -len(one.name)):
         name, is_short = re.escape(variable.name).replace("_", "[_ -]"), len(variable.name) < 3
         spelling = rf"(?<![\w.]){name}\b(?![ -]?(?:axis|=)| (?:\w+ )?(?:line|band)\b)"
-        found = re.search(spelling, wish.text, 0 if is_short else re.IGNORECASE)
+        found = list(re.finditer(spelling, wish.text, 0 if is_short else re.IGNORECASE))
         is_article = variable.name == "a" and " a " in f" {wish.text}"
-        found = found or re.search(rf"(?i)\b{name}(?= line\b)", wish.text)
-        if found and not (is_article or overlaps(Span(*found.span()), quoted)):
-            yield Place(variable.name, Span(*found.span()), variable=variable)
+        for one in found or re.finditer(rf"(?i)\b{name}(?= line\b)", wish.text):
+            if not (is_article or overlaps(Span(*one.span()), quoted)):
+                yield _scaled(Place(variable.name, Span(*one.span()), variable=variable), wish)
+
+
+def _scaled(place: Place, wish: Wish) -> Place:
+    """With the sign or the factor before it: "-limit", "half the limit"."""
+    start, end = place.span
+    if re.search(r"(?<![\w+/)] )(?<![\w+/)])-$|\bat -$|\band -$", wish.plain[:start]):
+        return place._replace(source=f"-{place.source}", span=Span(start - 1, end))
+    for factor, span in find(words()["factors"], wish.plain[:start]):
+        if wish.plain[span.end : start] in (" ", " the ", " of ", " of the "):
+            source = f"{spell(factor, 4)} * {place.source}"
+            return place._replace(source=source, span=Span(span.start, end))
+    return place
 
 
 def categories_as_places(wish: Wish, quantity: Quantity) -> list[Place]:
@@ -200,4 +229,5 @@ def unknown_place(wish: Wish) -> Span | None:
         said = set(possible_names(found[1])) - _NO_PLACE - spellings("directions").keys()
         if said or re.search(r"\bthe (?:limit|total|start|end)", found[1]):
             return Span(*found.span(1))
-    return None
+    number = re.search(r"\bat (?:the )?(\S*(?: ?= ?)?-?\d[\d.]*\d?)", wish.without([Tag.TEXT]))
+    return Span(*number.span(1)) if number else None

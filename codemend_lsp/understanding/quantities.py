@@ -35,6 +35,9 @@ class Quantity:
         self._calls = [c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)]
         self.drawing = [call for call in self._calls if role_of(call) == "draw"][:_MOST_CALLS]
 
+    def other(self) -> Quantity:
+        return Quantity(self._setting, self._figure, self.panel, "x" if self.axis == "y" else "y")
+
     @cached_property
     def data(self) -> dict[Call, str]:
         found = ((call, _along(call, self.axis)) for call in self.drawing)
@@ -70,6 +73,13 @@ class Quantity:
     def is_of_a_sample(self) -> bool:
         """Whether histograms or density curves spread along it."""
         return bool(self.data) and all(map(_is_distribution, self.drawing))
+
+    @property
+    def is_of_names(self) -> bool:
+        """Pandas and seaborn set their bars and boxes side by side, whatever these are called."""
+        own = (call for call, source in self.data.items() if source == plotted(call, "categories"))
+        counted = (call for call in own if not call.function.startswith("plt."))
+        return any(_BY_CATEGORY & _families(call) for call in counted) or bool(self.categories)
 
     @cached_property
     def categories(self) -> dict[str, str]:

@@ -70,6 +70,11 @@ class Values:
     def only(value: Stated) -> Values:
         return Values(Wish(value.source, ((Tag.VALUE, Span(0, len(value.source))),)))
 
+    @property
+    def wish(self) -> Wish:
+        """For this room alone."""
+        return self._wish
+
     def __bool__(self) -> bool:
         return bool(self._wish.text)
 

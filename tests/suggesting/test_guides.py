@@ -35,6 +35,9 @@ DATED = """days = pd.date_range("2022-01-01", periods=9)
 opening = pd.Timestamp("2022-01-04")
 plt.plot(days, range(9))
 """
+COSTS = 'cap = 30\nplt.barh(["Rent", "Food"], [41, 22])\n'
+BY_YEAR = 'df = pd.read_csv("a.csv")\nplt.plot(df["year"], df["births"])\n'
+HELPER = "def show(values, floor=2):\n    plt.plot(values)\n    plt.show()\n"
 WAITS = "waits = np.random.exponential(9, 99)\nplt.hist(waits)\n"
 
 
@@ -66,6 +69,13 @@ def first(code, request):
         (WELL, "add a line at 4 g/L", ["left.axvline(4,"]),
         (DATED, "mark the opening with a line", ["axvline(opening,"]),
         (WAITS, "draw a line at 15", ["axvline(15,"]),
+        (WAITS, "mark the 95th percentile", ["nanpercentile(waits, [95])"]),
+        (OVEN, "horizontal line at half the MAX_HEAT", ["axhline(0.5 * MAX_HEAT,"]),
+        (OVEN, "lines at x=5 and y=70", ["axvline(5,", "axhline(70,"]),
+        (SHARES, "vertical line between Feb and Mar", ["axvline(1.5,"]),
+        (COSTS, "add a line at the cap", ["axvline(cap,"]),
+        (BY_YEAR, "line at 1995", ["axvline(1995,"]),
+        (HELPER, "horizontal line at floor", ["axhline(floor,"]),
     ],
 )
 def test_place_and_axis(code, request_, written):
