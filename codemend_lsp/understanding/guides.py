@@ -56,6 +56,8 @@ _FOR_A_NUMBER = {
     **dict.fromkeys(_PEAKS.values(), "plt.axvline"),
     **dict.fromkeys([*_STATISTICS, "add-series", *_RESTYLES], "plt.axhline"),
     "fill-between-data": "plt.axvspan",
+    "horizontal-zero-line": "plt.axhline",
+    "vertical-zero-line": "plt.axvline",
 }
 _FOR_TWO = {
     "plt.axhline": "horizontal-lines",
