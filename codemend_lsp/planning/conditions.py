@@ -346,8 +346,6 @@ def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Ca
         return False
     if condition in _TRAITS:
         return _TRAITS[condition](action.scene)
-    if condition == "money":
-        return action.manner.startswith("'$") or bool(action.values.of("currency"))
     if condition == "several":
         return len(calls) > 1
     if condition == "looped":

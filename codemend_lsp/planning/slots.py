@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
+from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.catalog.entries import Function, Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, function_habit, habits, keyword_habit
 from codemend_lsp.catalog.library import catalog
@@ -17,6 +18,7 @@ from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
+from codemend_lsp.planning.formatters import formatter
 from codemend_lsp.planning.relative import amount_of
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.shown import SHOWN, Shown
@@ -35,7 +37,7 @@ _INNERMOST = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|'[^']*'|\"[^\"]*\"")
 _COMPOUND = {"range", "pair", "format"}
 _PAIRED = ("numbers", "texts")
 _LOOKS = ("colour", "linestyle", "marker")
-_UNSTATED = (*BINDINGS, *SHOWN, "value")
+_UNSTATED = (*BINDINGS, *SHOWN, "notation", "value")
 _SIGNS = ("'+'", "'|'", "'_'")  # markers whose names mostly mean sums and lines
 _CALLED = (*AMOUNTS, "colour")  # a part of these says what the value is called
 _CORNER = {"left": "x", "bottom": "y"}  # of an inset a third as large as its panel
@@ -144,6 +146,8 @@ class Filler:
             source = source and self._draft.dialect.value(source)
         elif slot.name in SHOWN:
             source = self._shown.value(slot, spot.call, spot.panel)
+        elif (source := self._notation(slot, spot)) or slot.name == "notation":
+            source = source and self._draft.dialect.value(source)
         elif (found := self._chosen(slot, spot)) is REMOVE:
             return None
         elif found and (source := _part(found, slot)):
@@ -169,6 +173,20 @@ class Filler:
         if slot.mark == "?":
             return _OMITTED
         raise AlreadySo if slot.name == "value" and self._action.manner == "off" else Unfit
+
+    def _notation(self, slot: Slot, spot: Spot) -> str | None:
+        """A number format that is more than its decimals, where the argument can hold one."""
+        if slot.name != "notation" and (
+            slot.keyword not in ("fmt", "format") or self._action.manner == "off"
+        ):
+            return None
+        noted = self._action.values.noted
+        function = spot.function.name if spot.function else element_of(self._action.label)
+        source = formatter(
+            noted, "ticks" if slot.keyword == "format" else slot.part or function_of(function)
+        )
+        self._usage.main += noted.spans if source else ()
+        return source
 
     def _in_place_of(self, stand_in: str) -> str:
         """The text that the request gives after all, else the made-up one."""
@@ -390,8 +408,6 @@ def _styled(calls: Sequence[Call], key: str, parameter: Parameter) -> str | None
 def _part(value: Stated, slot: Slot) -> str | None:
     if slot.part == "stripped":
         return re.sub(r"^(['\"]) +", r"\1", value.source)
-    if slot.part == "digits":
-        return next(iter(re.findall(r"\.(\d)f", value.source)), None)
     if slot.name == "position" and slot.part in ("outside", "columns", "bearing"):
         return around(value).get(slot.part)
     if slot.name == "position" and (along := value.parts.get(_CORNER.get(slot.part, ""))):

@@ -1,4 +1,4 @@
-"""Whether the texts that an edit writes are those that the wish gives."""
+"""Whether the texts and number formats that an edit writes are those that the wish gives."""
 
 from __future__ import annotations
 
@@ -23,7 +23,20 @@ def text_fidelity(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
             _is_a_text(action.scene.script.text[c.start : c.end]) for c in edit.changes
         )
         return _GUESS if unread or overwrites else 1, unread
+    is_format = edit.chooser is not None and edit.chooser.parameter.type == "format"
+    if is_format or action.label in ("plt.bar_label", "plt.bar_label@fmt"):
+        return _of_format(action, edit)
     return _GUESS if _miscounts(action) else 1, ()
+
+
+def _of_format(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
+    """A trait that found no place is unread. Percentages of unseen data may be fractions."""
+    notation = action.values.noted.notation
+    is_met = notation.is_percent and "%%" in " ".join(edit.draft.written)
+    if notation.is_plain or is_met:
+        return 1, ()
+    is_unseen = notation.is_percent and notation.of_one is None and "bar_label" in action.label
+    return _GUESS if is_unseen else 1, action.values.unnoted(edit.usage.main)
 
 
 def _is_a_text(source: str) -> bool:

@@ -92,7 +92,7 @@ _READERS: Mapping[str, Reader] = {
     "file": texts.read_files,
     "colormap": _read_colormaps,
     "style": _spelt("style", lambda: catalog().styles),
-    **{table: _spelt(table) for table in ("linestyle", "marker", "turning", "currency")},
+    **{table: _spelt(table) for table in ("linestyle", "marker", "turning")},
 }
 
 

@@ -21,6 +21,7 @@ from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.confining import confined
 from codemend_lsp.understanding.details import set_apart
 from codemend_lsp.understanding.doubts import doubted
+from codemend_lsp.understanding.formatting import with_notations, with_whole_formats
 from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.guides import placed
 from codemend_lsp.understanding.intent import WISHING, Intent
@@ -39,6 +40,7 @@ from codemend_lsp.understanding.relating import echo, related
 from codemend_lsp.understanding.restyling import RENAMING, for_its_series, is_look
 from codemend_lsp.understanding.revising import with_revisions
 from codemend_lsp.understanding.setting import Setting
+from codemend_lsp.understanding.text_lists import for_each_text
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish, wish_of
 
@@ -54,7 +56,9 @@ _TRAITS = {"polar": "polar", "3d": "'3d'", "twin": "twinx", "panels": "axs"}
 def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, ...]:
     """In the request's order, with what is to be kept, asked or only background."""
     names = script_names(request, setting.script, setting.tables)
-    whole = rejoined(ranker.read(request, names), request, names, partial(_label, ranker, setting))
+    read, label = partial(ranker.read, names=names), partial(_label, ranker, setting)
+    whole = rejoined(ranker.read(request, names), request, names, label)
+    whole = for_each_text(whole, request, read, label)
     parts = list(itemised(ranker, set_apart(ranker, whole, setting.apart, names), names))
     if (pointed := setting.pointed) and not (setting.subject or pointed.beside):
         call = setting.script.call_at(pointed.offset)
@@ -64,13 +68,13 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         for intent in reader.intents(part, [other for other in parts if other is not part]):
             intents.append(intent)
             reader = reader.after(intent)
-    intents = with_revisions(with_needs(intents), setting)
+    intents = with_revisions(with_needs(with_whole_formats(intents)), setting)
     if all(intent.stance == Stance.BACKGROUND for intent in intents):
         # People seldom type only background, so its likeliest reading is offered as a guess.
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    guided = placed(related(_doubting(intents)), setting)
+    guided = placed(with_notations(related(_doubting(intents)), setting), setting)
     settled = (doubted(in_axis_units(intent, setting)) for intent in guided)
     return tuple(
         one for whole in settled for each in confined(whole) for one in for_its_series(each)

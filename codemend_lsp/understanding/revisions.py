@@ -25,7 +25,8 @@ _SORTS = {
     rf"ax[ie]s {_NAME}": ("xlabel", "ylabel", "zlabel"),
     rf"(?:legend|key)(?: entry| entries| {_NAME})?": ("entry", "heading"),
     r"(?:main|overall|figure|super) (?:title|heading)|suptitle": ("suptitle", "title"),
-    r"(?:title|heading|headline)s?": ("title", "suptitle"),
+    r"(?:every|each) (?:title|heading)|titles|headings": ("title",),
+    r"title|heading|headline": ("title", "suptitle"),
     r"(?:note|annotation|callout|footnote)s?": ("note",),
     r"labels?": ("xlabel", "ylabel", "zlabel", "entry", "tick", "colorbar", "note"),
 }
@@ -61,6 +62,10 @@ _ADDITIONS = (
         r"\b(?:(?P<before>prefix|start|begin)|end|suffix|finish)s? (?:.*? )??with (?P<new>.+)"
     ),
     re.compile(r"\b(?:add|append|(?P<before>prepend)|tack) (?P<new>.+) (?P<loose>to|onto) "),
+    re.compile(
+        r"\b(?:add|include|insert|mention|put(?= \S*[\d(])) (?P<new>.+) (?P<loose>in|into)"
+        r"(?P<before>) (?=the (?:\S+ ){0,2}(?:title|heading|label)$)"
+    ),
     re.compile(r"\b(?:add|append|(?P<before>prepend)) (?P<new>.+)(?P<loose>)"),
 )
 _NEW_LINE = re.compile(r"\b(?:second|new|another|next|extra|own|a) (?:line|row)\b")

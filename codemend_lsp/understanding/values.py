@@ -20,6 +20,7 @@ from codemend_lsp.understanding.dates import is_ambiguous, read_dates, read_peri
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.measures import read_measures
 from codemend_lsp.understanding.names import likeness
+from codemend_lsp.understanding.notations import OPEN, Notation, Noted, read_notation
 from codemend_lsp.understanding.panels import drawing_as_said
 from codemend_lsp.understanding.readers import stated, stated_choices, stated_keywords
 from codemend_lsp.understanding.texts import possible_texts, read_introduced
@@ -65,6 +66,7 @@ class Values:
 
     _wish: Wish
     guide: Guide = _NO_GUIDE
+    implied: Notation = OPEN  # by the label and the script, where the wish leaves it open
 
     @staticmethod
     def only(value: Stated) -> Values:
@@ -126,6 +128,15 @@ class Values:
         spans = [span for span in spans if self._wish.said(span) not in words()["ordinals"]]
         found = stated("texts", self._wish.retagged(spans, Tag.TEXT)) if spans else []
         return [one._replace(parts={"series": one.source}) for one in found]
+
+    @cached_property
+    def noted(self) -> Noted:
+        own = read_notation(self._wish)
+        return own._replace(notation=own.notation.over(self.implied))
+
+    def unnoted(self, used: Sequence[Span]) -> tuple[str, ...]:
+        """The traits of its number format that are not among those `used`."""
+        return tuple(self._wish.said(s) for s in self.noted.spans if not overlaps(s, used))
 
     def choices(self, choices: tuple[str, ...]) -> list[Stated]:
         return stated_choices(choices, self._wish)

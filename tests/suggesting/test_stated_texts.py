@@ -64,3 +64,18 @@ def test_texts_stay_whole(code, wish, written):
 )
 def test_a_list_of_another_length_is_a_guess(code, wish):
     assert first(code, wish)[0].score < SURE
+
+
+@pytest.mark.parametrize(
+    ("wish", "look", "count"),
+    [
+        ("x label and y label in red", 'color="red"', 2),
+        ("title, x label and y label in italics", 'fontstyle="italic"', 3),
+        ("y label and title size 16", "fontsize=16", 2),
+    ],
+)
+def test_one_look_goes_on_each_text_listed(wish, look, count):
+    code = LINES + 'plt.title("A")\nplt.xlabel("B")\nplt.ylabel("C")\n'
+    edited = first(code, wish)[1]
+    assert edited.count(look) == count
+    assert edited.replace(f", {look}", "") == code

@@ -1,0 +1,100 @@
+import pytest
+
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.understanding.notations import Notation, read_notation
+from codemend_lsp.understanding.wish import Wish
+from training.evaluation.judging import drawn
+
+SUGGESTER = Suggester(Ranker())
+HEAD = "import matplotlib.pyplot as plt\nimport seaborn as sns\n"
+BARS = HEAD + 'fig, ax = plt.subplots()\nbars = ax.bar(["a", "b"], [15600, 2340000])\n'
+SHARES = BARS.replace("15600, 2340000", "0.125, 0.5") + "ax.bar_label(bars)\n"
+PRICED = BARS + 'ax.bar_label(bars, fmt="${:,.2f}")\n'
+PANELS = (
+    HEAD
+    + """income, refunds = [1200000, 1500000], [0.04, 0.06]
+fig, (left, right) = plt.subplots(1, 2)
+left.plot([1, 2], income)
+left.set_title("Income")
+right.plot([1, 2], refunds)
+right.set_title("Refunds")
+"""
+)
+
+
+def first(code, request):
+    return next(SUGGESTER.suggest(Query(Reader().read(code), request)))
+
+
+def panels(code, request):
+    with drawn(apply_changes(code, first(code, request).changes)) as drawing:
+        return drawing.figures[-1].axes
+
+
+@pytest.mark.parametrize(
+    ("words", "notation"),
+    [
+        ("like $1.25M", Notation("$", None, 2, "M")),
+        ("as 1,500 kg", Notation(None, ",", 0, None, " kg")),
+        ("like 20k instead of 20,000", Notation(mark="k")),
+        ("in euros, no cents", Notation("€", decimals=0)),
+        ("without commas", Notation(separator="")),
+        ("in millions of kr", Notation(mark="M", suffix=" kr")),
+        ("as 0-100", Notation()),
+        ("like 1e6", Notation()),
+        ("as 2 decimals", Notation(decimals=2)),
+    ],
+)
+def test_a_notation_is_read(words, notation):
+    assert read_notation(Wish(words)).notation == notation
+
+
+@pytest.mark.parametrize(
+    ("code", "wish", "shown"),
+    [
+        (BARS, "values on the bars with thousands commas", "15,600"),
+        (BARS, "label the bars like 15.6k", "15.6k"),
+        (BARS, "add value labels in euros with two decimals", "€15,600.00"),
+        (BARS, "numbers on the bars with commas and no decimals", "15,600"),
+        (SHARES, "bar labels as percentages", "12.5%"),
+        (PRICED, "no decimals on the bar labels", "$15,600"),
+        (PRICED, "bar labels in euros", "€15,600.00"),
+    ],
+)
+def test_the_values_on_bars_are_written_as_asked(code, wish, shown):
+    assert panels(code, wish)[0].texts[0].get_text() == shown
+
+
+@pytest.mark.parametrize(
+    ("wish", "shown"),
+    [
+        ("y ticks like $20k", "$1,500k"),
+        ("format the y axis as £20,000", "£1,500,000"),
+        ("y axis in millions with two decimals", "1.50M"),
+        ("y axis with spaces as thousands separators", "1 500 000"),
+    ],
+)
+def test_ticks_are_written_as_asked(wish, shown):
+    assert panels(BARS, wish)[0].yaxis.get_major_formatter()(1500000) == shown
+
+
+def test_a_scale_is_for_the_panel_that_has_such_numbers():
+    left, right = panels(PANELS, "y axis in millions like $1.25M")
+    assert left.yaxis.get_major_formatter()(1500000) == "$1.50M"
+    assert "M" not in right.yaxis.get_major_formatter()(0.05)
+
+
+def test_fractions_as_a_percentage_keep_their_values():
+    left, right = panels(PANELS, "refunds as a percentage")
+    assert list(right.lines[0].get_ydata()) == [0.04, 0.06]
+    assert right.yaxis.get_major_formatter()(0.05).startswith("5")
+    assert "%" not in left.yaxis.get_major_formatter()(1)
+
+
+def test_a_format_that_finds_no_place_is_unread():
+    row = first(HEAD + "sns.heatmap([[12000, 3400]], annot=True)\n", "show the cells as $12k")
+    assert row.unread == ("$12k",)
+    assert row.score < 0.7
