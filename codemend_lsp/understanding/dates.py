@@ -31,6 +31,7 @@ _MONTH_LIST = re.compile(rf"{_MONTH}(?:(?:, |/| ){_MONTH})+")
 _SPELT_OUT = re.compile(
     r"\b(?:full|long|whole) (month|weekday|day)[ -]names?\b(?! (?:and|with|plus)\b)"
 )
+_DAY_ALONE = re.compile(r"\b(?:only|just) the day (?:of the month|numbers?)\b")
 _PATTERN = re.compile(r"%-?[a-zA-Z](?:(?:[-/:., ]{0,2}|\\n)%-?[a-zA-Z])*")
 _CODES = {"yyyy": "%Y", "yy": "%y", "mmm": "%b", "mm": "%m", "dd": "%d", "hh": "%H", "ss": "%S"}
 _LETTER = "|".join(_CODES)
@@ -83,6 +84,8 @@ def read_date_formats(wish: Wish) -> Iterator[Stated]:
         yield Stated(repr(_month_code(*re.findall(_MONTH, found[0]))), Span(*found.span()))
     for found in _SPELT_OUT.finditer(wish.plain):
         yield Stated("'%B'" if found[1] == "month" else "'%A'", Span(*found.span()))
+    for found in _DAY_ALONE.finditer(wish.plain):
+        yield Stated("'%d'", Span(*found.span()))
 
 
 def _month_code(*names: str) -> str:

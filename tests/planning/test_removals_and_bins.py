@@ -4,7 +4,7 @@ import pytest
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.rewriting.unfit import Declined, Unfit
 from training.sweep.samples import marked_wish
 from training.sweep.trials import scene_of
 
@@ -43,3 +43,22 @@ def test_shared_bins_span_every_sample_and_keep_their_count(drawn, panels):
 
 def test_a_grid_in_one_direction_lies_behind_the_bars(drawn):
     assert drawn("plt.bar([1, 2], [3, 4])\n", "only-horizontal-grid").get_axisbelow() is True
+
+
+def test_the_labels_of_a_twin_axis_go_from_its_own_side(drawn):
+    code = "fig, ax = plt.subplots()\nax.plot([1, 2])\ntwin = ax.twinx()\ntwin.plot([5, 3])\n"
+    axes = drawn(code, "plt.tick_params@labelleft", "{p:the right axis}", "off").figure.axes
+    assert [bool(ax.get_yticklabels()) for ax in axes] == [True, False]
+
+
+def test_whiskers_go_with_their_caps(drawn):
+    ax = drawn("plt.boxplot([1, 2, 3, 4], showfliers=False)\n", "whisker-style", manner="off")
+    assert sum(line.get_visible() for line in ax.lines) == 2  # the box and its median
+
+
+def test_an_extent_comes_from_the_script_or_is_asked_for(drawn, write):
+    head = "import numpy as np\nimport matplotlib.pyplot as plt\n"
+    code = "X, Y = np.meshgrid([1, 2, 3], [5, 7])\nZ = X + Y\nplt.imshow(Z, origin='lower')\n"
+    assert list(drawn(head + code, "plt.imshow@extent").images[0].get_extent()) == [1, 3, 5, 7]
+    with pytest.raises(Declined):
+        write("plt.imshow(photo)\n", "plt.imshow@extent")

@@ -50,6 +50,7 @@ def test_a_date_with_no_year_anywhere_is_not_guessed():
         ("like 07/31/20", "'%m/%d/%y'"),
         ("like 28/02", "'%d/%m'"),
         ("like Oct-19", "'%b-%y'"),
+        ("just the day of the month", "'%d'"),
         ("as Apr, May, Jun", "'%b'"),
         ("as May, June, July", "'%B'"),
         ("with the full weekday names", "'%A'"),
