@@ -14,7 +14,7 @@ from codemend_lsp.understanding.wish import Wish
 
 # By how much each sign multiplies the odds of its axis.
 NAMED, _NEAR_NAME, _UNIT, _SAMPLE = 3000, 27, 30_000, 1000
-_INSIDE, _OUTSIDE, _FAR, _NO_PLACE = 2, 1 / 20, 1 / 99, 1 / 9999
+_INSIDE, _BESIDE, _OUTSIDE, _FAR, _NO_PLACE = 3, 1 / 4, 1 / 20, 1 / 99, 1 / 9999
 _FURTHER_WORD = 100
 _HABIT = 20  # the most that the model's own odds count for, against a name
 _BEFORE = re.compile(
@@ -80,7 +80,7 @@ def _fit(quantity: Quantity, places: Sequence[Place]) -> float:
     low, high = quantity.extent
     beyond = max(max(low - value, value - high) for value in values)
     if beyond <= (high - low) / 2:
-        return _INSIDE
+        return _INSIDE if beyond <= 0 else _BESIDE
     return _FAR if beyond > 5 * max(abs(low), abs(high)) else _OUTSIDE
 
 

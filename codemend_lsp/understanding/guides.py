@@ -22,6 +22,7 @@ from codemend_lsp.understanding.places import (
     Place,
     categories_as_places,
     numbers_as_places,
+    offset_from,
     on_axis,
     spread,
     unknown_place,
@@ -108,6 +109,8 @@ def _placed(intent: Intent, before: Intent | None, setting: Setting) -> list[Int
     if figure is None or not figure.calls or len(figure.panels) > _MOST_PANELS:
         return [intent]
     if intent.label in _STATISTICS and not _spells_a_variable(intent.wish, figure, setting):
+        if offset := offset_from(intent.wish):
+            return [_unplaced(intent, offset)]
         return _for_statistic(intent, _quantities(intent.target, figure, setting))
     return [_for_places(intent, before, figure, setting)]
 
@@ -116,6 +119,12 @@ def _spells_a_variable(wish: Wish, figure: Figure, setting: Setting) -> bool:
     """`max_load` is a number of the script's own, and no statistic of the data."""
     places = with_variables([], wish, figure, setting) if "_" in wish.text else ()
     return any("_" in wish.said(place.span) for place in places)
+
+
+def _unplaced(intent: Intent, words: Span) -> Intent:
+    return replace(
+        intent, values=Values(intent.values.wish, Guide(places={"number": []}, unknown=words))
+    )
 
 
 def _styles_no_series(intent: Intent) -> bool:
@@ -184,6 +193,8 @@ def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: 
         intent = moved(intent, dict.fromkeys(_PEAKS.values(), "plt.axvline"))
     if intent.label not in _PLACED:
         return intent
+    if offset := offset_from(wish):
+        return _unplaced(intent, offset)
     directions = _directions(wish)
     if not places and (at_names := _at_categories(intent, wish, figure, setting)):
         return at_names

@@ -39,6 +39,11 @@ _PLACE_WORDS = re.compile(
     r"|indicate|indicating|showing|representing)|(?= whe(?:re|n)\b)) (?!(?:at|for|between|from)\b)"
     r"(\S.*?)(?=,|  | (?:in|on|with|as|using|so|and|please)\b|\W*$)"
 )
+_OFFSET = re.compile(
+    r"(?<=\bat )[\d.]+ ?(?:%|sds?|sigmas?|std|standard deviations?)"
+    r" (?:above|below|over|under) the \w+"
+    r"|(?<=\bat )the \w+ (?:plus|minus) [\d.]+%?"
+)
 _LOOKS = ("alpha", "thickness", "size", "width")
 _NO_PLACE = frozenset(["some", "somewhere", "reference", "region", "strip", "part", "me", "it"])
 
@@ -181,12 +186,12 @@ def _scaled(place: Place, wish: Wish) -> Place:
 
 
 def categories_as_places(wish: Wish, quantity: Quantity) -> list[Place]:
-    text = wish.without([Tag.TEXT, Tag.PANEL])
+    text, marked = wish.without([Tag.TEXT, Tag.PANEL]), wish.spans(Tag.VALUE, Tag.SERIES)
     found = (
         Place(source, Span(*spelt.span()))
         for name, source in quantity.categories.items()
         if (spelt := re.search(rf"(?<!\w)(?:{_spellings(name.lower())})(?!\w)", text))
-        and (_LEADS.search(text, 0, spelt.start()) or wish.is_value(Span(*spelt.span())))
+        and (_LEADS.search(text, 0, spelt.start()) or overlaps(Span(*spelt.span()), marked))
         and (name[1:] or wish.text[slice(*spelt.span())] == name)
     )
     return sorted(found, key=lambda place: place.span)
@@ -220,6 +225,12 @@ def on_axis(place: Place, quantity: Quantity) -> Place:
     elif place.unit in _LARGE and largest > _LARGE[place.unit] / 100:
         value *= _LARGE[place.unit]
     return place if value == place.value else place._replace(source=spell(value, 6), value=value)
+
+
+def offset_from(wish: Wish) -> Span | None:
+    """In "2 SD above the mean" and "the goal plus 10", the number is no place."""
+    found = _OFFSET.search(wish.without([Tag.TEXT, Tag.PANEL]))
+    return Span(*found.span()) if found else None
 
 
 def unknown_place(wish: Wish) -> Span | None:

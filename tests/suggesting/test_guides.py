@@ -73,6 +73,7 @@ def first(code, request):
         (OVEN, "horizontal line at half the MAX_HEAT", ["axhline(0.5 * MAX_HEAT,"]),
         (OVEN, "lines at x=5 and y=70", ["axvline(5,", "axhline(70,"]),
         (SHARES, "vertical line between Feb and Mar", ["axvline(1.5,"]),
+        (SHARES, "shade Feb to Apr", ['axvspan("Feb", "Apr",']),
         (COSTS, "add a line at the cap", ["axvline(cap,"]),
         (BY_YEAR, "line at 1995", ["axvline(1995,"]),
         (HELPER, "horizontal line at floor", ["axhline(floor,"]),
@@ -90,6 +91,7 @@ def test_place_and_axis(code, request_, written):
     [
         (OVEN, "horizontal line at the smoke point", "the smoke point"),
         (OVEN, "vertical line where the fan stops", "where the fan stops"),
+        (WAITS, "line at 3 sigma above the mean", "3 sigma above the mean"),
         (WAITS, "horizontal line at the mean", "horizontal"),
     ],
 )
