@@ -22,6 +22,8 @@ from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.numbers import number_in
 from codemend_lsp.understanding.units import Conversion, conversion
 
+_OF_PARTS = ("", "sum", "mean", "median")
+
 
 def convert(sketch: Sketch, unit: str) -> None:
     if means_quotient(unit) and not unit.lower().startswith("percent"):
@@ -92,7 +94,7 @@ def place_shares(sketch: Sketch, parts: Sequence[Part]) -> None:
 def _share_of_a_column(sketch: Sketch, parts: Sequence[Part]) -> None:
     """In "the share of tax in cost", the second amount is the whole."""
     measures = sketch.measures
-    if sketch.answers["transform"] != "share":
+    if sketch.answers["transform"] != "share" or sketch.answers["aggregate"] not in _OF_PARTS:
         return
     wholes = (p.link.column.name for p in parts if p.link and p.lead in ("in", "of"))
     if len(measures) == 2 and not measures[0].other and measures[1] in map(Measure, wholes):

@@ -231,7 +231,7 @@ def _as_role(
     bare, text = Part(role, mention.text, lead=mention.lead), mention.text
     if role in _OF_FLAGS and mention.hint and (flagged := _flag_test(role, mention, others, table)):
         return [(replace(bare, role=Role.KEPT, filter=flagged), 1)]
-    if role == Role.COUNTED and mention.hint == Hint.WHOLE | Hint.VALUE:
+    if role == Role.COUNTED and is_only_a_value(mention, table):
         return _as_role(Role.KEPT, mention, others, table)
     if role in NUMBERS:
         return [(replace(bare, number=number_in(text)), 1)]
@@ -253,6 +253,15 @@ def _as_role(
         ]
     found = _shares(scored)
     return [*found, (bare, 1 - sum(share for _, share in found))]
+
+
+def is_only_a_value(mention: Mention, table: Table) -> bool:
+    """Unlike "flats" in flats.csv, though some roof is Flat."""
+    if mention.hint != Hint.WHOLE | Hint.VALUE or is_subject(mention.text, table):
+        return False
+    return all(
+        name.value for name in names_of(table).parts.get(joined(name_words(mention.text)), ())
+    )
 
 
 def _flag_test(

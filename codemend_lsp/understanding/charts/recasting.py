@@ -12,10 +12,17 @@ from codemend_lsp.ranking.chart_labels import Hint, Role
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.likeness import means_quotient
 from codemend_lsp.understanding.charts.linking import DENIALS, flag_for, period_in
-from codemend_lsp.understanding.charts.mentions import AMOUNTS, NUMBERS, TESTS, Mention
+from codemend_lsp.understanding.charts.mentions import (
+    AMOUNTS,
+    NUMBERS,
+    TESTS,
+    Mention,
+    is_only_a_value,
+)
 from codemend_lsp.understanding.charts.spelling import Unit, name_words
 from codemend_lsp.understanding.data import axis_given
 from codemend_lsp.understanding.numbers import number_in
+from codemend_lsp.understanding.row_tests import date_said
 
 _BOTH = re.compile(r"\bwith(?:out)?\W+(?:\w+\W+)?with(?:out)? (?:an? |the )?$", re.I)
 _FAINT = 0.05  # the least belief in a bound, for a number that is taken for no test
@@ -40,7 +47,7 @@ def recast(
             mention = _moved(mention, Role, Role.TESTED)
         elif mention.hint & _NUMERIC and (axis := axis_given(request.lower(), mention.span)):
             mention = _moved(mention, (Role.MEASURE, Role.BY, Role.X, Role.Y), Role[axis])
-        elif mention.hint == Hint.WHOLE | Hint.VALUE:
+        elif is_only_a_value(mention, table):
             mention = _moved(mention, (*AMOUNTS, Role.BY), Role.KEPT)
         elif flags and mention.hint and (flag := flag_for(mention.text, table)):
             if flags.count(flag) > 1 or _BOTH.search(request[: mention.span.start]):
@@ -100,8 +107,8 @@ def _passed_over(mentions: Sequence[Mention], units: Sequence[Unit]) -> Iterable
     for place, unit in enumerate(units):
         if any(mention.span.holds(unit.span.start) for mention in mentions):
             continue
-        years = (each for each in units[place + 2 : place + 3] if each.text.isdigit())
+        years = (each for each in units[place + 2 : place + 3] if date_said(each.text))
         if not unit.hint and unit.span.start - 1 in ends and means_quotient(unit.text):
             yield Mention(*unit, np.eye(len(Role))[Role.UNIT])
-        elif Hint.TIME in unit.hint and any(year.span.start in tests for year in years):
+        elif unit.hint & ~Hint.WHOLE == Hint.TIME and any(year.span.start in tests for year in years):
             yield Mention(*unit, np.eye(len(Role))[Role.TESTED])

@@ -114,7 +114,7 @@ def _is_only_time(part: Part, link: Link) -> bool:
 def _place_unlinked(sketch: Sketch, part: Part) -> None:
     if part.role == Role.OTHER:
         sketch.looks.append(part.text)
-    elif part.role == Role.TOP and part.number and not sketch.answers["top"]:
+    elif part.role == Role.TOP and part.text.isdigit() and not sketch.answers["top"]:
         sketch.leave_out(part.text)
     elif part.role in NUMBERS and part.number and part.number > 0:
         sketch.numbers[part.role] = part.number
