@@ -86,7 +86,8 @@ def in_full(asked: Asked, names: Iterable[Any]) -> Asked:
         own = [whole for whole in wholes if words <= {*name_words(whole.quotation)}]
         return replace(own[0], tag=mention.tag) if len(own) == 1 else mention
 
-    return replace(asked, mentions=tuple(dict.fromkeys(map(completed, asked.mentions))))
+    distinct = {mention.quotation: mention for mention in map(completed, asked.mentions)}
+    return replace(asked, mentions=tuple(distinct.values()))
 
 
 def meant_marks(edit: Editor, asked: Asked, *forms: str) -> list[Mark]:

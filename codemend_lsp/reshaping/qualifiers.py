@@ -46,6 +46,14 @@ def without_row_nouns(asked: Asked, known: Sequence[Field]) -> Asked:
     return replace(asked, mentions=kept)
 
 
+def without_named_ends(asked: Asked, known: Sequence[Field]) -> Asked:
+    """The "last" of "last logged in during 2024" is of Last Login, and counts no rows."""
+    words = {word for f in known if f.column.kind == "date" for word in name_words(f.name)}
+    is_dated = any(test.dates for test in asked.tests)
+    kept = (t for t in asked.tests if t.numbers or t.span or t.test not in words or not is_dated)
+    return replace(asked, tests=tuple(kept))
+
+
 def flag_in(asked: Asked, mentions: Sequence[Mention], known: Sequence[Field]) -> Flag | None:
     """Of those mentions, or else spelt anywhere in the wish."""
     flags = [field for field in known if yes_of(field.column) is not None]

@@ -197,13 +197,12 @@ def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
 def _renaming(old: str, new: str) -> Label:
     """Also where a text spells out what the column's name shortens, as "dept" does."""
     swap, first = swapping({old: new, in_words(old): new}), name_words(old)[0]
+    own = "|".join(map(re.escape, name_words(old)))  # "by plan" for Plan Name
 
     def label(text: str) -> str:
         longer = [w for w in name_words(text) if len(w) > len(first) > 2 and w[0] == first[0]]
         alike = [word for word in longer if of_words(word, first) > _SHORTENED]
-        alike = alike or re.findall(
-            rf"(?i)(?<=\bby ){re.escape(name_words(old)[-1])}\b(?! \w)", text
-        )
+        alike = alike or re.findall(rf"(?i)(?<=\bby )(?:{own})\b(?! \w)", text)
         return swap(text) if swap(text) != text else swapping(dict.fromkeys(alike, new))(text)
 
     return label

@@ -40,7 +40,7 @@ _IMPLIED = 0.8  # how sure a reading is that takes a plural for the bars
 def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     """One step does the names, or one test. Any further tests follow on the edited script."""
     known = fields(edit.plot, edit.plot.marks)
-    asked = qualifiers.without_row_nouns(asked, known)
+    asked = qualifiers.without_named_ends(qualifiers.without_row_nouns(asked, known), known)
     choice = _Choice(edit, known, keep, asked)
     asked = _with_coded_values(_with_whole_names(asked, choice, known), choice, known)
     names, tests, subjects = _sorted_out(asked, choice, known)
@@ -316,7 +316,7 @@ class _Choice:
         for mention in absent:
             unlinked(self._edit, mention.quotation)
         self._apply(chosen := list(dict.fromkeys(chosen)))
-        return ", ".join(map(str, chosen))
+        return ", ".join(map(str, chosen)) or "that series"
 
     def _of_pointed(self) -> str:
         marks = self._plot.marks

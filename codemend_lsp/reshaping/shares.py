@@ -14,6 +14,7 @@ from codemend_lsp.reshaping.captions import axis_label, relabel, with_unit, with
 from codemend_lsp.reshaping.combining import combine
 from codemend_lsp.reshaping.drawn import as_array, as_list, drawn_table, group_keys, summarised
 from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.linking import fields
 from codemend_lsp.reshaping.marks import MEASURED, Mark
 from codemend_lsp.reshaping.parallel import is_row, total_of
 from codemend_lsp.reshaping.plot import Plot
@@ -42,6 +43,9 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
         asked = replace(asked, mentions=(Mention(totals[0]),))  # it is the whole, and no part
     if title := against_category(edit, asked, "" if is_percent else "one"):
         return title
+    if whole := _column_of_wholes(plot, asked):
+        edit.rival = partial(as_shares, asked=Asked(), way=way)
+        return combine(edit, Asked((whole,)), "percent" * is_percent, "/")
     series = series_of(plot)
     if series[1:] and sum(bool(mention.among(series)) for mention in asked.named) == 1:
         edit.doubt(0.65)
@@ -83,6 +87,17 @@ def _is_stacked(mark: Mark, marks: list[Mark]) -> bool:
     return any(one.base for one in marks) or (
         isinstance(stacked, ast.Constant) and bool(stacked.value)
     )
+
+
+def _column_of_wholes(plot: Plot, asked: Asked) -> Mention | None:
+    """In "as a percentage of total cost", one that is not drawn."""
+    marks = plot.marks_of(*MEASURED)
+    drawn = {*series_of(plot), *(plot.name_of(mark, mark.value) for mark in marks)}
+    amounts = {f.name for f in fields(plot, marks) if f.column.kind == "number"} - drawn
+    for name in sorted(name for name in amounts if name and name.lower() != "total"):
+        if asked.spelled([f"of {name}", f"of the {name}"]):
+            return Mention(name)
+    return None
 
 
 def _are_fractions(plot: Plot, marks: list[Mark], label: str) -> bool:

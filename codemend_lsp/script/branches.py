@@ -29,6 +29,12 @@ class Run(NamedTuple):
     taken: tuple[Branch, ...]
     skipped: tuple[Branch, ...]
 
+    def moved(self, cursor: int | None) -> int | None:
+        """From a branch that is skipped to the nearest that is taken."""
+        if cursor is None or not any(b.body.start <= cursor <= b.body.end for b in self.skipped):
+            return cursor
+        return min((branch.body.end for branch in self.taken), key=lambda end: abs(end - cursor))
+
 
 def runs_of(script: Script, figure: Figure) -> list[Run]:
     """The first takes each first branch, the next each second one. None without a choice."""
@@ -82,7 +88,8 @@ def _are_rivals(calls: list[Call]) -> bool:
 def _branches(tree: Tree, node: ast.If | ast.Match) -> Iterator[Branch]:
     def branch(body: list[ast.stmt], header: str) -> Branch:
         span = Span(tree.span(body[0]).start, tree.span(body[-1]).end)
-        return Branch(span, body[0].col_offset, " ".join(header.split()))
+        is_inline = tree.text[span.start - body[0].col_offset : span.start].strip()
+        return Branch(span, 0 if is_inline else body[0].col_offset, " ".join(header.split()))
 
     if isinstance(node, ast.Match):
         yield from (branch(case.body, f"case {tree.source(case.pattern)}") for case in node.cases)

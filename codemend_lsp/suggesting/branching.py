@@ -41,7 +41,10 @@ def in_every_branch(
     query: Query, runs: Sequence[Run], rows_for: Callable[[Query], Iterator[Suggestion]]
 ) -> Iterator[Suggestion]:
     """In the order of the run that is surest of its answer."""
-    every = [_Answers(run, rows_for(replace(query, script=run.script))) for run in runs]
+    every = [
+        _Answers(run, rows_for(replace(query, script=run.script, cursor=run.moved(query.cursor))))
+        for run in runs
+    ]
     lead = max(every, key=lambda answers: sum(row.score for row in answers.first(1)))
     if not lead.first(1):
         raise lead.reason
@@ -61,6 +64,8 @@ def _joined(row: Suggestion, place: int, lead: _Answers, every: Sequence[_Answer
         for one in alike:
             with suppress(Unfit):
                 own = _parts(one.changes, other.run)
+                if _only_adds_for_all(parts) and _only_adds_for_all(own) and one.label == row.label:
+                    break
                 if all(parts.get(where, changes) == changes for where, changes in own.items()):
                     parts |= own
                     row = replace(row, anchors=tuple(dict.fromkeys(row.anchors + one.anchors)))
@@ -75,6 +80,12 @@ def _joined(row: Suggestion, place: int, lead: _Answers, every: Sequence[_Answer
         return row
     title = f"{row.title}, for the branch `{lead.run.taken[0].header}`"
     return replace(row, title=title, score=row.score * _ONE_BRANCH)
+
+
+def _only_adds_for_all(parts: Parts) -> bool:
+    """One grid serves bars and lines, though each would get its own kind."""
+    is_shared = not any(changes for where, changes in parts.items() if where)
+    return is_shared and all(c.start == c.end and "\n" in c.text for c in parts[None])
 
 
 def _is_alike(one: Suggestion, other: Suggestion) -> bool:

@@ -62,6 +62,7 @@ def first(suggester, query, moves):
         ("mean fuel cost with and without a piano", "Fuel Cost by Has Piano, as"),
         ("average fuel cost by crew for moves over 500 km", "where Distance km > 500"),
         ("mean fuel cost by crew for moves delivered after 2010", "year of Delivery Date > 2010"),
+        ("mean fuel cost by crew for on time moves", "by Crew, where On Time is True"),
         ("on time rate by crew", "% of rows where On Time is True by Crew"),
         ("percent cancelled by crew", "% of rows where Cancelled is 1 by Crew"),
         ("fuel cost as a share of total cost by crew", "Fuel Cost / sum of Total Cost (%) by"),

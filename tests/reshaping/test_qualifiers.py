@@ -33,9 +33,22 @@ def changed(after, tmp_path):
         ("keep-only only {v:3} {g:door trips}", [20, 40]),
         ("leave-out drop trips {c:above 50}", [30, 40]),
         ("ratio-of-series per km", [0.1, 0.2]),
+        ("as-shares as a percentage of the toll {y:cost}", [1000, 1000]),
         ("difference-of-series minus the toll {s:cost}", [27, 108]),
         ("add-series add the toll {y:cost}", [30, 3, 120, 12]),
     ],
 )
 def test_the_bars_show_what_was_asked(changed, request_, heights):
     assert [height for _, height in changed(request_).bars] == heights
+
+
+def test_a_title_follows_a_key_that_it_names_in_part(after, tmp_path):
+    (tmp_path / "trips.csv").write_text(TRIPS.replace("van", "van_name"))
+    code = TOTALS.replace('"van"', '"van_name"')
+    assert after(code, "replace-data by {x:origin} instead").title == "Fuel by origin"
+
+
+def test_a_word_of_a_dates_name_counts_no_rows(after, tmp_path):
+    (tmp_path / "trips.csv").write_text(TRIPS.replace("paid_date", "last_paid"))
+    request = "keep-only only those {c:last} paid {c:in 2023}"
+    assert after(TOTALS, request).bars == [("A", 10), ("B", 120)]

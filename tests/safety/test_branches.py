@@ -51,3 +51,15 @@ def test_in_a_loop_both_branches_draw(mend, header):
     code = HEAD + header + "\n  if k:\n    ax.plot(x, y, label='up')\n"
     code += "  else:\n    ax.plot(x, z, label='model')\n"
     assert mend(code, "make model red") == code.replace("'model'", "'model', color='red'")
+
+
+def test_a_statement_for_the_whole_figure_serves_every_branch(ask):
+    code = HEAD + "if a:\n    ax.bar(x, y)\nelse:\n    ax.plot(x, y)\nax.set_xlim(0, 1)\n"
+    row = ask(code, "add a grid")[0]
+    assert (row.title, len(row.changes)) == ("Show a grid", 1)
+    assert row.score > 0.9
+
+
+def test_a_cursor_in_one_branch_points_at_its_rival_too(ask):
+    row = ask(SMOOTH, "make this line red", SMOOTH.index("plot(x, y)"))[0]
+    assert [SMOOTH[: change.start][-6:] for change in row.changes] == ["oft(y)", "t(x, y"]

@@ -41,6 +41,8 @@ def recast(
             span = Span(last.span.start, mention.span.end)
             found[-1] = last._replace(text=request[slice(*span)], span=span)
             continue
+        if last and mention.lead == "than" and not last.hint and last.text.endswith("er"):
+            found[-1] = _moved(last, AMOUNTS, Role.TESTED)  # "heavier than 10"
         if last and _is_counted_in(last, mention):
             test = max(TESTS, key=lambda role: last.roles[role] + _FAINT * (role == Role.KEPT))
             found[-1] = _moved(last, (*NUMBERS, *AMOUNTS), test)
@@ -54,7 +56,7 @@ def recast(
                 mention = _moved(mention, (Role.PLAIN, *AMOUNTS, *TESTS, Role.TESTED), Role.BY)
             elif mention.lead in DENIALS:
                 mention = _moved(mention, Role, Role.KEPT)
-            elif mention.lead == "with" and mention.roles[Role.COLOUR] < 0.5:
+            elif mention.lead in ("with", "for") and mention.roles[Role.COLOUR] < 0.5:
                 mention = _moved(mention, [Role.BY], Role.KEPT)
         elif flags and not mention.hint and means_quotient(mention.text):
             mention = _moved(mention, AMOUNTS, Role.UNIT)
@@ -110,5 +112,7 @@ def _passed_over(mentions: Sequence[Mention], units: Sequence[Unit]) -> Iterable
         years = (each for each in units[place + 2 : place + 3] if date_said(each.text))
         if not unit.hint and unit.span.start - 1 in ends and means_quotient(unit.text):
             yield Mention(*unit, np.eye(len(Role))[Role.UNIT])
-        elif unit.hint & ~Hint.WHOLE == Hint.TIME and any(year.span.start in tests for year in years):
+        elif unit.hint & ~Hint.WHOLE == Hint.TIME and any(
+            year.span.start in tests for year in years
+        ):
             yield Mention(*unit, np.eye(len(Role))[Role.TESTED])
