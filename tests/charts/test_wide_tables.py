@@ -9,7 +9,9 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
+from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.understanding.charts.linking import columns_for
 
 matplotlib.use("agg")
 SCRIPT = 'import pandas as pd\n\ndf = pd.read_csv("moves.csv")\n'
@@ -87,3 +89,8 @@ def test_a_rate_is_of_the_rows_that_have_an_answer(first, folder, moves):
     known = moves.dropna(subset="Has Piano")
     shares = (known["Has Piano"] == "yes").groupby(known["Crew"]).mean()
     assert heights == pytest.approx(list(100 * shares))
+
+
+def test_a_column_without_a_name_is_like_no_word():
+    table = Table("df", (Column("", "number"), Column("Total Cost", "number")))
+    assert [link.column.name for link in columns_for("expense", table)] == ["Total Cost"]

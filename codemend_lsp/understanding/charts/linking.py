@@ -181,7 +181,7 @@ def _score(said: Sequence[str], name: Name) -> float:
     score, column = likeness(said, name.words), name.column
     if name.words[-1:] in _KINDS and joined(name.words[:-1]) == joined(said):
         return _OF_ITS_KIND
-    if name.words[0] == "total" and joined(name.words[1:]) == joined(said):
+    if name.words[:1] == ("total",) and joined(name.words[1:]) == joined(said):
         return _OF_ITS_KIND
     if 1 < len(said) == len(name.words) and says_the_rest(said[0], said[1:], name.words):
         return max(score, _COMPLETED)
