@@ -85,6 +85,8 @@ def _spelt(value: Value, sort: str, source: str) -> tuple[Value, ...]:
 
 
 def _column_names(call: Call) -> Iterator[Wording]:
+    if (hue := call.argument("hue")) and isinstance(hue.value.literal, str):
+        yield Wording("heading", call, hue.value.literal)
     is_pandas = call.function == "df.plot"
     if call.function.startswith("sns.") or (is_pandas and call.kind != "barh"):
         for axis in "x" if is_pandas and call.kind != "scatter" else "xy":

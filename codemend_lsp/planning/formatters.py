@@ -6,6 +6,10 @@ import re
 
 from codemend_lsp.understanding.notations import Notation, Noted
 
+_ONE_NUMBER = re.compile(
+    r"""f(["'])[^{}]*\{(?P<field>[^{}:!'"/]+)(?::[^{}]*)?\}[^{}]*\1"""
+    r"""|(?:str\((?=.*\)$))?(?P<shown>[\w.]+(?:\(\))?)\)?"""
+)
 _OTHER_SEPARATORS = {" ": ".replace(',', ' ')", ".": ".translate(str.maketrans(',.', '.,'))"}
 
 
@@ -18,8 +22,21 @@ def formatter(noted: Noted, place: str) -> str | None:
         return None
     if place == "ticks":
         return None if notation.is_percent else _written(notation, "lambda value, _", "x", ".10g")
+    if noted.is_example and notation.decimals is None:
+        notation = notation._replace(decimals=0)
     writer = {"plt.bar_label": _for_bars, "sns.heatmap": _for_cells}.get(place)
     return writer(notation) if writer else None
+
+
+def reformatted(noted: Noted, source: str) -> str | None:
+    """The text that a script writes for a number, as `f"{v:.1f}"` or `str(v)`, in a new format."""
+    notation, found = noted.notation, _ONE_NUMBER.fullmatch(source)
+    if found is None or (notation.is_plain and notation.decimals is None):
+        return None
+    is_rounded = (notation.mark or notation.is_percent) and not noted.is_example
+    number = found["field"] or found["shown"]
+    is_operand = re.fullmatch(r"[\w.()\[\]]+", number) or not notation.power
+    return _text(notation, number if is_operand else f"({number})", ".1f" if is_rounded else ".0f")
 
 
 def _for_bars(notation: Notation) -> str:
@@ -39,16 +56,19 @@ def _for_cells(notation: Notation) -> str | None:
 
 
 def _written(notation: Notation, head: str, name: str, usual: str) -> str:
-    """A format string where one will do, else a function. `usual` is for open decimals."""
+    """A format string where one will do, else a function."""
+    if notation.power or notation.separator in _OTHER_SEPARATORS:
+        return f"{head}: {_text(notation, head.split()[1].rstrip(','), usual)}"
+    return _text(notation, name, usual).removeprefix("f")
+
+
+def _text(notation: Notation, number: str, usual: str) -> str:
+    """As an f-string. `usual` is for open decimals."""
     is_share = notation.is_percent and notation.of_one
     is_grouped = notation.separator or (notation.separator is None and notation.prefix)
     digits = usual if notation.decimals is None else f".{notation.decimals}f"
     spec = "," * bool(is_grouped) + (f"{digits[:-1]}%" if is_share else digits)
-    before = notation.prefix or ""
     after = (notation.mark or "") + ("" if is_share else notation.suffix or "")
-    respelt = _OTHER_SEPARATORS.get(notation.separator or "", "")
-    if not (notation.power or respelt):
-        return repr(f"{before}{{{name}:{spec}}}{after}")
-    number = head.split()[1].rstrip(",") + f" / 1e{notation.power}" * bool(notation.power)
-    text = f"{before}{{{number}:{spec}}}{after}"
-    return f"{head}: f{text!r}{respelt}"
+    number += f" / 1e{notation.power}" * bool(notation.power)
+    text = f"{notation.prefix or ''}{{{number}:{spec}}}{after}"
+    return f"f{text!r}{_OTHER_SEPARATORS.get(notation.separator or '', '')}"

@@ -64,6 +64,7 @@ def _counts(scene: Scene, of_ticks: bool) -> set[int]:
         return {len(m.names) for m in members if m.sort == "category" and m.names and not is_placed}
     if len(scene.target.panels) > 1 or not all(m.names for m in members):
         return set()
+    members = [m for m in members if m.sort != "category"] or members
     marks = len(calls_named(scene.calls, ["rules", "spans"]))
     totals = {len(m.names) + len(calls) - 1 for m in members} | {len(m.names) for m in members}
     totals |= {len(calls)} if totals or len(calls) > 1 else set()  # one call may draw a matrix

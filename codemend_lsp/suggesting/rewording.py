@@ -73,6 +73,7 @@ def _meant(scene: Scene, revision: Revision) -> list[Wording]:
     if old:
         return found
     found = [one for one in found if one.call in target.calls] or found
+    found = [one for one in found if not (one.call.panel and one.call.panel.twin_of)] or found
     if "title" in revision.sorts:  # "the title" of several panels is that of the figure
         found = [one for one in found if one.sort == "suptitle"] or found
     elif len(revision.sorts) == 2:
@@ -98,7 +99,8 @@ def _changes(scene: Scene, wording: Wording, revision: Revision) -> Sequence[Cha
     if value:
         return [Change(*value.span, dialect.value(literal(text)))]
     forced = Stated(literal(text), Span(0, 0))
-    return edit_for(Action(scene.bare, f"plt.{wording.sort}", forced=forced)).changes
+    label = _ELEMENTS.get(wording.sort, f"plt.{wording.sort}")
+    return edit_for(Action(scene.bare, label, forced=forced)).changes
 
 
 def _around(source: str, revision: Revision, dialect: Dialect) -> str:

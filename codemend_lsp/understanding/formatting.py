@@ -9,7 +9,7 @@ from dataclasses import replace
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
-from codemend_lsp.facts.series import stands_for
+from codemend_lsp.facts.series import loops_of, stands_for
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.aiming import targets_of
 from codemend_lsp.understanding.beliefs import pooled_in
@@ -56,6 +56,7 @@ _FORMATS = [label for family in _FAMILIES.values() for label in family]
 _RIVALS = ("apply-arithmetic", "bar-labels-suffix", "y-tick-suffix", "y-si-prefixes")
 _SHARES = ("as-shares", "index-to-first", "bar-shares")
 _WRITING_VALUES = ("plt.bar_label", "sns.heatmap@fmt")
+_NOTES = ("plt.text", "plt.annotate")
 _LABELLED = ("bars", "histograms")
 _NAMES_A_PLACE = re.compile(r"\b(?:[xy]|ax[ie]s|ticks?|bars?|labels?|cells?|colou?rbar|panel)\b")
 _NAMES_A_WHOLE = re.compile(r"\b(?:of\b|total|whole|share|change|growth|since|from|100|each|relat)")
@@ -84,7 +85,8 @@ def with_notations(intents: Iterable[Intent], setting: Setting) -> Iterator[Inte
 def _goes_on(first: Intent, second: Intent) -> bool:
     """ "In thousands" and "with one decimal" are one format."""
     is_format = second.label in _FORMATS or second.label.endswith("@fmt")
-    if not (is_format and first.is_wish and second.is_wish and first.label in _FORMATS):
+    takes_one = first.label in (*_FORMATS, "plt.bar_label")
+    if not (is_format and takes_one and first.is_wish and second.is_wish):
         return False
     is_placed = _NAMES_A_PLACE.search(second.wish.plain) or second.wish.spans(Tag.PANEL, Tag.SERIES)
     return not is_placed and bool(read_notation(second.wish).spans)
@@ -98,6 +100,10 @@ def _formatted(intent: Intent, before: Intent | None, setting: Setting) -> Inten
     stated, _, is_example = read_notation(intent.wish)
     if intent.label in _SHARES:
         return _as_percent(intent, setting) if stated.is_percent else intent
+    has_texts = any(call.function in _NOTES and loops_of([call]) for call in _calls(intent.target))
+    if intent.label == "plt.bar_label" and has_texts and stated != OPEN:  # they are there already
+        intent = replace(intent, actions=pooled_in(intent.actions, [intent.label], _BARS))
+        beliefs[_BARS] = intent.belief
     if intent.label in _WRITING_VALUES:
         of_one = _are_fractions(intent, setting) if stated.is_percent else None
         return _with(intent, Notation(of_one=of_one))
@@ -112,7 +118,8 @@ def _formatted(intent: Intent, before: Intent | None, setting: Setting) -> Inten
     own = family[max(family, key=beliefs.__getitem__)]
     implied = OPEN if is_example else own.over(_present(intent.target, general, setting))
     notation = stated.over(implied)
-    if (notation == own and not is_example) or (notation.is_percent and general == _COLORBAR):
+    is_own = notation == own and not (is_example or (has_texts and general == _BARS))
+    if is_own or (notation.is_percent and general == _COLORBAR):
         return intent
     if notation.is_percent and general != _BARS:
         general = f"{'x' if general == _X else 'y'}-percent"  # it finds out what they are of
@@ -204,5 +211,7 @@ def _are_fractions(intent: Intent, setting: Setting) -> bool | None:
 def _present(target: Target, general: str, setting: Setting) -> Notation:
     """What the script's own formatter has stays, unless the wish says otherwise."""
     calls = [c for c in _calls(target) if c.function == general.partition("@")[0]]
+    if general == _BARS and not calls:
+        calls = [c for c in _calls(target) if c.function in _NOTES and loops_of([c])]
     found = {notation_in(setting.script.text[slice(*call.span)]) for call in calls}
     return found.pop() if len(found) == 1 else OPEN

@@ -61,7 +61,9 @@ def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | 
     figures = (target.figure for target in intent.targets if target.figure and belief > _HEARD)
     shown = [one for figure in figures for one in wordings(figure, setting.script.text)]
     revision = _revision(intent, Revisions(intent.wish, shown)) if shown else None
-    if revision is None or _renames_a_series(intent, revision, shown):
+    if revision is None or not (revision.new or (revision.old and not revision.side)):
+        return None
+    if _renames_a_series(intent, revision, shown):
         return None
     is_quoted = any(occurrences(revision.old, one.text) for one in shown)
     if not revision.sorts and (told or not is_quoted):

@@ -51,7 +51,7 @@ _PREFERS = re.compile(
 )
 _REMOVES = re.compile(
     r"\b(?:remove|drop|delete|erase|cut|strip|lose|take(?: out| off)?|get rid of) "
-    r"(.+?)(?: (from|in|out of|off|under|below|above|beside|at|on) .+)?$"
+    r"(.+(?= from )|.+?)(?: (from|in|out of|off|under|below|above|beside|at|on) .+)?$"
 )
 _ADDS = r"\b(?:add|append|prepend|put|write|stick|insert|include|tack|attach) "
 _AFTER = r"after|behind|(?:to|at|on) the end(?: of)?"

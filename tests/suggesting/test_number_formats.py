@@ -98,3 +98,15 @@ def test_a_format_that_finds_no_place_is_unread():
     row = first(HEAD + "sns.heatmap([[12000, 3400]], annot=True)\n", "show the cells as $12k")
     assert row.unread == ("$12k",)
     assert row.score < 0.7
+
+
+@pytest.mark.parametrize("text", ["f'{amount:.1f}'", "str(amount)"])
+@pytest.mark.parametrize(
+    ("wish", "shown"),
+    [("bar labels like $12k", ["$16k", "$2,340k"]), ("bar labels with one decimal", ["15600.0"])],
+)
+def test_values_that_a_loop_writes_are_not_written_twice(text, wish, shown):
+    loop = f"for at, amount in enumerate(bars.datavalues):\n    ax.text(at, amount, {text})\n"
+    texts = [one.get_text() for one in panels(BARS + loop, wish)[0].texts]
+    assert len(texts) == 2
+    assert texts[: len(shown)] == shown

@@ -70,3 +70,14 @@ def test_a_label_that_seaborn_writes_is_added_to():
     code = 'import seaborn as sns\nax = sns.boxplot(data=df, x="arm", y="score")\n'
     row = first("add (points) to the y label", code)
     assert apply_changes(code, row.changes) == code + 'ax.set_ylabel("score (points)")\n'
+
+
+def test_an_empty_addition_is_no_rewording():
+    row = first('add "" to the title')
+    assert row is None or row.label != "reword-text"
+
+
+def test_the_y_label_is_that_of_the_first_axis():
+    code = CODE.split("left.plot")[0] + 'left.set_ylabel("A")\nleft.twinx().set_ylabel("B")\n'
+    row = first("add (m) after the y label", code)
+    assert apply_changes(code, row.changes) == code.replace('"A"', '"A (m)"')
