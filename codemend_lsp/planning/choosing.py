@@ -19,6 +19,7 @@ from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 from codemend_lsp.understanding.colours import looks_like, rgb_of, shaded
 from codemend_lsp.understanding.data import holds_colours
+from codemend_lsp.understanding.lexicon import words
 from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.values import DATED, Stated
 
@@ -38,6 +39,8 @@ _UNSHAPED = (
 _CAPTIONS = ("plt.title", "plt.suptitle", "plt.xlabel", "plt.ylabel")
 _SEQUENCE = re.compile(r"\[|(?:\w+\.)?(a?range|linspace|logspace|geomspace|array)\(")
 _SIDES, _USUAL_SIZE = {"width": "wider", "height": "taller"}, (6.4, 4.8)
+_IN_POINTS = ("linewidth", "linewidths", "elinewidth", "markersize", "markeredgewidth", "labelpad")
+_METRIC, _POINTS = ("cm", "mm", "centi", "milli"), 72  # to the inch
 _OFF = ("False", "None")
 _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
 
@@ -102,6 +105,7 @@ class Chooser:
             one for one in found if self.action.values.is_marked(one) or kind in ("text", "texts")
         ]
         if manner in ("more", "less", *SIZE_MANNERS):
+            marked += [one for one in found if "way" in one.parts and one not in marked]
             new = (one for one in marked if not self._only_names_present(one))
             yield from new if kind in AMOUNTS else self._fresh(new)
             yield from map(chosen, self._relative())
@@ -165,6 +169,8 @@ class Chooser:
             size = self.present.literal if self.present else _USUAL_SIZE
             for one in values.of("length"):
                 yield from _with(one, resized(size, _SIDES[kind], one))
+        elif kind == "length":  # there is no present one to add a step to
+            yield from (one for one in values.of(kind) if "way" not in one.parts)
         elif kind in DATED:
             yield from values.dates(kind, self.action.scene.script)
         elif kind == "column":
@@ -205,6 +211,14 @@ class Chooser:
         value, percent = literal_of(one.source), one.parts.get("unit") == "%"
         if value is UNKNOWN:
             return one if kind == "number" else None
+        is_in_points = kind == "fontsize" or self.parameter.name in _IN_POINTS
+        if is_in_points and (unit := one.parts.get("unit", "")).startswith(_METRIC):
+            value = round(value * words()["inches"][unit] * _POINTS, 2)
+            one = one._replace(source=spell(value))
+        if "way" in one.parts and kind != "fraction" and not self.habit.gap:
+            less = one.parts["way"] == "less"
+            source = base and moved(base, self.habit, kind == "count", less, one)
+            return one._replace(source=source) if source else None
         if percent and kind != "fraction" and base:
             one = one._replace(factor=value / 100)
         if one.factor and (edges := self._respaced(factor_of(one, less))):

@@ -47,10 +47,14 @@ def moved(
         operand = (
             base.text if re.fullmatch(r"[\w.]+(\[.*\]|\(.*\))?", base.text) else f"({base.text})"
         )
+        if by and not by.factor:
+            return f"{operand} {'-' if less else '+'} {by.source}"
         scaled = f"{operand} * {spell(factor, 2)}"
         return f"min({scaled}, {spell(habit.most)})" if habit.most and not less else scaled
     if by:
         new = amount * factor if by.factor else amount + float(by.source) * (-1 if less else 1)
+        if new <= 0 < amount and "way" in by.parts and not habit.signed:
+            return None
         return spell(round(new) if whole else min(new, 1) if habit.most == 1 else new, 4)
     if less and not amount and not habit.signed:
         return None
@@ -75,7 +79,12 @@ def resized(size: Any, manner: str, by: Stated | None) -> str | None:
         return None
     sides = []
     for side, step in zip(size, _SIZE_STEPS.get(manner, _SIZE_STEPS["more"]), strict=True):
-        if by and step != 1:
+        if by and step != 1 and "way" in by.parts:
+            new = side + float(by.source) * (-1 if by.parts["way"] == "less" else 1)
+            if new <= 0:
+                return None
+            sides.append(spell(new, 4))
+        elif by and step != 1:
             sides.append(spell(side * factor_of(by, step < 1), 4) if by.factor else by.source)
         else:
             sides.append(spell(round(side * step, 1)))

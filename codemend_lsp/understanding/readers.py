@@ -13,11 +13,10 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding import numbers, texts
 from codemend_lsp.understanding.colours import read_colours
 from codemend_lsp.understanding.dates import read_date_formats
+from codemend_lsp.understanding.increments import Reader, directed
 from codemend_lsp.understanding.lexicon import find, spellings
 from codemend_lsp.understanding.positions import read_positions
 from codemend_lsp.understanding.wish import Stated, Wish
-
-Reader = Callable[[Wish], Iterable[Stated]]
 
 _HATCH = re.compile(r"""['"]([/\\|+xoO.*-]{1,8})['"]|(?<!\S)/{2,8}(?![^\s,])""")
 _REVERSED = re.compile(r"\b(reversed|inverted|flipped) '?$")
@@ -72,8 +71,8 @@ _read_colormap_words = _spelt("colormap", lambda: catalog().colormaps)
 _read_hatch_words = _spelt("hatch")
 _read_format_words = _spelt("format")
 _READERS: Mapping[str, Reader] = {
-    **dict.fromkeys(("number", "count", "fraction", "fontsize"), numbers.read_amounts),
-    "length": numbers.read_lengths,
+    **dict.fromkeys(("number", "count", "fraction", "fontsize"), directed(numbers.read_amounts)),
+    "length": directed(numbers.read_lengths),
     "characters": numbers.read_characters,
     "angle": numbers.read_angles,
     "pair": numbers.read_pairs,

@@ -86,3 +86,22 @@ def test_a_clear_complaint_is_not_answered_with_another_mistake():
         "I went through the formulas again and they are right."
     )
     assert "equal" in mend(code, request)
+
+
+@pytest.mark.parametrize(
+    ("request_", "written"),
+    [
+        ("widen the figure by 2 inches", "figsize=(8, 4)"),
+        ("reduce the figure height by 1 inch", "figsize=(6, 3)"),
+        ("make the figure 1 inch shorter", "figsize=(6, 3)"),
+        ("make the figure 8 by 5 inches", "figsize=(8, 5)"),
+        ("make the title 4 points bigger", "fontsize=16"),
+        ("increase the title font size to 20", "fontsize=20"),
+        ("make the line 1 pt thicker", "lw=3"),
+        ("decrease the line width by 0.5", "lw=1.5"),
+        ("line width 1 mm", "lw=2.83"),
+    ],
+)
+def test_a_step_is_added_and_a_unit_converted(request_, written):
+    code = "plt.figure(figsize=(6, 4))\nplt.plot([1, 2], lw=2)\nplt.title('Oak')\n"
+    assert written in mend(code, request_)
