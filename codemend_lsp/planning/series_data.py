@@ -31,6 +31,7 @@ from codemend_lsp.understanding.values import overlaps
 
 _ROLES = {"x": Tag.X, "y": Tag.Y, "group": Tag.GROUP}
 _OF_MATRIX = ("names", "mesh")
+_BY_CATEGORY = [f"sns.{kind}plot" for kind in "bar box boxen violin strip swarm point cat".split()]
 _MESH = re.compile(r"\b(?P<x>\w+), (?P<y>\w+) = \w+\.meshgrid\(")
 _AXIS_WORDS = {"x": "x|col", "y": "y|row"}  # how the name of a list for that axis may start
 _SHAPES: dict[str, Callable[[Variable], bool]] = {
@@ -276,7 +277,17 @@ class SeriesData:
         is_guess = is_guess and x and y and (self._is_by_name or (x.tag, y.tag) != (Tag.X, Tag.Y))
         if x and y and is_guess and holds_names(y, variables) and not holds_names(x, variables):
             roles["x"], roles["y"] = y, x
+        if x and y and not (x.is_placed or y.is_placed) and self._lies_down(roles["y"]):
+            roles["x"], roles["y"] = roles["y"], roles["x"]
         return roles
+
+    def _lies_down(self, y: Datum) -> bool:
+        """Seaborn draws horizontally where the categories are its `y`."""
+        label, values = self._action.label, self._action.values
+        if element_of(label) not in _BY_CATEGORY or "horizontal" in label:
+            return False
+        is_asked = any(map(values.is_marked, values.choices(("'horizontal'",))))
+        return is_asked and not self._is_category(y)
 
     def _grid_partner(self, data: Sequence[Datum]) -> Datum | None:
         """The y that one `meshgrid` makes together with the x named."""

@@ -58,9 +58,8 @@ def details_of(request: str, intents: Sequence[Intent]) -> list[Detail]:
         before = set(_WORD.findall(asked, start, span.start))
         if is_meant and before.isdisjoint(_tables()["denying"]["words"].split("|")):
             trace = term["trace"]
-            found.setdefault(
-                trace, Detail(_clause(request, start, span), trace, term.get("undone", ""))
-            )
+            clause = request[slice(*span)] if "alone" in term else _clause(request, start, span)
+            found.setdefault(trace, Detail(clause, trace, term.get("undone", "")))
     return list(found.values())
 
 
@@ -97,14 +96,13 @@ def _clause(request: str, start: int, term: Span) -> str:
 def set_apart(
     ranker: Ranker, parts: Iterable[Part], clauses: Sequence[str], names: frozenset[str]
 ) -> Iterator[Part]:
-    """Each clause is read alone, after the part that held it; a part's first, with all its part."""
+    """Each clause is read alone, after the part that held it; or with it, if it is most of it."""
     for part in parts:
         own = [clause for clause in clauses if clause in part.text]
-        if own and all(map(part.text.startswith, own)):
+        if any(part.text.startswith(clause) and 2 * len(clause) > len(part.text) for clause in own):
             alone = ranker.read(part.text, names)
             yield from (replace(one, reference=one.reference or part.reference) for one in alone)
             continue
-        own = [clause for clause in own if not part.text.startswith(clause)]
         yield _without(part, own) if own else part
         for alone in (ranker.read(clause, names) for clause in own):
             yield from (replace(one, reference=Reference.LAST) for one in alone)

@@ -23,6 +23,7 @@ _BRACKETED = re.compile(r"\([^(),]+,[^(),]+\)")
 _EXAMPLE = ("e.g. ", "like ", "such as ", "for example ")
 _DEFINITE = ("the ", "these ", "those ", "my ", "our ", "all ")
 _TRANSPARENCY = re.compile("transparen|see.?through")
+_OF_OPACITY = re.compile(r"[ -](?:transparen|opa[cq]|see.?through)")  # and not "half as opaque"
 _DECIMAL_COMMA = re.compile(r"(?<![(\[])-?\d+,\d\d?\b")
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
@@ -111,7 +112,8 @@ def _enough(wish: Wish, count: int) -> list[Number]:
 def read_amounts(wish: Wish) -> Iterator[Stated]:
     """Single numbers; a multiple or a step of the present value is marked so."""
     for factor, span in find(words()["factors"], wish.open):
-        yield Stated(spell(factor, 3), span, factor=factor)
+        is_level = factor == 0.5 and _OF_OPACITY.match(wish.open, span.end)
+        yield Stated(spell(factor, 3), span, {"unit": ""}, None if is_level else factor)
     clear = {"of": "transparency"} if _TRANSPARENCY.search(wish.open) else {}
     for number in _with_decimal_comma(numbers_in(wish), wish):
         if wish.open.endswith(_EXAMPLE, 0, number.span.start):

@@ -95,3 +95,22 @@ def test_columns_that_get_a_colour_are_not_the_x_of_a_table():
     code = f"import matplotlib.pyplot as plt\nimport pandas as pd\n{table}"
     with panels(code, "Bar plot of df, with hay in navy and oats in gold") as (ax,):
         assert same_color([bars[0].get_facecolor() for bars in ax.containers], ["navy", "gold"])
+
+
+@pytest.mark.parametrize("kind", ["strip", "swarm"])
+def test_a_horizontal_seaborn_plot_has_its_categories_on_y(kind):
+    with panels(TABLE, f"horizontal {kind} plot of mass by site") as (ax,):
+        assert (ax.get_xlabel(), ax.get_ylabel()) == ("mass", "site")
+
+
+@pytest.mark.parametrize(("kind", "starts"), [("stacked", [4, 9, 5]), ("grouped", [0, 0, 0])])
+def test_several_sets_of_bars_can_be_horizontal(kind, starts):
+    with panels(LISTS, f"horizontal {kind} bars of old and new per towns") as (ax,):
+        assert [bar.get_width() for bar in ax.containers[1]] == [6, 7, 8]
+        assert [bar.get_x() for bar in ax.containers[1]] == starts
+
+
+@pytest.mark.parametrize(("words", "alpha"), [("half transparent", 0.5), ("half as opaque", 0.4)])
+def test_half_transparent_is_a_level_and_no_factor(words, alpha):
+    with panels(LISTS + "plt.bar(towns, old, alpha=0.8)\n", f"make the bars {words}") as (ax,):
+        assert ax.patches[0].get_alpha() == alpha
