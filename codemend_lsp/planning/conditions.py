@@ -306,6 +306,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "white-grid": _would_hide_grid,
     "horizontal": lambda scene: any(map(scene.values.is_marked, scene.values.choices(_LYING))),
     "along-x": lambda scene: scene.values.guide.axis == "x",
+    "axes-units": lambda scene: bool(scene.values.choices(("'axes fraction'",))),
     "one-row": lambda scene: _is_one(scene, "row"),
     "one-column": lambda scene: _is_one(scene, "column"),
     "dated-bars": _has_dated_bars,

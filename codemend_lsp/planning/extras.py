@@ -38,8 +38,9 @@ class Extras:
         self._used = list(usage.main)
 
     def found(self) -> Iterator[tuple[str, str]]:
-        is_text_only = function_habit(self._function.name).method_needs
-        is_closed = is_text_only and not (self._call and self._call.pyplot)
+        needed = function_habit(self._function.name).method_needs
+        is_closed = needed and not (self._call and self._call.pyplot)
+        is_closed = is_closed and not self._action.label.endswith(f"@{needed}")
         if not self._values or self._function.name == "plt.setp" or is_closed:
             return
         readers = (

@@ -254,6 +254,8 @@ class SeriesData:
     def _named(self) -> dict[str, Datum]:
         """Each role takes what is marked for it, else what has its name, else what is left."""
         left = list(self._data)
+        if "data" in self._wanted and self._roles == ["group"]:  # the others are all its data
+            left = [datum for datum in left if datum.tag == Tag.GROUP]
         if "y" in self._roles and (partner := self._grid_partner(left)):
             left = [*(datum for datum in left if datum.name != partner.name), partner]
         if "z" in self._roles and len(left) == 3 and left[0].tag != Tag.Y:

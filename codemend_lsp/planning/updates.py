@@ -59,6 +59,9 @@ class Updates:
             for name, source in Extras(self._action, self._usage, function, spot.changed).found():
                 if name not in chosen or name not in arguments or self._action.values.keywords:
                     arguments[name] = self._draft.dialect.value(source)
+            has_hue = "hue" in arguments or (spot.changed and spot.changed.argument("hue"))
+            if has_hue and "cmap" in arguments and function.parameter("palette"):
+                arguments["palette"] = arguments.pop("cmap")  # seaborn colours groups by that
         if function:
             arguments |= for_old_seaborn(self._scene, function.name, spot.changed, arguments)
         return arguments

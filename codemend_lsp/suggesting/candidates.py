@@ -33,6 +33,7 @@ _TORN = 0.2  # the least belief in each axis
 # What the story before a wish is about gains so much, if the wish itself may mean it.
 _HEARD, _TOLD = 0.004, 250
 _TICK_LABELS = {"x": "plt.tick_params@labelbottom", "y": "plt.tick_params@labelleft"}
+_OF_ONE_AXIS = {"plt.tick_params@labelrotation": "plt.xticks@rotation"}
 _AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
 
 
@@ -116,7 +117,7 @@ def _on_axis(
     """The model cannot know that "price" is what the x axis shows."""
     beliefs: dict[str, float] = {}
     for label, belief in labels:
-        twin = _twin(label, axis) if axis else label
+        twin = _twin(_OF_ONE_AXIS.get(label, label), axis) if axis else label
         moved = _ON_AXIS * belief * (twin in ranker.index)
         beliefs[label] = beliefs.get(label, 0) + belief - moved
         beliefs |= {twin: beliefs.get(twin, 0) + moved} if moved else {}

@@ -51,11 +51,12 @@ def details_of(request: str, intents: Sequence[Intent]) -> list[Detail]:
         return []
     asked, found = _asked(request, intents), dict[str, Detail]()
     for term, span in find(_terms(), asked):
-        is_meant = "beside" not in term or re.search(rf"\b(?:{term['beside']})\b", asked)
+        is_meant = "beside" not in term or bool(re.search(rf"\b(?:{term['beside']})\b", asked))
         start = max(
             (at.end() for at in _BREAK.finditer(asked[: span.start + 1]) if at[0]), default=0
         )
         before = set(_WORD.findall(asked, start, span.start))
+        is_meant = is_meant and not asked.endswith("from ", 0, span.start)
         if is_meant and before.isdisjoint(_tables()["denying"]["words"].split("|")):
             trace = term["trace"]
             clause = request[slice(*span)] if "alone" in term else _clause(request, start, span)

@@ -25,6 +25,7 @@ _BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
 _LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _ITEM_GAP = re.compile(r"(?: \w+)?(?:,? and|,) (?:the )?")
+_ROW_BEFORE = re.compile(r"\b(?:top|upper|bottom|lower)[ -]$")
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 _SIZE_BEFORE = re.compile(
     r"(?<!the )(?<!too )\b(?:big|large|huge|small|tiny|little|thick|thin),? $"
@@ -107,9 +108,12 @@ def _whole_list(wish: Wish) -> Wish:
 
 
 def _whole_panels(wish: Wish) -> Wish:
-    """ "*The* left", "*the* left *panels*", "*either* of *the top plots*"."""
+    """ "*The* left", "*the* left *panels*", "*either* of *the top plots*", "top *left*"."""
     spans = wish.spans(Tag.PANEL)
     for span, following in zip_longest(spans, spans[1:]):
+        row = _ROW_BEFORE.search(wish.open, 0, span.start)
+        if row and wish.plain.startswith(("left", "right"), span.start):
+            return _marked(wish, Tag.PANEL, Span(row.start(), span.end))
         said = name_parts(wish.said(span))
         if not all(word in spellings("nouns") or word in spellings("every") for word in said):
             continue

@@ -15,7 +15,7 @@ from codemend_lsp.understanding.names import best_named, coverage
 from codemend_lsp.understanding.positions import sides_in
 
 _NAMING = ("label", "title", "xlabel", "ylabel", "x", "y")
-_TWIN = frozenset(["right", "secondary", "second", "twin", "other"])
+_TWIN = frozenset(["right", "secondary", "second", "twin", "other", "new"])
 _BASE = frozenset(["left", "primary", "first", "main"])
 _ENDS = {"leftmost": 0, "rightmost": -1}
 _MOST_COUNTED = 12

@@ -39,7 +39,8 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
     """Fills in "the rest", "both", "it", what is to be left alone, and values said only once."""
     intents = _rest_first(_without_repeats(_with_their_data(with_premises(intents))))
     done: list[Intent] = []
-    kept = [one.target for one in intents if one.stance == Stance.KEEP]
+    keeping = (one for one in intents if one.stance == Stance.KEEP)
+    kept = [one.target for one in keeping if not one.label.endswith("@hue")]  # that names a column
     place: tuple[Panel, ...] = ()
     for intent, following in zip_longest(intents, intents[1:]):
         if intent.is_wish:

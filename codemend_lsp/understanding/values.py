@@ -279,7 +279,7 @@ class Values:
 
     def unread(self, used: Sequence[Span], data: Sequence[Datum] = ()) -> tuple[str, ...]:
         """The stated values that are not among those `used`, in the user's words."""
-        plotted = [one.span for one in data if one.span and one.tag in (Tag.X, Tag.Y)]
+        plotted = [one.span for one in data if one.span and one.tag in (Tag.X, Tag.Y, Tag.GROUP)]
         left = sorted(span for span in {*self._owed, *plotted} if not overlaps(span, used))
         return tuple(dict.fromkeys(map(self._wish.said, left)))
 

@@ -3,11 +3,13 @@
 from contextlib import contextmanager
 
 import pytest
+import seaborn as sns
 from matplotlib.colors import same_color
 
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.pooling import pooled
 from codemend_lsp.suggesting.suggester import Query, Suggester
 from training.evaluation.judging import drawn
 
@@ -114,3 +116,56 @@ def test_several_sets_of_bars_can_be_horizontal(kind, starts):
 def test_half_transparent_is_a_level_and_no_factor(words, alpha):
     with panels(LISTS + "plt.bar(towns, old, alpha=0.8)\n", f"make the bars {words}") as (ax,):
         assert ax.patches[0].get_alpha() == alpha
+
+
+def test_groups_take_a_named_colour_map_as_their_palette():
+    with panels(TABLE, "kde of mass by sex with the viridis colormap") as (ax,):
+        assert same_color(ax.lines[0].get_color(), sns.color_palette("viridis", 2)[1])
+
+
+def test_a_text_in_axes_coordinates_is_placed_and_aligned_so():
+    request = 'Write "n = 3" in the top right corner at axes coordinates (0.9, 0.8), right-aligned'
+    with panels(LISTS + "plt.plot(old)\n", request) as (ax,):
+        (note,) = ax.texts
+        assert (note.get_transform(), note.get_ha()) == (ax.transAxes, "right")
+
+
+def test_a_corner_panel_is_one_panel():
+    code = LISTS + "fig, axs = plt.subplots(2, 2)\n"
+    with panels(code, 'Give only the top right panel the background color "#eeddcc"') as axes:
+        tinted = [same_color(ax.get_facecolor(), "#eeddcc") for ax in axes]
+        assert tinted == [False, True, False, False]
+
+
+def test_the_names_of_rows_and_columns_turn_apart():
+    code = TABLE + 'ax = sns.heatmap(df[["mass", "span"]])\n'
+    request = "Make the row names horizontal and rotate the column names by 50 degrees"
+    with panels(code, request) as (ax, _):
+        firsts = ax.get_yticklabels()[0], ax.get_xticklabels()[0]
+        assert [label.get_rotation() for label in firsts] == [0, 50]
+
+
+def test_new_tick_names_take_the_size_stated():
+    request = 'Replace the x tick labels with "E", "R" and "A" at size 17'
+    with panels(LISTS + "fig, ax = plt.subplots()\nax.bar(towns, old)\n", request) as (ax,):
+        assert {label.get_fontsize() for label in ax.get_xticklabels()} == {17}
+
+
+def test_keeping_the_colours_by_a_column_spares_no_points():
+    code = TABLE + 'sns.scatterplot(data=df, x="mass", y="span", hue="site")\n'
+    with panels(code, "Make all points size 90. The colors should still follow site") as (ax,):
+        assert set(ax.collections[0].get_sizes()) == {90}
+
+
+def test_bubbles_are_drawn_before_their_sizes_are_given():
+    with panels(LISTS, "Bubble chart of new versus old") as (ax,):
+        assert ax.collections[0].get_offsets().tolist() == [[4, 6], [9, 7], [5, 8]]
+
+
+def test_a_keyword_of_pyplot_reaches_a_pandas_plot_of_that_sort():
+    assert pooled([("plt.hist@bins", 1.0)], {"df.plot"}) == {"df.plot@bins": 1.0}
+
+
+def test_an_unnamed_index_is_no_trouble_for_a_column_that_is_looked_up():
+    with panels(TABLE, "ecdf of masses") as (ax,):
+        assert ax.lines[0].get_xdata()[-1] == 20
