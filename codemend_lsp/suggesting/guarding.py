@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from keyword import kwlist
 
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.imports import names_mentioned
@@ -13,6 +14,9 @@ from codemend_lsp.suggesting.results import Suggestion
 from codemend_lsp.syntax.scopes import bound_on_one_branch, unbound_names
 
 _BINDING = re.compile(r"^[ \t]*(?:(?:for|import|from|def|with) |[\w ,*()\[\]]*\w\)?,? = )", re.M)
+_ASSIGNED = re.compile(
+    r"^[\w ,*()\t]+(?= = )|(?<=\bfor )[\w ,()]+?(?= in )|^(?:import|from) .*", re.M
+)
 _INDENT = re.compile(r"[ \t]*")
 _LIKELY = 0.4  # the rows after one so likely are no answer in its place
 
@@ -28,7 +32,7 @@ def sound(script: Script, rows: Iterable[Suggestion]) -> Iterator[Suggestion]:
 
 def lost_name(script: Script, changes: Sequence[Change]) -> str | None:
     """One that the script never binds may come from a kernel, or from code that is not shown."""
-    if not any(_may_lose_a_name(script, change, changes) for change in changes):
+    if not _may_lose_a_name(script, sorted(changes, key=lambda change: change.start)):
         return None
     edited = script.reader.read(apply_changes(script.text, changes))
     old, new = script.tree.module, edited.tree.module
@@ -38,20 +42,31 @@ def lost_name(script: Script, changes: Sequence[Change]) -> str | None:
     return next((n for n in names if script.is_ever_bound(n) or edited.is_ever_bound(n)), None)
 
 
-def _may_lose_a_name(script: Script, change: Change, changes: Sequence[Change]) -> bool:
-    """Most edits pass here, and so need no syntax tree."""
-    text = script.text
-    line = text.rfind("\n", 0, change.start) + 1
-    if any(found.end() > change.start for found in _BINDING.finditer(text, line, change.end)):
-        return True
-    first = change.text.lstrip("\r\n")
+def _may_lose_a_name(script: Script, changes: Sequence[Change]) -> bool:
+    """Most edits pass here, and so need no syntax tree, which takes seconds on a long script."""
+    text, bound = script.text, set[str]()
+    indents = [_indent_of(text, change) for change in changes]
+    later = [_new_names(change.text) for change in changes]
+    for change, indent in zip(changes, indents, strict=True):
+        line = text.rfind("\n", 0, change.start) + 1
+        if any(found.end() > change.start for found in _BINDING.finditer(text, line, change.end)):
+            return True
+        own = later.pop(0)
+        for name in names_mentioned(change.text).difference(own, kwlist):
+            if script.is_ever_bound(name):
+                if script.is_out_of_reach(name, change.start, indent):
+                    return True
+            elif len(set(indents)) > 1 if name in bound else any(name in new for new in later):
+                return True
+        bound |= own
+    return False
+
+
+def _indent_of(text: str, change: Change) -> str:
+    line, first = text.rfind("\n", 0, change.start) + 1, change.text.lstrip("\r\n")
     is_new_line = first != change.text or line == change.start
-    indent = (_INDENT.match(first) if is_new_line else _INDENT.match(text, line)) or [""]
-    shared = (other.text for other in changes if other is not change and " = " in other.text)
-    elsewhere = {name for code in shared for name in names_mentioned(code)}
-    return any(
-        script.is_out_of_reach(name, change.start, indent[0])
-        if script.is_ever_bound(name)
-        else name in elsewhere
-        for name in names_mentioned(change.text)
-    )
+    return ((_INDENT.match(first) if is_new_line else _INDENT.match(text, line)) or [""])[0]
+
+
+def _new_names(code: str) -> set[str]:
+    return {name for found in _ASSIGNED.findall(code) for name in re.findall(r"\w+", found)}
