@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
-from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
@@ -16,6 +16,7 @@ from codemend_lsp.understanding.intent import Intent
 
 _DROPPING = 0.4  # the most that an edit is worth if it leaves no trace of a detail
 _RIVALS = 2
+_NEAR = 3000  # characters
 _LEAST_SHARE = 0.1  # of the first row's score, for a rival that drops less to pass it
 
 
@@ -25,7 +26,8 @@ def accounted(
     rows = rows_for(query)
     if (first := next(rows, None)) is None:
         return
-    details = [d for d in details_of(query.request, intents) if not d.shows_in(query.script.text)]
+    stated = details_of(query.request, intents)
+    details = [one for one in stated if not one.shows_in(_around(query, first.changes))]
     leading = [first]
     if dropped := _dropped(query, first, details):
         leading += islice(rows, _RIVALS)
@@ -43,8 +45,19 @@ def accounted(
 
 
 def _dropped(query: Query, row: Suggestion, details: Sequence[Detail]) -> list[Detail]:
-    edited = apply_changes(query.script.text, row.changes) if details else ""
+    edited = _around(query, row.changes, is_edited=True) if details else ""
     return [detail for detail in details if not detail.shows_in(edited)]
+
+
+def _around(query: Query, changes: Sequence[Change], is_edited: bool = False) -> str:
+    """The code near an edit. In a long script, the rest is about other figures."""
+    text, windows = query.script.text, []
+    for change in changes:
+        start, end = max(0, change.start - _NEAR), change.end + _NEAR
+        own = (c for c in changes if is_edited and start <= c.start and c.end <= end)
+        moved = [Change(c.start - start, c.end - start, c.text) for c in own]
+        windows.append(apply_changes(text[start:end], moved))
+    return "\n".join(dict.fromkeys(windows))
 
 
 def _owning_up(row: Suggestion, dropped: Sequence[Detail]) -> Suggestion:
