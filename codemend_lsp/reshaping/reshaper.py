@@ -60,6 +60,9 @@ def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped
         edit = Editor(plot)
         return edit, _carried_out(edit, lambda edit: planner(edit, asked, way))
 
+    lines = (call for call in plot.calls if call.function == "plt.plot")
+    if any(call.panel and call.panel.projection == "3d" for call in lines):
+        raise Declined("The data of a line in 3D cannot be changed by a request.")
     prepare(unfolded(plot))
     prepare(as_numbers(plot) if label != "replace-data" else ())
     if label not in _FOR_SINGLE_VALUES and any(map(plot.is_one_per_turn, plot.marks)):

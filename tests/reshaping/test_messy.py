@@ -288,3 +288,9 @@ def test_a_comparative_is_a_bound(after):
     assert after("plt.plot([1, 2, 3], [10, 20, 30])", "keep-only {c:heavier than 15}").lines == [
         [20, 30]
     ]
+
+
+def test_a_line_in_3d_is_not_taken_for_two_lines(after):
+    code = 'ax = plt.figure().add_subplot(projection="3d")\nax.plot([1, 2], [3, 4], [5, 6])'
+    with pytest.raises(Declined, match="3D"):
+        after(code, "running")
