@@ -247,3 +247,9 @@ def test_error_bars_with_caps_take_a_colour_each(drawn):
     ax = drawn(code, "plt.bar@ecolor", "in {v:inks}")
     ax.figure.canvas.draw()
     assert same_color([bars.get_color()[0] for bars in ax.collections], ["tan", "navy"])
+
+
+@pytest.mark.parametrize("names", ["stem", "tops, stems, base"])
+def test_stems_are_reached_however_their_call_is_kept(drawn, names):
+    axes = drawn(f"{names} = plt.stem([1, 2])", "stem-width", "{v:4}")
+    assert list(axes.containers[0].stemlines.get_linewidth()) == [4]
