@@ -38,7 +38,9 @@ def order_series(edit: Editor, asked: Asked, way: str) -> str:
     rest = [at for at in range(len(names)) if at not in listed]
     is_last = asked.height == "top" or (way == "last" and not asked.height)
     places = [*rest, *listed] if is_last else [*listed, *rest]
-    if places == sorted(places):
+    # Left to itself, seaborn goes by the rows, whose order may not be known.
+    is_open = not plot.marks[1:] and plot.marks[0]["hue"] and not plot.marks[0]["hue_order"]
+    if places == sorted(places) and not is_open:
         raise AlreadySo
     mark, ordered = plot.marks[0], [names[at] for at in places]
     if plot.marks[1:]:

@@ -69,7 +69,7 @@ def _weighed(
     if target.focus:
         refers = intent.reference == Reference.LAST or intent.is_bare
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
-    axis = intent.values.axis(target.figure) if target.figure else None
+    axis = intent.axis or (intent.values.axis(target.figure) if target.figure else None)
     beliefs = pooled(labels, called)
     for call in () if target.inverted else target.calls:
         if call.function == "plt.suptitle":  # it is named by its text, which the model cannot see

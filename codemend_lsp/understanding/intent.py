@@ -80,6 +80,7 @@ class Intent:
     clarity: float  # of where it starts and ends, and of its words' roles
     wish: Wish  # for this room alone
     told: str = ""  # the label that the story before it is surely about
+    axis: str = ""  # which "the other axis" is, after a wish that names one
     revision: Revision | None = None  # of a text that the figure shows
 
     @property

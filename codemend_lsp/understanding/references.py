@@ -110,3 +110,11 @@ def compared(wish: Wish) -> tuple[Wish, Relation, Wish] | None:
             alone = Wish(wish.text, ((Tag.SERIES, other),))
             return wish.retagged([other], Tag.PLAIN), relation, alone  # no value is read there
     return None
+
+
+def other_axis(wish: Wish, before: Wish) -> str:
+    """Of "the other axis", after a wish that names just one of x and y."""
+    if "the other axis" not in wish.plain:
+        return ""
+    named = set(re.findall(r"\b([xy])[ -]axis", before.without([Tag.TEXT])))
+    return ("y" if "x" in named else "x") if len(named) == 1 else ""

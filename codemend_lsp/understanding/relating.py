@@ -19,6 +19,7 @@ from codemend_lsp.understanding.premises import with_premises
 from codemend_lsp.understanding.references import (
     is_for_all,
     only_aims,
+    other_axis,
     place_among_named,
     points_at_panel,
     points_at_spared,
@@ -52,11 +53,18 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
             place = intent.target.panels * (intent.target.named and sets_the_place(intent.wish))
         elif inside := intent.is_wish and _inside(intent, place):
             intent = replace(intent, targets=(inside, *intent.targets))
+        if done and (axis := other_axis(intent.wish, done[-1].wish)) and not _has_twin(intent):
+            intent = replace(intent, axis=axis)
         is_open = intent.values.is_empty and intent.manner != "off"
         if intent.reference == Reference.NEXT and following and is_open:
             intent = replace(intent, values=following.values)
         done.append(intent)
         yield intent
+
+
+def _has_twin(intent: Intent) -> bool:
+    figure = intent.target.figure
+    return figure is not None and any(panel.twin_of for panel in figure.panels)
 
 
 def _kept_elsewhere(keeping: Intent, wish: Intent) -> Intent:
@@ -118,12 +126,21 @@ def _with_their_data(intents: Sequence[Intent]) -> list[Intent]:
     for intent in intents:
         tags = {tag for tag, _ in intent.wish.parts}
         is_data = intent.is_wish and tags and tags <= _DATA and is_planned(intent.label)
-        if is_data and found and found[-1].is_wish and found[-1].is_plain_plot:
+        last = found[-1] if found and found[-1].is_wish else None
+        if last and ((is_data and last.is_plain_plot) or _is_second_range(last, intent)):
             wish = found[-1].wish + intent.wish
             found[-1] = replace(found[-1], wish=wish, values=Values(wish))
         else:
             found.append(intent)
     return found
+
+
+def _is_second_range(last: Intent, intent: Intent) -> bool:
+    """In "over x from 0 to 4 and y from 0 to 3", both are one extent."""
+    if not (last.label.endswith("@extent") and intent.is_wish):
+        return False
+    has_one_each = len(last.values.of("range")) == len(intent.values.of("range")) == 1
+    return has_one_each and intent.actions.of_label(last.label) > _MAY_ECHO
 
 
 def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:

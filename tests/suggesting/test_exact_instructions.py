@@ -169,3 +169,26 @@ def test_a_keyword_of_pyplot_reaches_a_pandas_plot_of_that_sort():
 def test_an_unnamed_index_is_no_trouble_for_a_column_that_is_looked_up():
     with panels(TABLE, "ecdf of masses") as (ax,):
         assert ax.lines[0].get_xdata()[-1] == 20
+
+
+def test_the_other_axis_is_not_the_one_just_named():
+    request = (
+        'Make the bars run sideways, so site goes on the y axis, and call the other axis "Birds"'
+    )
+    with panels(TABLE + 'sns.countplot(data=df, x="site")\n', request) as (ax,):
+        assert (ax.get_xlabel(), ax.get_ylabel()) == ("Birds", "site")
+
+
+def test_a_range_for_each_axis_is_one_extent():
+    request = "Show grid as a grayscale image, stretched over x from 0 to 8 and y from 0 to 5"
+    with panels(LISTS + "grid = np.random.rand(3, 3)\n", request) as (ax,):
+        assert list(ax.images[0].get_extent()) == [0, 8, 0, 5]
+
+
+def test_an_order_of_groups_is_written_where_the_rows_may_come_in_any():
+    code = f"""{TABLE}import numpy as np
+df["sex"] = np.random.default_rng(0).choice(["female", "male"], 8)
+sns.countplot(data=df, x="site", hue="sex")
+"""
+    with panels(code, 'put "female" first') as (ax,):
+        assert [text.get_text() for text in ax.get_legend().get_texts()] == ["female", "male"]
