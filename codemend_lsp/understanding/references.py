@@ -64,6 +64,11 @@ def points_back(wish: Wish) -> bool:
     return bool(_BACK.search(wish.without([Tag.TEXT])))
 
 
+def counts_several(wish: Wish) -> bool:
+    """In a story of "the three labels", the panel named may be only the cause."""
+    return bool(re.search(r"\b(?:all|both|the (?:two|three|four))\b", wish.without([Tag.TEXT])))
+
+
 def is_for_all(wish: Wish) -> bool:
     return bool(_ALL.search(wish.without([Tag.TEXT])))
 

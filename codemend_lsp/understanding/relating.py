@@ -17,6 +17,7 @@ from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.premises import with_premises
 from codemend_lsp.understanding.references import (
+    counts_several,
     is_for_all,
     only_aims,
     other_axis,
@@ -229,7 +230,7 @@ def _of_its_story(intent: Intent, story: Intent) -> Target | None:
     is_told = story.stance == Stance.BACKGROUND and _aims(told) and not (told.inverted or own.named)
     if not is_told or told.missing or told.figure is not own.figure or is_for_all(intent.wish):
         return None
-    is_alike = story.function == intent.function
+    is_alike = story.function == intent.function and not counts_several(story.wish)
     if not (is_alike or points_back(intent.wish)):
         return None
     return replace(told, sureness=told.sureness * (_TOLD if points_back(intent.wish) else _IMPLIED))

@@ -75,3 +75,9 @@ def test_a_description_that_fits_no_line_does_not_mean_all():
     asked = query(WAVES, "make the zigzag line thinner")
     assert next(SUGGESTER.suggest(asked), None) is None
     assert "zigzag" in SUGGESTER.why_nothing(asked)
+
+
+def test_a_story_about_several_panels_aims_at_none():
+    new = changed(PANELS, "The two lines are faint, Refunds most of all. Make the line thicker")
+    assert "a.plot" in new
+    assert "b.plot" in new
