@@ -20,6 +20,10 @@ def faults(intents: list[Intent], requests: Sequence[WholeRequest] = ()) -> Iter
     for intent in [*intents, *parts]:
         for fault in dict.fromkeys(_faults(intent)):
             yield f"{intent.place}: {' '.join(intent.labels)}: {fault}"
+    manners = {*PLAIN_MANNERS, *(p.manner for intent in intents for p in intent.phrases)}
+    for part in (intent for one in requests for intent, _ in one.parts):
+        if (manner := part.phrases[0].manner) not in manners:
+            yield f"{part.place}: no phrase has the manner {manner}"
     named = {label for intent in intents for label in intent.labels}
     for name in recipes():
         if not is_element(name) and name not in named:
