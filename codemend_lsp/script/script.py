@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -33,6 +34,9 @@ _IMPORT_MARKERS = {"pandas": "import:pd", "seaborn": "import:sns"}
 
 class Rereader(Protocol):
     def read(self, text: str, cells: Sequence[int] = ()) -> Script: ...
+
+
+_NAME = re.compile(r"\w+")
 
 
 class Script:
@@ -258,8 +262,14 @@ class Script:
             after = Place(len(outline.lines) - 1, 1 << 30) if offset is None else after
             names = self._names.latest(scopes, after.line, MOST_VARIABLES)
             found = filter(None, (self._variable(name, after, scopes) for name in names))
-            self._variables[here] = tuple(sorted(found, key=lambda v: v.value.span.start))
+            self._variables[here] = tuple(sorted(found, key=self._text_order))
         return self._variables.get(here, ())
+
+    def _text_order(self, variable: Variable) -> tuple[int, int]:
+        """Names that are unpacked from one value share its place."""
+        value, targets = variable.value.span.start, variable.statement.span.start
+        names = _NAME.findall(self.text, targets, value)
+        return value, names.index(variable.name) if variable.name in names else 0
 
     def variable(self, name: str, offset: int) -> Variable | None:
         """One of `variables`, without reading the others."""

@@ -2,6 +2,7 @@ import pytest
 
 from codemend_lsp.errors import Refusal
 from codemend_lsp.facts.figures import Layout
+from codemend_lsp.script.reader import Reader
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,9 @@ def test_refuses_code_past_the_limits(read, code):
 def test_an_endless_chain_is_left_alone(read):
     calls = read("ax" + ".twinx()" * 600 + "\nplt.show()").calls
     assert [call.function for call in calls] == ["plt.show"]
+
+
+def test_names_unpacked_from_one_value_keep_their_order():
+    names = ["north", "east", "up", "far", "near", "down"]
+    script = Reader().read(f"import numpy as np\n{', '.join(names)} = np.loadtxt('a.txt')")
+    assert [variable.name for variable in script.variables(None)] == names
