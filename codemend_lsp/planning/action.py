@@ -33,6 +33,7 @@ class Usage:
     extra: list[Span] = field(default_factory=list)  # those that go on other keywords
     variables: list[Variable] = field(default_factory=list)  # must be defined before it
     is_aimed: bool = False  # it acts on the members that the target picks, not on whole calls
+    is_in_facets: bool = False  # it changes only those that the target names
     has_stand_in: bool = False  # it writes a made-up text, such as "Title"
 
     def take(self, value: Stated) -> None:

@@ -44,6 +44,8 @@ class Bindings:
             return self._draft.dialect.value("plt.gcf()")
         if slot.name == "fig":
             return (figure_name(self._scene, panel) if call else None) or self.figure()
+        if slot.name == "axes" and slot.part == "meant":
+            return f"[{', '.join(map(self.named, self._scene.target.panels))}]"
         if slot.name == "axes":
             return f"{self.figure()}.axes"
         if call is None:

@@ -215,7 +215,7 @@ class Chooser:
         if is_in_points and (unit := one.parts.get("unit", "")).startswith(_METRIC):
             value = round(value * words()["inches"][unit] * _POINTS, 2)
             one = one._replace(source=spell(value))
-        if "way" in one.parts and kind != "fraction" and not self.habit.gap:
+        if "way" in one.parts and kind != "fraction":
             less = one.parts["way"] == "less"
             source = base and moved(base, self.habit, kind == "count", less, one)
             return one._replace(source=source) if source else None

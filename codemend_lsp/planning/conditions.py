@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from codemend_lsp.catalog.cookbook import Way
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.plotted import is_sideways
+from codemend_lsp.facts.plotted import is_sideways, plotted
 from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.rewording import has_maths, scripted
@@ -155,6 +155,24 @@ def _has_dated_bars(scene: Scene) -> bool:
     return any(_MAKES_DATES.search(_making(scene, call, "x")) for call in bars)
 
 
+def _has_dated_x(scene: Scene) -> bool:
+    """Whether lines or points stand at dates, and not at the months' numbers."""
+    for call in calls_named(scene.calls, ["lines", "points", "areas", "plt.bar"]):
+        source = plotted(call, "xs") or ""
+        variable = scene.script.variable(source, call.span.start)
+        made = variable.value.text if variable else source
+        if _MAKES_DATES.search(made) and not re.search(r"\.month|strftime", made):
+            return True
+        for table in scene.tables():
+            keys = [(f"{table.name}.index", level) for level in table.index]
+            for column in table.columns:
+                spelt = (f"[{column.name!r}]", f'["{column.name}"]', f".{column.name}")
+                keys += [(table.name + key, column) for key in spelt]
+            if any(key == made and column.kind == "date" for key, column in keys):
+                return True
+    return False
+
+
 def _making(scene: Scene, call: Call, name: str) -> str:
     """The code that gives an argument its value."""
     source = argument.value.text if (argument := call.argument(name)) else ""
@@ -264,6 +282,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "seaborn": lambda scene: "seaborn" in scene.script.modules,
     "empty": lambda scene: scene.is_empty,
     "panels": lambda scene: sum(1 + p.many for p in _all_panels(scene) if not p.twin_of) > 1,
+    "panel-pair": lambda scene: len(scene.target.panels) == 2,
+    "over-two-panels": lambda scene: len(_all_panels(scene)) > 2,
     "across": lambda scene: _spreads(scene, 1),
     "down": lambda scene: _spreads(scene, 0),
     "twin": lambda scene: any(panel.twin_of for panel in _all_panels(scene)),
@@ -309,6 +329,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "axes-units": lambda scene: bool(scene.values.choices(("'axes fraction'",))),
     "one-row": lambda scene: _is_one(scene, "row"),
     "one-column": lambda scene: _is_one(scene, "column"),
+    "dated-x": _has_dated_x,
     "dated-bars": _has_dated_bars,
     "plots": lambda scene: scene.values.plots_data,
     "subgroups": _has_subgroups,

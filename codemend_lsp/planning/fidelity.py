@@ -23,6 +23,8 @@ def fidelity(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
     is_unaimed = target.pick and not (usage.is_aimed or edit.calls or target.inverted)
     is_unaimed = is_unaimed and not (target.guessed or target.named)
     misplaced = tuple(map(action.values.said, _misplaced(action, edit)))
+    if target.facets and not usage.is_in_facets:
+        misplaced += (target.facets.quotation,)
     sureness = (_UNAIMED if is_unaimed else 1) * (_MISPLACED if misplaced else 1)
     return target.sureness * action.values.sureness * sureness, (*unread, *misplaced)
 

@@ -25,6 +25,8 @@ from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?P<name>\w+)\n", re.MULTILINE)
+_SHARED = re.compile(r"set_([xy])(?:lim|scale|tick)|([xy])axis\b")
+_UNSHARED = re.compile(r"""share([xy])['"]? ?[=:] ?False""")
 
 
 class Site(NamedTuple):
@@ -100,7 +102,8 @@ class Insertions:
 
     def _for_panels(self, at: str, code: str, panels: list[Panel]) -> Iterator[tuple[Site, str]]:
         scene, figure = self.action.scene, self.action.scene.figure
-        if figure and len(panels) > 1:
+        is_by_pass = panels[0].many and panels[0].expression and scene.target.pick
+        if figure and (len(panels) > 1 or is_by_pass):
             for call in figure.calls:
                 many = (
                     call.panel if call.panel and call.panel.many and call.panel.expression else None
@@ -126,13 +129,28 @@ class Insertions:
             if main := self.bindings.main_panel():
                 yield site, code.replace(ANY_PANEL, main)
             else:
-                yield site, self._loop(figure.array or f"{self.bindings.figure()}.axes", code)
+                yield site, self._on_grid(figure.array or f"{self.bindings.figure()}.axes", code)
         elif panel and panel.expression and ANY_PANEL in code and self._is_of_groups(panel):
             yield site, self._loop(panel.expression, code)
         elif panel and site.call and self.bindings.is_named_later(panel.expression, site.call):
             yield site, code.replace(ANY_PANEL, self.bindings.axes(None))
         else:
             yield site, code.replace(ANY_PANEL, (panel and panel.expression) or "")
+
+    def _on_grid(self, axes: str, code: str) -> str:
+        """For the facets meant, else for all. Facets share their limits, scales and ticks."""
+        facets, grid = self.action.scene.target.facets, axes.removesuffix(".axes.flat")
+        if not facets or (facets.names and grid == axes) or not (facets.names or facets.ordinals):
+            return self._loop(axes, code)
+        spell = self.draft.dialect.value
+        meant = [f"{grid}.axes_dict[{spell(repr(name))}]" for name in facets.names]
+        meant += [f"{axes}[{ordinal}]" for ordinal in facets.ordinals]
+        shared = {found[1] or found[2] for found in _SHARED.finditer(code)}
+        unshared = set(_UNSHARED.findall(self.draft.script.text))
+        self.usage.is_aimed, self.usage.is_in_facets = True, shared <= unshared
+        if len(meant) > 1:
+            return self._loop(f"({', '.join(meant)})", code)
+        return code.replace(ANY_PANEL, meant[0])
 
     def _is_of_groups(self, panel: Panel) -> bool:
         calls = self.action.scene.calls

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.wordings import wordings
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.plans import Edit
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.rewriting.arguments import literal_of
+from codemend_lsp.syntax.basics import Span
 
 _GUESS = 0.5
 _TICKS = ("plt.xticks", "plt.yticks", "plt.gca.set_xticklabels", "plt.gca.set_yticklabels")
@@ -26,7 +28,7 @@ def text_fidelity(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
     is_format = edit.chooser is not None and edit.chooser.parameter.type == "format"
     if is_format or action.label in ("plt.bar_label", "plt.bar_label@fmt"):
         return _of_format(action, edit)
-    return _GUESS if _miscounts(action) else 1, ()
+    return _GUESS if _miscounts(action) or _levels_texts(action, edit) else 1, ()
 
 
 def _of_format(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
@@ -41,6 +43,25 @@ def _of_format(action: Action, edit: Edit) -> tuple[float, tuple[str, ...]]:
 
 def _is_a_text(source: str) -> bool:
     return source.lstrip("rf")[:1] in ("'", '"') and len(source) > 2
+
+
+def _levels_texts(action: Action, edit: Edit) -> bool:
+    """Whether one text takes the place of several different ones, which the wish does not ask."""
+    figure = action.scene.figure
+    new = {
+        Span(c.start, c.end): c.text for c in edit.changes if c.end > c.start and _is_a_text(c.text)
+    }
+    if not (new and figure) or action.values.is_for_all:
+        return False
+    old: dict[str, set[str]] = {}
+    for one in wordings(figure, action.scene.script.text):
+        text = new.get(one.value.span) if one.value else None
+        is_shown = text and isinstance(literal_of(text), str) and text[1] != "_"  # "_nolegend_"
+        if one.value and text and is_shown:
+            if one.call.panel and one.call.panel.many and not isinstance(one.value.literal, str):
+                return True  # it is computed anew for each panel
+            old.setdefault(text, set()).add(one.text or one.value.text)
+    return any(len(texts) > 1 for texts in old.values())
 
 
 def _miscounts(action: Action) -> bool:

@@ -49,6 +49,10 @@ def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = F
             raise Declined(
                 "The loop draws one value at a time, so there is no series to calculate with."
             )
+        if mark.kind == "count" and not along:
+            raise Declined(
+                "seaborn counts the rows itself. Count them first, and draw bars of that."
+            )
         _of_companions(edit, mark, formula, along)
         if mark.frame is None:
             _of_vectors(edit, mark, formula, along)

@@ -6,13 +6,16 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from codemend_lsp.facts.figures import Figure
+from codemend_lsp.facts.figures import Call, Figure
+from codemend_lsp.facts.plotted import plotted
 from codemend_lsp.facts.series import panels_of
+from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.lines import Lines
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.linking import at_cursor, focused, link
+from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.panels import drawing_as_said, ordinal_in
 from codemend_lsp.understanding.references import Relation
 from codemend_lsp.understanding.setting import Pointer, Setting
@@ -87,11 +90,24 @@ def _prepared_at(script: Script, before: Figure, cursor: int) -> Figure:
     return following if is_near else before
 
 
-def _distance(target: Target, wish: Wish) -> tuple[bool, float, bool]:
+def _distance(target: Target, wish: Wish) -> tuple[bool, bool, float, bool]:
     """First the figures in which the wish names something, then those of the sort it mentions."""
     calls = target.figure.calls if target.figure else ()
     is_named = target.singles_out or target.named
-    return not is_named, -target.sureness * is_named, not drawing_as_said(calls, wish.open)
+    is_of_another_sort = not drawing_as_said(calls, wish.open)
+    return not is_named, _is_only_x(target, wish), -target.sureness * is_named, is_of_another_sort
+
+
+def _is_only_x(target: Target, wish: Wish) -> bool:
+    """A curve is called after its label or its values, rather than what it is drawn against."""
+    said = [word for span in wish.spans(Tag.SERIES) for word in name_parts(wish.said(span))]
+
+    def is_against(call: Call) -> bool:
+        label = call.argument("label")
+        own = f"{plotted(call, 'ys') or ''} {label.value.text if label else ''}"
+        return likeness(said, plotted(call, "xs") or "") > likeness(said, own)
+
+    return bool(said and target.calls) and all(map(is_against, target.calls))
 
 
 def linked_again(intent: Intent, setting: Setting) -> Intent:

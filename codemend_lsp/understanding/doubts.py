@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from codemend_lsp.catalog.habits import keyword_habit
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.descriptions import of_sort
@@ -24,6 +25,14 @@ _SIDE = re.compile(r"\bon the (?:left|right)\b")
 _PAINT = re.compile(
     r"[\w.]*(?:bar|scatter|df\.plot)(?:h|plot)?@(?:color|hatch|alpha)|negative-bars"
 )
+_PLACED = re.compile(
+    r"(?:\bthe |^)(?P<place>(?:top|upper|bottom|lower|left|right)(?:most|[ -]hand)?|middle"
+    r"|first|second|third|fourth|fifth|last|\d(?:st|nd|rd|th)) (?:\w+ ){0,2}?"
+    r"(?:(?:sub)?plot|panel|chart|graph|facet|one|title|legend|[xy][ -]?(?:axis|label)|colou?r ?bar"
+    r"|grid|histogram|heatmap|image|map|pie|scatter)s?\b"
+)
+_BOTH = re.compile(r"\bboth (?:axes|scales|sides)\b")
+_OF_Y = re.compile(r"[._]y(?:lim|scale|tick|axis)|^y-|-y$|origin")
 _FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
 
 
@@ -39,6 +48,7 @@ def doubted(intent: Intent) -> Intent:
     is_for_series |= intent.label in _FOR_SERIES
     is_unmarked = is_for_series and (_has_loose_rank(intent) or _has_loose_side(intent))
     is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
+    is_doubtful = is_doubtful or _has_loose_place(intent) or _has_loose_twin(intent)
     return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
 
 
@@ -70,6 +80,28 @@ def _has_loose_side(intent: Intent) -> bool:
     if len(target.panels) > 1:
         return bool(_SIDE.search(wish.without(Tag))) and not intent.values.marked("position")
     return any(sides_in(wish.plain[slice(*span)]) for span in wish.spans(Tag.PANEL))
+
+
+def _has_loose_place(intent: Intent) -> bool:
+    """ "The third colorbar" or "the left facet", which chose none of several panels."""
+    target, figure = intent.target, intent.target.figure
+    every = panels_of(figure) if figure else ()
+    if sum(1 + p.many for p in every if not p.twin_of) < 2 or target.singles_out:
+        return False
+    if len(target.panels) < len(every) or target.named or target.facets:
+        return False
+    function = catalog().function(intent.function)
+    if not function or function.role in ("create", "layout", "output"):
+        return False  # these act on the whole figure
+    said = _PLACED.search(intent.wish.without([Tag.VALUE, Tag.TEXT]))
+    return said is not None and said["place"] not in intent.label
+
+
+def _has_loose_twin(intent: Intent) -> bool:
+    """ "Both axes", of twins, while the edit is for one y axis."""
+    target = intent.target
+    is_for_base = not target.named and any(panel.twin_of for panel in target.panels)
+    return is_for_base and bool(_OF_Y.search(intent.label) and _BOTH.search(intent.wish.plain))
 
 
 def _has_loose_level(intent: Intent) -> bool:

@@ -36,6 +36,15 @@ class Pick:
         )
 
 
+@dataclass(frozen=True, slots=True)
+class Facets:
+    """Some panels of a seaborn grid. With no names and no ordinals, it is not known which."""
+
+    quotation: str
+    names: tuple[object, ...] = ()
+    ordinals: tuple[int, ...] = ()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Target:
     """The script's own objects that a wish is about, in one figure."""
@@ -54,6 +63,7 @@ class Target:
     there: tuple[str, ...] = ()  # where one is missing, the series that it has
     within: bool = False  # `pick` is among the members of `calls` only, not in addition to them
     drawn_by: tuple[tuple[Call, ...], ...] = ()  # for each name, the calls that draw what has it
+    facets: Facets | None = None
     like: Target | None = None  # whose look it is to take
     instead_of: Target | None = None  # which is to lose the look that this one gets
 

@@ -17,24 +17,27 @@ from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.axes import axis_named
 from codemend_lsp.understanding.descriptions import described
+from codemend_lsp.understanding.facets import facets_meant
 from codemend_lsp.understanding.intent import Pick, Target
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.marking import remarked
 from codemend_lsp.understanding.mentions import counted_group, possible_names, rare_words
 from codemend_lsp.understanding.pairing import LISTED
 from codemend_lsp.understanding.panels import (
+    ordinal_in,
     ordinals_in,
     panels_by_axis,
     panels_by_name,
     panels_by_place,
     panels_by_sort,
     panels_mentioned,
+    panels_titled_in_loop,
 )
 from codemend_lsp.understanding.readers import stated
 from codemend_lsp.understanding.references import AIMS
 from codemend_lsp.understanding.series import Link, Series
 from codemend_lsp.understanding.thresholds import Threshold, read_threshold
-from codemend_lsp.understanding.wish import Wish
+from codemend_lsp.understanding.wish import Wish, overlaps
 
 Tables = Callable[[], tuple[Table, ...]]  # read only if a name is looked for
 
@@ -87,17 +90,17 @@ class _Linker:
         wish = self._wish
         for span in wish.spans(Tag.PANEL):
             self._panels += self._panels_in(span)
-        spared = [panel for span in wish.spans(Tag.SPARED_PANEL) for panel in self._panels_in(span)]
+        spared, named = self._spared()
         is_mentioned = len(self._every) > 1 and not self._panels
         if is_mentioned:
             meant, left_out = panels_mentioned(self._figure, wish.open)
             meant = meant or panels_by_axis(self._figure, wish.open)
             self._panels, spared = meant * (len(set(meant)) < len(self._every)), spared + left_out
         if spared:
-            self._panels = [panel for panel in self._panels or self._every if panel not in spared]
+            meant = self._panels or self._panels_drawn_in(self._found) or list(self._every)
+            self._panels = [panel for panel in meant if panel not in spared]
         for span in wish.spans(Tag.SERIES):
             self._take_series(span)
-        named = wish.spans(Tag.SPARED_SERIES)
         if named and self._found.singles_out:  # "A instead of B" also says something about B
             self._add(Link(sureness=0.6))
             named = []
@@ -113,8 +116,39 @@ class _Linker:
         found = replace(found, within=self._is_within(found))
         if len(found.pick.names) > 1 and self._series.are_crossed(found.pick.names):
             found = replace(found, sureness=found.sureness * _UNSEEN)
+        if self._every and self._every[0].many:
+            found = replace(found, facets=facets_meant(self._figure, wish, self._tables))
         panels = self._panels or ([] if found.inverted else self._panels_drawn_in(found))
         return replace(found, panels=tuple(dict.fromkeys(panels)), named=True) if panels else found
+
+    def _spared(self) -> tuple[list[Panel], list[Span]]:
+        """The panels left out, and the words for series left out. The model may mix them up."""
+        panels: list[Panel] = []
+        series: list[Span] = []
+        for span in self._wish.spans(Tag.SPARED_PANEL, Tag.SPARED_SERIES):
+            pieces = list(self._pieces(span))
+            called = [self._panels_called(said, text) for text, said in pieces]
+            links = [self._series.by_name(said) for _, said in pieces]
+            if span in self._wish.spans(Tag.SPARED_SERIES):
+                is_counted = any(ordinal_in(said) is not None for _, said in pieces)
+                has_rival = is_counted or any(links) or self._series.by_look(self._wish.said(span))
+                is_panel = all(called) and not has_rival
+                is_panel |= bool(self._wish.spans(Tag.PANEL)) and self._are_titles(pieces)
+            else:
+                is_panel = all(called) or not any(link and link.names for link in links)
+            if not is_panel:
+                series.append(span)
+            elif all(called):
+                panels += [panel for own in called for panel in own]
+            else:
+                panels += self._panels_in(span)
+        return panels, series
+
+    def _are_titles(self, pieces: Sequence[tuple[str, list[str]]]) -> bool:
+        return all(self._titled_in_loop(said) for _, said in pieces)
+
+    def _titled_in_loop(self, said: Sequence[str]) -> list[Panel]:
+        return panels_titled_in_loop(self._script, self._figure, said, self._tables)
 
     def _is_within(self, found: Target) -> bool:
         """ "The 2023 bar of Lima" is one bar, and "2023 and Lima" are several."""
@@ -145,11 +179,13 @@ class _Linker:
             placed = panels_by_place(self._figure, text.lower())
             if spellings("every").keys() & name_parts(text)[:2] and not placed:
                 found += self._every
-            elif own := self._panels_called(said, text):
+            elif own := self._panels_called(said, text, in_loops=False):
                 found += own
             elif link := self._series.by_name(said) or self._series.by_look(text):
                 self._add(link if link.names else Link())
                 found += [p for call in link.calls for p in stands_for(call.panel, self._figure)]
+            elif own := self._titled_in_loop(said):
+                found += own
             elif link := self._series.by_text(said):
                 self._add(link)
             elif len(self._every) > 1 and not set(said) <= spellings("nouns").keys():
@@ -158,10 +194,11 @@ class _Linker:
                 )
         return found
 
-    def _panels_called(self, said: Sequence[str], text: str) -> list[Panel]:
+    def _panels_called(self, said: Sequence[str], text: str, in_loops: bool = True) -> list[Panel]:
         if len(self._every) < 2:
             return []
         named = panels_by_name(self._figure, said)
+        named = named or (self._titled_in_loop(said) if in_loops else [])
         placed = panels_by_place(self._figure, text.lower())
         if not (placed or named):
             following = self._wish.plain.partition(text.lower())[2].split(":")[:-1]
@@ -286,7 +323,9 @@ class _Linker:
         """The script knows its own names better than the model does."""
         wish = self._wish
         data = wish.spans(Tag.X, Tag.Y, Tag.GROUP)
-        rare = (wish.said(span) for span in [*rare_words(wish), *data * (len(data) == 1)])
+        spared = wish.spans(Tag.SPARED_PANEL, Tag.SPARED_SERIES)
+        spans = [*rare_words(wish), *data * (len(data) == 1)]
+        rare = (wish.said(span) for span in spans if not overlaps(span, spared))
         said = [part for word in rare for part in name_parts(word) if len(part) > 2]
         stems = (stem for word in said for stem in (word[:3], word[:3].title(), word[:3].upper()))
         is_spelt = wish.names or any(stem in self._script.text for stem in stems)

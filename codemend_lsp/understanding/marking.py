@@ -15,6 +15,7 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.descriptions import described, of_sort
 from codemend_lsp.understanding.lexicon import name_parts, spellings, words
 from codemend_lsp.understanding.names import likeness
+from codemend_lsp.understanding.panels import panels_by_place
 from codemend_lsp.understanding.references import COMPARED
 from codemend_lsp.understanding.thresholds import read_threshold
 from codemend_lsp.understanding.wish import Wish, overlaps
@@ -31,6 +32,22 @@ _SIZE_BEFORE = re.compile(
     r"(?<!the )(?<!too )\b(?:big|large|huge|small|tiny|little|thick|thin),? $"
 )
 _SHAPES = ("stars", "triangles", "squares", "diamonds", "crosses", "hexagons", "pentagons")
+_PLACE = r"(?:top|upper|bottom|lower|left|right|middle)"
+_NTH = r"(?:first|second|third|fourth|last|[1-9](?:st|nd|rd|th))"
+_PAIR = re.compile(
+    rf"\bthe (?:{_PLACE}|{_NTH})(?: \w+)? (?:and|with) (?:the )?(?:{_PLACE}|{_NTH})"
+    r" (?:(?:sub)?plot|panel|chart|graph|one)s?\b"
+)
+_TITLED_PAIR = re.compile(r"\bthe (\w+) and (\w+) (?:panels|subplots)\b")
+_PLACED = re.compile(
+    rf"(?:\bthe |^)(?P<place>{_PLACE}(?:[ -]{_PLACE})?|{_NTH}) "
+    r"(?:(?P<panel>(?:sub)?plot|panel|chart|graph|facet)"
+    r"|title|legend|[xy](?:[ -]axis)?[ -]?label)\b"
+)
+_BOTH_TWINS = re.compile(
+    r"\b(both|each|all) (?:of )?(?:the )?(?:y|vertical)[ -]?(?:ax[ei]s|scales?)\b"
+)
+_NOT_MEANT = re.compile(r"\b(?:as|like|than|match\w*|not|except|but|from|all|every)\b")
 _OWNERS = ("our", "my", "your", "their")
 
 
@@ -40,6 +57,8 @@ def remarked(
     """`labels` are the names of the figure's series, which take time to find."""
     wish = _with_count(_whole_condition(_whole_panels(_whole_list(_without_small_words(wish)))))
     wish = _whole_look(wish)
+    if len(figure.panels) > 1 or any(panel.many for panel in figure.panels):
+        wish = _with_place(_with_pair(_with_both_twins(wish, figure), figure), figure)
     if wish.spans(Tag.SPARED_PANEL) and (wish.spans(Tag.PANEL) or len(panels_of(figure)) < 2):
         wish = _with_spared_series(wish, labels())
     if wish.spans(Tag.SERIES, Tag.SPARED_SERIES):
@@ -124,6 +143,54 @@ def _whole_panels(wish: Wish) -> Wish:
             is_joined = following and following.start == end + 1
             return _marked(wish, Tag.PANEL, Span(span.start, following.end if is_joined else end))
     return wish
+
+
+def _with_place(wish: Wish, figure: Figure) -> Wish:
+    """ "Lower *chart*" and "the third title" are in one panel, though the model marks no place."""
+    said = _PLACED.search(wish.without([Tag.TEXT, Tag.VALUE, Tag.SERIES, Tag.SPARED_SERIES]))
+    if said is None:
+        return wish
+    span = Span(said.start("place"), said.end("panel" if said["panel"] else "place"))
+    touched = [(tag, own) for tag, own in wish.parts if overlaps(own, [span])]
+    if touched:
+        tag, own = touched[0]
+        is_noun = tag in (Tag.PANEL, Tag.SPARED_PANEL) and own.start >= said.end("place")
+        return _marked(wish, tag, Span(span.start, own.end)) if is_noun else wish
+    if said["panel"] == "facet":
+        return _marked(wish, Tag.PANEL, span)
+    if said["panel"] or wish.spans(Tag.PANEL, Tag.SPARED_PANEL) or said[0].startswith("lower"):
+        return wish  # "lower title" may ask to move it
+    has_rival = any(panel.twin_of for panel in figure.panels) or (
+        said["place"] in ("top", "upper")
+        and any(c.function == "plt.suptitle" for c in figure.calls)
+    )
+    is_plain = not (has_rival or _NOT_MEANT.search(wish.plain, 0, said.start()))
+    is_placed = is_plain and panels_by_place(figure, said["place"])
+    return _marked(wish, Tag.PANEL, span) if is_placed else wish
+
+
+def _with_pair(wish: Wish, figure: Figure) -> Wish:
+    """ "The top and bottom panels" are not all of three."""
+    titles = _TITLED_PAIR.search(wish.plain)
+    spans = [Span(*titles.span(1)), Span(*titles.span(2))] if titles else []
+    if set(spans) & set(wish.spans(Tag.TEXT)):
+        return wish.retagged(spans, Tag.PANEL)
+    said = _PAIR.search(wish.without(Tag)) if len(panels_of(figure)) > 2 else None
+    link = re.search(" (?:and|with) ", said[0]) if said else None
+    if not (said and link):
+        return wish
+    wish = _marked(wish, Tag.PANEL, Span(said.start(), said.start() + link.start()))
+    return _marked(wish, Tag.PANEL, Span(said.start() + link.end(), said.end()))
+
+
+def _with_both_twins(wish: Wish, figure: Figure) -> Wish:
+    """Unless it is named, a twin is left as it is."""
+    said = _BOTH_TWINS.search(wish.without([Tag.TEXT]))
+    if said is None or not any(panel.twin_of for panel in figure.panels):
+        return wish
+    own = [span for span in wish.spans(Tag.PANEL) if overlaps(span, [Span(*said.span())])]
+    parts = tuple(part for part in wish.parts if part[1] not in own)
+    return _marked(Wish(wish.text, parts, wish.names), Tag.PANEL, Span(*said.span(1)))
 
 
 def _whole_condition(wish: Wish) -> Wish:

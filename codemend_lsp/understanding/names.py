@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import TypeVar
 
-from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.lexicon import name_parts, words
 
 Thing = TypeVar("Thing")
 
@@ -44,6 +44,8 @@ def _same(word: str, part: str) -> float:
         return 1.0
     short, long = sorted((word, part), key=len)
     is_stem = len(short) >= _SHORTEST_STEM and short.isalpha() and long.startswith(short)
+    if is_stem and long in words()["ordinals"]:
+        return 0.0  # "first" is not "Fir"
     if is_stem or len(short) < _SHORTEST_SLIP or len(long) > len(short) + 1:
         return 0.9 * is_stem
     is_slip = short[0] == long[0] and short.isalpha()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.readers import stated
+from codemend_lsp.understanding.units import unit_said
 from codemend_lsp.understanding.wish import Wish
 
 _CURRENCIES = {
@@ -40,6 +41,12 @@ _SEPARATED = re.compile(
 _DECIMAL_COMMA = re.compile(r"\bdecimal commas?|\bcommas? (?:as|for) (?:an? |the )?decimal")
 _SCALED = re.compile(r"\b(?:in|as|to) (thousand|million|billion)s?\b(?![- ](?:sep|comma))")
 _OF_UNIT = re.compile(r" of (\w+)$")
+_COUNTS_DECIMALS = re.compile(r"decimal|\bd\.?p\b|whole numbers|integers")
+_UNIT = re.compile(
+    r"(?:(?<=\band )|(?<=\bwith )|(?<=\bin )|(?<=\bplus )|(?<=\bby )|(?<=\ba )|(?<=\bunit ))"
+    r"(?:°[CF]?|[^\W\d_]+(?:/[^\W\d_]+)?)(?![\w'-])"
+    r"(?=[.,]|$| (?:unit|suffix|sign|symbol|after|on|with|and)\b)"
+)
 _PERCENT = re.compile(r"\bper ?cent\w*|(?<![\d{])%(?![.\d]*[dfg])")
 _FIELD = re.compile(
     r"\{\w*(?P<by> ?/ ?[\d_.e]+)?:(?P<comma>,)?(?:\.(?P<decimals>\d)(?P<sort>[f%]))?[^{}]*\}"
@@ -133,6 +140,12 @@ def _example(found: re.Match[str], wish: Wish) -> Notation | None:
     return Notation(prefix or None, found["separator"], decimals, mark or None, suffix or None)
 
 
+def _unit_of(wish: Wish) -> re.Match[str] | None:
+    """In "one decimal and °C". A number's own unit, as in "5 cm", is none."""
+    found = _UNIT.finditer(wish.text) if _COUNTS_DECIMALS.search(wish.plain) else ()
+    return next((one for one in found if one[0] not in ("a", "in") and unit_said(one[0])), None)
+
+
 def _described(wish: Wish) -> tuple[Notation, tuple[Span, ...]]:
     text, traits, spans = wish.plain, dict[str, Any](), []
 
@@ -151,6 +164,8 @@ def _described(wish: Wish) -> tuple[Notation, tuple[Span, ...]]:
         note("mark", found, _MARKS[found[1]])
         if "prefix" not in traits and (unit := _OF_UNIT.match(wish.text, found.end())):
             note("suffix", unit, f" {unit[1]}")
+    if unit := _unit_of(wish):
+        note("suffix", unit, " " * (unit[0][0] != "°") + unit[0])
     note("suffix", _PERCENT.search(text), "%")
     note("decimals", re.search(r"\b(?:cents|pence|pennies)\b", text), 2, none=0)
     for one in stated("format", wish)[:1]:

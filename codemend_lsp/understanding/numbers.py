@@ -25,6 +25,7 @@ _DEFINITE = ("the ", "these ", "those ", "my ", "our ", "all ")
 _TRANSPARENCY = re.compile("transparen|see.?through")
 _OF_OPACITY = re.compile(r"[ -](?:transparen|opa[cq]|see.?through)")  # and not "half as opaque"
 _DECIMAL_COMMA = re.compile(r"(?<![(\[])-?\d+,\d\d?\b")
+_WIDEST_RANGE = 100  # the ratio of its ends, if they are to share a "million"
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
 
@@ -60,8 +61,26 @@ def _pattern() -> re.Pattern[str]:
 
 @lru_cache(maxsize=64)
 def _scan(text: str) -> tuple[Number, ...]:
-    found = (_number(match) for match in _pattern().finditer(text))
+    matches = list(_pattern().finditer(text))
+    found = [_number(match) for match in matches]
+    for at, (low, high) in enumerate(pairwise(matches)):
+        if high["multiple"] and not (low["multiple"] or found[at].unit or low["pi"]):
+            found[at] = _scaled_alike(found[at], found[at + 1], high["multiple"], text)
     return tuple(number for number in found if math.isfinite(number.value))
+
+
+def _scaled_alike(low: Number, high: Number, multiple: str, text: str) -> Number:
+    """ "10 to 16 million" starts at ten million, unlike "500 to 2 million" and "1 to 100k"."""
+    value = low.value * words()["multiples"][multiple]
+    is_near = value < high.value < _WIDEST_RANGE * abs(value)
+    is_scaled = is_near and _is_range(low, high, text)
+    return low._replace(source=spell(value), value=value) if is_scaled else low
+
+
+def _is_range(first: Number, second: Number, text: str) -> bool:
+    gap = text[first.span.end : second.span.start]
+    is_between = gap == " and " and text.endswith("between ", 0, first.span.start)
+    return is_between or bool(_BETWEEN.fullmatch(gap))
 
 
 def _number(found: re.Match[str]) -> Number:
@@ -177,9 +196,7 @@ def read_ranges(wish: Wish) -> Iterator[Stated]:
     """Two numbers with "to" or the like between them; other numbers may stand around."""
     found, done = _enough(wish, 2), 0
     for first, second in pairwise(found) if len(found) % 2 else ():
-        gap = wish.open[first.span.end : second.span.start]
-        is_between = gap == " and " and wish.open.endswith("between ", 0, first.span.start)
-        if first.span.start >= done and (is_between or _BETWEEN.fullmatch(gap)):
+        if first.span.start >= done and _is_range(first, second, wish.open):
             done = second.span.end
             yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
     pairs = () if done or _LISTED.search(wish.open) else read_pairs(wish)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.series import panels_of, stands_for
+from codemend_lsp.facts.tables import Table
+from codemend_lsp.script.members import members_of
+from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
 from codemend_lsp.understanding.names import best_named, coverage
 from codemend_lsp.understanding.positions import sides_in
@@ -63,6 +66,22 @@ def _how_many(said: Sequence[str]) -> int:
 
 def panels_by_name(figure: Figure, said: Sequence[str]) -> list[Panel]:
     return best_named(said, {panel: list(_names(panel, figure)) for panel in panels_of(figure)})
+
+
+def panels_titled_in_loop(
+    script: Script, figure: Figure, said: Sequence[str], tables: Callable[[], tuple[Table, ...]]
+) -> list[Panel]:
+    """Where each pass of a loop writes another name on the next panel."""
+    names: dict[Panel, list[tuple[str, float]]] = {}
+    for call in figure.calls:
+        if call.panel and call.panel.members and any(_written(call)):
+            for each in members_of(script, figure, call, tables()):
+                turns = zip(call.panel.members, each.names, strict=False)
+                for panel, name in turns if each.block in call.panel.scope else ():
+                    title = each.wording.replace("{}", str(each.shown(name)))
+                    if coverage(said, title) >= 0.5:
+                        names.setdefault(panel, []).append((title, 1.0))
+    return best_named(said, names)
 
 
 def panels_by_axis(figure: Figure, text: str) -> list[Panel]:

@@ -8,12 +8,15 @@ from dataclasses import replace
 from codemend_lsp.facts.wordings import Wording, wordings
 from codemend_lsp.ranking.labels import Stance, Tag
 from codemend_lsp.understanding.beliefs import pooled_in
-from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.intent import Intent, Pick
+from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.restyling import RENAMING
 from codemend_lsp.understanding.revisions import Revision, Revisions, occurrences, sorts_named
 from codemend_lsp.understanding.setting import Setting
 
 _REWORDING = "reword-text"
+_NEW_DATA = "replace-data"
 _UNITS = ("xlabel-unit", "ylabel-unit")
 _APPENDING = (*_UNITS, "title-append")
 # The labels that write a text, each with the sorts that it writes.
@@ -39,7 +42,7 @@ def with_revisions(intents: Sequence[Intent], setting: Setting) -> list[Intent]:
         if revised and revised.revision and told and told.manner != "off":
             is_same = {*revised.revision.sorts} & {*_WRITING[told.label]}
             found[-1] = replace(told, stance=Stance.BACKGROUND, wishing=0) if is_same else told
-        found.append(revised or _for_one_series(intent))
+        found.append(revised or _for_one_series(_for_the_heading(intent, setting)))
     return found
 
 
@@ -51,12 +54,25 @@ def _for_one_series(intent: Intent) -> Intent:
     return replace(intent, actions=pooled_in(intent.actions, ["plt.legend@labels"], intent.label))
 
 
+def _for_the_heading(intent: Intent, setting: Setting) -> Intent:
+    """The column that seaborn writes above its legend is no series."""
+    target = intent.target
+    if not (intent.label == "plt.legend@title" and target.figure and target.item):
+        return intent
+    shown = wordings(target.figure, setting.script.text)
+    if not any(one.sort == "heading" and one.text == target.item for one in shown):
+        return intent
+    return replace(intent, targets=(replace(target, pick=Pick(), drawn_by=(), sureness=1.0),))
+
+
 def _only_names_a_text(intent: Intent) -> bool:
     """As "the y label has no unit" does, before the wish that says which."""
     return intent.label in _WRITING and intent.values.is_empty and intent.stance != Stance.KEEP
 
 
 def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | None:
+    if is_a_word := intent.label == _NEW_DATA and _is_only_a_word(intent, setting):
+        intent = replace(intent, actions=pooled_in(intent.actions, [_NEW_DATA], _REWORDING))
     belief = sum(map(intent.actions.of_label, _WRITING))
     figures = (target.figure for target in intent.targets if target.figure and belief > _HEARD)
     shown = [one for figure in figures for one in wordings(figure, setting.script.text)]
@@ -65,6 +81,7 @@ def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | 
         return None
     if _renames_a_series(intent, revision, shown):
         return None
+    revision = revision._replace(is_everywhere=True) if is_a_word else revision
     is_quoted = any(occurrences(revision.old, one.text) for one in shown)
     if not revision.sorts and (told or not is_quoted):
         namer = told if told and not (revision.side and _WRITING.get(intent.label)) else intent
@@ -82,6 +99,20 @@ def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | 
     if actions.of_label(_REWORDING) < _LIKELY:
         return None
     return replace(intent, actions=actions, manners={"set": 1.0}, revision=revision)
+
+
+def _is_only_a_word(intent: Intent, setting: Setting) -> bool:
+    """ "Replace store with branch", where a text has the one and no data is called the other."""
+    figure, script = intent.target.figure, setting.script
+    spelt = [one for one in wordings(figure, script.text) if one.value] if figure else []
+    read = Revisions(intent.wish, spelt)
+    said = next((one.new for one in read.replacements()[:1] if read.is_shown(one)), "")
+    if not said.isalpha() or not all(table.closed for table in setting.tables()):
+        return False
+    columns = [column for table in setting.tables() for column in (*table.columns, *table.index)]
+    names = [*script.strings, *(one.name for one in script.variables(None))]
+    names += [str(name) for column in columns for name in (column.name, *column.values)]
+    return not any(likeness(name_parts(said), name) for name in names)
 
 
 def _revision(intent: Intent, read: Revisions) -> Revision | None:

@@ -86,6 +86,11 @@ class Values:
         return not self._wish.spans(Tag.VALUE, Tag.TEXT)
 
     @property
+    def is_for_all(self) -> bool:
+        """Whether it says "all", "every" or "both"."""
+        return any(find(spellings("every"), self._wish.without([Tag.TEXT])))
+
+    @property
     def states_several(self) -> bool:
         """Whether both a text and a value are marked, of which an edit may use only one."""
         return bool(self._wish.spans(Tag.VALUE) and self._wish.spans(Tag.TEXT))
