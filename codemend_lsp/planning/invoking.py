@@ -16,7 +16,7 @@ from codemend_lsp.planning.selecting import condition
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import Step
 from codemend_lsp.planning.updates import Updates, argument_names
-from codemend_lsp.rewriting.arguments import New, spelt
+from codemend_lsp.rewriting.arguments import New, literal_of, spelt
 from codemend_lsp.rewriting.draft import Draft
 from codemend_lsp.rewriting.unfit import Unfit
 
@@ -164,6 +164,9 @@ def _settable(existing: Call, function: Function, arguments: dict[str, New]) -> 
         name = (function.method or "").removeprefix("set_")
         return dict(zip([name], arguments.values(), strict=False))
     habit = function_habit(function.name)
+    old = existing.argument(habit.sort) if habit.sort in arguments else None
+    if old and old.value.literal != literal_of(spelt(arguments[habit.sort])):
+        arguments = dict.fromkeys(a.name for a in existing.arguments if a.name) | arguments
     return {
         name: new
         for name, new in arguments.items()

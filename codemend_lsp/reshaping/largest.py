@@ -33,7 +33,8 @@ _SMALL = RowTest("<", (5,), is_percent=True, quotation="under 5%")
 def keep_extreme(edit: Editor, asked: Asked, way: str, largest: bool, keep: bool = True) -> str:
     counts = [*(test.count for test in asked.tests if test.numbers), *asked.numbers]
     count, word = int(counts[0]) if counts else _FEW, "largest" if largest else "smallest"
-    if any(test.is_bound and test.numbers[:1] == (count,) for test in asked.tests):
+    is_bound = any(test.is_bound and test.numbers[:1] == (count,) for test in asked.tests)
+    if is_bound or asked.measures(count):
         raise Unfit  # the number is a level, and no count
     edit.doubt(1 if counts else 0.7)
     if keep and all(mark.form == "point" for mark in edit.plot.marks):

@@ -32,7 +32,12 @@ _ON_AXIS = 0.8  # of a belief, moves to the axis whose label or data the wish na
 _TORN = 0.2  # the least belief in each axis
 # What the story before a wish is about gains so much, if the wish itself may mean it.
 _HEARD, _TOLD = 0.004, 250
-_TICK_LABELS = {"x": "plt.tick_params@labelbottom", "y": "plt.tick_params@labelleft"}
+_PAIRS = (
+    ("plt.tick_params@labelbottom", "plt.tick_params@labelleft"),
+    ("plt.xlim@left", "plt.ylim@bottom"),
+    ("plt.xlim@right", "plt.ylim@top"),
+)
+_SPELT_APART = {label: pair for pair in _PAIRS for label in pair}
 _OF_ONE_AXIS = {"plt.tick_params@labelrotation": "plt.xticks@rotation"}
 _AXIS = re.compile(r"(?:^|[._-])([xy])(?:$|-|lim|tick|scale|label|axis)")
 
@@ -105,8 +110,8 @@ def _doubting_the_axis(beliefs: Mapping[str, float]) -> dict[str, float]:
 
 
 def _twin(label: str, axis: str) -> str:
-    if label in _TICK_LABELS.values():
-        return _TICK_LABELS[axis]
+    if pair := _SPELT_APART.get(label):
+        return pair["xy".index(axis)]
     own = _AXIS.search(label)
     return f"{label[: own.start(1)]}{axis}{label[own.end(1) :]}" if own else label
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from codemend_lsp.facts.figures import Figure, Panel
 from codemend_lsp.facts.series import panels_of, stands_for
 from codemend_lsp.ranking.labels import Stance, Tag
 from codemend_lsp.understanding.intent import Intent, Target
+from codemend_lsp.understanding.positions import sides_in
 
 _ONLY = r"(?:only|just|alone)"
 _BEFORE = re.compile(
@@ -18,6 +19,8 @@ _BEFORE = re.compile(
 _AFTER = re.compile(rf"(?: \w+)? {_ONLY}\W*$")
 _NEGATED = re.compile(rf"(?:not|n't) {_ONLY}\b")
 _CALLED = ("plt.grid", "plt.legend", "plt.title", "plt.xlabel", "plt.ylabel")
+_FRAME = ("plt.box", "plt.gca.spines.set_visible")
+_SPINES = {"upper": "top", "lower": "bottom", "left": "left", "right": "right"}
 _X, _Y = "plt.tick_params@labelbottom", "plt.tick_params@labelleft"
 _TICK_LABELS = {_X: _X, _Y: _Y, "plt.xticks@labels": _X, "plt.yticks@labels": _Y}
 
@@ -25,6 +28,8 @@ _TICK_LABELS = {_X: _X, _Y: _Y, "plt.xticks@labels": _X, "plt.yticks@labels": _Y
 def confined(intent: Intent) -> list[Intent]:
     """The wish for the panels named, if they lack the thing, and its removal from the others."""
     target, figure = intent.target, intent.target.figure
+    if intent.label in _FRAME and (side := _side_spared(intent)):
+        return [_relabelled(intent, dict.fromkeys(_FRAME, f"only-{side}-spine"))]
     if not (figure and target.named and intent.stance == Stance.DO and _says_only(intent)):
         return [intent]
     is_plain = intent.manner in ("on", "set") and not intent.wish.spans(Tag.VALUE, Tag.TEXT)
@@ -32,7 +37,8 @@ def confined(intent: Intent) -> list[Intent]:
     if not is_plain or target.calls or any(panel.twin_of for panel in target.panels):
         return [intent]
     if others and intent.label in _TICK_LABELS:
-        return [_removal(_for_tick_labels(intent), others)]
+        # With no texts stated, a wish for the labels is about whether they show.
+        return [_removal(_relabelled(intent, _TICK_LABELS), others)]
     if intent.label in _CALLED and (having := _having(figure, intent.label, others)):
         lacks = len(_having(figure, intent.label, target.panels)) < len(target.panels)
         return [intent] * lacks + [_removal(intent, having)]
@@ -53,10 +59,18 @@ def _having(figure: Figure, function: str, panels: Sequence[Panel]) -> list[Pane
     return [panel for panel in panels if panel in having]
 
 
-def _for_tick_labels(intent: Intent) -> Intent:
-    """With no texts stated, a wish for the labels is about whether they show."""
+def _side_spared(intent: Intent) -> str | None:
+    """Of a frame that is to go, where the words for what is spared are no panel's."""
+    spans = intent.wish.spans(Tag.SPARED_PANEL, Tag.SPARED_SERIES)
+    if not spans or intent.manner != "off" or intent.target.named:
+        return None
+    sides = [*sides_in(intent.wish.plain[spans[0].start :])]
+    return _SPINES.get(sides[0]) if len(sides) == 1 else None
+
+
+def _relabelled(intent: Intent, switches: Mapping[str, str]) -> Intent:
     index, beliefs = intent.actions.ranker.index, intent.actions.probabilities.copy()
-    for label, switch in _TICK_LABELS.items():
+    for label, switch in switches.items():
         belief, beliefs[index[label]] = beliefs[index[label]], 0
         beliefs[index[switch]] += belief
     return replace(intent, actions=replace(intent.actions, probabilities=beliefs))

@@ -31,6 +31,10 @@ _PLACED = re.compile(
     r"(?:(?:sub)?plot|panel|chart|graph|facet|one|title|legend|[xy][ -]?(?:axis|label)|colou?r ?bar"
     r"|grid|histogram|heatmap|image|map|pie|scatter)s?\b"
 )
+_MODEL = re.compile(
+    r"\b(?:same(?: \w+){1,2} as|like|match(?:es|ing)?) (?:its|their) (?:own )?(\w+)"
+)
+_EXCEPT = re.compile(r" (?:except|apart from|other than) ")
 _BOTH = re.compile(r"\bboth (?:axes|scales|sides)\b")
 _OF_Y = re.compile(r"[._]y(?:lim|scale|tick|axis)|^y-|-y$|origin")
 _FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
@@ -49,6 +53,7 @@ def doubted(intent: Intent) -> Intent:
     is_unmarked = is_for_series and (_has_loose_rank(intent) or _has_loose_side(intent))
     is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
     is_doubtful = is_doubtful or _has_loose_place(intent) or _has_loose_twin(intent)
+    is_doubtful = is_doubtful or _changes_its_model(intent)
     return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
 
 
@@ -60,6 +65,13 @@ def _loose_description(intent: Intent) -> str | None:
     own = [c for c in target.figure.calls if c.function == intent.function == "plt.plot"]
     is_plain = not possible_names(said[1]) or said[1] in words()["ordinals"] or target.focus
     return None if is_plain or len(of_sort(target.figure, own, "line")) < 2 else said[1]
+
+
+def _changes_its_model(intent: Intent) -> bool:
+    """In "the name in the same colour as its line", the line is what stays."""
+    said = _MODEL.search(intent.wish.plain) if is_look(intent.label) else None
+    family = spellings("marks").get(said[1]) if said else None
+    return family is not None and catalog().in_family(family, intent.function, "")
 
 
 def _has_loose_rank(intent: Intent) -> bool:
@@ -114,7 +126,11 @@ def _has_loose_level(intent: Intent) -> bool:
 def _has_loose_exception(intent: Intent) -> bool:
     """An exception that spares nothing: the side that is to stay may be the one removed."""
     side = intent.label.partition("-")[0]
-    spared = intent.wish.without(Tag).partition(" except ")[2]
+    spared = "".join(_EXCEPT.split(intent.wish.without(Tag), 1)[1:])
+    if intent.label == "plt.box":
+        return bool(sides_in(spared))
+    if kept := re.fullmatch(r"only-(\w+)-spine", intent.label):
+        return bool(sides_in(spared)) and spellings("sides")[kept[1]] not in sides_in(spared)
     return side in spellings("sides") and side in spared.split()
 
 

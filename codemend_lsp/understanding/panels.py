@@ -14,6 +14,7 @@ from codemend_lsp.facts.tables import Table
 from codemend_lsp.script.members import members_of
 from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings, words
+from codemend_lsp.understanding.mentions import possible_names
 from codemend_lsp.understanding.names import best_named, coverage
 from codemend_lsp.understanding.positions import sides_in
 
@@ -24,6 +25,7 @@ _ENDS = {"leftmost": 0, "rightmost": -1}
 _MOST_COUNTED = 12
 _CHARTS = ("histogram", "histograms", "heatmap", "pie", "scatter", "scatterplot", "boxplot")
 _CHART_FOLLOWS = re.compile(r" (?:sub)?(?:chart|plot|graph|panel)")
+_AXIS_OF = re.compile(r"\b([a-z]{3,}|[a-z]+/[a-z]+) (?:axis|ticks|tick labels)\b")
 _ONLY_PLACED = re.compile(
     r"\b(?:only|just) (?:[io]n |for )?the ((?:[\w-]+ ){1,2})(?:one|panel|subplot)\b"
 )
@@ -86,11 +88,12 @@ def panels_titled_in_loop(
 
 def panels_by_axis(figure: Figure, text: str) -> list[Panel]:
     """ "The time axis" is only in the panels that have such a label."""
-    named = re.search(r"\b([a-z]{3,}) axis\b", text)
+    named = _AXIS_OF.search(text)
     if named is None or named[1] in spellings("nouns") or sides_in(named[1]):
         return []
     labels = ((c, c.argument("xlabel") or c.argument("ylabel")) for c in figure.calls if c.panel)
-    calls = (c for c, label in labels if label and coverage([named[1]], label.value.text) == 1)
+    said = name_parts(named[1])
+    calls = (c for c, label in labels if label and coverage(said, label.value.text) == 1)
     return list({panel: 0 for call in calls for panel in stands_for(call.panel, figure)})
 
 
@@ -137,6 +140,11 @@ def _names(panel: Panel, figure: Figure) -> Iterator[tuple[str, float]]:
     for call in figure.calls:
         if call.panel is panel:
             yield from _written(call)
+        elif call.panel and call.panel.members == (panel,):  # in a helper that only it is given to
+            yield from _written(call)
+            helpers = (block.name for block in call.panel.scope if block.kind == "def")
+            own = (word for name in helpers for word in possible_names(" ".join(name_parts(name))))
+            yield " ".join(own), 0.85
     for use in figure.uses:
         if use.panels == (panel,):
             yield from ((text, 1.0) for text in use.strings)

@@ -59,8 +59,21 @@ def related(intents: Sequence[Intent]) -> Iterator[Intent]:
         is_open = intent.values.is_empty and intent.manner != "off"
         if intent.reference == Reference.NEXT and following and is_open:
             intent = replace(intent, values=following.values)
+        if done and _repeats_colour(intent, done[-1]):
+            intent = replace(intent, values=done[-1].values)
         done.append(intent)
         yield intent
+
+
+def _repeats_colour(intent: Intent, last: Intent) -> bool:
+    """After "dark green", "the same green" is that shade."""
+    if not (intent.is_wish and last.is_wish and "same " in intent.wish.plain):
+        return False
+    own, before = intent.values.of("colour"), last.values.of("colour")
+    if not (len(own) == len(before) == 1) or len(intent.wish.spans(Tag.VALUE, Tag.TEXT)) > 1:
+        return False
+    is_same = intent.wish.plain.endswith("same ", 0, own[0].span.start)
+    return is_same and len(last.wish.spans(Tag.VALUE, Tag.TEXT)) == 1
 
 
 def _has_twin(intent: Intent) -> bool:

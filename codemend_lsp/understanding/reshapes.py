@@ -219,6 +219,12 @@ class Asked:
         is_count = len(self.numbers) == 1 and self.numbers[0] in range(2, _MOST_COUNTED)
         return next(map(Mention, plurals), None) if is_count else None
 
+    def measures(self, number: int) -> bool:
+        """Whether a unit follows it, as in "the top 15 m". Days and months can be counted."""
+        said = re.search(rf"\b{number} ?(?!in\b)([^\W\d]+)(?![\w'-])", self._text)
+        unit = unit_said(said[1]) if said else None
+        return unit is not None and unit.kind != "time"
+
     def spelled(self, names: Iterable[Any]) -> list[Mention]:
         """The names that the wish spells in full, in its order."""
         said = _key(self._text)
