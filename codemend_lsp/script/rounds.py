@@ -160,10 +160,18 @@ class Cells:
                 )
             case ast.Call(ast.Attribute(inner, "unique" | "dropna" | "tolist"), []):
                 return self.sequence(inner)
+            case ast.Call(
+                ast.Attribute(ast.Attribute(_, "columns") as every, "drop"), [ast.Constant(x)]
+            ):
+                return tuple(each for each in self.sequence(every) if each.literal != x)
             case ast.Subscript(ast.Name(name), ast.Constant(column)):
                 return self._values(name, column)
             case ast.Attribute(ast.Name(name), "index" | "columns" as side):
                 return self._side(name, side)
+            case ast.Attribute(
+                ast.Subscript(_, ast.List(elts=[ast.Constant(str()), *_]) as chosen), "columns"
+            ):
+                return tuple(Cell(each.literal) for each in self.sequence(chosen))
             case ast.Attribute(ast.Name(name), column):
                 return self._values(name, column)
             case ast.Call(ast.Attribute(_, "Series"), data, options):

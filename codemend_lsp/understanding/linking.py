@@ -16,6 +16,7 @@ from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.axes import axis_named
+from codemend_lsp.understanding.crossings import Crossing, crossings
 from codemend_lsp.understanding.descriptions import described
 from codemend_lsp.understanding.facets import facets_meant
 from codemend_lsp.understanding.intent import Pick, Target
@@ -99,8 +100,12 @@ class _Linker:
         if spared:
             meant = self._panels or self._panels_drawn_in(self._found) or list(self._every)
             self._panels = [panel for panel in meant if panel not in spared]
+        crossed = [] if named else crossings(self._figure, wish, lambda: self._series)
         for span in wish.spans(Tag.SERIES):
-            self._take_series(span)
+            if not overlaps(span, (one.span for one in crossed)):
+                self._take_series(span)
+        if crossed:
+            self._take_crossings(crossed)
         if named and self._found.singles_out:  # "A instead of B" also says something about B
             self._add(Link(sureness=0.6))
             named = []
@@ -113,7 +118,7 @@ class _Linker:
         if is_open and (is_mentioned or not self._panels):
             self._take_unmarked()
         found = replace(self._found, inverted=bool(named) and self._found.singles_out)
-        found = replace(found, within=self._is_within(found))
+        found = replace(found, within=bool(crossed) or self._is_within(found))
         if len(found.pick.names) > 1 and self._series.are_crossed(found.pick.names):
             found = replace(found, sureness=found.sureness * _UNSEEN)
         if self._every and self._every[0].many:
@@ -149,6 +154,14 @@ class _Linker:
 
     def _titled_in_loop(self, said: Sequence[str]) -> list[Panel]:
         return panels_titled_in_loop(self._script, self._figure, said, self._tables)
+
+    def _take_crossings(self, crossed: Sequence[Crossing]) -> None:
+        """A target holds every name of every call, and each pass can read only its own data."""
+        calls = tuple(dict.fromkeys(one.call for one in crossed))
+        names = tuple(dict.fromkeys(one.name for one in crossed))
+        is_exact = len({one[:2] for one in crossed}) == len(calls) * len(names)
+        is_exact &= not self._found.singles_out and len(self._panels) <= len(names)
+        self._add(Link(calls, names, 1.0 if is_exact else _UNSEEN))
 
     def _is_within(self, found: Target) -> bool:
         """ "The 2023 bar of Lima" is one bar, and "2023 and Lima" are several."""

@@ -19,6 +19,7 @@ from codemend_lsp.understanding.aiming import compared_targets, targets_of
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.confining import confined
+from codemend_lsp.understanding.contradictions import against_figure
 from codemend_lsp.understanding.details import set_apart
 from codemend_lsp.understanding.doubts import doubted
 from codemend_lsp.understanding.formatting import with_notations, with_whole_formats
@@ -75,7 +76,9 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
     guided = placed(with_notations(related(_doubting(intents)), setting), setting)
-    settled = (doubted(in_axis_units(intent, setting)) for intent in guided)
+    settled = (
+        doubted(against_figure(in_axis_units(intent, setting), setting)) for intent in guided
+    )
     return tuple(
         one for whole in settled for each in confined(whole) for one in for_its_series(each)
     )

@@ -11,9 +11,9 @@ from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import argument_for
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import role_of, stands_for
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.understanding.descriptions import of_sort
+from codemend_lsp.understanding.descriptions import has_line, of_sort
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.panels import names_a_sort
@@ -23,6 +23,8 @@ from codemend_lsp.understanding.wish import Wish
 RENAMING = ("rename-series", "series-name", "rename-one-x-tick", "rename-one-y-tick")
 _MOVED = 0.98  # of a label's belief
 _WEIGHED = 12  # labels
+_AT_AN_END = ("annotate-last", "annotate-first")
+_ANY_OF_SEVERAL = 0.45
 
 
 def is_look(label: str) -> bool:
@@ -40,17 +42,28 @@ def for_its_series(intent: Intent) -> list[Intent]:
         return [moved(intent, {intent.label: "series-colours"})]  # one for each
     if is_for_all and is_look(intent.label) and (dotted := _for_dots(intent)):
         return [dotted]
+    if is_for_all and intent.label in _AT_AN_END and intent.wish.spans(Tag.TEXT):
+        return [_for_one_point(intent)]
     if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:
         return [intent]
     if intent.label in RENAMING and all(call.argument("label") for call in target.calls):
         # The planner knows each of the other ways to rename what has a name already.
-        return [moved(intent, dict.fromkeys(RENAMING[1:], RENAMING[0]))]
+        return [moved(_where_drawn(intent), dict.fromkeys(RENAMING[1:], RENAMING[0]))]
     is_bare = "@" in intent.label and _is_name_and_value(intent.wish)
     functions = _functions(intent) if is_bare or is_look(intent.label) else []
     labels = (label for label, _ in islice(intent.actions.labels(), _WEIGHED))
     looks = [label for label in labels if is_look(label) or (is_bare and "@" in label)]
     moves = ({one: f"{name}@{one.partition('@')[2]}" for one in looks} for name in functions)
     return [moved(intent, own) for own in moves] or [intent]
+
+
+def _where_drawn(intent: Intent) -> Intent:
+    """A column is renamed in the legends that pandas made for it, and other panels get none."""
+    target, calls = intent.target, [call for own in intent.target.drawn_by for call in own]
+    if target.named or target.figure is None or any(c.function != "df.plot" for c in calls):
+        return intent
+    panels = {panel: 0 for call in calls for panel in stands_for(call.panel, target.figure)}
+    return replace(intent, targets=(replace(target, panels=tuple(panels)), *intent.targets[1:]))
 
 
 def _for_dots(intent: Intent) -> Intent | None:
@@ -66,6 +79,20 @@ def _for_dots(intent: Intent) -> Intent | None:
     labels = (label for label, _ in islice(intent.actions.labels(), _WEIGHED) if is_look(label))
     moves = {one: f"{dotted[0].function}@{one.partition('@')[2]}" for one in labels}
     return replace(moved(intent, moves), targets=(replace(intent.target, calls=tuple(dotted)),))
+
+
+def _for_one_point(intent: Intent) -> Intent:
+    """A stated note is for one point: a measured one, rather than the end of a fitted line."""
+    target = intent.target
+    if target.figure is None or target.focus:
+        return intent
+    calls = [c for c in of_sort(target.figure, target.figure.calls, "") if _is_in_reach(c, intent)]
+    if len(calls) == len({call.panel for call in calls}):
+        return intent
+    dotted = of_sort(target.figure, calls, "point")
+    if len(dotted) == 1 and not has_line(target.figure, dotted[0]):
+        return replace(intent, targets=(replace(target, calls=tuple(dotted)),))
+    return replace(intent, sureness=intent.sureness * _ANY_OF_SEVERAL)
 
 
 def _is_name_and_value(wish: Wish) -> bool:

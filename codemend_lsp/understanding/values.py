@@ -29,6 +29,7 @@ from codemend_lsp.understanding.wish import Stated, Wish, overlaps
 __all__ = ["DATED", "NOTHING", "Datum", "Guide", "Stated", "Values", "overlaps"]
 
 DATED = {"date": read_dates, "period": read_periods}
+_LATER = re.compile(r"\b(?:after|below|under|beneath|follows?)\b")
 _LOOSE = ("number", "colour", "linestyle")
 _WORDS_BEFORE = re.compile(r"(?:(\w+) )?(\w+)(?: (?:of|to|at|is|be|to be))?[ =:]+$")
 
@@ -128,10 +129,14 @@ class Values:
 
     @property
     def listed(self) -> list[Stated]:
-        """The series named, as a list of texts."""
+        """The series named, as a list of texts. "A after B" lists B first."""
         spans = self._wish.spans(Tag.SERIES)
         spans = [span for span in spans if self._wish.said(span) not in words()["ordinals"]]
         found = stated("texts", self._wish.retagged(spans, Tag.TEXT)) if spans else []
+        if len(spans) == 2 and _LATER.search(self._wish.plain, spans[0].end, spans[1].start):
+            found = [
+                one._replace(source=repr([*map(self._wish.said, spans[::-1])])) for one in found[:1]
+            ]
         return [one._replace(parts={"series": one.source}) for one in found]
 
     @cached_property

@@ -1,0 +1,106 @@
+"""Series that share a call or a loop, and readings that the figure speaks against."""
+
+import pytest
+
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.suggester import Query, Suggester
+
+SUGGESTER = Suggester(Ranker())
+HEAD = "import numpy as np\nimport pandas as pd\nimport matplotlib.pyplot as plt\n"
+LINES = """plt.plot([1, 2, 3], label="alpha")
+plt.plot([3, 2, 3], "--", label="beta")
+plt.plot([2, 5, 1], label="gamma")
+plt.legend()
+"""
+RUNS = """log = {"loss": [3, 2], "val_loss": [4, 3], "acc": [1, 2], "val_acc": [0, 1]}
+steps = [1, 2]
+fig, axs = plt.subplots(1, 2)
+for ax, key in zip(axs, ["loss", "acc"]):
+    ax.plot(steps, log[key], label="train")
+    ax.plot(steps, log["val_" + key], label="val")
+    ax.set_title(key)
+"""
+COLUMNS = """df = pd.DataFrame({"day": [1, 2], "tea": [1, 2], "milk": [3, 1], "rye": [2, 2]})
+fig, (a, b) = plt.subplots(1, 2)
+df[["tea", "milk"]].plot(ax=a)
+b.plot([1, 2])
+"""
+FITTED = """x, y = np.arange(3), np.array([1, 3, 4])
+plt.errorbar(x, y, yerr=0.2, fmt="o")
+plt.plot(x, 1.5 * x + 1)
+"""
+
+
+def query(code, request):
+    return Query(Reader().read(HEAD + code), request)
+
+
+def first(code, request):
+    return next(SUGGESTER.suggest(query(code, request)), None)
+
+
+def changed(code, request):
+    lines = apply_changes(HEAD + code, first(code, request).changes).splitlines()
+    return "\n".join(line for line in lines if line not in (HEAD + code).splitlines())
+
+
+@pytest.mark.parametrize(
+    ("code", "request_", "written", "spared"),
+    [
+        (RUNS, "make the val loss line red", '"red" if key == "loss"', "train"),
+        (RUNS, "make training accuracy dashed", '"--" if key == "acc"', "val"),
+        (RUNS, "vertical line where val loss is lowest", 'if key == "loss":', "log[key]"),
+        (COLUMNS, "make milk black", '{"tea": "C0", "milk": "black"}', "b.plot"),
+        (
+            COLUMNS.replace('["tea"', '["day", "tea"').replace("ax=a", 'x="day", ax=a'),
+            "make milk black",
+            '{"tea": "C0", "milk": "black"}',
+            "b.plot",
+        ),
+        (COLUMNS, "rename milk to Dairy", "a.get_legend()", "for panel"),
+        (FITTED, 'label the last point "odd" with an arrow', "xytext=(-30, -40)", "1.5"),
+        (LINES, "in the legend, alpha should come after gamma", '["gamma", "alpha"]', "plot("),
+        (LINES, "I want a thicker dotted line", 'linestyle=":"', "legend"),
+    ],
+)
+def test_only_what_is_meant_changes(code, request_, written, spared):
+    new = changed(code, request_)
+    assert written in new
+    assert spared not in new
+
+
+@pytest.mark.parametrize(
+    ("request_", "look"),
+    [
+        ("make the dotted line red", "dotted"),
+        ("make the purple line thicker", "purple"),
+        ("make the dotted line solid", "dotted"),
+    ],
+)
+def test_a_look_that_no_series_has_is_declined(request_, look):
+    assert first(LINES, request_) is None
+    assert look in SUGGESTER.why_nothing(query(LINES, request_))
+
+
+@pytest.mark.parametrize(
+    ("code", "request_"),
+    [
+        (RUNS, "make val loss and train acc thicker"),
+        (RUNS, "draw a vertical line at the lowest val loss in both panels"),
+        (RUNS, "smooth the val loss"),
+        (LINES, 'label the last point "end"'),
+    ],
+)
+def test_what_one_edit_cannot_single_out_is_doubted(code, request_):
+    assert first(code, request_).score < 0.7
+
+
+def test_no_other_line_is_removed_for_one_that_is_not_there():
+    assert first(LINES, "remove the dotted line") is None
+
+
+def test_a_place_in_the_legend_is_no_sure_new_name():
+    row = first(LINES, "list alpha after gamma in the legend")
+    assert row.label == "plt.legend@handles" or row.score < 0.7
