@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 
 from codemend_lsp.facts.figures import Call
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import loops_of, role_of
 from codemend_lsp.planning.scene import Scene
-from codemend_lsp.planning.selecting import condition
+from codemend_lsp.planning.selecting import condition, picked
 from codemend_lsp.rewriting import statements
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.rewriting.draft import Draft
@@ -29,6 +29,8 @@ def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
         is_drawn = any(role_of(call) == "draw" for call in doomed)
         if is_drawn and not (scene.target.pick.ordinals and not any(map(scene.members, doomed))):
             raise Unfit  # some of what a call draws is meant, not all of it
+        if any(_labels_other_bars(scene, call) for call in doomed):
+            raise Unfit
     removed = []
     for call in calls:
         statement = call.statement
@@ -42,6 +44,20 @@ def delete_calls(scene: Scene, draft: Draft, doomed: Sequence[Call]) -> None:
         else:
             removed.append(statement)
     statements.remove(draft, removed)
+
+
+def _labels_other_bars(scene: Scene, call: Call) -> bool:
+    """Whether it writes values on bars that are not picked, as far as the script tells."""
+    if call.function != "plt.bar_label" or not call.arguments:
+        return False
+    nth = re.search(r"\.containers\[(-?\d+)\]$", call.arguments[0].value.text)
+    found = (picked(scene, bars) for bars in scene.calls if role_of(bars) == "draw")
+    members, names = next(filter(None, found), (None, ()))
+    if nth and members and members.sort in ("column", "level") and members.names:
+        return any(
+            (own in names) == scene.target.inverted for own in members.names[int(nth[1]) :][:1]
+        )
+    return bool(loops_of([call]))
 
 
 def _results_are_read(draft: Draft, calls: Sequence[Call]) -> bool:

@@ -7,6 +7,7 @@ import re
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import plotted, series_names
+from codemend_lsp.facts.present import present
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.picking import pick_test
@@ -15,7 +16,7 @@ from codemend_lsp.planning.template import Slot
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.imports import Dialect
 
-SHOWN = ("item", "items", "captions", "pick", "stressed", "lowered", "raised")
+SHOWN = ("item", "items", "captions", "pick", "ink", "stressed", "lowered", "raised")
 
 
 class Shown:
@@ -33,6 +34,8 @@ class Shown:
                 return self._captions(call)
             case "pick":
                 return self._pick(call, panel, slot.part)
+            case "ink":
+                return self._ink(call, panel)
             case "stressed":
                 return self._stressed(call, slot.part)
         return self._scripted(call, slot.part, slot.name)
@@ -54,6 +57,23 @@ class Shown:
         test = call and pick_test(self._action.scene, call, sort, "\2")
         test = test and self._dialect.translate(test)
         return test.replace("\2", self._bindings.axes(panel)) if test else None
+
+    def _ink(self, call: Call | None, panel: Panel | None) -> str | None:
+        """The one colour of the series, for a statement right after the call that draws it."""
+        figure = self._action.scene.figure
+        if figure is None or call is None:
+            return None
+        mapped = call.argument("c")
+        own = mapped.value if mapped else present(figure, call, ["color"])
+        if own and isinstance(ink := own.literal, str):
+            return self._dialect.value(repr(ink))
+        if call.function == "plt.scatter" and not mapped:
+            drawn = "collections[-1].get_facecolor()[0]"
+        elif call.function in ("plt.plot", "plt.step"):
+            drawn = "lines[-1].get_color()"
+        else:
+            return self._dialect.value("'black'")
+        return f"{self._bindings.axes(panel)}.{drawn}"
 
     def _items(self) -> str | None:
         target = self._action.scene.target

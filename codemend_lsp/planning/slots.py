@@ -412,6 +412,8 @@ def _part(value: Stated, slot: Slot) -> str | None:
         return around(value).get(slot.part)
     if slot.name == "position" and (along := value.parts.get(_CORNER.get(slot.part, ""))):
         return spell(0.08 + 0.55 * float(along), 2)
+    if slot.part in ("low_share", "high_share"):
+        return spell(float(value.parts[slot.part.removesuffix("_share")]) / 100)
     is_whole = not slot.part or slot.name in (*_CALLED, "text")
     return value.source if is_whole else value.parts.get(slot.part)
 

@@ -10,11 +10,12 @@ from dataclasses import replace
 from codemend_lsp.catalog.cookbook import element_of
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
-from codemend_lsp.facts.series import drawn, listed_labels
+from codemend_lsp.facts.series import drawn, label_of, listed_labels
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.planning.scene import Scene
-from codemend_lsp.planning.selecting import check_names, picked
+from codemend_lsp.planning.selecting import check_names, picked, select
+from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.imports import Dialect
 from codemend_lsp.rewriting.unfit import Unfit
@@ -44,6 +45,9 @@ def plan(query: Query, intent: Intent, action: Action) -> Iterator[Suggestion]:
 
 def _renamed(scene: Scene) -> tuple[str, tuple[Change, ...]]:
     meant, texts = each_meant(scene), scene.values.quoted("text")
+    if texts and (namesakes := _namesakes(scene)):
+        new = Dialect(scene.script, namesakes[0].start).value(texts[-1].source)
+        return f"Rename the series to {new}", tuple(Change(*span, new) for span in namesakes)
     if len({one.pick.names or one.calls for one, _ in meant}) != 1 or not texts:
         raise Unfit
     (target, call), new = meant[0], texts[-1].source
@@ -60,6 +64,17 @@ def _renamed(scene: Scene) -> tuple[str, tuple[Change, ...]]:
     tick = f"rename-one-{'y' if is_sideways(call) else 'x'}-tick"
     label = tick if members and members.sort == "category" else "series-name"
     return title, edit_for(Action(scene, label)).changes
+
+
+def _namesakes(scene: Scene) -> list[Span]:
+    """The labels of several calls that are meant by one name, as a series in each panel is."""
+    figure, target = scene.figure, scene.target
+    if figure is None or target.pick or len(target.calls) < 2:
+        return []
+    labels = [label_of(figure, call) for call in select(scene, target.calls)]
+    spelt = [one for one in labels if one and isinstance(literal_of(one.text), str)]
+    is_one = len(spelt) == len(labels) and len({one.literal for one in spelt}) == 1
+    return sorted({one.span for one in spelt}) if is_one else []
 
 
 def _respelt(scene: Scene, call: Call, new: str) -> tuple[Change, ...]:

@@ -60,6 +60,7 @@ _NOTES = ("plt.text", "plt.annotate")
 _LABELLED = ("bars", "histograms")
 _NAMES_A_PLACE = re.compile(r"\b(?:[xy]|ax[ie]s|ticks?|bars?|labels?|cells?|colou?rbar|panel)\b")
 _NAMES_A_WHOLE = re.compile(r"\b(?:of\b|total|whole|share|change|growth|since|from|100|each|relat)")
+_EACH_BAR = re.compile(r"\b(?:on|above|over|in|inside|to|(?:top|end) of) each +(?:bar|column)\b")
 _POINTS_BACK = re.compile(r"\b(?:it|that|them|those)\b")
 _DOUBTED = 0.5
 _HEARD, _BY_EXAMPLE = 0.1, 4  # the least belief in the formats; how their odds rise
@@ -85,7 +86,7 @@ def with_notations(intents: Iterable[Intent], setting: Setting) -> Iterator[Inte
 def _goes_on(first: Intent, second: Intent) -> bool:
     """ "In thousands" and "with one decimal" are one format."""
     is_format = second.label in _FORMATS or second.label.endswith("@fmt")
-    takes_one = first.label in (*_FORMATS, "plt.bar_label")
+    takes_one = first.label in (*_FORMATS, "plt.bar_label", "bar-shares")
     if not (is_format and takes_one and first.is_wish and second.is_wish):
         return False
     is_placed = _NAMES_A_PLACE.search(second.wish.plain) or second.wish.spans(Tag.PANEL, Tag.SERIES)
@@ -150,12 +151,15 @@ def _is_misplaced(intent: Intent, general: str) -> bool:
 
 def _as_percent(intent: Intent, setting: Setting) -> Intent:
     """Fractions "as a percentage" of nothing else are shares already."""
-    if _NAMES_A_WHOLE.search(intent.wish.open) or not _are_fractions(intent, setting):
+    if _NAMES_A_WHOLE.search(_EACH_BAR.sub("", intent.wish.open)) or not _are_fractions(
+        intent, setting
+    ):
         return intent
     label = _BARS if intent.label == "bar-shares" else "y-percent"
     actions = pooled_in(intent.actions, _SHARES, label)
     intent = replace(intent, actions=actions, manners={"set": 1.0})
-    return _with(replace(intent, targets=(_its_panels(intent.target),)), Notation(of_one=True))
+    targets = intent.targets if label == _BARS else (_its_panels(intent.target),)
+    return _with(replace(intent, targets=targets), Notation(of_one=True))
 
 
 def _its_panels(target: Target) -> Target:

@@ -112,9 +112,22 @@ class Quantity:
         codes = (text[slice(*call.span)] for call in self._calls)
         if any(_SHOWS_FRACTIONS.search(code) and other not in code for code in codes):
             return True
-        if self.extent:
-            return max(map(abs, self.extent)) <= _LARGEST_FRACTION
+        if ends := self.extent or [*self._ends_of_columns()]:
+            return max(map(abs, ends)) <= _LARGEST_FRACTION
         return False if any(map(SAYS_PERCENT.search, self.names)) else None
+
+    def _ends_of_columns(self) -> Iterator[float]:
+        """Of the tables whose columns pandas draws all at once, with their values on this axis."""
+        for call in self.drawing:
+            is_whole = call.kind in ("line", "bar", "barh") and not call.argument("y")
+            if call.function == "df.plot" and is_whole and (self.axis == "x") == is_sideways(call):
+                tables = (
+                    t
+                    for t in self._setting.tables()
+                    if t.name == call.receiver.removesuffix(".plot")
+                )
+                ends = (end for t in tables for c in t.columns for end in (c.low, c.high))
+                yield from (end for end in ends if isinstance(end, int | float))
 
     def _cells(self, call: Call) -> Sequence[Any]:
         setting = self._setting

@@ -1,0 +1,92 @@
+"""Requests for a plot that is nearly done, whose edit must fit what is there."""
+
+import pytest
+from matplotlib.colors import to_hex
+
+from codemend_lsp.ranking.ranker import Ranker
+from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.script.reader import Reader
+from codemend_lsp.suggesting.suggester import Query, Suggester
+from training.evaluation.judging import drawn
+
+SUGGESTER = Suggester(Ranker())
+HEAD = "import matplotlib.pyplot as plt\nimport pandas as pd\n"
+PANELS = "".join(
+    f"plt.subplot(1, 2, {at})\nplt.plot([1, 2], label='old')\nplt.plot([2, 4], label='new')\n"
+    "plt.legend()\n"
+    for at in (1, 2)
+)
+RATES = (
+    "df = pd.DataFrame({'spring': [0.25, 0.5, 0.3, 0.4, 0.2],"
+    " 'autumn': [0.4, 0.75, 0.1, 0.2, 0.6]},"
+    " index=['Northern Highlands', 'Southern Lowlands', 'Western Islands', 'Coast', 'Capital'])\n"
+    "ax = df.plot(kind='bar')\n"
+)
+
+
+def edited(code, request):
+    row = next(SUGGESTER.suggest(Query(Reader().read(HEAD + code), request)))
+    return apply_changes(HEAD + code, row.changes)
+
+
+def panels(code, request):
+    with drawn(edited(code, request)) as drawing:
+        return drawing.figures[-1].axes
+
+
+def test_the_legend_stays_in_an_earlier_pyplot_panel_alone():
+    left, right = panels(PANELS, "same legend twice, keep only the left one")
+    assert left.get_legend() and not right.get_legend()
+
+
+def test_a_series_is_renamed_in_every_panel():
+    labels = [ax.lines[0].get_label() for ax in panels(PANELS, "rename old to Baseline")]
+    assert labels == ["Baseline", "Baseline"]
+
+
+def test_a_series_is_renamed_in_the_panel_named():
+    both = panels(PANELS, "in the right panel rename old to Baseline")
+    assert [ax.lines[0].get_label() for ax in both] == ["old", "Baseline"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "plt.scatter([1, 2], [3, 5])\nplt.scatter([1, 2], [4, 9], color='red')\n",
+        "for ys in ([3, 5], [4, 9]):\n    plt.scatter([1, 2], ys)\n",
+    ],
+)
+def test_each_of_several_fits_has_the_colour_of_its_points(code):
+    (ax,) = panels(code, "add a trend line for each group")
+    inks = [to_hex(points.get_facecolor()[0]) for points in ax.collections]
+    assert [to_hex(line.get_color()) for line in ax.lines] == inks
+
+
+def test_percentages_run_over_the_range_stated():
+    (ax,) = panels(RATES, "show the y axis as 0% to 100% instead of decimals")
+    assert (ax.get_ylim(), ax.yaxis.get_major_formatter()(1)) == ((0, 1), "100%")
+
+
+def test_fractions_on_one_series_of_bars_are_written_as_percentages():
+    (ax,) = panels(RATES, "Put the percentage above each autumn bar, no decimals")
+    assert [text.get_text() for text in ax.texts] == ["40%", "75%", "10%", "20%", "60%"]
+
+
+def test_shares_of_a_total_take_their_decimals():
+    (ax,) = panels("plt.bar(['a', 'b'], [10, 20])\n", "percentage above each bar, no decimals")
+    assert [text.get_text() for text in ax.texts] == ["33%", "67%"]
+
+
+def test_months_given_as_words_keep_their_places():
+    code = "months = ['March', 'April', 'August']\nplt.plot(months, [3, 8, 21])\n"
+    (ax,) = panels(code, "use short month names on the x axis")
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["Mar", "Apr", "Aug"]
+
+
+@pytest.mark.parametrize(("series", "left"), [("spring", 5), ("autumn", 0)])
+def test_only_the_values_of_the_series_named_are_removed(series, left):
+    code = f"{HEAD}{RATES}ax.bar_label(ax.containers[1])\n"
+    query = Query(Reader().read(code), f"remove the numbers from the {series} bars")
+    row = next(SUGGESTER.suggest(query), None)
+    with drawn(apply_changes(code, row.changes if row else ())) as drawing:
+        assert len(drawing.figures[-1].axes[0].texts) == left
