@@ -160,7 +160,9 @@ class _Linker:
         calls = tuple(dict.fromkeys(one.call for one in crossed))
         names = tuple(dict.fromkeys(one.name for one in crossed))
         is_exact = len({one[:2] for one in crossed}) == len(calls) * len(names)
-        is_exact &= not self._found.singles_out and len(self._panels) <= len(names)
+        # In "train and val loss" the name is shared, but in "val loss and train" it may not be.
+        is_last = all(span.start < crossed[-1].span.end for span in self._wish.spans(Tag.SERIES))
+        is_exact &= is_last and not self._found.pick and len(self._panels) <= len(names)
         self._add(Link(calls, names, 1.0 if is_exact else _UNSEEN))
 
     def _is_within(self, found: Target) -> bool:

@@ -32,6 +32,7 @@ _SIZE_BEFORE = re.compile(
     r"(?<!the )(?<!too )\b(?:big|large|huge|small|tiny|little|thick|thin),? $"
 )
 _SHAPES = ("stars", "triangles", "squares", "diamonds", "crosses", "hexagons", "pentagons")
+_FACES = {"bold", "italic"}
 _PLACE = r"(?:top|upper|bottom|lower|left|right|middle)"
 _NTH = r"(?:first|second|third|fourth|last|[1-9](?:st|nd|rd|th))"
 _PAIR = re.compile(
@@ -85,13 +86,13 @@ def _has_a_choice(wish: Wish, script: Script, figure: Figure, said: re.Match[str
 
 
 def _whole_look(wish: Wish) -> Wish:
-    """The size and the shape around a colour: "*big* purple *stars*"."""
+    """The size and the shape around a look: "*big* purple *stars*", "*small* italic"."""
     for span in wish.spans(Tag.VALUE):
         size = _SIZE_BEFORE.search(wish.open, 0, span.start)
         shape = _NEXT_WORD.match(wish.open, span.end)
         is_shape = shape and shape[1] in spellings("marker") and shape[1] in _SHAPES
         is_look = (size or is_shape) and wish.plain[slice(*span)].split()[-1] in (
-            catalog().colours.keys() | spellings("marker").keys()
+            catalog().colours.keys() | spellings("marker").keys() | _FACES
         )
         if is_look:
             end = shape.end() if shape and is_shape else span.end

@@ -54,6 +54,7 @@ def changed(code, request):
         (PANELS, "Refunds is hard to see. Make its line thicker", "b.plot([2, 1], linew", "a.plot"),
         (FITTED, "sns.despine please", '[["top", "right"]].set_visible(False)', "sns"),
         (FITTED, "legend below the plot in one row", "-0.15), ncols=", "upper left"),
+        (PANELS, 'add a big bold title "Sales" over the whole figure', "fontsize=", "set_title"),
         (CROPS, "100% stacked bars", "stacked=True", "barh"),
         ("plt.scatter([1], [2])\n", "make them huge red stars", "s=90", "plot("),
     ],

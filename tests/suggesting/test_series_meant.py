@@ -52,6 +52,7 @@ def changed(code, request):
         (RUNS, "make the val loss line red", '"red" if key == "loss"', "train"),
         (RUNS, "make training accuracy dashed", '"--" if key == "acc"', "val"),
         (RUNS, "vertical line where val loss is lowest", 'if key == "loss":', "log[key]"),
+        (RUNS, "make train and val loss dashed", '"train", linestyle="--" if key == "loss"', "acc"),
         (COLUMNS, "make milk black", '{"tea": "C0", "milk": "black"}', "b.plot"),
         (
             COLUMNS.replace('["tea"', '["day", "tea"').replace("ax=a", 'x="day", ax=a'),
