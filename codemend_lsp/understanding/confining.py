@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from codemend_lsp.facts.figures import Figure, Panel
 from codemend_lsp.facts.series import panels_of, stands_for
 from codemend_lsp.ranking.labels import Stance, Tag
+from codemend_lsp.understanding.beliefs import pooled_in
 from codemend_lsp.understanding.intent import Intent, Target
 from codemend_lsp.understanding.positions import sides_in
 
@@ -29,7 +30,7 @@ def confined(intent: Intent) -> list[Intent]:
     """The wish for the panels named, if they lack the thing, and its removal from the others."""
     target, figure = intent.target, intent.target.figure
     if intent.label in _FRAME and (side := _side_spared(intent)):
-        return [_relabelled(intent, dict.fromkeys(_FRAME, f"only-{side}-spine"))]
+        return [replace(intent, actions=pooled_in(intent.actions, _FRAME, f"only-{side}-spine"))]
     if not (figure and target.named and intent.stance == Stance.DO and _says_only(intent)):
         return [intent]
     is_plain = intent.manner in ("on", "set") and not intent.wish.spans(Tag.VALUE, Tag.TEXT)
@@ -37,8 +38,7 @@ def confined(intent: Intent) -> list[Intent]:
     if not is_plain or target.calls or any(panel.twin_of for panel in target.panels):
         return [intent]
     if others and intent.label in _TICK_LABELS:
-        # With no texts stated, a wish for the labels is about whether they show.
-        return [_removal(_relabelled(intent, _TICK_LABELS), others)]
+        return [_removal(_for_tick_labels(intent), others)]
     if intent.label in _CALLED and (having := _having(figure, intent.label, others)):
         lacks = len(_having(figure, intent.label, target.panels)) < len(target.panels)
         return [intent] * lacks + [_removal(intent, having)]
@@ -68,9 +68,10 @@ def _side_spared(intent: Intent) -> str | None:
     return _SPINES.get(sides[0]) if len(sides) == 1 else None
 
 
-def _relabelled(intent: Intent, switches: Mapping[str, str]) -> Intent:
+def _for_tick_labels(intent: Intent) -> Intent:
+    """With no texts stated, a wish for the labels is about whether they show."""
     index, beliefs = intent.actions.ranker.index, intent.actions.probabilities.copy()
-    for label, switch in switches.items():
+    for label, switch in _TICK_LABELS.items():
         belief, beliefs[index[label]] = beliefs[index[label]], 0
         beliefs[index[switch]] += belief
     return replace(intent, actions=replace(intent.actions, probabilities=beliefs))

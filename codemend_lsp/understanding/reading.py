@@ -20,6 +20,7 @@ from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.confining import confined
 from codemend_lsp.understanding.contradictions import against_figure
+from codemend_lsp.understanding.date_steps import with_date_step
 from codemend_lsp.understanding.details import set_apart
 from codemend_lsp.understanding.doubts import doubted
 from codemend_lsp.understanding.formatting import with_notations, with_whole_formats
@@ -42,6 +43,7 @@ from codemend_lsp.understanding.restyling import RENAMING, for_its_series, is_lo
 from codemend_lsp.understanding.revising import with_revisions
 from codemend_lsp.understanding.setting import Setting
 from codemend_lsp.understanding.text_lists import for_each_text
+from codemend_lsp.understanding.unlike_panels import among_unlike
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish, wish_of
 
@@ -76,8 +78,10 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
     guided = placed(with_notations(related(_doubting(intents)), setting), setting)
+    guided = [with_date_step(intent) for intent in guided]
     settled = (
-        doubted(against_figure(in_axis_units(intent, setting), setting)) for intent in guided
+        doubted(against_figure(in_axis_units(among_unlike(intent), setting), setting))
+        for intent in guided
     )
     return tuple(
         one for whole in settled for each in confined(whole) for one in for_its_series(each)

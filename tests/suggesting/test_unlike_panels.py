@@ -101,3 +101,27 @@ def test_the_line_whose_colour_is_wanted_is_not_surely_recoloured():
 def test_the_same_colour_is_the_shade_just_stated():
     edited = mend(LINE + "plt.title('A')\n", "make the line dark red and the title the same red")
     assert edited.count("darkred") == 2
+
+
+def test_a_scale_goes_to_the_plot_that_the_wish_suits():
+    axes = panels(HELPERS, "log counts")
+    assert [ax.get_yscale() for ax in axes] == ["linear", "log"]
+
+
+def test_one_range_for_unlike_panels_is_unsure_unless_asked_for_all():
+    assert is_unsure(SECTION, "flip the y axis")
+    assert not is_unsure(SECTION, "flip the y axis in both panels")
+    assert not is_unsure(SECTION, "x axis from 2 to 10")
+
+
+def test_a_contour_is_not_surely_a_straight_line():
+    request = "add a white contour line at 18 on the lower plot"
+    assert is_unsure(SECTION, request) or ".contour(" in mend(SECTION, request)
+
+
+@pytest.mark.parametrize("request_", ["ticks every 2 years", "a tick every other year"])
+def test_a_step_in_years_is_counted_in_years(request_):
+    code = (
+        "import pandas as pd\nplt.plot(pd.date_range('2010', periods=99, freq='MS'), range(99))\n"
+    )
+    assert "YearLocator(base=2)" in mend(code, request_)
