@@ -42,6 +42,7 @@ from codemend_lsp.understanding.relating import echo, related
 from codemend_lsp.understanding.restyling import RENAMING, for_its_series, is_look
 from codemend_lsp.understanding.revising import with_revisions
 from codemend_lsp.understanding.setting import Setting
+from codemend_lsp.understanding.slants import slanted
 from codemend_lsp.understanding.text_lists import for_each_text
 from codemend_lsp.understanding.unlike_panels import among_unlike
 from codemend_lsp.understanding.values import Values
@@ -80,7 +81,9 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
     guided = placed(with_notations(related(_doubting(intents)), setting), setting)
     guided = [with_date_step(intent) for intent in guided]
     settled = (
-        doubted(against_figure(in_axis_units(among_unlike(intent), setting), setting))
+        doubted(
+            against_figure(in_axis_units(among_unlike(slanted(intent, setting)), setting), setting)
+        )
         for intent in guided
     )
     return tuple(

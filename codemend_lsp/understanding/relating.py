@@ -165,6 +165,8 @@ def _without_repeats(intents: Sequence[Intent]) -> list[Intent]:
         is_alike = all(one.manner == intent.manner for one in twins)
         if not twins or _is_specific(intent):
             found = [one for one in found if one not in twins or _is_specific(one)] + [intent]
+        elif intent.manner == "on" and all(one.manner == "set" and one.wish.parts for one in twins):
+            found.append(intent)  # switching a thing on takes back no value stated for it
         elif intent.manner in _CORRECTING and not is_alike:
             found = [one for one in found if one not in twins] + [intent]
         elif _is_specific(twins[-1]) and (is_alike or intent.manner in PLAIN_MANNERS):

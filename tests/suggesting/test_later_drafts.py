@@ -90,3 +90,16 @@ def test_only_the_values_of_the_series_named_are_removed(series, left):
     row = next(SUGGESTER.suggest(query), None)
     with drawn(apply_changes(code, row.changes if row else ())) as drawing:
         assert len(drawing.figures[-1].axes[0].texts) == left
+
+
+def test_upright_names_that_cannot_lie_flat_are_slanted():
+    (ax,) = panels(RATES, "I have to tilt my head to read the names")
+    assert ax.get_xticklabels()[0].get_rotation() == 45
+
+
+def test_a_switch_does_not_take_back_the_name_of_the_file():
+    request = (
+        "Our slide template has a cream background and the chart shows up as a white rectangle. "
+        "Export it to rates.png with a transparent background, at 200 dpi."
+    )
+    assert "savefig('rates.png', transparent=True, dpi=200)" in edited(RATES, request)
