@@ -184,18 +184,6 @@ def _has_worded_x(scene: Scene) -> bool:
     return False
 
 
-def _spans_percentages(scene: Scene) -> bool:
-    """Whether the one range stated ends in a percentage, as "0 to 100%" does."""
-    ends = {one.span.end for one in scene.values.of("number") if one.parts.get("unit") == "%"}
-    ranges = scene.values.of("range")
-    return len(ranges) == 1 and ranges[0].span.end in ends and _rises(ranges[0].parts)
-
-
-def _rises(ends: Mapping[str, str]) -> bool:
-    """In "0.25 to 25%", a fraction is an example of what the format starts from."""
-    return ends["low"].isdigit() and ends["high"].isdigit() and int(ends["low"]) < int(ends["high"])
-
-
 def _making(scene: Scene, call: Call, name: str) -> str:
     """The code that gives an argument its value."""
     source = argument.value.text if (argument := call.argument(name)) else ""
@@ -354,7 +342,7 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "one-column": lambda scene: _is_one(scene, "column"),
     "dated-x": _has_dated_x,
     "worded-x": _has_worded_x,
-    "percent-range": _spans_percentages,
+    "percent-range": lambda scene: any("percent" in r.parts for r in scene.values.of("range")[:1]),
     "dated-bars": _has_dated_bars,
     "plots": lambda scene: scene.values.plots_data,
     "subgroups": _has_subgroups,

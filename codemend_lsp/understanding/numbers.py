@@ -195,12 +195,21 @@ def read_pairs(wish: Wish) -> Iterator[Stated]:
 def read_ranges(wish: Wish) -> Iterator[Stated]:
     """Two numbers with "to" or the like between them; other numbers may stand around."""
     found, done = _enough(wish, 2), 0
+    if len(found) == 2 and _is_range(found[0], found[1], wish.open) and _are_percentages(*found):
+        for pair in read_pairs(wish):
+            yield pair._replace(parts={**pair.parts, "percent": "%"})
+        return
     for first, second in pairwise(found) if len(found) % 2 else ():
         if first.span.start >= done and _is_range(first, second, wish.open):
             done = second.span.end
             yield _pair(first.source, second.source, Span(first.span.start, second.span.end))
     pairs = () if done or _LISTED.search(wish.open) else read_pairs(wish)
     yield from (pair for pair in pairs if pair.parts["low"] != pair.parts["high"])
+
+
+def _are_percentages(low: Number, high: Number) -> bool:
+    """In "0.25 to 25%", the first is what the second is made from."""
+    return high.unit == "%" and (low.unit == "%" or low.value == 0) and low.value < high.value
 
 
 def read_sizes(wish: Wish) -> Iterator[Stated]:

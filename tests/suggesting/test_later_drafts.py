@@ -103,3 +103,8 @@ def test_a_switch_does_not_take_back_the_name_of_the_file():
         "Export it to rates.png with a transparent background, at 200 dpi."
     )
     assert "savefig('rates.png', transparent=True, dpi=200)" in edited(RATES, request)
+
+
+@pytest.mark.parametrize("example", ["20%, 40% and so on", "0.5 to 50%"])
+def test_examples_of_percentages_are_no_limits(example):
+    assert "set_ylim" not in edited(RATES, f"write the y ticks as percentages, like {example}")
