@@ -18,6 +18,7 @@ _ASSIGNED = re.compile(
     r"^[\w ,*()\t]+(?= = )|(?<=\bfor )[\w ,()]+?(?= in )|^(?:import|from) .*", re.M
 )
 _INDENT = re.compile(r"[ \t]*")
+_LONGEST = 30_000  # characters; following every name of a longer script would hold up the answer
 _LIKELY = 0.4  # the rows after one so likely are no answer in its place
 
 
@@ -32,7 +33,8 @@ def sound(script: Script, rows: Iterable[Suggestion]) -> Iterator[Suggestion]:
 
 def lost_name(script: Script, changes: Sequence[Change]) -> str | None:
     """One that the script never binds may come from a kernel, or from code that is not shown."""
-    if not _may_lose_a_name(script, sorted(changes, key=lambda change: change.start)):
+    ordered = sorted(changes, key=lambda change: change.start)
+    if len(script.text) > _LONGEST or not _may_lose_a_name(script, ordered):
         return None
     edited = script.reader.read(apply_changes(script.text, changes))
     old, new = script.tree.module, edited.tree.module
@@ -43,7 +45,7 @@ def lost_name(script: Script, changes: Sequence[Change]) -> str | None:
 
 
 def _may_lose_a_name(script: Script, changes: Sequence[Change]) -> bool:
-    """Most edits pass here, and so need no syntax tree, which takes seconds on a long script."""
+    """Most edits pass here, and so need no syntax tree."""
     text, bound = script.text, set[str]()
     indents = [_indent_of(text, change) for change in changes]
     later = [_new_names(change.text) for change in changes]
