@@ -67,6 +67,17 @@ def for_bars(
     return "\n".join([*lines, f"    if {test}:", f"        {change}"])
 
 
+def for_one_bar(series: int, category: object, arguments: Mapping[str, str], sideways: bool) -> str:
+    """Of grouped bars, that of the series with this number which stands at the category."""
+    ticks = f"$ax.get_{'xy'[sideways]}ticklabels()"
+    name = f"{ticks}[round(bar.get_center()[{int(sideways)}])].get_text()"
+    return (
+        f"for bar in $ax.containers[{series}]:\n"
+        f"    if {is_named(name, [str(category)])}:\n"
+        f"        bar.set({_keywords(arguments, _FILLED)})"
+    )
+
+
 def for_columns(
     names: Sequence[object],
     inverted: bool,

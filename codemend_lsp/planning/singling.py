@@ -67,6 +67,9 @@ class Singler:
                 self._for_points(call, arguments) if is_points else self._for_bars(call, arguments)
             )
         found, test = picked(self._scene, call), condition(self._scene, call)
+        if found and not test and (crossing := self._crossing(call)):
+            code = artists.for_one_bar(*crossing, arguments, is_sideways(call))
+            return self._afterwards(call, code)
         if found and not panel_condition(self._scene, call):
             return self._for_members(call, arguments, *found)
         if test is None:
@@ -76,6 +79,18 @@ class Singler:
             raise Unfit
         cases = ((name, self._cases(call, name, ""), new) for name, new in arguments.items())
         return {name: own.for_test(test, new, False).source for name, own, new in cases}
+
+    def _crossing(self, call: Call) -> tuple[int, object] | None:
+        """The number of the one column, and the one category, that are named together."""
+        if len(self._pick.names) != 2 or self._inverted or not _is_a(call, "bars"):
+            return None
+        every = {each.sort: each for each in self._scene.members(call)}
+        if not every.keys() >= {"column", "category"} or call.argument("subplots"):
+            return None
+        columns, categories = (every[s].among(self._pick.names) for s in ("column", "category"))
+        if len(columns) != 1 or len(categories) != 1 or any(map(call.argument, ("yerr", "xerr"))):
+            return None
+        return every["column"].names.index(columns[0]), categories[0]
 
     def _for_members(
         self, call: Call, arguments: Arguments, members: Members, names: Sequence[Any]

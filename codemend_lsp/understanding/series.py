@@ -92,7 +92,7 @@ class Series:
         return any(each.among(names) for each in own)
 
     def are_crossed(self, names: Sequence[Any]) -> bool:
-        """Whether some are series and others categories: no edit singles out where those meet."""
+        """Whether some are series and others categories: few edits single out where those meet."""
         own = [(each.sort, set(each.among(names))) for each in self.members]
         series = {name for sort, found in own if sort in ("level", "column") for name in found}
         return bool(series) and any(found - series for sort, found in own if sort == "category")

@@ -108,3 +108,9 @@ def test_a_switch_does_not_take_back_the_name_of_the_file():
 @pytest.mark.parametrize("example", ["20%, 40% and so on", "0.5 to 50%"])
 def test_examples_of_percentages_are_no_limits(example):
     assert "set_ylim" not in edited(RATES, f"write the y ticks as percentages, like {example}")
+
+
+def test_a_category_and_a_column_name_one_bar():
+    (ax,) = panels(RATES, "make the autumn bar of Coast red")
+    red = [bar.get_height() for bar in ax.patches if to_hex(bar.get_facecolor()) == "#ff0000"]
+    assert red == [0.2]
