@@ -26,10 +26,12 @@ from codemend_lsp.script.reader import Reader
 from codemend_lsp.script.script import Script
 from codemend_lsp.tables.scope import tables_at
 from codemend_lsp.understanding.linking import link
-from codemend_lsp.understanding.values import Values
+from codemend_lsp.understanding.values import Guide, Values
 from codemend_lsp.understanding.wish import Wish
 from training.evaluation.judging import Outcome, outcome_of
 from training.sweep import samples
+
+_ALONG_X = "along x"  # a wish that stands for a line whose place is on that axis
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ def scene_of(code: str, wish: Wish) -> Scene:
 def _scene(script: Script, wish: Wish) -> Scene:
     tables = cache(lambda: tables_at(script, None, Sources()))
     target, wish = link(script, script.figure_at(None), wish, tables)
-    return Scene(script, target, Values(wish), versions=OWN.versions, tables=tables)
+    guide = Guide("x") if wish.text == _ALONG_X else Guide()
+    return Scene(script, target, Values(wish, guide), versions=OWN.versions, tables=tables)
 
 
 @cache
