@@ -13,8 +13,10 @@ from codemend_lsp.understanding.descriptions import of_sort
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.mentions import possible_names
+from codemend_lsp.understanding.pairing import LISTED
 from codemend_lsp.understanding.positions import sides_in
 from codemend_lsp.understanding.restyling import is_look
+from codemend_lsp.understanding.wish import QUOTES
 
 _DOUBTED, _LOST, _REVERSED = 0.45, 0.5, 0.25
 _RULES, _LIKELY = ("plt.axhline", "plt.axvline"), 0.2
@@ -37,6 +39,7 @@ _MODEL = re.compile(
 _EXCEPT = re.compile(r" (?:except|apart from|other than) ")
 _BOTH = re.compile(r"\bboth (?:axes|scales|sides)\b")
 _OF_Y = re.compile(r"[._]y(?:lim|scale|tick|axis)|^y-|-y$|origin")
+_PRESENT_TITLE = re.compile(r"\b(?:current|existing|old|present|original) (?:title|heading|one)\b")
 _FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
 
 
@@ -54,6 +57,7 @@ def doubted(intent: Intent) -> Intent:
     is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
     is_doubtful = is_doubtful or _has_loose_place(intent) or _has_loose_twin(intent)
     is_doubtful = is_doubtful or _changes_its_model(intent)
+    is_doubtful = is_doubtful or _lists_titles(intent) or _keeps_a_title(intent)
     return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
 
 
@@ -72,6 +76,23 @@ def _changes_its_model(intent: Intent) -> bool:
     said = _MODEL.search(intent.wish.plain) if is_look(intent.label) else None
     family = spellings("marks").get(said[1]) if said else None
     return family is not None and catalog().in_family(family, intent.function, "")
+
+
+def _lists_titles(intent: Intent) -> bool:
+    """One title for several panels, which lists as many things as there are panels."""
+    panels, wish = [one for one in intent.target.panels if not one.twin_of], intent.wish
+    if len(panels) < 2 or intent.label != "plt.title":
+        return False
+    texts = [
+        wish.said(span) for span in wish.spans(Tag.TEXT) if wish.text[span.start] not in QUOTES
+    ]
+    return any(len(LISTED.split(text)) == len(panels) for text in texts)
+
+
+def _keeps_a_title(intent: Intent) -> bool:
+    """A subtitle is written from the wish's words, never from a text that the figure has."""
+    is_unworded = intent.label == "subtitle" and not intent.wish.spans(Tag.TEXT)
+    return is_unworded and bool(_PRESENT_TITLE.search(intent.wish.plain))
 
 
 def _has_loose_rank(intent: Intent) -> bool:

@@ -22,6 +22,8 @@ _LENGTH = re.compile(
     r"(?P<amount>[1-9]\d{0,2}(?:,\d{3})+|\d+[.,]\d+|\d+|\.\d+)"
     rf"(?:[ -]?(?P<unit>{'|'.join(_UNITS.values())})(?![a-wyz]))?"
 )
+# Nothing on a page is measured in these units, nor from zero: bare numbers beside them are data.
+_OF_DATA = re.compile(r"\d ?(?:ms|seconds?|minutes?|hours?|days?|years?|kg|km)\b|\bfrom 0 to \d")
 _NAMED = {
     "a3": (297, 420, "mm"),
     "a4": (210, 297, "mm"),
@@ -68,7 +70,9 @@ def lengths_in(intent: Intent) -> list[Measure]:
             found.insert(
                 0, Measure(amount, unit or (found[0].unit if is_joined else ""), _side(text, match))
             )
-    return [measure for measure in found if measure.unit] or found
+    return [measure for measure in found if measure.unit] or (
+        [] if _OF_DATA.search(intent.wish.plain) else found
+    )
 
 
 def _side(text: str, match: re.Match[str]) -> str:

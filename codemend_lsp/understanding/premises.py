@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,10 +14,16 @@ from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish
 
 _SURE = 0.9  # that the two are one wish
+# Where a value would stand, unlike "change that colour" or "don't use that colour".
+_THAT_COLOUR = re.compile(
+    r"^(?!.*(?:n't|\b(?:not|never|dont|than|instead|but)\b)).*"
+    r"\b(?:use|in|to|(?:make|give|paint) (?:the|it|them|all)\b[\w ]*) (?:that|this) "
+    r"(?:same |exact )?(?:colou?r|shade)\b(?! ?(?:bar|map))"
+)
 
 
 def with_premises(intents: Sequence[Intent]) -> list[Intent]:
-    """Only a new mark takes such a value. Before another wish, it tells how things are now."""
+    """Only a new mark takes such a place. Before another wish, it tells how things are now."""
     found: list[Intent] = []
     for intent in intents:
         if found and _is_premise(found[-1], intent):
@@ -25,8 +32,23 @@ def with_premises(intents: Sequence[Intent]) -> list[Intent]:
             intent = replace(intent, wish=wish, values=Values(wish), sureness=sureness)
             if found[-1].is_wish:
                 found.pop()
+        elif colour := _colour_told(found, intent):
+            wish = colour + intent.wish
+            intent = replace(intent, wish=wish, values=Values(wish))
         found.append(intent)
     return found
+
+
+def _colour_told(before: Sequence[Intent], intent: Intent) -> Wish | None:
+    """What "that colour" stands for, if the story just before it has one colour, or one code."""
+    if not (before and before[-1].stance == Stance.BACKGROUND and intent.stance == Stance.DO):
+        return None
+    if not _THAT_COLOUR.search(intent.wish.without([Tag.TEXT])) or intent.values.of("colour"):
+        return None
+    story = Wish(before[-1].wish.text)
+    said = [story.said(one.span) for one in Values(story).of("colour")]
+    said = [one for one in said if one.startswith("#")] or said
+    return Wish(said[0], ((Tag.VALUE, Span(0, len(said[0]))),)) if len(said) == 1 else None
 
 
 def _is_premise(before: Intent, intent: Intent) -> bool:

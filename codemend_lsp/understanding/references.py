@@ -19,7 +19,7 @@ COMPARED = re.compile(
     r"|(?P<like>(?:same(?: \w+){0,2}|as \w+) as|like|match(?:es|ing)?)) (?:that of )?(?:the )?'?"
 )
 _ITS_PANEL = re.compile(
-    r"\bthat (?:same )?(?:sub)?(?:panel|plot|chart|graph)\b"
+    r"\bthat (?:same )?(?:sub)?(?:panel|plot|chart|graph|[xy][ -]?axis)\b"
     r"|\bits (?:[xy][ -]?)?(?:ax[ie]s|ticks?|title|grid|spines?|range|limits?)\b"
 )
 _BACK = re.compile(r"\b(?:its?|that|th[eo]se|them|their|there)\b")

@@ -90,6 +90,8 @@ def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | 
         revision = revision._replace(sorts=sorts) if holds or not is_quoted else revision
     if not (is_quoted or any(one.sort in revision.sorts for one in shown)):
         return None
+    if whole := _restated(revision, shown):
+        revision = revision._replace(old=whole, side="")
     is_unit = any(one and one.label in _UNITS for one in (intent, told)) and revision.side
     if is_unit and revision.new[0] not in "([/," and not revision.new.startswith("in "):
         revision = revision._replace(new=f"({revision.new})")
@@ -99,6 +101,15 @@ def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | 
     if actions.of_label(_REWORDING) < _LIKELY:
         return None
     return replace(intent, actions=actions, manners={"set": 1.0}, revision=revision)
+
+
+def _restated(revision: Revision, shown: Sequence[Wording]) -> str:
+    """The text that an addition starts with, and so takes the place of: "Time (s)" for "time"."""
+    if revision.old or revision.side != "after":
+        return ""
+    texts, new = {one.text for one in shown if one.sort in revision.sorts}, revision.new.lower()
+    is_restated = len(texts) == 1 and new.startswith(f"{min(texts).lower()} ")
+    return min(texts) if is_restated else ""
 
 
 def _is_only_a_word(intent: Intent, setting: Setting) -> bool:
