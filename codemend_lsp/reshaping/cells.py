@@ -51,11 +51,13 @@ def reformat(edit: Editor, asked: Asked, way: str) -> str:
         edit.doubt(0.65)
         edit.rival = partial(as_shares, asked=asked, way=way, of="total")
         return as_shares(edit, asked, way, "row")
-    if not re.fullmatch(r",?(?:\.\d)?[dfge%]", spec):
-        raise Unfit
     marks = [mark for mark in edit.plot.marks_of("image") if mark.library == "plt"]
     notes = (text for mark in marks for text in printed.notes_on(edit, mark))
     in_cells = [text for text in notes if edit.plot.lineage.loops(text)]
+    if not re.fullmatch(r",?(?:\.\d)?[dfge%]", spec):
+        shown = (any(_is_a_cell(m, text) for text in in_cells) for m in marks)
+        is_written = len(edit.plot.marks_of("image")) == 1 and any(shown)
+        raise AlreadySo if is_written and spec == "on" else Unfit
     if any(re.search(r"\d%\}", edit.plot.text(text)) for text in in_cells):
         spec = re.sub("f$", "%", spec.replace("d", ".0f"))  # fewer decimals of the same percentage
     drawn = (node for mark in marks for node in ast.walk(edit.plot.lineage.origin(mark.values[0])))
@@ -69,6 +71,13 @@ def reformat(edit: Editor, asked: Asked, way: str) -> str:
     if not [text for text in in_cells if printed.reprint(edit, text, style)]:
         raise Unfit
     return "Format the values in the cells"
+
+
+def _is_a_cell(mark: Mark, text: ast.expr) -> bool:
+    """Unlike a star that some cells get, or a number from another matrix."""
+    nodes, drawn = list(ast.walk(text)), ast.unparse(mark.values[0])
+    read = (ast.unparse(node.value) for node in nodes if isinstance(node, ast.Subscript))
+    return drawn in read and not any(isinstance(node, ast.Compare) for node in nodes)
 
 
 def _holds_counts(edit: Editor, mark: Mark) -> bool:

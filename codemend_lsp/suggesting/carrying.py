@@ -62,6 +62,14 @@ def following(intent: Intent, changes: Sequence[Change], script: Script) -> Inte
     return replace(intent, targets=(near, *intent.targets))
 
 
+def omits_the_unlisted(intent: Intent) -> bool:
+    """ "Keep it out of the legend", of a guide without a label, is about no other series."""
+    call = intent.target.focus
+    if call is None or intent.reference != Reference.LAST or intent.target.singles_out:
+        return False
+    return intent.label == "legend-omit" and role_of(call) == "mark" and not call.argument("label")
+
+
 def _calls_written(change: Change, changes: Sequence[Change], script: Script) -> list[Call]:
     lines = change.text.rstrip().splitlines(keepends=True)
     lengths = (len("".join(lines[:count]).rstrip()) for count in range(len(lines), 0, -1))

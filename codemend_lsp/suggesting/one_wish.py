@@ -20,7 +20,7 @@ from codemend_lsp.rewriting.change import composed
 from codemend_lsp.rewriting.porting import ported
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.suggesting.candidates import FAINT, WORTH_ADDING, Candidate, candidates
-from codemend_lsp.suggesting.carrying import after
+from codemend_lsp.suggesting.carrying import after, omits_the_unlisted
 from codemend_lsp.suggesting.describing import described, one_line
 from codemend_lsp.suggesting.elsewhere import Drawer, drawer_of
 from codemend_lsp.suggesting.matching import matched, moved_over
@@ -46,6 +46,8 @@ def for_wish(
     """Best first. Raises `AlreadySo` or `Declined` in place of the first. `kept` are elements."""
     if intent.actions.unrelated:
         return
+    if omits_the_unlisted(intent):
+        raise AlreadySo
     scenes = query.scenes(intent)
     held: list[Suggestion] = []  # built, but one that does more of the wish may pass them
     best: tuple[Candidate, Suggestion] | None = None

@@ -32,6 +32,8 @@ def _way(intent: Intent, action: Action) -> str:
         return ON_RIGHT_AXIS
     if action.label in _FORMATTING and (manner := next(iter(intent.manners)))[0] == "'":
         return manner.strip("'")
+    if action.label in _FORMATTING and action.manner == "on" and not intent.values.is_empty:
+        return "set"  # a colour or size asks for more than that the values are there
     least = 0 if action.label in _NEEDS_A_WAY else _LIKELY_WAY if action.label == "running" else 1
     literals = (m for m, share in intent.manners.items() if m[0] == "'" and share > least)
     likeliest = next(filter(action.label_knows, literals), action.manner)

@@ -17,6 +17,7 @@ from codemend_lsp.suggesting.describing import one_line
 from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
+from codemend_lsp.suggesting.stated_names import with_stated_names
 from codemend_lsp.suggesting.symptoms import (
     beliefs_of,
     is_story,
@@ -48,8 +49,10 @@ def with_repair(
         first = next(rows, None)
     except Unfit as reason:
         is_so = isinstance(reason, AlreadySo)
+    first = first and with_stated_names(query, intents, first)
     rows = chain([first] if first else [], rows)
     repair = _repair(query, intents, is_so, _doubt(intents) if first else 1)
+    repair = repair and with_stated_names(query, intents, repair)
     whole = repair and _with_wishes(query, intents, repair)
     if not whole or whole.score < _WORTH_SHOWING:
         return rows

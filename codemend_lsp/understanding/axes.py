@@ -27,7 +27,7 @@ def axis_named(figure: Figure, wish: Wish) -> Axis | None:
     """ "Show strain as a percentage" means the axis that is labelled or plotted with strain."""
     said = name_parts(wish.without([Tag.TEXT]))
     lines = set(_LINE_NAMES.findall(wish.without([Tag.TEXT])))
-    if len(lines) == 1 and not set(_AXES).intersection(said) and _shows_matrix(figure):
+    if len(lines) == 1 and not set(_AXES).intersection(said) and shows_matrix(figure):
         return "y" if "row" in lines else "x"
     if _SAYS_AXIS.intersection(said):
         return None
@@ -40,7 +40,7 @@ def axis_named(figure: Figure, wish: Wish) -> Axis | None:
     return found[0] if len(found) == 1 else None
 
 
-def _shows_matrix(figure: Figure) -> bool:
+def shows_matrix(figure: Figure) -> bool:
     return any(catalog().in_family("images", call.function, call.kind) for call in figure.calls)
 
 

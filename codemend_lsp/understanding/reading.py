@@ -27,6 +27,7 @@ from codemend_lsp.understanding.formatting import with_notations, with_whole_for
 from codemend_lsp.understanding.fragments import rejoined
 from codemend_lsp.understanding.guides import placed
 from codemend_lsp.understanding.intent import WISHING, Intent
+from codemend_lsp.understanding.loose_axes import doubting_axes
 from codemend_lsp.understanding.mentions import script_names
 from codemend_lsp.understanding.pairing import paired, renamings
 from codemend_lsp.understanding.panels import names_a_sort
@@ -79,7 +80,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
     guided = placed(with_notations(related(_doubting(intents)), setting), setting)
-    guided = [with_date_step(intent) for intent in guided]
+    guided = [with_date_step(intent) for intent in doubting_axes(guided)]
     settled = (
         doubted(
             against_figure(in_axis_units(among_unlike(slanted(intent, setting)), setting), setting)
