@@ -30,6 +30,7 @@ export class Panel {
     if (this.webviewPanel) {
       const column = this.column === taken ? vscode.ViewColumn.Beside : undefined;
       this.webviewPanel.reveal(column, preserveFocus);
+      if (!preserveFocus) this.post({ expectsKeyboard: true });
       return;
     }
     const panel = vscode.window.createWebviewPanel(
@@ -42,6 +43,7 @@ export class Panel {
     panel.webview.onDidReceiveMessage((message: Message) => {
       if (message === "ready") this.post({ view: this.view });
       else if (message === "keyboard") this.returnKeyboardIfHidden();
+      else if (message === "noKeyboard") this.giveKeyboardAgain();
       else this.on.action(message);
     });
     panel.onDidChangeViewState(() => {
@@ -74,6 +76,11 @@ export class Panel {
 
   dispose(): void {
     this.webviewPanel?.dispose();
+  }
+
+  /** VS Code hears late that a page has lost the keyboard, and then forgets that it was to have it. */
+  private giveKeyboardAgain(): void {
+    if (this.hasFocus) this.webviewPanel?.reveal();
   }
 
   /** VS Code gives a page the keyboard with a delay, by when a file may have opened on top of it. */

@@ -52,7 +52,8 @@ export interface View {
 }
 
 /** A thumbnail that is a string says why there is no picture. */
-export type Update = { view: Partial<View> } | { thumbnail: Image | string; id: string };
+export type Update =
+  { view: Partial<View> } | { thumbnail: Image | string; id: string } | { expectsKeyboard: true };
 
 /** What a list does with the user's keys and clicks. */
 export type ListAction =
@@ -75,7 +76,7 @@ export type Action =
   | { type: "repair"; fault: number };
 
 /** From the page: it has loaded, it has been given the keyboard, or the user has acted. */
-export type Message = "ready" | "keyboard" | Action;
+export type Message = "ready" | "keyboard" | "noKeyboard" | Action;
 
 /** A list before its first answer. */
 export const BLANK = {

@@ -179,6 +179,23 @@ export const REQUESTS: Record<string, Scenario> = {
   },
 
   // It leaves an untitled file, which cannot be saved, so it comes last.
+  "the box gets the keyboard even if VS Code drops the hand-over": async (editor) => {
+    await editor.open("dots.ipynb");
+    await editor.line("plt.scatter").click();
+    await editor.editorHasKeyboard();
+    await editor.ask("make the dots red");
+    await editor.line("plt.plot([1, 2])").click();
+    await editor.editorHasKeyboard();
+    await editor.page.evaluate(() => {
+      const post = MessagePort.prototype.postMessage;
+      MessagePort.prototype.postMessage = function (...given: [{ channel?: string }]) {
+        if (given[0]?.channel === "focus") MessagePort.prototype.postMessage = post;
+        else post.apply(this, given);
+      };
+    });
+    await editor.openBox();
+  },
+
   "a notebook's cells, and an untitled file": async (editor) => {
     const { page, panel } = editor;
     await editor.open("dots.ipynb");

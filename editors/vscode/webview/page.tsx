@@ -117,13 +117,23 @@ function takeKeyboard(): void {
   if (document.hasFocus()) document.querySelector<HTMLElement>("input, .allow")?.focus();
 }
 
+const KEYBOARD_DUE_MS = 400;
+let keyboardOverdue: ReturnType<typeof setTimeout> | undefined;
+
+function expectKeyboard(): void {
+  clearTimeout(keyboardOverdue);
+  if (!document.hasFocus()) keyboardOverdue = setTimeout(() => send("noKeyboard"), KEYBOARD_DUE_MS);
+}
+
 addEventListener("message", ({ data }: MessageEvent<Update>) => {
+  if ("expectsKeyboard" in data) return expectKeyboard();
   if ("view" in data) Object.assign(current, data.view);
   else thumbnails.set(data.id, data.thumbnail);
   if ("view" in data && data.view.mode === "plot") large = undefined;
   draw();
 });
 addEventListener("focus", () => {
+  clearTimeout(keyboardOverdue);
   takeKeyboard();
   send("keyboard");
 });
