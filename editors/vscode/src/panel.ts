@@ -30,7 +30,7 @@ export class Panel {
     if (this.webviewPanel) {
       const column = this.column === taken ? vscode.ViewColumn.Beside : undefined;
       this.webviewPanel.reveal(column, preserveFocus);
-      if (!preserveFocus) this.post({ expectsKeyboard: true });
+      if (!preserveFocus) this.post({ keyboard: "expect" });
       return;
     }
     const panel = vscode.window.createWebviewPanel(
@@ -43,7 +43,7 @@ export class Panel {
     panel.webview.onDidReceiveMessage((message: Message) => {
       if (message === "ready") this.post({ view: this.view });
       else if (message === "keyboard") this.returnKeyboardIfHidden();
-      else if (message === "noKeyboard") this.giveKeyboardAgain();
+      else if (message === "noKeyboard") this.letPageTakeKeyboard();
       else this.on.action(message);
     });
     panel.onDidChangeViewState(() => {
@@ -78,9 +78,12 @@ export class Panel {
     this.webviewPanel?.dispose();
   }
 
-  /** VS Code hears late that a page has lost the keyboard, and then forgets that it was to have it. */
-  private giveKeyboardAgain(): void {
-    if (this.hasFocus) this.webviewPanel?.reveal();
+  /**
+   * VS Code may hear late that a page has lost the keyboard, and then forgets that it was to have
+   * it. The page takes it instead, since a second hand-over could be lost too.
+   */
+  private letPageTakeKeyboard(): void {
+    if (this.hasFocus) this.post({ keyboard: "take" });
   }
 
   /** VS Code gives a page the keyboard with a delay, by when a file may have opened on top of it. */

@@ -53,7 +53,9 @@ export interface View {
 
 /** A thumbnail that is a string says why there is no picture. */
 export type Update =
-  { view: Partial<View> } | { thumbnail: Image | string; id: string } | { expectsKeyboard: true };
+  | { view: Partial<View> }
+  | { thumbnail: Image | string; id: string }
+  | { keyboard: "expect" | "take" };
 
 /** What a list does with the user's keys and clicks. */
 export type ListAction =
@@ -75,7 +77,7 @@ export type Action =
   | { type: "drag"; part: number; by: Point }
   | { type: "repair"; fault: number };
 
-/** From the page: it has loaded, it has been given the keyboard, or the user has acted. */
+/** From the page: it has loaded, it has the keyboard or waits in vain, or the user has acted. */
 export type Message = "ready" | "keyboard" | "noKeyboard" | Action;
 
 /** A list before its first answer. */

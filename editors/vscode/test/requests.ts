@@ -178,7 +178,6 @@ export const REQUESTS: Record<string, Scenario> = {
     await editor.picture("after");
   },
 
-  // It leaves an untitled file, which cannot be saved, so it comes last.
   "the box gets the keyboard even if VS Code drops the hand-over": async (editor) => {
     await editor.open("dots.ipynb");
     await editor.line("plt.scatter").click();
@@ -186,16 +185,10 @@ export const REQUESTS: Record<string, Scenario> = {
     await editor.ask("make the dots red");
     await editor.line("plt.plot([1, 2])").click();
     await editor.editorHasKeyboard();
-    await editor.page.evaluate(() => {
-      const post = MessagePort.prototype.postMessage;
-      MessagePort.prototype.postMessage = function (...given: [{ channel?: string }]) {
-        if (given[0]?.channel === "focus") MessagePort.prototype.postMessage = post;
-        else post.apply(this, given);
-      };
-    });
-    await editor.openBox();
+    await editor.whileHandOversAreLost(() => editor.openBox());
   },
 
+  // It leaves an untitled file, which cannot be saved, so it comes last.
   "a notebook's cells, and an untitled file": async (editor) => {
     const { page, panel } = editor;
     await editor.open("dots.ipynb");

@@ -93,6 +93,20 @@ export class Workbench {
     await steps().finally(() => fs.rmSync(hold));
   }
 
+  /** No webview is told by VS Code to take the keyboard until `steps` are done. */
+  async whileHandOversAreLost(steps: () => Promise<void>): Promise<void> {
+    const restore = await this.page.evaluateHandle(() => {
+      const post = MessagePort.prototype.postMessage;
+      MessagePort.prototype.postMessage = function (...given: [{ channel?: string }]) {
+        if (given[0]?.channel !== "focus") post.apply(this, given);
+      };
+      return () => {
+        MessagePort.prototype.postMessage = post;
+      };
+    });
+    await steps().finally(() => restore.evaluate((undo) => undo()));
+  }
+
   /** Presses the extension's key, and waits for the empty request box to take the keyboard. */
   async openBox(): Promise<void> {
     await this.press("Alt+m");

@@ -126,7 +126,7 @@ function expectKeyboard(): void {
 }
 
 addEventListener("message", ({ data }: MessageEvent<Update>) => {
-  if ("expectsKeyboard" in data) return expectKeyboard();
+  if ("keyboard" in data) return data.keyboard === "take" ? window.focus() : expectKeyboard();
   if ("view" in data) Object.assign(current, data.view);
   else thumbnails.set(data.id, data.thumbnail);
   if ("view" in data && data.view.mode === "plot") large = undefined;
