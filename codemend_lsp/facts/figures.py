@@ -131,6 +131,10 @@ class Figure:
     grid: tuple[int, int] | None = None  # rows and columns
     array: str | None = None  # an iterable of all its panels: `axs.flat`, `g.axes.flat`
 
+    @property
+    def has_twin(self) -> bool:
+        return any(panel.twin_of for panel in self.panels)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Variable:

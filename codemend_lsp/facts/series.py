@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,11 @@ from codemend_lsp.facts.present import present
 def role_of(call: Call) -> str:
     function = catalog().function(call.function, call.kind)
     return function.role if function else "query"
+
+
+def is_a(call: Call, *families: str) -> bool:
+    """Whether it draws any of these sorts of plot."""
+    return any(catalog().in_family(family, call.function, call.kind) for family in families)
 
 
 def drawn(figure: Figure) -> list[Call]:
@@ -77,3 +82,12 @@ def stands_for(panel: Panel | None, figure: Figure) -> tuple[Panel, ...]:
     if panel is None or (panel.many and not panel.members):
         return panels_of(figure)
     return panel.members or (panel,)
+
+
+def panels_with(calls: Iterable[Call], figure: Figure) -> list[Panel]:
+    """Each once, in the order of the calls."""
+    return list(dict.fromkeys(panel for call in calls for panel in stands_for(call.panel, figure)))
+
+
+def calls_on(panel: Panel, figure: Figure) -> list[Call]:
+    return [call for call in figure.calls if call.panel and panel in stands_for(call.panel, figure)]

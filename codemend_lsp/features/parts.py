@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import is_a, role_of
 from codemend_lsp.features.moving import LEGENDS, is_movable_note
 from codemend_lsp.features.pointing import Aim, Rail
 from codemend_lsp.preview.sight import Box, Legend, Mark, Panel, Sight, Text
@@ -129,7 +128,7 @@ class _Reader:
         outline = (fills + squares or [_corners(first.box)]) if solid else strokes
         noun = _MARKS.get(first.kind, first.kind) + "s" * (len(marks) > 1 and not solid)
         call = self._call(first.lines)
-        if call and catalog().in_family("boxes", call.function, call.kind):
+        if call and is_a(call, "boxes"):
             noun = "boxes"
         title = _named(noun, name) if name or index is None else f"{noun} {index + 1}"
         return self._part(title, first.kind, outline, solid, first.lines, first.panel, None)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 
 from codemend_lsp.catalog.habits import function_habit
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import name_of, plotted, table_of
 from codemend_lsp.facts.present import present
-from codemend_lsp.facts.series import panels_of
+from codemend_lsp.facts.series import is_a, panels_of
 from codemend_lsp.planning.conditions import uses_pyplot
 from codemend_lsp.planning.naming import Naming
 from codemend_lsp.planning.scene import Scene
@@ -164,7 +163,7 @@ def figure_name(scene: Scene, panel: Panel | None) -> str | None:
 
 
 def _result_name(call: Call) -> str:
-    if catalog().in_family("figure_level", call.function, call.kind):
+    if is_a(call, "figure_level"):
         return "grid"
     return (
         "ax" if call.function.startswith("sns.") else call.function.rpartition(".")[2] + "_result"

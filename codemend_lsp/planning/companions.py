@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import argument_for
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import is_a, role_of
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import picked
 
@@ -37,4 +36,4 @@ def _ink(call: Call) -> str:
 
 
 def _is_band(call: Call) -> bool:
-    return catalog().in_family("areas", call.function, call.kind) and "fill" in call.function
+    return is_a(call, "areas") and "fill" in call.function

@@ -10,7 +10,7 @@ from codemend_lsp.catalog.cookbook import Way
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import is_sideways, plotted
-from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
+from codemend_lsp.facts.series import calls_on, loops_of, panels_of, role_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.rewording import has_maths, scripted
 from codemend_lsp.planning.scene import Scene
@@ -57,7 +57,7 @@ def uses_pyplot(scene: Scene, panel: Panel | None) -> bool:
         return not panel.many
     if len(panels_of(figure)) > 1:
         return False
-    own = [c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)]
+    own = calls_on(panel, figure)
     own = [call for call in own if call.function.startswith("plt.") and role_of(call) != "create"]
     return bool(own) and all(call.pyplot for call in own)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import plotted, series_names
 from codemend_lsp.facts.present import present
+from codemend_lsp.facts.series import is_a
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.picking import pick_test
@@ -106,7 +106,7 @@ class Shown:
             return None
         if len(target.calls) == 1 and not call and (label := target.calls[0].argument("label")):
             return label.value.text
-        if call and target.pick.ordinals and catalog().in_family("lines", call.function, call.kind):
+        if call and target.pick.ordinals and is_a(call, "lines"):
             names = series_names(call)
             return names and f"{names}[{target.pick.ordinals[0]}]"
         categories = plotted(call, "categories") if call and target.pick.ordinals else None

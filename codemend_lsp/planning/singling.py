@@ -11,7 +11,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
 from codemend_lsp.facts.present import entries_of, present
-from codemend_lsp.facts.series import colour_of, role_of
+from codemend_lsp.facts.series import colour_of, is_a, role_of
 from codemend_lsp.planning import artists
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.cases import Cases, dictionary
@@ -51,7 +51,7 @@ class Singler:
         kin = [other for other in scene.calls if other.function == call.function]
         has_members = pick.ordinals and (scene.members(call) or _is_lone_scatter(scene, call))
         is_counted = has_members and not counts_calls(scene, kin)
-        return bool(pick.threshold or is_counted) and _is_a(call, "marks")
+        return bool(pick.threshold or is_counted) and is_a(call, "marks")
 
     def write(self, call: Call, arguments: Arguments) -> Arguments:
         """The arguments to set instead. It may also change other text, or add statements."""
@@ -62,7 +62,7 @@ class Singler:
         if self._pick.threshold and call.function == "plt.plot":
             return self._for_lines(call, arguments, self._pick.threshold)
         if self._pick.threshold:
-            is_points = _is_a(call, "points")
+            is_points = is_a(call, "points")
             return (
                 self._for_points(call, arguments) if is_points else self._for_bars(call, arguments)
             )
@@ -82,7 +82,7 @@ class Singler:
 
     def _crossing(self, call: Call) -> tuple[int, object] | None:
         """The number of the one column, and the one category, that are named together."""
-        if len(self._pick.names) != 2 or self._inverted or not _is_a(call, "bars"):
+        if len(self._pick.names) != 2 or self._inverted or not is_a(call, "bars"):
             return None
         every = {each.sort: each for each in self._scene.members(call)}
         if not every.keys() >= {"column", "category"} or call.argument("subplots"):
@@ -108,7 +108,7 @@ class Singler:
             return mapped
         if members.sort == "category":
             return self._for_bars(call, left, names)
-        if call.argument("legend") or call.argument("style") or _is_a(call, "figure_level"):
+        if call.argument("legend") or call.argument("style") or is_a(call, "figure_level"):
             raise Unfit
         return self._afterwards(call, artists.for_levels(names, self._inverted, left, _kind(call)))
 
@@ -144,7 +144,7 @@ class Singler:
         self, call: Call, name: str, new: str, members: Members, names: Sequence[Any]
     ) -> str:
         cases, figure = self._cases(call, name, members.key), self._scene.figure
-        is_cycled = name == "color" and cases == Cases(members.key, "None") and _is_a(call, "marks")
+        is_cycled = name == "color" and cases == Cases(members.key, "None") and is_a(call, "marks")
         is_cycled &= 0 < len(members.names) <= _CYCLE and not (call.panel and call.panel.many)
         if is_cycled and figure and members.block:
             # A series with a colour of its own takes no turn, which would recolour those after it.
@@ -194,7 +194,7 @@ class Singler:
     def _for_bars(self, call: Call, arguments: Arguments, names: Sequence[Any] = ()) -> Arguments:
         if listed := Lister(self._scene, self._draft, call).for_bars(arguments, names):
             return listed
-        if not _is_a(call, "bars") or _is_a(call, "figure_level"):
+        if not is_a(call, "bars") or is_a(call, "figure_level"):
             raise Unfit
         is_grouped = bool(call.argument("hue")) or call.function == "df.plot"
         bars = self._bindings.result(call) if call.function.startswith("plt.") else None
@@ -233,11 +233,7 @@ def _is_lone_scatter(scene: Scene, call: Call) -> bool:
     return call.function == "plt.scatter" and sum(role_of(c) == "draw" for c in scene.calls) == 1
 
 
-def _is_a(call: Call, family: str) -> bool:
-    return catalog().in_family(family, call.function, call.kind)
-
-
 def _kind(call: Call) -> str:
-    if kind := next((family for family in ("bars", "lines") if _is_a(call, family)), None):
+    if kind := next((family for family in ("bars", "lines") if is_a(call, family)), None):
         return kind
     raise Unfit

@@ -10,7 +10,7 @@ from codemend_lsp.catalog.entries import Function
 from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.series import loops_of, panels_of, role_of, stands_for
+from codemend_lsp.facts.series import loops_of, panels_of, panels_with, role_of
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import ANY_PANEL, Bindings, tidied
 from codemend_lsp.planning.conditions import calls_named
@@ -180,7 +180,7 @@ class Writer:
             return target.panels
         panels = [panel for panel in target.panels if not panel.twin_of]
         drawing = (call for call in scene.calls if role_of(call) == "draw")
-        drawn = {panel for call in drawing for panel in stands_for(call.panel, scene.figure)}
+        drawn = panels_with(drawing, scene.figure)
         if self._action.draws:
             return [panel for panel in panels if panel not in drawn][:1] or panels[-1:]
         is_key = function_of(element_of(self._action.label)) == "plt.legend"

@@ -130,7 +130,7 @@ def _on_right_axis(edit: Editor, asked: Asked, marks: list[Mark], choice: Choice
     is_sorted = calls_in(nodes, "sort_values", "nlargest", "nsmallest")
     if not (source and place and is_simple) or mark.form != "bar" or mark.value_axis != "y":
         raise Unfit
-    if any(panel.twin_of for panel in plot.figure.panels):
+    if plot.figure.has_twin:
         raise Unfit
     if is_sorted and (not mark.value or place not in ast.walk(source)):
         raise Unfit  # the other column would come in another order

@@ -6,8 +6,7 @@ import ast
 from functools import cached_property
 from typing import Any
 
-from codemend_lsp.catalog.library import catalog
-from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.series import is_a
 from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.reshaping.deriving import name_for
 from codemend_lsp.reshaping.drawn import as_list, followers, statistic_of
@@ -34,10 +33,6 @@ def of_each_panel(edit: Editor, *forms: str) -> list[Categories]:
 
 def _left_behind(node: ast.expr) -> Declined:
     return Declined(f"Line {node.lineno} goes by the present order, and would be left behind.")
-
-
-def _draws_a_grid(call: Call) -> bool:
-    return not {"images", "contours"}.isdisjoint(catalog().families_of(call.function, call.kind))
 
 
 class Categories:
@@ -215,7 +210,7 @@ class Categories:
         edit.before(self.top, f"{name} = {order}")
         later = (each for node in self.parallel for each in followers(plot, node))
         nodes = [*self.parallel, *(each for each in later if each.lineno >= self.top.lineno)]
-        grids = [call.span for call in plot.figure.calls if _draws_a_grid(call)]
+        grids = [call.span for call in plot.figure.calls if is_a(call, "images", "contours")]
         for node in dict.fromkeys(nodes):
             if any(span.holds(plot.tree.span(node).start) for span in grids):
                 raise _left_behind(node)  # its matrix would no longer fit

@@ -35,7 +35,7 @@ def merge(edit: Editor, asked: Asked, way: str) -> str:
         edit.keywords(first.node, subplots=None, layout=None, sharex=None, sharey=None)
     elif len(panels_of(plot.figure)) < 2 and not first.is_in_each_panel:
         raise AlreadySo
-    elif any(m.form in _SOLID for m in marks) or any(p.twin_of for p in plot.figure.panels):
+    elif any(m.form in _SOLID for m in marks) or plot.figure.has_twin:
         raise Declined("These panels cannot be drawn over each other.")
     else:
         _merge_panels(edit, marks)

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Block, Call, Figure
 from codemend_lsp.facts.plotted import plotted, series_names, table_of
-from codemend_lsp.facts.series import loops_of, role_of
+from codemend_lsp.facts.series import is_a, loops_of, role_of
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.script.rounds import Cell, cells_of, looked_up, rounds_of
 from codemend_lsp.script.script import Script
@@ -142,9 +141,8 @@ def _draws_columns(call: Call, tables: Sequence[Table]) -> bool:
 
 
 def _categories(figure: Figure, call: Call) -> str | None:
-    families = catalog().families_of(call.function, call.kind)
     is_strip = call.function in ("sns.stripplot", "sns.swarmplot")
-    if not (is_strip or {"bars", "pies", "boxes", "violins"}.intersection(families)):
+    if not (is_strip or is_a(call, "bars", "pies", "boxes", "violins")):
         return None
     if own := call.argument("tick_label"):
         return own.value.text

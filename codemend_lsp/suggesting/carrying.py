@@ -37,7 +37,7 @@ def renamed(intent: Intent, changes: Sequence[Change], text: str) -> Intent:
     if new.keys().isdisjoint(pick.names):
         return intent
     pick = replace(pick, names=tuple(new.get(str(name), name) for name in pick.names))
-    return replace(intent, targets=(replace(intent.target, pick=pick),))
+    return intent.narrowed(pick=pick)
 
 
 def following(intent: Intent, changes: Sequence[Change], script: Script) -> Intent:

@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.chart import guessed_dates, stand_ins
-from codemend_lsp.facts.series import drawn
+from codemend_lsp.facts.series import drawn, is_a
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.charts.placing import insertion, is_blank
@@ -102,8 +101,8 @@ def _needs_own_axes(reading: Reading, scene: Scene) -> bool:
         return False
     is_x_named = reading.linked > len(chart.measures)
     is_new_x = is_x_named and chart.x.column not in scene.script.text[slice(*figure.span)]
-    families = {name for c in drawn(figure) for name in catalog().families_of(c.function, c.kind)}
-    is_on_groups = is_x_named and not families.isdisjoint(("bars", "boxes", "violins", "pies"))
+    grouping = (call for call in drawn(figure) if is_a(call, "bars", "boxes", "violins", "pies"))
+    is_on_groups = is_x_named and any(grouping)
     return bool(chart.aggregate) or is_new_x or (is_on_groups and chart.mark == "point")
 
 

@@ -59,7 +59,7 @@ def _kin(element: str) -> list[tuple[str, str]]:
     members = (
         m for f in families + ["bars"] * (keyword in _OF_ERRORS) for m in catalog().family(f)
     )
-    # `df.plot` comes last, since its kind is not knkindred here.
+    # `df.plot` comes last, since its kind is not known here.
     kindred = sorted(members, key=lambda member: ":" in member)
     named = (one.partition(":")[0] for one in kindred if ":" not in one or one.startswith("df."))
     pairs = ((member, f"{member}@{keyword}") for member in named)

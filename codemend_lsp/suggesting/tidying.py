@@ -15,7 +15,8 @@ from codemend_lsp.checks.seen.editing import Editor
 from codemend_lsp.checks.seen.faults import LEGIBILITY
 from codemend_lsp.checks.seen.remedies.layout import tighten
 from codemend_lsp.checks.seen.requirements import Requirement
-from codemend_lsp.checks.seen.styling.colours import in_family, make_distinct, series_calls
+from codemend_lsp.checks.seen.styling.colours import make_distinct, series_calls
+from codemend_lsp.facts.series import is_a
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.plans import edit_for
 from codemend_lsp.ranking.labels import UNRELATED, Stance
@@ -101,7 +102,7 @@ def _labels(action: Action) -> Iterator[tuple[str, str]]:
         yield from [("sns.heatmap@annot_kws@size", "less")] * ("sns.heatmap" in functions)
         notes = ("plt.bar_label", "plt.annotate", "plt.text")
         yield from ((f"{note}@fontsize", "less") for note in notes if note in functions)
-        if any(in_family(call, kind) for call in action.scene.calls for kind in ("bars", "boxes")):
+        if any(is_a(call, "bars", "boxes") for call in action.scene.calls):
             yield "slant-x-labels", "set"
 
 

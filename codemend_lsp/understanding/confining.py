@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codemend_lsp.facts.figures import Figure, Panel
-from codemend_lsp.facts.series import panels_of, stands_for
+from codemend_lsp.facts.series import panels_of, panels_with
 from codemend_lsp.ranking.labels import Stance, Tag
-from codemend_lsp.understanding.beliefs import pooled_in
+from codemend_lsp.understanding.beliefs import moved, pooled_in
 from codemend_lsp.understanding.intent import Intent, Target
 from codemend_lsp.understanding.positions import sides_in
 
@@ -22,23 +22,26 @@ _NEGATED = re.compile(rf"(?:not|n't) {_ONLY}\b")
 _CALLED = ("plt.grid", "plt.legend", "plt.title", "plt.xlabel", "plt.ylabel")
 _FRAME = ("plt.box", "plt.gca.spines.set_visible")
 _SPINES = {"upper": "top", "lower": "bottom", "left": "left", "right": "right"}
-_X, _Y = "plt.tick_params@labelbottom", "plt.tick_params@labelleft"
-_TICK_LABELS = {_X: _X, _Y: _Y, "plt.xticks@labels": _X, "plt.yticks@labels": _Y}
+_SWITCHES = {
+    "plt.xticks@labels": "plt.tick_params@labelbottom",
+    "plt.yticks@labels": "plt.tick_params@labelleft",
+}
 
 
 def confined(intent: Intent) -> list[Intent]:
     """The wish for the panels named, if they lack the thing, and its removal from the others."""
     target, figure = intent.target, intent.target.figure
     if intent.label in _FRAME and (side := _side_spared(intent)):
-        return [replace(intent, actions=pooled_in(intent.actions, _FRAME, f"only-{side}-spine"))]
+        return [pooled_in(intent, _FRAME, f"only-{side}-spine")]
     if not (figure and target.named and intent.stance == Stance.DO and _says_only(intent)):
         return [intent]
     is_plain = intent.manner in ("on", "set") and not intent.wish.spans(Tag.VALUE, Tag.TEXT)
     others = [one for one in panels_of(figure) if one not in target.panels and not one.twin_of]
     if not is_plain or target.calls or any(panel.twin_of for panel in target.panels):
         return [intent]
-    if others and intent.label in _TICK_LABELS:
-        return [_removal(_for_tick_labels(intent), others)]
+    if others and intent.label in (*_SWITCHES, *_SWITCHES.values()):
+        # With no texts stated, a wish for the labels is about whether they show.
+        return [_removal(moved(intent, _SWITCHES, share=1), others)]
     if intent.label in _CALLED and (having := _having(figure, intent.label, others)):
         lacks = len(_having(figure, intent.label, target.panels)) < len(target.panels)
         return [intent] * lacks + [_removal(intent, having)]
@@ -54,8 +57,7 @@ def _says_only(intent: Intent) -> bool:
 
 
 def _having(figure: Figure, function: str, panels: Sequence[Panel]) -> list[Panel]:
-    calls = (call for call in figure.calls if call.function == function)
-    having = {panel for call in calls for panel in stands_for(call.panel, figure)}
+    having = panels_with((call for call in figure.calls if call.function == function), figure)
     return [panel for panel in panels if panel in having]
 
 
@@ -66,15 +68,6 @@ def _side_spared(intent: Intent) -> str | None:
         return None
     sides = [*sides_in(intent.wish.plain[spans[0].start :])]
     return _SPINES.get(sides[0]) if len(sides) == 1 else None
-
-
-def _for_tick_labels(intent: Intent) -> Intent:
-    """With no texts stated, a wish for the labels is about whether they show."""
-    index, beliefs = intent.actions.ranker.index, intent.actions.probabilities.copy()
-    for label, switch in _TICK_LABELS.items():
-        belief, beliefs[index[label]] = beliefs[index[label]], 0
-        beliefs[index[switch]] += belief
-    return replace(intent, actions=replace(intent.actions, probabilities=beliefs))
 
 
 def _removal(intent: Intent, panels: Sequence[Panel]) -> Intent:

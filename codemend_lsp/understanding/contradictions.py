@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from codemend_lsp.catalog.cookbook import is_planned
 from codemend_lsp.facts.series import loops_of
@@ -25,10 +24,10 @@ def against_figure(intent: Intent, setting: Setting) -> Intent:
     if not intent.is_wish:
         return intent
     if look := _absent_look(intent):
-        return replace(intent, targets=(replace(intent.target, missing=(look,)),))
+        return intent.narrowed(missing=(look,))
     is_doubtful = _forgets_the_rest(intent) or _reshapes_one_pass(intent)
     if is_doubtful or (intent.label in RENAMING and _may_reorder(intent, setting)):
-        return replace(intent, sureness=intent.sureness * _DOUBTED)
+        return intent.less_sure(_DOUBTED)
     return intent
 
 

@@ -10,7 +10,6 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.beliefs import pooled_in
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.numbers import numbers_in
-from codemend_lsp.understanding.values import Values
 
 _BY_UNIT = {"year": "yearly-ticks", "month": "monthly-ticks", "hour": "hourly-ticks"}
 _PLAIN_STEP = "x-tick-step"
@@ -28,5 +27,5 @@ def with_date_step(intent: Intent) -> Intent:
         return intent
     if not wish.is_value(span := Span(*step.span(1))):
         wish = replace(wish, parts=(*wish.parts, (Tag.VALUE, span)), found={})
-        intent = replace(intent, wish=wish, values=Values(wish))
-    return replace(intent, actions=pooled_in(intent.actions, [_PLAIN_STEP], _BY_UNIT[step[2]]))
+        intent = intent.worded(wish)
+    return pooled_in(intent, [_PLAIN_STEP], _BY_UNIT[step[2]])

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.plotted import plotted
 from codemend_lsp.facts.present import present
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import is_a, role_of
 from codemend_lsp.script.script import Script
 from codemend_lsp.understanding.lexicon import spellings
 
@@ -25,13 +24,13 @@ _DEEPEST = 3  # assignments that are followed
 
 def has_markers(figure: Figure, call: Call) -> bool:
     marker = present(figure, call, ["marker"])
-    return catalog().in_family("points", call.function, call.kind) or bool(marker)
+    return is_a(call, "points") or bool(marker)
 
 
 def has_line(figure: Figure, call: Call) -> bool:
     style = present(figure, call, ["linestyle"])
     is_hidden = style is not None and style.literal in ("", " ", "none", "None")
-    return catalog().in_family("lines", call.function, call.kind) and not is_hidden
+    return is_a(call, "lines") and not is_hidden
 
 
 def of_sort(figure: Figure, calls: Sequence[Call], noun: str) -> list[Call]:

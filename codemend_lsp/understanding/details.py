@@ -17,7 +17,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import find
-from codemend_lsp.understanding.wish import overlaps
+from codemend_lsp.understanding.wish import blanked, lowered, overlaps
 
 _NAMING = tuple(tag for tag in Tag if tag not in (Tag.PLAIN, Tag.VALUE))
 _WORD = re.compile(r"\w+")
@@ -66,28 +66,19 @@ def details_of(request: str, intents: Sequence[Intent]) -> list[Detail]:
 
 def _asked(request: str, intents: Sequence[Intent]) -> str:
     """In lower case and at the same offsets, with blanks for names, texts and other stances."""
-    text = "".join(letter.lower()[0] for letter in request)
     blanks = quoted(request)
     for intent in intents:
         if (start := request.find(intent.wish.text)) >= 0:
             whole = [Span(0, len(intent.wish.text))]
             spans = intent.wish.spans(*_NAMING) if intent.stance == Stance.DO else whole
             blanks += [Span(start + span.start, start + span.end) for span in spans]
-    return _blanked(text, blanks)
-
-
-def _blanked(text: str, spans: Iterable[Span], blank: str = " ") -> str:
-    for start, end in spans:
-        text = text[:start] + blank * (end - start) + text[end:]
-    return text
+    return blanked(lowered(request), blanks)
 
 
 def _clause(request: str, start: int, term: Span) -> str:
     """From the last joining word before the term to the next after it."""
-    text, leading = (
-        _blanked(request, quoted(request), "_"),
-        _tables()["leading"]["words"].split("|"),
-    )
+    text = blanked(request, quoted(request), "_")
+    leading = _tables()["leading"]["words"].split("|")
     words = (word for word in _WORD.finditer(text, start) if word.start() <= term.start)
     start = max((word.start() for word in words if word[0].lower() in leading), default=start)
     ends = (pattern.search(text, term.end) for pattern in (_BREAK, _NEXT_CLAUSE))
@@ -113,5 +104,5 @@ def _without(part: Part, clauses: Sequence[str]) -> Part:
     """It means what it meant, and loses the words and values of the clauses."""
     spans = [Span(start := part.text.index(clause), start + len(clause)) for clause in clauses]
     words = tuple(word for word in part.words if not overlaps(word[1], spans))
-    text = _blanked(part.text, spans).rstrip()
+    text = blanked(part.text, spans).rstrip()
     return replace(part, text=text, words=words, seam=None, is_seamless=True)

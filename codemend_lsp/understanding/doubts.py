@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
@@ -47,9 +46,9 @@ def doubted(intent: Intent) -> Intent:
     if not intent.is_wish:
         return intent
     if _has_loose_exception(intent):
-        return replace(intent, sureness=intent.sureness * _REVERSED)
+        return intent.less_sure(_REVERSED)
     if is_look(intent.label) and (word := _loose_description(intent)):
-        return replace(intent, targets=(replace(intent.target, missing=(word,)),))
+        return intent.narrowed(missing=(word,))
     function, _, keyword = intent.label.partition("@")
     is_for_series = is_look(intent.label) and not keyword_habit(function, "", keyword).whole
     is_for_series |= intent.label in _FOR_SERIES
@@ -58,7 +57,7 @@ def doubted(intent: Intent) -> Intent:
     is_doubtful = is_doubtful or _has_loose_place(intent) or _has_loose_twin(intent)
     is_doubtful = is_doubtful or _changes_its_model(intent)
     is_doubtful = is_doubtful or _lists_titles(intent) or _keeps_a_title(intent)
-    return replace(intent, sureness=intent.sureness * _DOUBTED) if is_doubtful else intent
+    return intent.less_sure(_DOUBTED) if is_doubtful else intent
 
 
 def _loose_description(intent: Intent) -> str | None:

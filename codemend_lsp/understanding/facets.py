@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.plotted import table_of
+from codemend_lsp.facts.series import is_a
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.intent import Facets
@@ -23,9 +23,7 @@ _SPARING = (Tag.SPARED_PANEL, Tag.SPARED_SERIES)
 def facets_meant(
     figure: Figure, wish: Wish, tables: Callable[[], Sequence[Table]]
 ) -> Facets | None:
-    grids = (
-        call for call in figure.calls if catalog().in_family("facets", call.function, call.kind)
-    )
+    grids = (call for call in figure.calls if is_a(call, "facets"))
     spans = wish.spans(Tag.PANEL, Tag.SERIES, *_SPARING)
     grid = next(grids, None) if spans else None
     sides = [side for side in _ENDS if grid and grid.argument(side)]

@@ -6,18 +6,17 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.plotted import is_sideways
-from codemend_lsp.facts.series import loops_of, stands_for
+from codemend_lsp.facts.series import is_a, loops_of, stands_for
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.aiming import targets_of
 from codemend_lsp.understanding.beliefs import pooled_in
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.notations import OPEN, Notation, notation_in, read_notation
 from codemend_lsp.understanding.quantities import Quantity
+from codemend_lsp.understanding.references import points_back
 from codemend_lsp.understanding.setting import Setting
-from codemend_lsp.understanding.values import Values
 
 _BARS, _COLORBAR = "plt.bar_label@fmt", "plt.colorbar@format"
 _X, _Y = (f"plt.gca.{axis}axis.set_major_formatter" for axis in "xy")
@@ -57,11 +56,9 @@ _RIVALS = ("apply-arithmetic", "bar-labels-suffix", "y-tick-suffix", "y-si-prefi
 _SHARES = ("as-shares", "index-to-first", "bar-shares")
 _WRITING_VALUES = ("plt.bar_label", "sns.heatmap@fmt")
 _NOTES = ("plt.text", "plt.annotate")
-_LABELLED = ("bars", "histograms")
 _NAMES_A_PLACE = re.compile(r"\b(?:[xy]|ax[ie]s|ticks?|bars?|labels?|cells?|colou?rbar|panel)\b")
 _NAMES_A_WHOLE = re.compile(r"\b(?:of\b|total|whole|share|change|growth|since|from|100|each|relat)")
 _EACH_BAR = re.compile(r"\b(?:on|above|over|in|inside|to|(?:top|end) of) each +(?:bar|column)\b")
-_POINTS_BACK = re.compile(r"\b(?:it|that|them|those)\b")
 _DOUBTED = 0.5
 _HEARD, _BY_EXAMPLE = 0.1, 4  # the least belief in the formats; how their odds rise
 
@@ -70,8 +67,8 @@ def with_whole_formats(intents: Iterable[Intent]) -> list[Intent]:
     found: list[Intent] = []
     for intent in intents:
         if found and _goes_on(found[-1], intent):
-            wish = found[-1].wish + intent.wish
-            intent = replace(found.pop(), wish=wish, values=Values(wish))
+            first = found.pop()
+            intent = first.worded(first.wish + intent.wish)
         found.append(intent)
     return found
 
@@ -103,7 +100,7 @@ def _formatted(intent: Intent, before: Intent | None, setting: Setting) -> Inten
         return _as_percent(intent, setting) if stated.is_percent else intent
     has_texts = any(call.function in _NOTES and loops_of([call]) for call in _calls(intent.target))
     if intent.label == "plt.bar_label" and has_texts and stated != OPEN:  # they are there already
-        intent = replace(intent, actions=pooled_in(intent.actions, [intent.label], _BARS))
+        intent = pooled_in(intent, [intent.label], _BARS)
         beliefs[_BARS] = intent.belief
     if intent.label in _WRITING_VALUES:
         of_one = _are_fractions(intent, setting) if stated.is_percent else None
@@ -115,7 +112,7 @@ def _formatted(intent: Intent, before: Intent | None, setting: Setting) -> Inten
     general = _general(intent, beliefs)
     family = _FAMILIES[general]
     if general != _COLORBAR and _is_misplaced(intent, general):
-        intent = replace(intent, sureness=intent.sureness * _DOUBTED)
+        intent = intent.less_sure(_DOUBTED)
     own = family[max(family, key=beliefs.__getitem__)]
     implied = OPEN if is_example else own.over(_present(intent.target, general, setting))
     notation = stated.over(implied)
@@ -127,9 +124,9 @@ def _formatted(intent: Intent, before: Intent | None, setting: Setting) -> Inten
     elif notation.is_percent and implied.of_one is None:
         implied = implied._replace(of_one=_are_fractions(intent, setting))
     labels, gain = [*family, *_RIVALS * is_example], _BY_EXAMPLE if is_example else 1
-    actions = pooled_in(intent.actions, labels, general, gain)
+    intent = pooled_in(intent, labels, general, gain)
     manners = intent.manners if notation.is_plain and own == OPEN else {"set": 1.0}
-    return _with(replace(intent, actions=actions, manners=manners), implied)
+    return _with(replace(intent, manners=manners), implied)
 
 
 def _with(intent: Intent, implied: Notation) -> Intent:
@@ -137,8 +134,7 @@ def _with(intent: Intent, implied: Notation) -> Intent:
 
 
 def _general(intent: Intent, beliefs: Mapping[str, float]) -> str:
-    calls = _calls(intent.target)
-    has_bars = any(catalog().in_family(f, c.function, c.kind) for c in calls for f in _LABELLED)
+    has_bars = any(is_a(call, "bars", "histograms") for call in _calls(intent.target))
     possible = [general for general in _FAMILIES if general != _BARS or has_bars]
     return max(possible, key=lambda general: sum(map(beliefs.__getitem__, _FAMILIES[general])))
 
@@ -151,13 +147,11 @@ def _is_misplaced(intent: Intent, general: str) -> bool:
 
 def _as_percent(intent: Intent, setting: Setting) -> Intent:
     """Fractions "as a percentage" of nothing else are shares already."""
-    if _NAMES_A_WHOLE.search(_EACH_BAR.sub("", intent.wish.open)) or not _are_fractions(
-        intent, setting
-    ):
+    names_a_whole = _NAMES_A_WHOLE.search(_EACH_BAR.sub("", intent.wish.open))
+    if names_a_whole or not _are_fractions(intent, setting):
         return intent
     label = _BARS if intent.label == "bar-shares" else "y-percent"
-    actions = pooled_in(intent.actions, _SHARES, label)
-    intent = replace(intent, actions=actions, manners={"set": 1.0})
+    intent = replace(pooled_in(intent, _SHARES, label), manners={"set": 1.0})
     targets = intent.targets if label == _BARS else (_its_panels(intent.target),)
     return _with(replace(intent, targets=targets), Notation(of_one=True))
 
@@ -174,7 +168,7 @@ def _by_its_data(intent: Intent, setting: Setting) -> Intent:
     if target.missing or not (target.named or target.singles_out):
         return intent
     wish = intent.wish.retagged(data, Tag.PLAIN)
-    return replace(intent, wish=wish, values=Values(wish), targets=(_its_panels(target),))
+    return replace(intent.worded(wish), targets=(_its_panels(target),))
 
 
 def _aimed(
@@ -184,7 +178,7 @@ def _aimed(
     target, wish = intent.target, intent.wish
     if target.named or len(target.panels) < 2:
         return intent.targets
-    if before and before.target.named and _POINTS_BACK.search(wish.open):
+    if before and before.target.named and points_back(wish):
         return (_its_panels(before.target),)
     quantities = _quantities(target, setting) if stated.power else ()
     sizes = {one.panel: max(map(abs, one.extent)) for one in quantities if one.extent}

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Stance, Tag
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.axes import Axis
+from codemend_lsp.understanding.axes import AXES, Axis
 from codemend_lsp.understanding.axis_signs import NAMED, chance_of_x, is_far, named_weight
+from codemend_lsp.understanding.beliefs import believing, moved
 from codemend_lsp.understanding.dates import read_dates
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.lexicon import find, name_parts, spellings
@@ -30,7 +30,6 @@ from codemend_lsp.understanding.places import (
 )
 from codemend_lsp.understanding.quantities import Quantity
 from codemend_lsp.understanding.references import points_back
-from codemend_lsp.understanding.restyling import moved
 from codemend_lsp.understanding.setting import Setting
 from codemend_lsp.understanding.values import Guide, Values
 from codemend_lsp.understanding.wish import Stated, Wish, overlaps
@@ -67,7 +66,6 @@ _FOR_TWO = {
     "shade-before": "plt.axvspan",
 }
 _CONCERNED = _PLACED | _FOR_A_NUMBER.keys() - {*_RESTYLES}
-_AXES: tuple[Axis, Axis] = ("x", "y")
 _PERCENTILE = re.compile(r"\b(\d\d?(?:\.\d+)?)(?:st|nd|rd|th)\b|\bp(\d\d(?:\.\d+)?)\b")
 _EQUALS = re.compile(r"\b(?:at ([xy]) (?=[-\d])|([xy]) ?=)")
 _OF_STATISTIC = re.compile(r"(?: values?)?(?: of)?(?: the| both)?((?: (?!in |on |of )[\w/]+){1,4})")
@@ -134,7 +132,7 @@ def _styles_no_series(intent: Intent) -> bool:
 
 
 def _quantities(target: Target, figure: Figure, setting: Setting) -> list[Quantity]:
-    return [Quantity(setting, figure, panel, axis) for panel in target.panels for axis in _AXES]
+    return [Quantity(setting, figure, panel, axis) for panel in target.panels for axis in AXES]
 
 
 def _directions(wish: Wish) -> dict[Axis, Span]:
@@ -162,7 +160,7 @@ def _for_statistic(intent: Intent, quantities: Sequence[Quantity]) -> list[Inten
 def _of_statistic(wish: Wish, quantities: Sequence[Quantity]) -> dict[Axis, Span]:
     """Only points and lines have two quantities of which it may be taken."""
     text, found = wish.without([Tag.TEXT, Tag.PANEL]), dict[Axis, Span]()
-    paired = [one for one in quantities if not one.is_of_a_sample and _has_pairs(one)]
+    paired = [one for one in quantities if one.is_of_pairs and not one.is_of_a_sample]
     for _, span in find(spellings("statistics"), text):
         said = _OF_STATISTIC.match(text, span.end)
         for item in _ASIDE.sub("", said[1]).split(" and ") if said else ():
@@ -173,11 +171,6 @@ def _of_statistic(wish: Wish, quantities: Sequence[Quantity]) -> dict[Axis, Span
                     found[axes.pop()] = Span(start, start + len(item.strip()))
                     break
     return found
-
-
-def _has_pairs(quantity: Quantity) -> bool:
-    families = (catalog().families_of(call.function, call.kind) for call in quantity.drawing)
-    return any({"lines", "points", "fits"}.intersection(own) for own in families)
 
 
 def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: Setting) -> Intent:
@@ -215,7 +208,7 @@ def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: 
     across = float("x" in directions)
     if len(directions) != 1:
         across = chance_of_x(x_belief / y_belief, weights, places)
-    axis = _AXES[across < 0.5]
+    axis = AXES[across < 0.5]
     meant = [one for one in weights if one.axis == axis]
     if not (intent.wish.spans(Tag.PANEL, Tag.SPARED_PANEL) or target.focus):
         is_chosen = target.named and (before or wish.spans(Tag.SERIES))
@@ -284,13 +277,13 @@ def _without_places(target: Target, figure: Figure, wish: Wish, places: Sequence
 
 def _turned(intent: Intent, across: float) -> Intent:
     """With the belief in each pair of labels shared out anew."""
-    moves = _ONE_WAY[_AXES[across < 0.5]]
+    moves = _ONE_WAY[AXES[across < 0.5]]
     if intent.label in moves or not _LIKELY < across < 1 - _LIKELY:
         intent = moved(intent, moves)
     index, beliefs = intent.actions.ranker.index, intent.actions.probabilities.copy()
     for pair in ([index[y], index[x]] for y, x in _TWINS.items()):
         beliefs[pair] = beliefs[pair].sum() * (1 - across), beliefs[pair].sum() * across
-    return replace(intent, actions=replace(intent.actions, probabilities=beliefs))
+    return believing(intent, beliefs)
 
 
 def _showing(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from codemend_lsp.catalog.cookbook import element_of, function_of, is_new_plot, is_planned
 from codemend_lsp.facts.figures import Call, Figure, Panel
@@ -150,3 +151,14 @@ class Intent:
     def is_bare(self) -> bool:
         """Only a thing's name, such as "legend"."""
         return self.length < 3 and not self.wish.parts
+
+    def less_sure(self, factor: float) -> Intent:
+        return replace(self, sureness=self.sureness * factor)
+
+    def worded(self, wish: Wish) -> Intent:
+        """With its values read from those words."""
+        return replace(self, wish=wish, values=Values(wish))
+
+    def narrowed(self, **changes: Any) -> Intent:
+        """For its likeliest figure alone, with these fields of the target changed."""
+        return replace(self, targets=(replace(self.target, **changes),))

@@ -8,9 +8,8 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import pairwise
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
-from codemend_lsp.facts.series import panels_of, role_of, stands_for
+from codemend_lsp.facts.series import is_a, panels_of, panels_with, role_of, stands_for
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
@@ -198,7 +197,7 @@ class _Linker:
                 found += own
             elif link := self._series.by_name(said) or self._series.by_look(text):
                 self._add(link if link.names else Link())
-                found += [p for call in link.calls for p in stands_for(call.panel, self._figure)]
+                found += panels_with(link.calls, self._figure)
             elif own := self._titled_in_loop(said):
                 found += own
             elif link := self._series.by_text(said):
@@ -304,7 +303,7 @@ class _Linker:
 
     def _on_its_axis(self, threshold: Threshold) -> Threshold:
         """Points have two values, and the wish says which by the name of its data."""
-        if not any(catalog().in_family("points", c.function, c.kind) for c in self._series.calls):
+        if not any(is_a(c, "points") for c in self._series.calls):
             return threshold
         said = Wish(self._wish.without([Tag.VALUE, Tag.TEXT]))
         return replace(threshold, axis=axis_named(self._figure, said) or threshold.axis)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.understanding.axes import shows_matrix
@@ -17,10 +16,7 @@ _TICK_NAMES = ("plt.xticks@labels", "plt.gca.set_xticklabels")
 
 
 def doubting_axes(intents: Sequence[Intent]) -> list[Intent]:
-    return [
-        replace(one, sureness=one.sureness * _DOUBTED) if _is_loose(one, intents) else one
-        for one in intents
-    ]
+    return [one.less_sure(_DOUBTED) if _is_loose(one, intents) else one for one in intents]
 
 
 def _is_loose(intent: Intent, parts: Sequence[Intent]) -> bool:

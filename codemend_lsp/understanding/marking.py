@@ -161,7 +161,7 @@ def _with_place(wish: Wish, figure: Figure) -> Wish:
         return _marked(wish, Tag.PANEL, span)
     if said["panel"] or wish.spans(Tag.PANEL, Tag.SPARED_PANEL) or said[0].startswith("lower"):
         return wish  # "lower title" may ask to move it
-    has_rival = any(panel.twin_of for panel in figure.panels) or (
+    has_rival = figure.has_twin or (
         said["place"] in ("top", "upper")
         and any(c.function == "plt.suptitle" for c in figure.calls)
     )
@@ -187,7 +187,7 @@ def _with_pair(wish: Wish, figure: Figure) -> Wish:
 def _with_both_twins(wish: Wish, figure: Figure) -> Wish:
     """Unless it is named, a twin is left as it is."""
     said = _BOTH_TWINS.search(wish.without([Tag.TEXT]))
-    if said is None or not any(panel.twin_of for panel in figure.panels):
+    if said is None or not figure.has_twin:
         return wish
     own = [span for span in wish.spans(Tag.PANEL) if overlaps(span, [Span(*said.span())])]
     parts = tuple(part for part in wish.parts if part[1] not in own)

@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
-from codemend_lsp.facts.series import panels_of, stands_for
+from codemend_lsp.facts.series import is_a, panels_of, panels_with
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.script.members import members_of
 from codemend_lsp.script.script import Script
@@ -94,7 +93,7 @@ def panels_by_axis(figure: Figure, text: str) -> list[Panel]:
     labels = ((c, c.argument("xlabel") or c.argument("ylabel")) for c in figure.calls if c.panel)
     said = name_parts(named[1])
     calls = (c for c, label in labels if label and coverage(said, label.value.text) == 1)
-    return list({panel: 0 for call in calls for panel in stands_for(call.panel, figure)})
+    return panels_with(calls, figure)
 
 
 def drawing_as_said(calls: Iterable[Call], text: str) -> list[Call]:
@@ -103,7 +102,7 @@ def drawing_as_said(calls: Iterable[Call], text: str) -> list[Call]:
 
 
 def _of_families(calls: Iterable[Call], families: set[str]) -> list[Call]:
-    return [c for c in calls if families.intersection(catalog().families_of(c.function, c.kind))]
+    return [c for c in calls if is_a(c, *families)]
 
 
 @cache
@@ -117,7 +116,7 @@ def names_a_sort(text: str) -> bool:
 
 def panels_by_sort(figure: Figure, text: str) -> list[Panel]:
     calls = _of_families(figure.calls, {family for family, _ in find(_sorts(), text)})
-    return list({panel: 0 for call in calls for panel in stands_for(call.panel, figure)})
+    return panels_with(calls, figure)
 
 
 def panels_mentioned(figure: Figure, text: str) -> tuple[list[Panel], list[Panel]]:

@@ -27,6 +27,6 @@ def in_axis_units(intent: Intent, setting: Setting) -> Intent:
     signs = (Quantity(setting, figure, panel, axis).has_fractions for panel in target.panels)
     has_fractions = next((sign for sign in signs if sign is not None), None)
     if has_fractions is None:
-        return replace(intent, sureness=intent.sureness * _UNKNOWN_UNIT)
+        return intent.less_sure(_UNKNOWN_UNIT)
     stated = Stated(" to ".join(spell(number.value / 100) for number in numbers), numbers[0].span)
     return replace(intent, values=Values.only(stated)) if has_fractions else intent

@@ -33,8 +33,7 @@ def with_premises(intents: Sequence[Intent]) -> list[Intent]:
             if found[-1].is_wish:
                 found.pop()
         elif colour := _colour_told(found, intent):
-            wish = colour + intent.wish
-            intent = replace(intent, wish=wish, values=Values(wish))
+            intent = intent.worded(colour + intent.wish)
         found.append(intent)
     return found
 

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure, Panel
 from codemend_lsp.facts.plotted import is_sideways, plotted
-from codemend_lsp.facts.series import role_of, stands_for
+from codemend_lsp.facts.series import calls_on, is_a, role_of
 from codemend_lsp.script.members import members_of
 from codemend_lsp.script.rounds import cells_of
 from codemend_lsp.understanding.axes import Axis
@@ -24,7 +23,7 @@ _NUMBER = r"\s*(-?\d+\.?\d*(?:e-?\d+)?)\s*"
 _SPACED = re.compile(rf"(?:\w+\.)?(?:a?range|linspace)\({_NUMBER}(?:\)$|,{_NUMBER}[,)][^()]*\)?$)")
 _COLUMN = re.compile(r"""(\w+)(?:\[["'](.+)["']\]|\.(\w+))""")
 _UNIT = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
-_BY_CATEGORY = frozenset(["bars", "boxes", "violins"])
+_BY_CATEGORY = ("bars", "boxes", "violins")
 _SHORTEST_STEM = 3
 _MOST_CALLS = 12
 
@@ -32,7 +31,7 @@ _MOST_CALLS = 12
 class Quantity:
     def __init__(self, setting: Setting, figure: Figure, panel: Panel, axis: Axis) -> None:
         self.panel, self.axis, self._setting, self._figure = panel, axis, setting, figure
-        self._calls = [c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)]
+        self._calls = calls_on(panel, figure)
         self.drawing = [call for call in self._calls if role_of(call) == "draw"][:_MOST_CALLS]
 
     def other(self) -> Quantity:
@@ -75,11 +74,15 @@ class Quantity:
         return bool(self.data) and all(map(_is_distribution, self.drawing))
 
     @property
+    def is_of_pairs(self) -> bool:
+        return any(is_a(call, "lines", "points", "fits") for call in self.drawing)
+
+    @property
     def is_of_names(self) -> bool:
         """Pandas and seaborn set their bars and boxes side by side, whatever these are called."""
         own = (call for call, source in self.data.items() if source == plotted(call, "categories"))
         counted = (call for call in own if not call.function.startswith("plt."))
-        return any(_BY_CATEGORY & _families(call) for call in counted) or bool(self.categories)
+        return any(is_a(call, *_BY_CATEGORY) for call in counted) or bool(self.categories)
 
     @cached_property
     def categories(self) -> dict[str, str]:
@@ -87,7 +90,7 @@ class Quantity:
         script, tables = self._setting.script, self._setting.tables()
         for call, source in self.data.items():
             names: Sequence[Any] = [cell.literal for cell in self._cells(call)]
-            if _BY_CATEGORY & _families(call) and source == plotted(call, "categories"):
+            if is_a(call, *_BY_CATEGORY) and source == plotted(call, "categories"):
                 members = members_of(script, self._figure, call, tables)
                 is_own = call.function.startswith("plt.")
                 names = names if is_own else next((m.names for m in members[::-1]), ())
@@ -146,19 +149,15 @@ class Quantity:
                 yield from (float(end or 0) for end in spaced.groups())
 
 
-def _families(call: Call) -> set[str]:
-    return set(catalog().families_of(call.function, call.kind))
-
-
 def _is_distribution(call: Call) -> bool:
     is_density = call.function == "sns.kdeplot" and not (call.argument("x") and call.argument("y"))
-    return "histograms" in _families(call) or is_density or call.kind == "kde"
+    return is_a(call, "histograms") or is_density or call.kind == "kde"
 
 
 def _along(call: Call, axis: Axis) -> str | None:
     is_across = (axis == "x") != is_sideways(call)
     if _is_distribution(call):
         return plotted(call, "values") if is_across else None
-    if _BY_CATEGORY & _families(call):
+    if is_a(call, *_BY_CATEGORY):
         return plotted(call, "categories" if is_across else "values")
     return plotted(call, f"{axis}s")

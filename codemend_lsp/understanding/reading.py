@@ -80,16 +80,16 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
     guided = placed(with_notations(related(_doubting(intents)), setting), setting)
-    guided = [with_date_step(intent) for intent in doubting_axes(guided)]
-    settled = (
-        doubted(
-            against_figure(in_axis_units(among_unlike(slanted(intent, setting)), setting), setting)
-        )
-        for intent in guided
-    )
+    settled = (_settled(intent, setting) for intent in doubting_axes(guided))
     return tuple(
         one for whole in settled for each in confined(whole) for one in for_its_series(each)
     )
+
+
+def _settled(intent: Intent, setting: Setting) -> Intent:
+    """With what the figure shows, which the model cannot see."""
+    intent = among_unlike(slanted(with_date_step(intent), setting))
+    return doubted(against_figure(in_axis_units(intent, setting), setting))
 
 
 def _label(ranker: Ranker, setting: Setting, part: Part) -> str:
@@ -102,7 +102,7 @@ def _doubting(intents: Sequence[Intent]) -> list[Intent]:
     quiet = (one for one in intents if not one.is_wish and not one.actions.unrelated)
     whole = math.prod(1 - one.belief * one.wishing for one in quiet)
     first = next((one for one in intents if one.is_wish), None)
-    return [replace(i, sureness=i.sureness * whole) if i is first else i for i in intents]
+    return [i.less_sure(whole) if i is first else i for i in intents]
 
 
 @dataclass(frozen=True, slots=True)

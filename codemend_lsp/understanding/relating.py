@@ -13,6 +13,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Panel
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, Reference, Stance, Tag
+from codemend_lsp.understanding.beliefs import believing
 from codemend_lsp.understanding.intent import Intent, Pick, Target
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.premises import with_premises
@@ -28,7 +29,6 @@ from codemend_lsp.understanding.references import (
     sets_the_place,
 )
 from codemend_lsp.understanding.restyling import is_look
-from codemend_lsp.understanding.values import Values
 
 _SURE, _ALIKE = 0.6, 0.3  # of the belief that two wishes share
 _WEIGHED, _MAY_ECHO = 12, 0.05  # labels; the least belief in those with the last wish's keyword
@@ -78,7 +78,7 @@ def _repeats_colour(intent: Intent, last: Intent) -> bool:
 
 def _has_twin(intent: Intent) -> bool:
     figure = intent.target.figure
-    return figure is not None and any(panel.twin_of for panel in figure.panels)
+    return figure is not None and figure.has_twin
 
 
 def _kept_elsewhere(keeping: Intent, wish: Intent) -> Intent:
@@ -87,7 +87,7 @@ def _kept_elsewhere(keeping: Intent, wish: Intent) -> Intent:
     others = tuple(panel for panel in target.panels if panel not in changed.panels)
     if target.named or not (wish.is_wish and wish.label == keeping.label and others):
         return keeping
-    return replace(keeping, targets=(replace(target, panels=others, named=True),))
+    return keeping.narrowed(panels=others, named=True)
 
 
 def _inside(intent: Intent, place: Sequence[Panel]) -> Target | None:
@@ -142,8 +142,7 @@ def _with_their_data(intents: Sequence[Intent]) -> list[Intent]:
         is_data = intent.is_wish and tags and tags <= _DATA and is_planned(intent.label)
         last = found[-1] if found and found[-1].is_wish else None
         if last and ((is_data and last.is_plain_plot) or _is_second_range(last, intent)):
-            wish = found[-1].wish + intent.wish
-            found[-1] = replace(found[-1], wish=wish, values=Values(wish))
+            found[-1] = last.worded(last.wish + intent.wish)
         else:
             found.append(intent)
     return found
@@ -187,7 +186,7 @@ def _said_twice(first: Intent, second: Intent) -> Intent:
     """What both wordings can mean."""
     both = first.actions.probabilities * second.actions.probabilities
     told = first if second.stance == Stance.COMPLAIN else second
-    return replace(told, actions=replace(told.actions, probabilities=both / both.sum()))
+    return believing(told, both / both.sum())
 
 
 def _are_twins(one: Intent, other: Intent) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
@@ -11,8 +10,9 @@ from codemend_lsp.catalog.cookbook import function_of
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import argument_for
-from codemend_lsp.facts.series import role_of, stands_for
+from codemend_lsp.facts.series import is_a, panels_with, role_of
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.beliefs import moved
 from codemend_lsp.understanding.descriptions import has_line, of_sort
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import name_parts, spellings
@@ -21,7 +21,6 @@ from codemend_lsp.understanding.references import only_aims
 from codemend_lsp.understanding.wish import Wish
 
 RENAMING = ("rename-series", "series-name", "rename-one-x-tick", "rename-one-y-tick")
-_MOVED = 0.98  # of a label's belief
 _WEIGHED = 12  # labels
 _AT_AN_END = ("annotate-last", "annotate-first")
 _ANY_OF_SEVERAL = 0.45
@@ -62,7 +61,7 @@ def _where_drawn(intent: Intent) -> Intent:
     target, calls = intent.target, [call for own in intent.target.drawn_by for call in own]
     if target.named or target.figure is None or any(c.function != "df.plot" for c in calls):
         return intent
-    panels = {panel: 0 for call in calls for panel in stands_for(call.panel, target.figure)}
+    panels = panels_with(calls, target.figure)
     return replace(intent, targets=(replace(target, panels=tuple(panels)), *intent.targets[1:]))
 
 
@@ -78,7 +77,7 @@ def _for_dots(intent: Intent) -> Intent | None:
         return None
     labels = (label for label, _ in islice(intent.actions.labels(), _WEIGHED) if is_look(label))
     moves = {one: f"{dotted[0].function}@{one.partition('@')[2]}" for one in labels}
-    return replace(moved(intent, moves), targets=(replace(intent.target, calls=tuple(dotted)),))
+    return moved(intent, moves).narrowed(calls=tuple(dotted))
 
 
 def _for_one_point(intent: Intent) -> Intent:
@@ -91,8 +90,8 @@ def _for_one_point(intent: Intent) -> Intent:
         return intent
     dotted = of_sort(target.figure, calls, "point")
     if len(dotted) == 1 and not has_line(target.figure, dotted[0]):
-        return replace(intent, targets=(replace(target, calls=tuple(dotted)),))
-    return replace(intent, sureness=intent.sureness * _ANY_OF_SEVERAL)
+        return intent.narrowed(calls=tuple(dotted))
+    return intent.less_sure(_ANY_OF_SEVERAL)
 
 
 def _is_name_and_value(wish: Wish) -> bool:
@@ -113,7 +112,7 @@ def _functions(intent: Intent) -> list[str]:
             return []
         fitting = [call for call in calls if f"{call.function}@{keyword}" in known]
         fitting.sort(key=lambda call: -intent.actions.function_probability(call.function))
-        fitting.sort(key=lambda c: is_lined and catalog().in_family("bars", c.function, c.kind))
+        fitting.sort(key=lambda c: is_lined and is_a(c, "bars"))
         found += [call.function for call in (_apart(fitting) if is_everywhere else fitting[:1])]
     return list(dict.fromkeys(found))
 
@@ -136,14 +135,3 @@ def _apart(calls: list[Call]) -> list[Call]:
 def _holder(call: Call) -> set[str]:
     given = argument_for(call, "color")
     return set(name_parts(given.value.text)[:1]) if given and "[" in given.value.text[1:] else set()
-
-
-def moved(intent: Intent, moves: Mapping[str, str]) -> Intent:
-    """With the belief in some labels given to others."""
-    index, before = intent.actions.ranker.index, intent.actions.probabilities
-    beliefs = before.copy()
-    for old, new in moves.items():
-        if old in index and new in index:
-            beliefs[index[old]] -= _MOVED * before[index[old]]
-            beliefs[index[new]] += _MOVED * before[index[old]]
-    return replace(intent, actions=replace(intent.actions, probabilities=beliefs))

@@ -51,7 +51,7 @@ def _for_one_series(intent: Intent) -> Intent:
     is_one = len(intent.wish.spans(Tag.TEXT)) == 1 and intent.target.singles_out
     if not (is_one and intent.label in RENAMING):
         return intent
-    return replace(intent, actions=pooled_in(intent.actions, ["plt.legend@labels"], intent.label))
+    return pooled_in(intent, ["plt.legend@labels"], intent.label)
 
 
 def _for_the_heading(intent: Intent, setting: Setting) -> Intent:
@@ -62,7 +62,7 @@ def _for_the_heading(intent: Intent, setting: Setting) -> Intent:
     shown = wordings(target.figure, setting.script.text)
     if not any(one.sort == "heading" and one.text == target.item for one in shown):
         return intent
-    return replace(intent, targets=(replace(target, pick=Pick(), drawn_by=(), sureness=1.0),))
+    return intent.narrowed(pick=Pick(), drawn_by=(), sureness=1.0)
 
 
 def _only_names_a_text(intent: Intent) -> bool:
@@ -72,7 +72,7 @@ def _only_names_a_text(intent: Intent) -> bool:
 
 def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | None:
     if is_a_word := intent.label == _NEW_DATA and _is_only_a_word(intent, setting):
-        intent = replace(intent, actions=pooled_in(intent.actions, [_NEW_DATA], _REWORDING))
+        intent = pooled_in(intent, [_NEW_DATA], _REWORDING)
     belief = sum(map(intent.actions.of_label, _WRITING))
     figures = (target.figure for target in intent.targets if target.figure and belief > _HEARD)
     shown = [one for figure in figures for one in wordings(figure, setting.script.text)]
@@ -97,10 +97,10 @@ def _revised(intent: Intent, told: Intent | None, setting: Setting) -> Intent | 
         revision = revision._replace(new=f"({revision.new})")
     is_data = revision.new.lower() in intent.wish.names
     gain = _MENDED if revision.mends_spelling else _QUOTED if revision.side or not is_data else 1
-    actions = pooled_in(intent.actions, _WRITING, _REWORDING, gain if is_quoted else _QUOTED)
-    if actions.of_label(_REWORDING) < _LIKELY:
+    intent = pooled_in(intent, _WRITING, _REWORDING, gain if is_quoted else _QUOTED)
+    if intent.actions.of_label(_REWORDING) < _LIKELY:
         return None
-    return replace(intent, actions=actions, manners={"set": 1.0}, revision=revision)
+    return replace(intent, manners={"set": 1.0}, revision=revision)
 
 
 def _restated(revision: Revision, shown: Sequence[Wording]) -> str:

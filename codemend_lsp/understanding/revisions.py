@@ -11,7 +11,7 @@ from codemend_lsp.facts.wordings import Wording
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.ranking.parts import quoted
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.wish import QUOTES, Wish, overlaps
+from codemend_lsp.understanding.wish import QUOTES, Wish, blanked, overlaps
 
 _NAME = r"(?:label|title|name|caption|text)s?"
 _SORTS = {
@@ -107,10 +107,9 @@ class Revisions:
     """The readings of one wish. Those that quote a text which is not there come last."""
 
     def __init__(self, wish: Wish, shown: Sequence[Wording]) -> None:
-        self._wish, self._shown, self._quotes = wish, shown, quoted(wish.text)
-        self._plain = wish.plain.rstrip(".?! ")
-        for start, end in self._quotes:  # what is quoted is never an instruction
-            self._plain = self._plain[:start] + "'" * (end - start) + self._plain[end:]
+        self._wish, self._shown = wish, shown
+        # What is quoted is never an instruction.
+        self._plain = blanked(wish.plain, quoted(wish.text), "'").rstrip(".?! ")
         self._texts = wish.spans(Tag.TEXT)
 
     def replacements(self) -> list[Revision]:
@@ -223,9 +222,7 @@ class Revisions:
         return self._wish.said(span).strip() if span and span.start < span.end else ""
 
     def _revision(self, old: Span | None, new: Span | None) -> Revision:
-        rest = self._plain
-        for start, end in filter(None, (old, new)):
-            rest = rest[:start] + " " * (end - start) + rest[end:]
+        rest = blanked(self._plain, filter(None, (old, new)))
         is_everywhere = re.search(_EVERYWHERE, rest) is not None
         revision = Revision(self._said(old), self._said(new), "", sorts_named(rest), is_everywhere)
         return revision if self.is_shown(revision) else self._as_described(revision)

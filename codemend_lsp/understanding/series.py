@@ -8,10 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.present import present
-from codemend_lsp.facts.series import colour_of, drawn, label_of, listed_labels
+from codemend_lsp.facts.series import colour_of, drawn, is_a, label_of, listed_labels
 from codemend_lsp.facts.tables import Table
 from codemend_lsp.script.members import Members, members_of
 from codemend_lsp.script.rounds import rounds_of
@@ -133,7 +132,7 @@ class Series:
 
     def by_amount(self, threshold: Threshold, said: Sequence[str]) -> Link | None:
         """Lines that are named by numbers: "above 300 K" are those whose labels say so."""
-        lines = [c for c in self.calls if catalog().in_family("lines", c.function, c.kind)]
+        lines = [c for c in self.calls if is_a(c, "lines")]
         each = self._passes(lines[0]) if len(lines) == 1 else None
         if not each or not all(isinstance(name, int | float) for name in each.names):
             return None
@@ -212,5 +211,5 @@ def _names(figure: Figure, call: Call) -> Iterator[tuple[str, float]]:
 def _line_style(figure: Figure, call: Call) -> Any:
     style = present(figure, call, ["linestyle"])
     if style is None:
-        return "-" if catalog().in_family("lines", call.function, call.kind) else None
+        return "-" if is_a(call, "lines") else None
     return _LINE_STYLES.get(str(style.literal), style.literal)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
 from codemend_lsp.catalog.cookbook import element_of, function_of
 from codemend_lsp.catalog.habits import function_habit
 from codemend_lsp.facts.figures import Figure, Panel
-from codemend_lsp.facts.series import role_of, stands_for
+from codemend_lsp.facts.series import calls_on, role_of
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.references import is_for_all
 
@@ -50,13 +49,13 @@ def among_unlike(intent: Intent) -> Intent:
     likeliest = islice(intent.actions.labels(), _RIVALS)
     rivals = {function_of(label) for label, belief in likeliest if belief > _LIKELY}
     if panels := tuple(panel for panel, one in shown.items() if one.functions & rivals):
-        return replace(intent, targets=(replace(target, panels=panels, named=True),))
-    return replace(intent, targets=(replace(target, sureness=target.sureness * _DOUBTED),))
+        return intent.narrowed(panels=panels, named=True)
+    return intent.narrowed(sureness=target.sureness * _DOUBTED)
 
 
 def _shown(figure: Figure, panel: Panel, axis: str) -> _Shown:
     functions, data, label = set[str](), set[str](), ""
-    for call in (c for c in figure.calls if c.panel and panel in stands_for(c.panel, figure)):
+    for call in calls_on(panel, figure):
         if written := call.argument(f"{axis}label"):
             label = written.value.text
         if role_of(call) == "draw":

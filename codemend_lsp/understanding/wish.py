@@ -80,8 +80,7 @@ class Wish:
     @cached_property
     def plain(self) -> str:
         """In lower case and plain punctuation, at the same offsets."""
-        lower = "".join(letter.lower()[0] for letter in self.text)
-        return lower.translate(_PLAIN_MARKS)
+        return lowered(self.text).translate(_PLAIN_MARKS)
 
     @cached_property
     def open(self) -> str:
@@ -89,10 +88,7 @@ class Wish:
         return self.without(tag for tag in Tag if tag != Tag.VALUE)
 
     def without(self, tags: Iterable[Tag]) -> str:
-        text = self.plain
-        for start, end in self.spans(*tags):
-            text = text[:start] + " " * (end - start) + text[end:]
-        return text
+        return blanked(self.plain, self.spans(*tags))
 
     def with_neighbours(self, found: list[_Item], every: Sequence[_Item]) -> list[_Item]:
         """With the rest of the list that they stand in: the model may mark only a part of one."""
@@ -109,6 +105,17 @@ class Wish:
 
     def is_value(self, span: Span) -> bool:
         return overlaps(span, self.spans(Tag.VALUE))
+
+
+def lowered(text: str) -> str:
+    """At the same offsets, though a few capitals are two letters in lower case."""
+    return "".join(letter.lower()[0] for letter in text)
+
+
+def blanked(text: str, spans: Iterable[Span], blank: str = " ") -> str:
+    for start, end in spans:
+        text = text[:start] + blank * (end - start) + text[end:]
+    return text
 
 
 def overlaps(span: Span, others: Iterable[Span]) -> bool:

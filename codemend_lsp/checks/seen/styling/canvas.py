@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codemend_lsp.checks.seen.editing import Editor, defaults_in
 from codemend_lsp.checks.seen.source import MAKERS, Source
-from codemend_lsp.checks.seen.styling.colours import in_family
+from codemend_lsp.facts.series import is_a
 from codemend_lsp.rewriting.unfit import Unfit
 
 VECTOR_FORMATS = ("pdf", "svg", "eps", "ps")
@@ -127,7 +127,7 @@ def _write_size(editor: Editor, size: str) -> None:
         call = setters[-1]
         assert call.parens
         editor.replace(call.parens, f"({size})")
-    elif any(in_family(c, "figure_level") or c.function == "plt.matshow" for c in source.calls):
+    elif any(is_a(c, "figure_level") or c.function == "plt.matshow" for c in source.calls):
         editor.on_figure(f"{{fig}}.set_size_inches({size})")
     elif makers := stated[-1:] or source.named(*MAKERS) or tables:
         editor.write(makers[0], {"figsize": f"({size})"})

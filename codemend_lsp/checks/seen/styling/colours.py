@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.seen import vision
 from codemend_lsp.checks.seen.editing import Editor, defaults_in
 from codemend_lsp.checks.seen.source import Source
@@ -16,7 +15,7 @@ from codemend_lsp.checks.seen.styling.flows import literals_of
 from codemend_lsp.checks.seen.styling.settings import Setting, settings_of
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.present import shorthand_of
-from codemend_lsp.facts.series import role_of
+from codemend_lsp.facts.series import is_a, role_of
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.tree import called, literal
@@ -48,15 +47,7 @@ class Paint(NamedTuple):
 
 
 def series_calls(source: Source) -> list[Call]:
-    return [
-        call
-        for call in source.calls
-        if role_of(call) == "draw" and not any(in_family(call, name) for name in _FIELDS)
-    ]
-
-
-def in_family(call: Call, family: str) -> bool:
-    return catalog().in_family(family, call.function, call.kind)
+    return [call for call in source.calls if role_of(call) == "draw" and not is_a(call, *_FIELDS)]
 
 
 def _code(name: object) -> str | None:
@@ -276,7 +267,7 @@ def raise_contrast(editor: Editor, least: float) -> None:
         _repaint(editor, paint, new)
     for setting in settings_of(series_calls(source)):
         alpha = setting.value.literal
-        is_line = in_family(setting.call, "lines")
+        is_line = is_a(setting.call, "lines")
         if setting.path == ("alpha",) and isinstance(alpha, float) and alpha < 0.15 + 0.2 * is_line:
             setting.write(editor, "0.8" if is_line else "0.5")
 
@@ -323,7 +314,7 @@ def one_palette(editor: Editor) -> None:
     for call in calls if not labelled else ():
         if names := _categories(call):
             each = editor.name("name")
-            keyword = "colors" if in_family(call, "pies") or "stack" in call.function else "color"
+            keyword = "colors" if is_a(call, "pies") or "stack" in call.function else "color"
             keyed.append((call, keyword, f"[{colour_of(each)} for {each} in {names}]"))
     if not keyed:
         raise Unfit
@@ -339,7 +330,7 @@ def _categories(call: Call) -> str | None:
         table = (call.receiver or "").removesuffix(".plot")
         whole = f"{table}.{'index' if call.kind == 'pie' else 'columns'}"
         return columns.value.text if columns and columns.value.items else whole
-    names = call.argument("labels") or (in_family(call, "bars") and call.arguments[0])
+    names = call.argument("labels") or (is_a(call, "bars") and call.arguments[0])
     return names.value.text if names else None
 
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from codemend_lsp.checks.seen.editing import Editor
-from codemend_lsp.checks.seen.styling.colours import in_family, series_calls, set_cycle
+from codemend_lsp.checks.seen.styling.colours import series_calls, set_cycle
 from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.present import present
+from codemend_lsp.facts.series import is_a
 
 FORMS: dict[str, Sequence[Any]] = {
     "linestyle": ["-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (9, 2))],
@@ -31,7 +32,7 @@ def add_cues(editor: Editor) -> None:
             single.setdefault(cue, []).append(call)
     for cue, own in single.items():
         labelled = [call for call in own if call.argument("label")]
-        is_band = cue == "hatch" and len(single) > 1 and all(in_family(c, "areas") for c in own)
+        is_band = cue == "hatch" and len(single) > 1 and all(is_a(c, "areas") for c in own)
         if not is_band:
             _cue_calls(editor, labelled or own, cue, count)
     if not calls:  # another module draws them
@@ -40,12 +41,12 @@ def add_cues(editor: Editor) -> None:
 
 def _cue(figure: Figure, call: Call) -> str | None:
     style = present(figure, call, ["linestyle"])
-    if in_family(call, "points") or (style and str(style.literal).lower() in ("none", "")):
+    if is_a(call, "points") or (style and str(style.literal).lower() in ("none", "")):
         return "marker"
-    if in_family(call, "lines"):
+    if is_a(call, "lines"):
         return "linestyle"
     fills = ("bars", "histograms", "areas", "pies", "boxes")
-    return "hatch" if any(in_family(call, family) for family in fills) else None
+    return "hatch" if is_a(call, *fills) else None
 
 
 def _cue_groups(editor: Editor, call: Call, cue: str, count: int | None) -> bool:
@@ -75,7 +76,7 @@ def _hatch_afterwards(editor: Editor, call: Call, forms: list[str]) -> None:
     hatches, series, hatch = map(editor.name, ("hatches", "part", "hatch"))
     parts = {"area": "collections", "pie": "patches"}.get(call.kind, "containers")
     drawn = f"{{ax}}.{parts}" + "[::-1]" * (call.function == "sns.histplot")
-    each = f"{series}.boxes" if in_family(call, "boxes") else series
+    each = f"{series}.boxes" if is_a(call, "boxes") else series
     code = f"{hatches} = {forms}\nfor {series}, {hatch} in zip({drawn}, {hatches}):\n"
     code += f"    plt.setp({each}, hatch={hatch})"
     code += f"\nif {{ax}}.get_legend():\n    for {series}, {hatch} in "

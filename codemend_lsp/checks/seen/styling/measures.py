@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.seen.editing import THEMES, Editor, defaults_in, literal
 from codemend_lsp.checks.seen.source import Source
 from codemend_lsp.checks.seen.styling.flows import literals_of
 from codemend_lsp.checks.seen.styling.settings import Setting, settings_of
 from codemend_lsp.facts.figures import Call
+from codemend_lsp.facts.series import is_a
 from codemend_lsp.syntax.basics import UNKNOWN
 
 Resizing = Callable[[object], str | None]  # the source of a size that must change
@@ -246,7 +246,7 @@ def set_strokes(editor: Editor, rule: Rule) -> None:
 def _has_stroke(source: Source, key: str) -> bool:
     elements = " ".join(element for call in source.calls for element in call.elements)
     if key in _BOX_PARTS:
-        return any(catalog().in_family("boxes", call.function, call.kind) for call in source.calls)
+        return any(is_a(call, "boxes") for call in source.calls)
     drawn = [panel.strokes for panel in source.sight.panels] if source.sight else []
     if "minor" in key:
         is_likely = any(word in elements for word in ("minor", "scale", "log"))
