@@ -4,13 +4,12 @@ from itertools import islice
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER
 from training.sweep.trials import Trial
 
-SUGGESTER = Suggester(Ranker())
 BARS = "import matplotlib.pyplot as plt\nplt.bar(['a', 'b'], [1, 2])\n"
 BY_HUE = (
     "import pandas as pd\nimport seaborn as sns\n"

@@ -2,13 +2,10 @@
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.change import apply_changes
-from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from tests.suggesting.asking import SUGGESTER, Asking
 
-SUGGESTER = Suggester(Ranker())
 HEAD = "import numpy as np\nimport pandas as pd\nimport matplotlib.pyplot as plt\n"
+ASK = Asking(HEAD)
 WAVES = """t = np.arange(99)
 a = np.sin(t) + np.random.rand(99)
 b = np.convolve(a, [0.5, 0.5], "same")
@@ -33,16 +30,6 @@ b.set_title("Refunds")
 CROPS = 'pd.DataFrame({"Oats": [1, 2], "Rye": [3, 1]}).plot(kind="bar")\n'
 
 
-def query(code, request):
-    return Query(Reader().read(HEAD + code), request)
-
-
-def changed(code, request):
-    row = next(SUGGESTER.suggest(query(code, request)))
-    lines = apply_changes(HEAD + code, row.changes).splitlines()
-    return "\n".join(line for line in lines if line not in (HEAD + code).splitlines())
-
-
 @pytest.mark.parametrize(
     ("code", "request_", "written", "spared"),
     [
@@ -60,25 +47,25 @@ def changed(code, request):
     ],
 )
 def test_only_what_is_meant_changes(code, request_, written, spared):
-    new = changed(code, request_)
+    new = ASK.changed(code, request_)
     assert written in new
     assert spared not in new
 
 
 def test_what_is_kept_stays_in_the_other_panel():
-    new = changed(PANELS, "hide the y tick labels on the right panel but keep them on the left")
+    new = ASK.changed(PANELS, "hide the y tick labels on the right panel but keep them on the left")
     assert new.startswith("b.")
     assert "labelbottom" not in new
     assert "\n" not in new
 
 
 def test_a_description_that_fits_no_line_does_not_mean_all():
-    asked = query(WAVES, "make the zigzag line thinner")
+    asked = ASK.query(WAVES, "make the zigzag line thinner")
     assert next(SUGGESTER.suggest(asked), None) is None
     assert "zigzag" in SUGGESTER.why_nothing(asked)
 
 
 def test_a_story_about_several_panels_aims_at_none():
-    new = changed(PANELS, "The two lines are faint, Refunds most of all. Make the line thicker")
+    new = ASK.changed(PANELS, "The two lines are faint, Refunds most of all. Make the line thicker")
     assert "a.plot" in new
     assert "b.plot" in new

@@ -2,14 +2,13 @@ import pytest
 from matplotlib.colors import to_hex
 
 from codemend_lsp.planning.action import Action
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.entries import plan
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER
 from training.evaluation.judging import drawn
 
-SUGGESTER = Suggester(Ranker())
 HEAD = "import matplotlib.pyplot as plt\nimport pandas as pd\nimport seaborn as sns\n"
 SERIES = {
     "calls": """plt.plot([1, 2], label="Oak", color="red")

@@ -6,14 +6,13 @@ import pytest
 import seaborn as sns
 from matplotlib.colors import same_color
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.pooling import pooled
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER
 from training.evaluation.judging import drawn
 
-SUGGESTER = Suggester(Ranker())
 LISTS = """import matplotlib.pyplot as plt
 import numpy as np
 towns, old, new = ["Ely", "Rye", "Ayr"], [4, 9, 5], [6, 7, 8]

@@ -3,14 +3,14 @@
 import pytest
 from matplotlib.colors import to_hex
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER, Asking
 from training.evaluation.judging import drawn
 
-SUGGESTER = Suggester(Ranker())
 HEAD = "import matplotlib.pyplot as plt\nimport pandas as pd\n"
+ASK = Asking(HEAD)
 PANELS = "".join(
     f"plt.subplot(1, 2, {at})\nplt.plot([1, 2], label='old')\nplt.plot([2, 4], label='new')\n"
     "plt.legend()\n"
@@ -24,28 +24,18 @@ RATES = (
 )
 
 
-def edited(code, request):
-    row = next(SUGGESTER.suggest(Query(Reader().read(HEAD + code), request)))
-    return apply_changes(HEAD + code, row.changes)
-
-
-def panels(code, request):
-    with drawn(edited(code, request)) as drawing:
-        return drawing.figures[-1].axes
-
-
 def test_the_legend_stays_in_an_earlier_pyplot_panel_alone():
-    left, right = panels(PANELS, "same legend twice, keep only the left one")
+    left, right = ASK.panels(PANELS, "same legend twice, keep only the left one")
     assert left.get_legend() and not right.get_legend()
 
 
 def test_a_series_is_renamed_in_every_panel():
-    labels = [ax.lines[0].get_label() for ax in panels(PANELS, "rename old to Baseline")]
+    labels = [ax.lines[0].get_label() for ax in ASK.panels(PANELS, "rename old to Baseline")]
     assert labels == ["Baseline", "Baseline"]
 
 
 def test_a_series_is_renamed_in_the_panel_named():
-    both = panels(PANELS, "in the right panel rename old to Baseline")
+    both = ASK.panels(PANELS, "in the right panel rename old to Baseline")
     assert [ax.lines[0].get_label() for ax in both] == ["old", "Baseline"]
 
 
@@ -57,29 +47,29 @@ def test_a_series_is_renamed_in_the_panel_named():
     ],
 )
 def test_each_of_several_fits_has_the_colour_of_its_points(code):
-    (ax,) = panels(code, "add a trend line for each group")
+    (ax,) = ASK.panels(code, "add a trend line for each group")
     inks = [to_hex(points.get_facecolor()[0]) for points in ax.collections]
     assert [to_hex(line.get_color()) for line in ax.lines] == inks
 
 
 def test_percentages_run_over_the_range_stated():
-    (ax,) = panels(RATES, "show the y axis as 0% to 100% instead of decimals")
+    (ax,) = ASK.panels(RATES, "show the y axis as 0% to 100% instead of decimals")
     assert (ax.get_ylim(), ax.yaxis.get_major_formatter()(1)) == ((0, 1), "100%")
 
 
 def test_fractions_on_one_series_of_bars_are_written_as_percentages():
-    (ax,) = panels(RATES, "Put the percentage above each autumn bar, no decimals")
+    (ax,) = ASK.panels(RATES, "Put the percentage above each autumn bar, no decimals")
     assert [text.get_text() for text in ax.texts] == ["40%", "75%", "10%", "20%", "60%"]
 
 
 def test_shares_of_a_total_take_their_decimals():
-    (ax,) = panels("plt.bar(['a', 'b'], [10, 20])\n", "percentage above each bar, no decimals")
+    (ax,) = ASK.panels("plt.bar(['a', 'b'], [10, 20])\n", "percentage above each bar, no decimals")
     assert [text.get_text() for text in ax.texts] == ["33%", "67%"]
 
 
 def test_months_given_as_words_keep_their_places():
     code = "months = ['March', 'April', 'August']\nplt.plot(months, [3, 8, 21])\n"
-    (ax,) = panels(code, "use short month names on the x axis")
+    (ax,) = ASK.panels(code, "use short month names on the x axis")
     assert [label.get_text() for label in ax.get_xticklabels()] == ["Mar", "Apr", "Aug"]
 
 
@@ -93,7 +83,7 @@ def test_only_the_values_of_the_series_named_are_removed(series, left):
 
 
 def test_upright_names_that_cannot_lie_flat_are_slanted():
-    (ax,) = panels(RATES, "I have to tilt my head to read the names")
+    (ax,) = ASK.panels(RATES, "I have to tilt my head to read the names")
     assert ax.get_xticklabels()[0].get_rotation() == 45
 
 
@@ -102,15 +92,15 @@ def test_a_switch_does_not_take_back_the_name_of_the_file():
         "Our slide template has a cream background and the chart shows up as a white rectangle. "
         "Export it to rates.png with a transparent background, at 200 dpi."
     )
-    assert "savefig('rates.png', transparent=True, dpi=200)" in edited(RATES, request)
+    assert "savefig('rates.png', transparent=True, dpi=200)" in ASK.mend(RATES, request)
 
 
 @pytest.mark.parametrize("example", ["20%, 40% and so on", "0.5 to 50%"])
 def test_examples_of_percentages_are_no_limits(example):
-    assert "set_ylim" not in edited(RATES, f"write the y ticks as percentages, like {example}")
+    assert "set_ylim" not in ASK.mend(RATES, f"write the y ticks as percentages, like {example}")
 
 
 def test_a_category_and_a_column_name_one_bar():
-    (ax,) = panels(RATES, "make the autumn bar of Coast red")
+    (ax,) = ASK.panels(RATES, "make the autumn bar of Coast red")
     red = [bar.get_height() for bar in ax.patches if to_hex(bar.get_facecolor()) == "#ff0000"]
     assert red == [0.2]

@@ -2,12 +2,11 @@
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER
 
-SUGGESTER = Suggester(Ranker())
 HEAD = "import numpy as np\nimport pandas as pd\nimport matplotlib.pyplot as plt\n"
 OVEN = """t = np.linspace(0, 60, 50)
 heat = 20 + 3 * t

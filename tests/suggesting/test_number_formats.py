@@ -1,15 +1,11 @@
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.change import apply_changes
-from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
 from codemend_lsp.understanding.notations import Notation, read_notation
 from codemend_lsp.understanding.wish import Wish
-from training.evaluation.judging import drawn
+from tests.suggesting.asking import Asking
 
-SUGGESTER = Suggester(Ranker())
 HEAD = "import matplotlib.pyplot as plt\nimport seaborn as sns\n"
+ASK = Asking()
 BARS = HEAD + 'fig, ax = plt.subplots()\nbars = ax.bar(["a", "b"], [15600, 2340000])\n'
 SHARES = BARS.replace("15600, 2340000", "0.125, 0.5") + "ax.bar_label(bars)\n"
 PRICED = BARS + 'ax.bar_label(bars, fmt="${:,.2f}")\n'
@@ -23,15 +19,6 @@ right.plot([1, 2], refunds)
 right.set_title("Refunds")
 """
 )
-
-
-def first(code, request):
-    return next(SUGGESTER.suggest(Query(Reader().read(code), request)))
-
-
-def panels(code, request):
-    with drawn(apply_changes(code, first(code, request).changes)) as drawing:
-        return drawing.figures[-1].axes
 
 
 @pytest.mark.parametrize(
@@ -65,7 +52,7 @@ def test_a_notation_is_read(words, notation):
     ],
 )
 def test_the_values_on_bars_are_written_as_asked(code, wish, shown):
-    assert panels(code, wish)[0].texts[0].get_text() == shown
+    assert ASK.panels(code, wish)[0].texts[0].get_text() == shown
 
 
 @pytest.mark.parametrize(
@@ -78,24 +65,24 @@ def test_the_values_on_bars_are_written_as_asked(code, wish, shown):
     ],
 )
 def test_ticks_are_written_as_asked(wish, shown):
-    assert panels(BARS, wish)[0].yaxis.get_major_formatter()(1500000) == shown
+    assert ASK.panels(BARS, wish)[0].yaxis.get_major_formatter()(1500000) == shown
 
 
 def test_a_scale_is_for_the_panel_that_has_such_numbers():
-    left, right = panels(PANELS, "y axis in millions like $1.25M")
+    left, right = ASK.panels(PANELS, "y axis in millions like $1.25M")
     assert left.yaxis.get_major_formatter()(1500000) == "$1.50M"
     assert "M" not in right.yaxis.get_major_formatter()(0.05)
 
 
 def test_fractions_as_a_percentage_keep_their_values():
-    left, right = panels(PANELS, "refunds as a percentage")
+    left, right = ASK.panels(PANELS, "refunds as a percentage")
     assert list(right.lines[0].get_ydata()) == [0.04, 0.06]
     assert right.yaxis.get_major_formatter()(0.05).startswith("5")
     assert "%" not in left.yaxis.get_major_formatter()(1)
 
 
 def test_a_format_that_finds_no_place_is_unread():
-    row = first(HEAD + "sns.heatmap([[12000, 3400]], annot=True)\n", "show the cells as $12k")
+    row = ASK.first(HEAD + "sns.heatmap([[12000, 3400]], annot=True)\n", "show the cells as $12k")
     assert row.unread == ("$12k",)
     assert row.score < 0.7
 
@@ -107,6 +94,6 @@ def test_a_format_that_finds_no_place_is_unread():
 )
 def test_values_that_a_loop_writes_are_not_written_twice(text, wish, shown):
     loop = f"for at, amount in enumerate(bars.datavalues):\n    ax.text(at, amount, {text})\n"
-    texts = [one.get_text() for one in panels(BARS + loop, wish)[0].texts]
+    texts = [one.get_text() for one in ASK.panels(BARS + loop, wish)[0].texts]
     assert len(texts) == 2
     assert texts[: len(shown)] == shown

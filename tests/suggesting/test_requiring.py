@@ -1,13 +1,12 @@
 from codemend_lsp.checks.seen.requirements import Size, TypeSizes
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
 from codemend_lsp.suggesting.tidying import aims_of
+from tests.suggesting.asking import SUGGESTER
 
 IMPORT = "import matplotlib.pyplot as plt\n"
 TITLED = 'plt.plot(x)\nplt.title("T", fontsize=10)\n'
-SUGGESTER = Suggester(Ranker())
 
 
 def query(code, request):

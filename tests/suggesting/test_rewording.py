@@ -1,11 +1,10 @@
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER
 
-SUGGESTER = Suggester(Ranker())
 CODE = """import matplotlib.pyplot as plt
 fig, (left, right) = plt.subplots(1, 2)
 left.plot([1, 2], label="Living room")

@@ -2,13 +2,10 @@
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.change import apply_changes
-from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from tests.suggesting.asking import SUGGESTER, Asking
 
-SUGGESTER = Suggester(Ranker())
 HEAD = "import numpy as np\nimport pandas as pd\nimport matplotlib.pyplot as plt\n"
+ASK = Asking(HEAD)
 LINES = """plt.plot([1, 2, 3], label="alpha")
 plt.plot([3, 2, 3], "--", label="beta")
 plt.plot([2, 5, 1], label="gamma")
@@ -33,19 +30,6 @@ plt.plot(x, 1.5 * x + 1)
 """
 
 
-def query(code, request):
-    return Query(Reader().read(HEAD + code), request)
-
-
-def first(code, request):
-    return next(SUGGESTER.suggest(query(code, request)), None)
-
-
-def changed(code, request):
-    lines = apply_changes(HEAD + code, first(code, request).changes).splitlines()
-    return "\n".join(line for line in lines if line not in (HEAD + code).splitlines())
-
-
 @pytest.mark.parametrize(
     ("code", "request_", "written", "spared"),
     [
@@ -67,7 +51,7 @@ def changed(code, request):
     ],
 )
 def test_only_what_is_meant_changes(code, request_, written, spared):
-    new = changed(code, request_)
+    new = ASK.changed(code, request_)
     assert written in new
     assert spared not in new
 
@@ -81,8 +65,8 @@ def test_only_what_is_meant_changes(code, request_, written, spared):
     ],
 )
 def test_a_look_that_no_series_has_is_declined(request_, look):
-    assert first(LINES, request_) is None
-    assert look in SUGGESTER.why_nothing(query(LINES, request_))
+    assert ASK.first(LINES, request_) is None
+    assert look in SUGGESTER.why_nothing(ASK.query(LINES, request_))
 
 
 @pytest.mark.parametrize(
@@ -95,13 +79,13 @@ def test_a_look_that_no_series_has_is_declined(request_, look):
     ],
 )
 def test_what_one_edit_cannot_single_out_is_doubted(code, request_):
-    assert first(code, request_).score < 0.7
+    assert ASK.first(code, request_).score < 0.7
 
 
 def test_no_other_line_is_removed_for_one_that_is_not_there():
-    assert first(LINES, "remove the dotted line") is None
+    assert ASK.first(LINES, "remove the dotted line") is None
 
 
 def test_a_place_in_the_legend_is_no_sure_new_name():
-    row = first(LINES, "list alpha after gamma in the legend")
+    row = ASK.first(LINES, "list alpha after gamma in the legend")
     assert row.label == "plt.legend@handles" or row.score < 0.7

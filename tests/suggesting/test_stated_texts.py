@@ -1,15 +1,14 @@
 import pytest
 
 from codemend_lsp.ranking.labels import Tag
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
 from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.texts import possible_texts, read_introduced
 from codemend_lsp.understanding.wish import Wish
+from tests.suggesting.asking import SUGGESTER
 
-SUGGESTER = Suggester(Ranker())
 SURE = 0.7
 LINES = "import matplotlib.pyplot as plt\nplt.plot([1, 2], [3, 4])\nplt.plot([1, 2], [5, 6])\n"
 BARS = 'import matplotlib.pyplot as plt\nplt.bar(["a", "b", "c"], [3, 4, 5])\n'

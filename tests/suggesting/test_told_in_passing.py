@@ -2,12 +2,11 @@
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
+from tests.suggesting.asking import SUGGESTER
 
-SUGGESTER = Suggester(Ranker())
 LINES = """import matplotlib.pyplot as plt
 north = [1, 2, 4]
 south = [2, 3, 3]

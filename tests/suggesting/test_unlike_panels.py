@@ -2,15 +2,11 @@
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
-from codemend_lsp.rewriting.change import apply_changes
-from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import Query, Suggester
-from training.evaluation.judging import drawn
+from tests.suggesting.asking import Asking
 
-SUGGESTER = Suggester(Ranker())
 SURE = 0.7
 HEAD = "import matplotlib.pyplot as plt\nimport numpy as np\n"
+ASK = Asking(HEAD)
 LINE = "plt.plot([1, 2])\n"
 HELPERS = """
 def draw_speed(ax):
@@ -32,37 +28,24 @@ b.pcolormesh(day, depth, np.ones((30, 20)))
 """
 
 
-def first(code, request):
-    return next(SUGGESTER.suggest(Query(Reader().read(HEAD + code), request)), None)
-
-
-def mend(code, request):
-    return apply_changes(HEAD + code, first(code, request).changes)
-
-
-def panels(code, request):
-    with drawn(mend(code, request)) as drawing:
-        return drawing.figures[-1].axes
-
-
 def is_unsure(code, request):
-    row = first(code, request)
+    row = ASK.first(code, request)
     return row is None or row.score < SURE
 
 
 def test_a_panel_is_called_after_the_function_that_draws_it():
-    axes = panels(HELPERS, "title the delay chart 'Waiting'")
+    axes = ASK.panels(HELPERS, "title the delay chart 'Waiting'")
     assert [ax.get_title() for ax in axes] == ["", "Waiting"]
 
 
 def test_ticks_are_called_after_their_label():
-    edited = mend(HELPERS, "rows/s ticks with thousands separators")
+    edited = ASK.mend(HELPERS, "rows/s ticks with thousands separators")
     assert "a.yaxis" in edited
     assert "b.yaxis" not in edited
 
 
 def test_an_end_of_a_range_goes_to_the_axis_named():
-    speed, _ = panels(HELPERS, "start the workers axis at 0")
+    speed, _ = ASK.panels(HELPERS, "start the workers axis at 0")
     assert speed.get_xlim()[0] == 0 < speed.get_ylim()[0]
 
 
@@ -71,17 +54,17 @@ def test_a_unit_makes_a_number_no_count():
 
 
 def test_a_mesh_does_not_lose_its_coordinates_with_the_bars():
-    row = first(SECTION, "keep only the 5 largest bars")
-    assert row is None or "b.pcolormesh(day," in mend(SECTION, "keep only the 5 largest bars")
+    row = ASK.first(SECTION, "keep only the 5 largest bars")
+    assert row is None or "b.pcolormesh(day," in ASK.mend(SECTION, "keep only the 5 largest bars")
 
 
 def test_another_scale_drops_the_options_of_the_old_one():
-    (ax,) = panels(LINE + "plt.xscale('log', base=2)\n", "linear x axis")
+    (ax,) = ASK.panels(LINE + "plt.xscale('log', base=2)\n", "linear x axis")
     assert ax.get_xscale() == "linear"
 
 
 def test_a_spared_side_of_the_frame_stays():
-    (ax,) = panels(LINE, "no frame around the chart except the bottom line")
+    (ax,) = ASK.panels(LINE, "no frame around the chart except the bottom line")
     assert [side for side, spine in ax.spines.items() if spine.get_visible()] == ["bottom"]
 
 
@@ -89,22 +72,24 @@ def test_a_spared_side_of_the_frame_stays():
     "request_", ["remove all borders apart from the left one", "no box other than the left side"]
 )
 def test_a_spared_side_is_never_surely_removed(request_):
-    assert is_unsure(LINE, request_) or panels(LINE, request_)[0].spines["left"].get_visible()
+    assert is_unsure(LINE, request_) or ASK.panels(LINE, request_)[0].spines["left"].get_visible()
 
 
 def test_the_line_whose_colour_is_wanted_is_not_surely_recoloured():
     code = "plt.plot([1, 2], c='navy', label='Oslo')\nplt.plot([2, 1])\nplt.text(1, 2, 'Oslo')\n"
     request = "Oslo's name in the same blue as its line"
-    assert is_unsure(code, request) or "c='navy'" in mend(code, request)
+    assert is_unsure(code, request) or "c='navy'" in ASK.mend(code, request)
 
 
 def test_the_same_colour_is_the_shade_just_stated():
-    edited = mend(LINE + "plt.title('A')\n", "make the line dark red and the title the same red")
+    edited = ASK.mend(
+        LINE + "plt.title('A')\n", "make the line dark red and the title the same red"
+    )
     assert edited.count("darkred") == 2
 
 
 def test_a_scale_goes_to_the_plot_that_the_wish_suits():
-    axes = panels(HELPERS, "log counts")
+    axes = ASK.panels(HELPERS, "log counts")
     assert [ax.get_yscale() for ax in axes] == ["linear", "log"]
 
 
@@ -116,7 +101,7 @@ def test_one_range_for_unlike_panels_is_unsure_unless_asked_for_all():
 
 def test_a_contour_is_not_surely_a_straight_line():
     request = "add a white contour line at 18 on the lower plot"
-    assert is_unsure(SECTION, request) or ".contour(" in mend(SECTION, request)
+    assert is_unsure(SECTION, request) or ".contour(" in ASK.mend(SECTION, request)
 
 
 @pytest.mark.parametrize("request_", ["ticks every 2 years", "a tick every other year"])
@@ -124,4 +109,4 @@ def test_a_step_in_years_is_counted_in_years(request_):
     code = (
         "import pandas as pd\nplt.plot(pd.date_range('2010', periods=99, freq='MS'), range(99))\n"
     )
-    assert "YearLocator(base=2)" in mend(code, request_)
+    assert "YearLocator(base=2)" in ASK.mend(code, request_)

@@ -3,14 +3,13 @@ from itertools import islice
 import pytest
 from matplotlib.colors import to_hex
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
-from codemend_lsp.suggesting.suggester import A_QUESTION, LEFT_ALONE, Query, Suggester
+from codemend_lsp.suggesting.suggester import A_QUESTION, LEFT_ALONE, Query
 from codemend_lsp.understanding.setting import Pointer
+from tests.suggesting.asking import SUGGESTER
 from training.evaluation.judging import drawn
 
-SUGGESTER = Suggester(Ranker())
 LINES = """import matplotlib.pyplot as plt
 plt.plot([1, 2], label="Oak")
 plt.plot([2, 3], label="Ash")
