@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
+from codemend_lsp.rewriting.imports import free_names
+from codemend_lsp.script.members import Members
 from codemend_lsp.understanding.notations import Notation, Noted
 
 _ONE_NUMBER = re.compile(
-    r"""f(["'])[^{}]*\{(?P<field>[^{}:!'"/]+)(?::[^{}]*)?\}[^{}]*\1"""
+    r"""f(["'])(?P<lead>[^{}]*)\{(?P<field>[^{}:!'"/]+)(?::[^{}]*)?\}[^{}]*\1"""
     r"""|(?:str\((?=.*\)$))?(?P<shown>[\w.]+(?:\(\))?)\)?"""
 )
+_WORDS = re.compile(r"[\w =:]*[^\W\d] ?[ =:]+")  # as "n = " before the number, unlike a currency
 _OTHER_SEPARATORS = {" ": ".replace(',', ' ')", ".": ".translate(str.maketrans(',.', '.,'))"}
 
 
@@ -36,7 +40,15 @@ def reformatted(noted: Noted, source: str) -> str | None:
     is_rounded = (notation.mark or notation.is_percent) and not noted.is_example
     number = found["field"] or found["shown"]
     is_operand = re.fullmatch(r"[\w.()\[\]]+", number) or not notation.power
-    return _text(notation, number if is_operand else f"({number})", ".1f" if is_rounded else ".0f")
+    text = _text(notation, number if is_operand else f"({number})", ".1f" if is_rounded else ".0f")
+    lead = _WORDS.match(found["lead"] or "")
+    return f"{text[:2]}{lead[0]}{text[2:]}" if lead else text
+
+
+def are_words(source: str, members: Iterable[Members]) -> bool:
+    """Whether a loop's text reads only names, which no number format takes."""
+    named = {one.key for one in members if any(isinstance(name, str) for name in one.names)}
+    return bool(read := free_names(source)) and read <= named
 
 
 def _for_bars(notation: Notation) -> str:

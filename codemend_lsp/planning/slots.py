@@ -18,7 +18,7 @@ from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
-from codemend_lsp.planning.formatters import formatter, reformatted
+from codemend_lsp.planning.formatters import are_words, formatter, reformatted
 from codemend_lsp.planning.relative import amount_of
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.shown import SHOWN, Shown
@@ -184,6 +184,12 @@ class Filler:
         function = spot.function.name if spot.function else element_of(self._action.label)
         place = "ticks" if slot.keyword == "format" else slot.part or function_of(function)
         shown = spot.call.argument(place) if spot.call and slot.part else None
+        if (
+            shown
+            and spot.call
+            and are_words(shown.value.text, self._action.scene.members(spot.call))
+        ):
+            return None
         source = reformatted(noted, shown.value.text) if shown else formatter(noted, place)
         self._usage.main += noted.spans if source else ()
         return source

@@ -97,3 +97,16 @@ def test_values_that_a_loop_writes_are_not_written_twice(text, wish, shown):
     texts = [one.get_text() for one in ASK.panels(BARS + loop, wish)[0].texts]
     assert len(texts) == 2
     assert texts[: len(shown)] == shown
+
+
+@pytest.mark.parametrize("text", ["name", "str(name)", "f'{name}'"])
+def test_names_that_a_loop_writes_get_no_number_format(text):
+    loop = f"for at, name in enumerate(['a', 'b']):\n    ax.text(at, 0, {text})\n"
+    texts = ASK.panels(BARS + loop, "bar labels like $12k")[0].texts
+    assert {one.get_text() for one in texts} == {"a", "b", "$16k", "$2,340k"}
+
+
+def test_the_words_before_a_number_stay():
+    loop = "for at, n in enumerate(bars.datavalues):\n    ax.text(at, n, f'n = {n:.0f}')\n"
+    texts = ASK.panels(BARS + loop, "bar labels with thousands separators")[0].texts
+    assert texts[0].get_text() == "n = 15,600"
