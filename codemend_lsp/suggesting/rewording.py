@@ -89,6 +89,8 @@ def _changes(scene: Scene, wording: Wording, revision: Revision) -> Sequence[Cha
     if value and not isinstance(value.literal, str):  # an f-string keeps its fields
         if re.search(r"[{}\\'\"]", revision.new) or not revision.new.isprintable():
             raise Unfit
+        if revision.side == "below" and "r" in value.text[:2]:  # a raw one cannot hold a new line
+            return [Change(*value.span, _around(value.text, revision, dialect))]
         start = value.span.end - 1 - len(wording.text)
         return [Change(start + a, start + b, new.replace("\n", "\\n")) for a, b, new in splices]
     text = wording.text
@@ -106,7 +108,7 @@ def _changes(scene: Scene, wording: Wording, revision: Revision) -> Sequence[Cha
 def _around(source: str, revision: Revision, dialect: Dialect) -> str:
     """What is computed may be a number."""
     added = dialect.value(literal(_addition(revision)))
-    text = source if source[0] in "'\"" and " if " not in source else f"str({source})"
+    text = source if re.match("[rf]*['\"]", source) and " if " not in source else f"str({source})"
     return f"{added} + {text}" if revision.side == "before" else f"{text} + {added}"
 
 
@@ -125,16 +127,21 @@ def _splices(text: str, revision: Revision) -> list[_Splice]:
         is_there = text.startswith(added, at) or text.endswith(added, 0, at)
         return [] if is_there else [(at, at, added)]
     if not revision.new:
-        return [_cut(text, *one.span()) for one in found[:1]]
-    return [_put(text, one, revision) for one in found]
+        cuts = [_cut(text, *one.span()) for one in found]
+        ends = [0, *(end for _, end, _ in cuts)]  # two cuts may claim the space between them
+        return [(max(a, last), b, new) for (a, b, new), last in zip(cuts, ends, strict=False)]
+    puts = [(*one.span(), _cased(revision, one[0])) for one in found]
+    return [_widened(text, *puts[0])] if len(puts) == 1 else puts
 
 
-def _put(text: str, found: re.Match[str], revision: Revision) -> _Splice:
-    """The new words may repeat what stands beside the old ones, and take over a capital."""
-    new, (start, end) = revision.new, found.span()
-    if found[0][0].isupper() and revision.old[0].islower() and new.islower():
-        new = new[0].upper() + new[1:]
-    start *= not new.lower().startswith(text[:start].lower())
+def _cased(revision: Revision, replaced: str) -> str:
+    new, is_capital = revision.new, replaced[0].isupper() and revision.old[0].islower()
+    return new[0].upper() + new[1:] if is_capital and new.islower() else new
+
+
+def _widened(text: str, start: int, end: int, new: str) -> _Splice:
+    """Over what stands beside the old words, where the new ones repeat that."""
+    start = 0 if new.lower().startswith(text[:start].lower()) else start
     return start, len(text) if new.lower().endswith(text[end:].lower()) else end, new
 
 

@@ -153,7 +153,7 @@ class Revisions:
             new = self._as_marked(new) if pattern is _ADDITIONS[-1] else new
             said, is_loose = self._wish.text[slice(*new)], "loose" in found.groupdict()
             is_marked = any(start <= new.start < end for start, end in self._texts)
-            if not is_marked and (said[:1].islower() or sorts_named(said.lower())):
+            if not said or (not is_marked and (said[0].islower() or sorts_named(said.lower()))):
                 continue
             rest = self._plain[new.end :]
             revision = self._revision(None, new)

@@ -71,8 +71,25 @@ def test_a_label_that_seaborn_writes_is_added_to():
     assert apply_changes(code, row.changes) == code + 'ax.set_ylabel("score (points)")\n'
 
 
-def test_an_empty_addition_is_no_rewording():
-    row = first('add "" to the title')
+@pytest.mark.parametrize(
+    ("old", "wish", "new"),
+    [
+        ('"Q1 sales vs Q1 costs"', "remove Q1 from the title", '"Sales vs costs"'),
+        ('"Q1 sales Q1"', "remove Q1 from the title", '"Sales"'),
+        ('"Sales (Q1)"', "remove Q1 from the title", '"Sales"'),
+        ('"Cost of cost"', "replace cost with price in the title", '"Price of price"'),
+        ('rf"$\\mu$ {n}"', "add a second line to the title: Draft", 'rf"$\\mu$ {n}" + "\\nDraft"'),
+        ("n + 1", 'add "(draft)" to the end of the title', 'str(n + 1) + " (draft)"'),
+    ],
+)
+def test_a_title_is_reworded(old, wish, new):
+    code = "import matplotlib.pyplot as plt\nn = 3\nplt.plot([1])\nplt.title({})\n".format
+    assert apply_changes(code(old), first(wish, code(old)).changes) == code(new)
+
+
+@pytest.mark.parametrize("wish", ['add "" to the title', "add  in the title"])
+def test_an_empty_addition_is_no_rewording(wish):
+    row = first(wish)
     assert row is None or row.label != "reword-text"
 
 
