@@ -214,7 +214,7 @@ class _Linker:
         named = panels_by_name(self._figure, said)
         named = named or (self._titled_in_loop(said) if in_loops else [])
         placed = panels_by_place(self._figure, text.lower())
-        if not (placed or named):
+        if text and not (placed or named):
             following = self._wish.plain.partition(text.lower())[2].split(":")[:-1]
             named = panels_by_sort(self._figure, " ".join([text.lower(), *following[:1]]))
         return placed or (named if len(named) < len(self._every) else [])

@@ -33,7 +33,9 @@ def _would_collide(bars: Call, figure: Figure, setting: Setting) -> bool:
     every = members_of(setting.script, figure, bars, setting.tables())
     names = next((each.names for each in every if each.sort == "category"), ())
     sizes = (size.value.literal for call in figure.calls if (size := call.argument("figsize")))
-    width = next((size[0] for size in sizes if isinstance(size, tuple | list)), _USUAL_WIDTH)
+    width = next(
+        (size[0] for size in sizes if isinstance(size, tuple | list) and size), _USUAL_WIDTH
+    )
     columns = len({panel.cell[1] for panel in panels_of(figure) if panel.cell}) or 1
     letters = max((len(f"{one}{other}") / 2 for one, other in pairwise(names)), default=0)
     return bool(letters * _LETTER * len(names) * columns > width)

@@ -104,3 +104,9 @@ def test_a_category_and_a_column_name_one_bar():
     (ax,) = ASK.panels(RATES, "make the autumn bar of Coast red")
     red = [bar.get_height() for bar in ax.patches if to_hex(bar.get_facecolor()) == "#ff0000"]
     assert red == [0.2]
+
+
+def test_one_colour_takes_the_place_of_a_column_of_colours():
+    code = "pd.DataFrame({'x': [1, 2], 'z': [3, 4]}).plot.scatter('x', 'x', c='z')\n"
+    (ax,) = ASK.panels(code, "make the points red")
+    assert ax.collections[0].get_facecolor().tolist() == [[1, 0, 0, 1]]

@@ -141,3 +141,8 @@ def test_a_curve_is_not_called_after_its_x():
 )
 def test_what_would_break_the_plot_is_declined(code, wish):
     assert ASK.first(code, wish) is None
+
+
+def test_an_empty_name_spares_no_panel():
+    axes = ASK.panels(TITLED_LATER, 'log scale on every panel except ""')
+    assert [ax.get_yscale() for ax in axes] == ["log"] * 3
