@@ -17,6 +17,7 @@ from codemend_lsp.reshaping.formulas import Formula
 from codemend_lsp.reshaping.linking import meant_marks, names_axis, series_within, unlinked
 from codemend_lsp.reshaping.marks import MEASURED, SEQUENCES, Mark
 from codemend_lsp.reshaping.periods import steps_in
+from codemend_lsp.reshaping.shares import column_of_wholes
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.tables.conversion import converted
@@ -88,6 +89,8 @@ def rolling(edit: Editor, asked: Asked, way: str) -> str:
 def index_to_first(edit: Editor, asked: Asked, way: str) -> str:
     if title := against_category(edit, asked, way):
         return title
+    if whole := column_of_wholes(edit.plot, asked):
+        return combine(edit, Asked((whole,)), "percent" * asked.is_percent, "/")
     plot, marks = edit.plot, edit.plot.marks_of(*SEQUENCES)
     first = marks[0]
     if way == "last":

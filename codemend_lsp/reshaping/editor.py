@@ -38,6 +38,7 @@ class Editor:
         self.then: Callable[[Editor], str] | None = None  # a second step, on the edited script
         self._items: dict[ast.AST, tuple[list[ast.AST], list[str]]] = {}
         self._doomed: list[ast.stmt] = []
+        self._rebindings: list[ast.stmt] = []
         self._names: dict[ast.AST, str] = {}
         self.written: dict[object, str] = {}  # the code that has replaced each node
         self.masks: dict[object, str] = {}  # the name of each
@@ -166,8 +167,10 @@ class Editor:
         block = statements.indented(code, indent, layout.indent, layout.newline)
         self.replace(statement, block.lstrip())
 
-    def remove(self, node: ast.AST) -> None:
+    def remove(self, node: ast.AST, is_rebinding: bool = False) -> None:
+        """A statement that `is_rebinding` a name leaves it bound as it was before."""
         statement = self._tree.statement(node)
+        self._rebindings += [statement] * is_rebinding
         if not self.is_changed(statement) and self.once(statement):
             self._doomed.append(statement)
 
@@ -233,7 +236,7 @@ class Editor:
     def _check_still_bound(self) -> None:
         """No name that stays in use may lose the statement that binds it."""
         gone = [*self._doomed, *(node for node in self.written if isinstance(node, ast.stmt))]
-        inner = (node for each in gone for node in ast.walk(each))
+        inner = (node for each in gone if each not in self._rebindings for node in ast.walk(each))
         binding = (node for node in inner if isinstance(node, ast.Assign | ast.For))
         code = "\n".join(change.text for change in self.draft.changes)
         for use in (use for statement in binding for use in self.plot.lineage.uses_of(statement)):

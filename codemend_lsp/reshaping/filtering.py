@@ -14,6 +14,7 @@ from codemend_lsp.facts.tables import Column
 from codemend_lsp.reshaping import guides, masks
 from codemend_lsp.reshaping.categories import Categories, of_each_panel
 from codemend_lsp.reshaping.deriving import derive
+from codemend_lsp.reshaping.earlier_tests import replace_earlier
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.lineage import is_plain
 from codemend_lsp.reshaping.linking import (
@@ -78,7 +79,8 @@ def filter_table(edit: Editor, field: Field, masking: Masking, *names: str) -> N
     def rows(table: str) -> str:
         return f"{table}[{masking(Subject(field.code(table), field.column, held))}]"
 
-    derive(edit, field.holder.node, rows, *names, "shown", "subset")
+    if not replace_earlier(edit, field, masking):
+        derive(edit, field.holder.node, rows, *names, "shown", "subset")
 
 
 def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> str:
@@ -94,6 +96,8 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     side = None
     if test.unit and not (test.span and has_dates):
         test, side = _in_unit_of_data(plot, test, field)
+        if side is None and not field and (field := _only_column_in_unit(test, known)):
+            test, side = _in_unit_of_data(plot, test, field)
     if not (about or field) and side is None and test.is_bound:
         field = _only_column_in_range(edit, test, known)
     elif not (about or field) and side is None and test.test == "in":
@@ -173,6 +177,13 @@ def _only_column_in_range(edit: Editor, test: RowTest, known: list[Field]) -> Fi
     return min(inside, key=lambda field: abs(places[field] - 0.5), default=None)
 
 
+def _only_column_in_unit(test: RowTest, known: list[Field]) -> Field | None:
+    """ "Longer than 2 hours" is about Running Time (min)."""
+    kind = test.unit.kind if test.unit and test.is_bound else ""
+    found = [f for f in known if kind and f.column.kind == "number" and unit_in(f.name, kind)]
+    return found[0] if len({field.name for field in found}) == 1 else None
+
+
 def _only_column_ending_at(test: RowTest, known: list[Field]) -> Field | None:
     """A stand-in for missing values, such as -999, lies beyond all the others."""
     ends = set(test.numbers) - {0, 1}
@@ -219,7 +230,7 @@ def _shorten_lists(edit: Editor, mark: Mark, order: str, old: list[Any], kept: l
 def _is_time(plot: Plot, test: RowTest) -> bool:
     """2000 is a year, unless the values are of that size and it is compared with them."""
     first = plot.marks[0]
-    values = plot.column(first, first.value)
+    values = plot.column(first, first.value) if first.value else Column("")  # else it is the index
     low, high = values.low, values.high
     is_amount = isinstance(low, int | float) and isinstance(high, int | float)
     is_amount = is_amount and any(low <= each <= high for each in test.numbers)  # type: ignore[operator]

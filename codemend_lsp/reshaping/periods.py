@@ -31,6 +31,7 @@ from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.reshaping.reductions import (
     GROUPINGS,
     drawn_names,
+    drop_filling,
     reductions,
     rename_variable,
     statistic_in,
@@ -229,6 +230,7 @@ def _regroup(edit: Editor, mark: Mark, call: ast.Call, period: str, statistic: s
     code = _key(converted(field.code(plot.text(table)), field.column), field.is_index, period, mark)
     is_looked_up = name != field.name and mark.along and repr(name)[1:-1] in plot.text(mark.along)
     edit.replace(key, code + f".rename({name!r})" * bool(is_looked_up))
+    drop_filling(edit)
     if _with_names(period) and argument(grouping, "as_index") is None:
         edit.wrap(call, "{}" + _with_names(period))
     is_only_key = key is argument(grouping, "by", 0) and argument(grouping, "as_index") is None

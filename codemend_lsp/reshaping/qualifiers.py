@@ -7,18 +7,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from codemend_lsp.facts.roles import is_few, yes_of
+from codemend_lsp.facts.roles import is_few, is_many, yes_of
 from codemend_lsp.reshaping import filtering, masks
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.linking import Field, field_named
 from codemend_lsp.understanding.charts.linking import (
-    DENIALS,
     ENDS,
     flag_words,
     is_subject,
     with_likeliest_date,
 )
-from codemend_lsp.understanding.charts.spelling import SMALL_WORDS, name_words
+from codemend_lsp.understanding.charts.spelling import SMALL_WORDS, name_words, stem
 from codemend_lsp.understanding.reshapes import Asked, Mention
 from codemend_lsp.understanding.row_tests import RowTest
 
@@ -54,6 +53,34 @@ def without_named_ends(asked: Asked, known: Sequence[Field]) -> Asked:
     return replace(asked, tests=tuple(kept))
 
 
+def denies_values(asked: Asked, known: Sequence[Field]) -> bool:
+    """ "Only those that are not closed" drops the closed ones."""
+    values = _values_spelt(asked, known) if asked.undenied and not asked.tests else []
+    return bool(values) and all(asked.denies(value.quotation) for value in values)
+
+
+def with_unmarked_values(asked: Asked, known: Sequence[Field]) -> Asked:
+    """Of "only critical tickets of Ana", the model may mark Ana alone."""
+    marked = [*asked.mentions, *(Mention(test.quotation) for test in asked.tests)]
+    heard = {stem(word) for each in marked for word in name_words(each.quotation)}
+    owners = [f for f in known if any(m.among(f.column.values) for m in asked.mentions)]
+    others = [f for f in known if all(f.name != each.name for each in owners)] if marked else []
+    values = [
+        value
+        for value in _values_spelt(asked, others)
+        if heard.isdisjoint(map(stem, name_words(value.quotation)))
+        if not (asked.denies(value.quotation) or value.test or value.is_statistic)
+        if not any(value.likeness(field.name) > 0.95 for field in known)
+    ]
+    return replace(asked, mentions=(*asked.mentions, *values))
+
+
+def _values_spelt(asked: Asked, known: Sequence[Field]) -> list[Mention]:
+    groups = (f.column for f in known if not is_many(f.column) and yes_of(f.column) is None)
+    values = {value for column in groups for value in column.values if isinstance(value, str)}
+    return asked.spelled(value for value in values if value.lower() not in SMALL_WORDS)
+
+
 def flag_in(asked: Asked, mentions: Sequence[Mention], known: Sequence[Field]) -> Flag | None:
     """Of those mentions, or else spelt anywhere in the wish."""
     flags = [field for field in known if yes_of(field.column) is not None]
@@ -61,10 +88,16 @@ def flag_in(asked: Asked, mentions: Sequence[Mention], known: Sequence[Field]) -
     own = {field: " ".join(flag_words(field.column)) for field in flags}
     found += [(field, mention) for field in flags for mention in asked.spelled([own[field]])]
     for field, mention in found:
-        names = [f"{article} {own[field]}" for article in ("", "a", "an")]
-        denials = (f"{denial} {name}" for denial in DENIALS for name in names)
-        return Flag(field, mention.is_negated or bool(asked.spelled(denials)), mention)
+        is_denied = mention.is_negated and not asked.drops_by_denial
+        return Flag(field, is_denied or asked.denies(own[field]), mention)
     return None
+
+
+def is_untested(flag: Flag, names: list[Mention], tests: list[RowTest]) -> bool:
+    """Whether the wish states no value for it, as "garage is no" does."""
+    is_stated = any(mention.among(flag.field.column.values) for mention in names)
+    is_compared = any(test.test in ("in", "not in") and not test.dates for test in tests)
+    return not (is_compared or (is_stated and not flag.is_denied))
 
 
 def by_flag(edit: Editor, flag: Flag, keep: bool) -> str:
@@ -96,6 +129,9 @@ def holder_of(
     """The column with most of the values. Of two, "to Lyon" is not about the one of origins."""
     counts = {field: len({*values} & {*field.column.values}) for field in among}
     best = [field for field in among if counts[field] == max(counts.values())]
+    best = [
+        field for field in best if {*values} & {*field.column.values} & {*best[0].column.values}
+    ] or best
     if len({field.name for field in best}) > 1 and counts[best[0]]:
         leads = [lead for lead in ENDS if asked.spelled(f"{lead} {value}" for value in values)]
         own = [f for f in best if any({*name_words(f.name)} & {*ENDS[lead]} for lead in leads)]

@@ -11,6 +11,7 @@ from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.lineage import calls_in, owner_of, spine
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Holder, Plot
+from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.tree import argument, called, literal
 
 GROUPINGS = ("groupby", "resample")
@@ -27,7 +28,8 @@ def reductions(plot: Plot, mark: Mark) -> list[ast.Call]:
     def is_grouped(call: ast.Call) -> bool:
         chain = [*spine(call), *spine(lineage.origin(spine(call)[-1]))[:3]]
         is_second = called(owner_of(call)) in ("rolling", *_STATISTICS)
-        return bool(calls_in(chain, *GROUPINGS)) and not is_second
+        is_of_keys = getattr(owner_of(call), "attr", "") == "index"
+        return bool(calls_in(chain, *GROUPINGS)) and not (is_second or is_of_keys)
 
     def is_repeated(call: ast.Call) -> bool:
         ups = list(plot.tree.ancestors(call))
@@ -73,6 +75,27 @@ def rename_variable(edit: Editor, call: ast.Call, old: Iterable[str], new: str) 
     if not (plot.script.binds(name) or in_text or name in ("max", "min")):
         for node in (target, *uses):
             edit.replace(node, name)
+
+
+def fills_periods(node: ast.AST) -> bool:
+    """Whether it adds the periods that have no rows."""
+    spans = calls_in(getattr(node, "args", ()), "period_range", "date_range")
+    return called(node) == "asfreq" or (called(node) == "reindex" and bool(spans))
+
+
+def drop_filling(edit: Editor) -> None:
+    """For where the groups are no longer those periods."""
+    plot = edit.plot
+    calls = calls_in(plot.lineage.upstream(plot.roots), "asfreq", "reindex")
+    for call in filter(fills_periods, calls):
+        statement, table = plot.tree.statement(call), owner_of(call) or call
+        targets = getattr(statement, "targets", ())
+        if getattr(statement, "value", None) is call and plot.text(table) in map(
+            plot.text, targets
+        ):
+            edit.remove(statement, is_rebinding=True)
+        else:
+            edit.replace(Span(plot.tree.span(table).end, plot.tree.span(call).end), "")
 
 
 def drawn_names(plot: Plot, holder: Holder) -> list[str]:

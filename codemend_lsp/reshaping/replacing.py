@@ -26,13 +26,14 @@ from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Label
 from codemend_lsp.reshaping.lineage import spine
-from codemend_lsp.reshaping.linking import fields
+from codemend_lsp.reshaping.linking import fields, in_full
 from codemend_lsp.reshaping.marks import Mark
-from codemend_lsp.reshaping.reductions import reductions
+from codemend_lsp.reshaping.reductions import drop_filling, reductions, statistic_in
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.syntax.basics import UNKNOWN, Span
 from codemend_lsp.syntax.tree import argument, called
 from codemend_lsp.understanding.charts.likeness import of_words
+from codemend_lsp.understanding.charts.linking import is_additive
 from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
@@ -46,6 +47,7 @@ def replace_data(edit: Editor, asked: Asked, way: str) -> str:
         raise Unfit
     if title := _replace_family(edit, asked):
         return title
+    asked = in_full(asked, (field.name for field in fields(plot, marks)))
     said = [each for each in asked.mentions if not each.axis or len(asked.mentions) == 1]
     names = [
         name for sort in choices.sorts(plot, marks) if sort.sort != "value" for name in sort.peers
@@ -146,16 +148,28 @@ def _replace(edit: Editor, mention: Mention, choice: Choice, old: str) -> str:
     own = plot.name_of(mark, mark.value)
     old = old or (along if is_along else own if own in others else next(iter(others), ""))
     _swap(edit, choice, old, is_along)
+    _doubt_sums(edit, choice, old)
     return f"{choice.name} instead of {old}"
+
+
+def _doubt_sums(edit: Editor, choice: Choice, old: str) -> None:
+    """Ratings in the place of sales would be added up as those were."""
+    plot, mark = edit.plot, edit.plot.marks[0]
+    amounts = {f.name: f.column for f in fields(plot, [mark]) if f.column.kind == "number"}
+    if not (old in amounts and choice.name in amounts and is_additive(amounts[old])):
+        return
+    is_summed = any(statistic_in(plot, call, mark) == "sum" for call in reductions(plot, mark))
+    if is_summed and not is_additive(amounts[choice.name]):
+        edit.remarks.append("still as a sum")
+        edit.doubt(0.65)
 
 
 def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
     plot, marks = edit.plot, edit.plot.marks
     root = plot.root(marks[0])
     # A table that has the new column already stays as it is made.
-    stop = (
-        root.node if root and choice.sort == "column" and root.table.column(choice.name) else None
-    )
+    has_it = root and not root.series and choice.sort == "column" and root.table.column(choice.name)
+    stop = root.node if root and has_it else None
     nodes = plot.lineage.upstream(plot.roots, stop)
     texts = {
         n
@@ -174,6 +188,8 @@ def _swap(edit: Editor, choice: Choice, old: str, is_along: bool) -> None:
         edit.replace(node, choices.spelled(plot, node, choice.name))
     if is_along:
         _leave_values_of(edit, nodes, choice, old)
+        if any(f.name == choice.name and f.column.kind != "date" for f in fields(plot, marks)):
+            drop_filling(edit)
     name = (choice.is_quantity and as_label(choice.name)) or choice.name
     words = _renaming(old, without_unit(name)) if choice.is_quantity else swapping({old: name})
     own = [mark for mark in marks if any(map(edit.has_reached, mark.data))]

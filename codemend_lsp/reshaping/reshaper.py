@@ -8,8 +8,9 @@ from importlib import import_module
 from typing import NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
+from codemend_lsp.reshaping.left_over import left_over
 from codemend_lsp.reshaping.plot import Plot
-from codemend_lsp.reshaping.respelling import GROUPING, respelt
+from codemend_lsp.reshaping.respelling import GROUPING, made_numbers, respelt
 from codemend_lsp.reshaping.text_values import as_numbers
 from codemend_lsp.reshaping.unfolding import unfolded
 from codemend_lsp.reshaping.wrapping import wrapped
@@ -28,6 +29,7 @@ _FOR_SINGLE_VALUES = """keep-only leave-out convert-unit apply-arithmetic as-sha
     replace-data size-by-value horizontal-bars vertical-bars""".split()
 _MOST_STEPS = 6
 _RIVAL = 0.15  # the most that another reading is worth
+_UNUSED = 0.45  # what an edit is worth that makes no use of a column or value which is named
 _SHARED = 0.6  # how sure an edit is that changes a function which draws other figures too
 
 
@@ -70,15 +72,20 @@ def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped
 
     def finished(found: Reshaped, most: float) -> Reshaped:
         changes = composed(script.text, first, found.changes) if first else found.changes
+        unused = [name for name in left_over(plot, asked, found.changes) if not found.unread]
         return found._replace(
             changes=wrapped(script, changes),
-            sureness=min(found.sureness, most),
+            sureness=min(found.sureness, most) * (_UNUSED if unused else 1),
+            unread=(*found.unread, *unused),
             anchors=() if first else found.anchors,
             data=plot.columns_read(found.changes),
         )
 
     edit, best = planned()
     if label in GROUPING and (tidying := respelt(plot, best.changes)):
+        prepare(tidying)
+        edit, best = planned()
+    if tidying := made_numbers(plot, best.changes):
         prepare(tidying)
         edit, best = planned()
     yield finished(best, 1 - _RIVAL * bool(edit.rival))

@@ -57,7 +57,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     elif valued := qualifiers.counted_column(asked, known):
         rest = replace(asked, mentions=tuple(filter(choice.has, asked.mentions)))
         title = _by_number(edit, rest, *valued, keep)
-    elif flag and _is_untested(flag, names, tests):
+    elif flag and qualifiers.is_untested(flag, [] if asked.drops_by_denial else names, tests):
         others = [m for m in names if choice.has(m) and not field_named(m, [flag.field])]
         others += [m for m in subjects if tests and not field_named(m, [flag.field])]
         others += filter(None, (_subject(edit, asked, t, known) for t in tests if not others))
@@ -80,7 +80,7 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
     if tests:
         edit.then = partial(
             select,
-            asked=replace(asked, mentions=tuple(subjects[-1:]), tests=tuple(tests)),
+            asked=replace(asked, mentions=(*choice.later, *subjects[-1:]), tests=tuple(tests)),
             way=way,
             keep=keep,
         )
@@ -184,13 +184,6 @@ def _is_noun_for_bars(edit: Editor, about: Mention) -> bool:
     return not (about.axis or about.among(names) or variable_named(plot, about, marks[0]))
 
 
-def _is_untested(flag: qualifiers.Flag, names: list[Mention], tests: list[RowTest]) -> bool:
-    """Whether the wish states no value for it, as "garage is no" does."""
-    is_stated = any(mention.among(flag.field.column.values) for mention in names)
-    is_compared = any(test.test in ("in", "not in") and not test.dates for test in tests)
-    return not (is_compared or (is_stated and not flag.is_denied))
-
-
 def _by_flag(edit: Editor, flag: qualifiers.Flag, rest: Asked, keep: bool) -> str:
     """What is kept may be narrowed in turn. Dropping in turn would drop too much."""
     if keep and (rest.mentions or rest.tests):
@@ -246,6 +239,7 @@ class _Choice:
         self._asked = asked
         plot, marks = edit.plot, edit.plot.marks
         self.pointed = plot.pointed
+        self.later: tuple[Mention, ...] = ()  # values of another column, for the next step
         self._fields = [each for each in known if each.column.kind == "category"]
         self._turns = dict(named_turns(plot))
         self._bundles = bundles(plot)
@@ -316,7 +310,8 @@ class _Choice:
         for mention in absent:
             unlinked(self._edit, mention.quotation)
         self._apply(chosen := list(dict.fromkeys(chosen)))
-        return ", ".join(map(str, chosen)) or "that series"
+        done = (str(name) for name in chosen if Mention(str(name)) not in self.later)
+        return ", ".join(done) or "that series"
 
     def _of_pointed(self) -> str:
         marks = self._plot.marks
@@ -382,8 +377,9 @@ class _Choice:
         masking = partial(masks.among, values=rows, keep=keep)
         filtering.filter_everywhere(edit, field, masking, *wishes)
         filtering.follow_listed(edit, field.column, rows, keep)
-        if others := tuple(Mention(str(value)) for value in chosen if value not in rows):
-            edit.then = partial(select, asked=Asked(others), way="", keep=keep)
+        self.later = tuple(Mention(str(value)) for value in chosen if value not in rows)
+        if self.later:
+            edit.then = partial(select, asked=Asked(self.later), way="", keep=keep)
 
     def _of_other_panels(self, covered: set[Mark], chosen: list[Any]) -> None:
         """Those that have the same names as values of a column."""
@@ -421,6 +417,13 @@ class _Choice:
         return covered
 
 
+def keep_only(edit: Editor, asked: Asked, way: str) -> str:
+    known = fields(edit.plot, edit.plot.marks)
+    if qualifiers.denies_values(asked, known):
+        return select(edit, replace(asked, drops_by_denial=True), way, keep=False)
+    return select(edit, qualifiers.with_unmarked_values(asked, known), way, keep=True)
+
+
 def rank(edit: Editor, asked: Asked, way: str, largest: bool) -> str:
     """With no count, "the high ones" may be a value of a column, which the model cannot see."""
     known = fields(edit.plot, edit.plot.marks)
@@ -433,7 +436,7 @@ def rank(edit: Editor, asked: Asked, way: str, largest: bool) -> str:
 
 
 LABELS = {
-    "keep-only": partial(select, keep=True),
+    "keep-only": keep_only,
     "leave-out": partial(select, keep=False),
     "keep-largest": partial(rank, largest=True),
     "keep-smallest": partial(rank, largest=False),

@@ -43,7 +43,7 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
         asked = replace(asked, mentions=(Mention(totals[0]),))  # it is the whole, and no part
     if title := against_category(edit, asked, "" if is_percent else "one"):
         return title
-    if whole := _column_of_wholes(plot, asked):
+    if whole := column_of_wholes(plot, asked):
         edit.rival = partial(as_shares, asked=Asked(), way=way)
         return combine(edit, Asked((whole,)), "percent" * is_percent, "/")
     series = series_of(plot)
@@ -89,7 +89,7 @@ def _is_stacked(mark: Mark, marks: list[Mark]) -> bool:
     )
 
 
-def _column_of_wholes(plot: Plot, asked: Asked) -> Mention | None:
+def column_of_wholes(plot: Plot, asked: Asked) -> Mention | None:
     """In "as a percentage of total cost", one that is not drawn."""
     marks = plot.marks_of(*MEASURED)
     drawn = {*series_of(plot), *(plot.name_of(mark, mark.value) for mark in marks)}

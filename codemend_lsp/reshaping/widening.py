@@ -11,7 +11,13 @@ from codemend_lsp.reshaping.lineage import calls_in, owner_of, spine
 from codemend_lsp.reshaping.linking import Field
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.plot import Plot
-from codemend_lsp.reshaping.reductions import GROUPINGS, named_entry, reductions, statistic_in
+from codemend_lsp.reshaping.reductions import (
+    GROUPINGS,
+    fills_periods,
+    named_entry,
+    reductions,
+    statistic_in,
+)
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import argument, called, literal
 
@@ -23,6 +29,8 @@ def widen(edit: Editor, mark: Mark, field: Field, way: str) -> None:
     plot, holder = edit.plot, edit.plot.root(mark)
     call = next(iter(reductions(plot, mark)), None)
     chain = spine(plot.lineage.origin(holder.node)) if holder else []
+    if chain and fills_periods(chain[0]) and isinstance(chain[2], ast.Name):
+        chain = spine(plot.lineage.origin(chain[2]))  # which serves several columns as well
     if holder is None or call is None or call not in chain:
         raise Unfit
     later = [node for node in chain[: chain.index(call)] if isinstance(node, ast.Call)]

@@ -25,6 +25,7 @@ from codemend_lsp.understanding.reshapes import asked_in
 _NEEDS_A_WAY = ("aggregate", "by-period", "apply-arithmetic", "overlay-periods", "error-measure")
 _FORMATTING = ("cell-values", "sns.heatmap@fmt")  # any format suits them
 _LIKELY_WAY = 0.15
+_STILL_DROPS = 0.5  # the belief from which some other word than a denial asks to drop rows
 
 
 def _way(intent: Intent, action: Action) -> str:
@@ -71,6 +72,9 @@ def _reshaped(query: Query, intent: Intent, action: Action) -> Iterator[Suggesti
     plot = Plot(query.script, target.figure, panels, query.sources, query.versions, pointed)
     is_choice = action.label in ("keep-only", "leave-out") and not target.inverted
     asked = asked_in(intent.wish, target.pick.names if is_choice else ())
+    if action.label == "leave-out" and asked.undenied:
+        ranking = intent.actions.ranker.rank(asked.undenied, query.script.context(target.figure))
+        asked = replace(asked, drops_by_denial=ranking.of_label("leave-out") < _STILL_DROPS)
     for found in reshape(plot, action.label, _way(intent, action), asked):
         yield Suggestion(
             element_of(action.label),

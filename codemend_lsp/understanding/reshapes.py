@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.syntax.basics import Span
-from codemend_lsp.understanding.charts.spelling import joined, name_words, stem, telling
+from codemend_lsp.understanding.charts.linking import DENIALS
+from codemend_lsp.understanding.charts.spelling import joined, name_words, stem, telling, words_in
 from codemend_lsp.understanding.lexicon import find, spellings, words
 from codemend_lsp.understanding.row_tests import RowTest, numbers_said, read_row_test, span_said
 from codemend_lsp.understanding.units import Unit, unit_said
@@ -65,6 +66,10 @@ class Mention:
     def is_lines(self) -> bool:
         said = self.quotation.lower()
         return spellings("marks").get(said) == "lines" or said in ("series", "ones", "those")
+
+    @property
+    def is_statistic(self) -> bool:
+        return self.quotation.lower() in spellings("statistics")
 
     @property
     def ordinal(self) -> int | None:
@@ -138,6 +143,7 @@ class Asked:
     looks: dict[str, str] = field(default_factory=dict)  # keywords for a new series, as source
     _text: str = ""
     format: str = ""  # of a number, as `format` takes it
+    drops_by_denial: bool = False  # "without sequels", unlike "drop homes without a garage"
 
     @property
     def named(self) -> list[Mention]:
@@ -170,6 +176,17 @@ class Asked:
         """Of "in thousands"; 0 where none is said."""
         found = _SCALE.search(self._text.lower())
         return _SCALES[found[1].removesuffix("s")] if found else 0
+
+    def denies(self, name: object) -> bool:
+        """Whether the wish is about the rows that are not so, as "only those not closed" is."""
+        said = (f"{denial} {article} {name}" for denial in DENIALS for article in ("", "a", "an"))
+        return not self.drops_by_denial and bool(self.spelled(said))
+
+    @property
+    def undenied(self) -> str:
+        """The wish without its first denial; "" if it has none."""
+        first = next((word for word in words_in(self._text) if word.text in DENIALS), None)
+        return self._text[: first.span.start] + self._text[first.span.end + 1 :] if first else ""
 
     def new_name(self, known: Iterable[Any]) -> str:
         """A text to show, or else the words after "into", if the plot has none like them."""

@@ -94,12 +94,18 @@ def numbers_said(text: str) -> tuple[float, ...]:
     apart = _IN_NAME.sub("", text)
     text = apart if _NUMBER.search(apart) else text
     found = [
-        float((sign or "") + digits.replace(",", "")) * _SCALES.get(scale, 1)
+        float((sign or "") + _plain(digits)) * _SCALES.get(scale, 1)
         for sign, digits, scale in _NUMBER.findall(text)
     ]
     named = words()["numbers"] | words()["multiples"] | {"double": 2, "once": 1, "zeros": 0}
     found = found or [named[word] for word in re.findall(r"[a-z]{3,}", text) if word in named]
     return tuple(int(each) if each == int(each) else each for each in found if abs(each) < 1e300)
+
+
+def _plain(digits: str) -> str:
+    """The comma of "1,5" is a decimal one."""
+    whole, _, rest = digits.rstrip(",").partition(",")
+    return f"{whole}.{rest}" if rest.isdigit() and len(rest) < 3 else digits.replace(",", "")
 
 
 def span_said(text: str) -> str:
