@@ -1,10 +1,12 @@
-"""What an edit did wrong, judged by Python's own compiler and tokenizer."""
+"""What an edit did wrong, judged by Python's own compiler and tokenizer, and by ruff."""
 
 from __future__ import annotations
 
 import ast
 import io
 import itertools
+import json
+import subprocess
 import tokenize
 import warnings
 from collections import Counter
@@ -12,8 +14,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ruff.__main__ import find_ruff_bin
+
 from codemend_lsp.rewriting.change import Change, apply_changes
-from codemend_lsp.syntax.scopes import unbound_names
+
+_CHECK = "check --isolated --ignore-noqa --exit-zero --select F821,F823 --output-format json -"
 
 
 class Fault(NamedTuple):
@@ -45,7 +50,10 @@ class Source:
 
     @cached_property
     def unbound(self) -> set[str]:
-        return unbound_names(self.tree) if isinstance(self.tree, ast.Module) else set()
+        """Not by the server's own guard, whose mistakes would then go unseen."""
+        command = [find_ruff_bin(), *_CHECK.split()]
+        report = subprocess.check_output(command, input=self._plain.encode())
+        return {finding["message"] for finding in json.loads(report)}
 
     def fault_of(self, changes: Sequence[Change]) -> Fault | None:
         offsets = [0, *(offset for change in changes for offset in change[:2]), len(self.text)]
