@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,14 @@ _LEAN, _NO_SEAM = 2.0, -7.0  # as logarithms of the odds that a part starts
 CLEAR = 6.0
 _LEAST_MANNER = 0.002
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
+
+
+class Rift(NamedTuple):
+    """Where the vectors of a part's words differ most. Their mean says only what most do."""
+
+    text: str  # of the part, before it was joined or cut
+    likeness: float  # the cosine of the two sides
+    sides: Callable[[], tuple[Part, Part]]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,6 +44,7 @@ class Part:
     is_seamless: bool = True  # even that one is very unlikely to
     clarity: float = CLEAR  # the least margin, in log odds, of a word's role or of a cut
     gathering: float = 0  # the chance that it is about every target named so far
+    rift: Rift | None = None
 
 
 def quoted(text: str) -> list[Span]:
@@ -77,13 +87,35 @@ def parts_of(text: str, tokens: Tokens, read: Outputs, manners: Sequence[str]) -
         rows = [row for word in own for row in range(firsts[word], ends[word])]
         part = _part(text[start : spans[own[-1]].end], tagged, rows, read, manners)
         doubts = [*(margins[w] for w in own), *(abs(odds[w]) for w in own if w in odds), CLEAR]
-        part = replace(part, clarity=float(min(doubts)))
+        rift = _rift(part, [firsts[word] for word in own], rows, read, manners)
+        part = replace(part, clarity=float(min(doubts)), rift=rift)
         seam = max(own[1:-1], key=joining.__getitem__, default=0)
         if seam + 1 in odds and seam:
             part = replace(
                 part, seam=tagged[own.index(seam)][1], is_seamless=joining[seam] < _NO_SEAM
             )
         yield part
+
+
+def _rift(
+    part: Part, firsts: Sequence[int], rows: list[int], read: Outputs, manners: Sequence[str]
+) -> Rift | None:
+    cuts = [w for w, (_, span) in enumerate(part.words) if w and part.text[span.start - 1] == " "]
+    if len(cuts) < 2:
+        return None
+    sums, counts = read.meanings[rows].cumsum(0), [rows.index(firsts[word]) for word in cuts]
+    heads, shares = sums[[count - 1 for count in counts]], np.array(counts, np.float32) / len(rows)
+    gaps = heads - np.outer(shares, sums[-1])
+    best = int(((gaps * gaps).sum(1) / (shares - shares * shares)).argmax())
+    head, tail, word, count = heads[best], sums[-1] - heads[best], cuts[best], counts[best]
+
+    def sides() -> tuple[Part, Part]:
+        at = part.words[word][1].start
+        moved = tuple((tag, Span(own.start - at, own.end - at)) for tag, own in part.words[word:])
+        first = _part(part.text[:at].rstrip(), part.words[:word], rows[:count], read, manners)
+        return first, _part(part.text[at:], moved, rows[count:], read, manners)
+
+    return Rift(part.text, float(head @ tail / np.sqrt((head @ head) * (tail @ tail))), sides)
 
 
 def _is_inner(text: str, word: Span) -> bool:

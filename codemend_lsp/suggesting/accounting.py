@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -41,7 +42,33 @@ def accounted(
                 leading.insert(0, rival)
                 break
     for row in chain(leading, rows):
-        yield _owning_up(row, _dropped(query, row, details))
+        yield _owning_up(row, [one.clause for one in _dropped(query, row, details)])
+
+
+def with_asides_done(
+    query: Query, intents: Sequence[Intent], rows_for: Callable[[Query], Iterator[Suggestion]]
+) -> Iterator[Suggestion]:
+    """Where the first row leaves no trace of an aside, its part is answered as two wishes."""
+    rows = rows_for(query)
+    if (first := next(rows, None)) is None:
+        return
+    asides = [a for one in intents for a in one.asides if not _writes(first, a.element)]
+    wished = [a.quotation for one in intents if one.is_wish for a in one.asides if a in asides]
+    if wished:
+        with suppress(Unfit):
+            again = replace(query, apart=(*query.apart, *wished))
+            for rival in islice(rows_for(again), 1):
+                is_whole = set(rival.unread) <= set(first.unread) and _writes(rival, first.element)
+                if is_whole and rival.score > _DROPPING * first.score:
+                    yield rival
+    for row in chain([first], rows):
+        yield _owning_up(row, [one.quotation for one in asides if not _writes(row, one.element)])
+
+
+def _writes(row: Suggestion, element: str) -> bool:
+    name = element.replace("@", ".").rpartition(".")[2]
+    texts = (row.element, row.code, *(change.text for change in row.changes))
+    return any(re.search(rf"(?<![a-z]){name}", text) for text in texts)
 
 
 def _dropped(query: Query, row: Suggestion, details: Sequence[Detail]) -> list[Detail]:
@@ -60,7 +87,7 @@ def _around(query: Query, changes: Sequence[Change], is_edited: bool = False) ->
     return "\n".join(dict.fromkeys(windows))
 
 
-def _owning_up(row: Suggestion, dropped: Sequence[Detail]) -> Suggestion:
-    clauses = dict.fromkeys(detail.clause for detail in dropped)
+def _owning_up(row: Suggestion, dropped: Sequence[str]) -> Suggestion:
+    clauses = dict.fromkeys(dropped)
     new = [one for one in clauses if not any(one in old or old in one for old in row.unread)]
     return replace(row, score=row.score * _DROPPING, unread=(*row.unread, *new)) if new else row

@@ -94,7 +94,7 @@ class Combiner:
         try:
             best = next(answers, None)
         except AlreadySo as reason:
-            unread = (intent.quotation,) * intent.values.states_several
+            unread = (intent.quotation,) * _may_ask_more(intent)
             yield replace(step, reason=step.reason or reason, unread=step.unread + unread)
             return
         except Declined as reason:
@@ -126,6 +126,12 @@ class Combiner:
                 unread = step.unread + _undone(step, answer, changes)
                 values = (*step.values, intent.values)
                 yield _Step((*step.answers, answer), changes, unread, step.reason, values)
+
+
+def _may_ask_more(wish: Intent) -> bool:
+    """Of one that is met already. People seldom ask for what they have, so it may be to go."""
+    may_remove = wish.manner == "on" and wish.manners.get("off", 0) > _LEAST_SCORE
+    return (may_remove and "@" not in wish.label) or wish.values.states_several
 
 
 def _in_writing_order(wishes: Sequence[Intent]) -> list[Intent]:

@@ -16,7 +16,7 @@ from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change, composed
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
 from codemend_lsp.script.branches import runs_of
-from codemend_lsp.suggesting.accounting import accounted
+from codemend_lsp.suggesting.accounting import accounted, with_asides_done
 from codemend_lsp.suggesting.branching import in_every_branch
 from codemend_lsp.suggesting.combining import Combiner
 from codemend_lsp.suggesting.declining import other_library
@@ -104,7 +104,10 @@ class Suggester:
     def _quietly(self, query: Query) -> Iterator[Suggestion]:
         with suppress(Unfit):
             intents = self.intents(query)
-            yield from with_repair(query, intents, accounted(query, intents, self._sound_rows))
+            yield from with_repair(query, intents, accounted(query, intents, self._whole_rows))
+
+    def _whole_rows(self, query: Query) -> Iterator[Suggestion]:
+        return with_asides_done(query, self.intents(query), self._sound_rows)
 
     def _sound_rows(self, query: Query) -> Iterator[Suggestion]:
         figure = self.main_intent(query).target.figure

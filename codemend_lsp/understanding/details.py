@@ -15,6 +15,7 @@ from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.parts import Part, quoted
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.syntax.basics import Span
+from codemend_lsp.understanding.asides import as_two
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import find
 from codemend_lsp.understanding.wish import blanked, lowered, overlaps
@@ -91,6 +92,10 @@ def set_apart(
     """Each clause is read alone, after the part that held it; or with it, if it is most of it."""
     for part in parts:
         own = [clause for clause in clauses if clause in part.text]
+        sides = part.rift.sides() if own and part.rift and part.rift.text == part.text else ()
+        if any(side.text in own for side in sides):
+            yield from as_two(part, sides)
+            continue
         if any(part.text.startswith(clause) and 2 * len(clause) > len(part.text) for clause in own):
             alone = ranker.read(part.text, names)
             yield from (replace(one, reference=one.reference or part.reference) for one in alone)

@@ -78,6 +78,14 @@ class Target:
         return self.pick.names[0] if len(self.pick.names) == 1 and not self.inverted else None
 
 
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """Some words of a part that surely ask for another thing than the part as a whole."""
+
+    quotation: str
+    element: str
+
+
 @dataclass(frozen=True, eq=False)
 class Intent:
     stance: Stance
@@ -93,6 +101,7 @@ class Intent:
     told: str = ""  # the label that the story before it is surely about
     axis: str = ""  # which "the other axis" is, after a wish that names one
     revision: Revision | None = None  # of a text that the figure shows
+    asides: tuple[Aside, ...] = ()
 
     @property
     def target(self) -> Target:

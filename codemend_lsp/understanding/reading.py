@@ -16,6 +16,7 @@ from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker, Ranking
 from codemend_lsp.understanding.aiming import compared_targets, targets_of
+from codemend_lsp.understanding.asides import with_asides
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
 from codemend_lsp.understanding.confining import confined
@@ -212,7 +213,8 @@ class _Reader:
         manners = part.manners if wish.text else {"set": 1.0}
         wishing = sum(part.stances[one] for one in WISHING)
         doubts = sureness, wishing, part.clarity
-        return Intent(stance, actions, manners, targets, values, reference, *doubts, wish)
+        intent = Intent(stance, actions, manners, targets, values, reference, *doubts, wish)
+        return with_asides(intent, part, context)
 
 
 def _would_undo(intent: Intent, last: Intent) -> bool:

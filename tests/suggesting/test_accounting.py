@@ -68,3 +68,39 @@ def test_a_drowned_detail_is_read_as_a_wish_of_its_own():
 def test_a_detail_that_a_later_line_takes_back_is_unread():
     code = "ring = plt.gca().add_patch(plt.Circle((0, 0), fill=False))\nring.set(fill=True)"
     assert first_row("draw a circle, outline only", (code, 0.9)).unread == ("outline only",)
+
+
+BARS = DATA + "plt.bar(week, sold, yerr=1)\nplt.title('Sales')\n"
+LINE = DATA + "plt.plot(week, sold, label='sold')\nplt.title('Sales')\n"
+
+
+def answer(code, request):
+    row = next(SUGGESTER.suggest(Query(Reader().read(code), request)))
+    return row, apply_changes(code, row.changes)
+
+
+@pytest.mark.parametrize(
+    ("code", "request_", "written"),
+    [
+        (BARS, "narrower bars in green", ["width=0.5", "color='green'"]),
+        (LINE, "make the lines black and thin", ["linewidth=0.75", "color='black'"]),
+        (LINE, "x axis 0-100 with % signs", ["xlim(0, 100)", "PercentFormatter"]),
+        (LINE, "ticks pointing inwards on all four sides", ["direction='in'", "top=True"]),
+    ],
+)
+def test_a_second_wish_amid_one_part_is_done_too(code, request_, written):
+    row, edited = answer(code, request_)
+    assert all(one in edited for one in written), edited
+    assert not row.unread
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "There's a heading on the slide already so we don't need the title.",
+        "The report has a caption under each figure so the title can go.",
+    ],
+)
+def test_a_removal_that_ends_a_reason_is_not_passed_over(reason):
+    row, edited = answer(LINE, f"{reason} Also rename sold to Sample.")
+    assert "plt.title" not in edited or (row.unread and row.score < 0.7)
