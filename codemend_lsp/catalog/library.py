@@ -90,6 +90,12 @@ class Catalog:
         paths = (path for table in tables for path in table)
         return frozenset(word for path in paths for word in path.rpartition(".")[2].split(":"))
 
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        """Those that any function takes."""
+        records = self._api["parameters"]
+        return frozenset(name for one in records for name in (one["name"], *one.get("aliases", ())))
+
     def family(self, name: str) -> tuple[str, ...]:
         """Its members, such as `plt.bar` and `df.plot:bar`; empty if there is no such family."""
         return self._families.get(name, ())

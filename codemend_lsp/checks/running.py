@@ -75,12 +75,16 @@ def candidates(site: Site, message: str, plain: Finding, setting: Setting) -> It
     """What may be the cause of a message at that statement, each with a repair."""
     program = site.program
     learn(site, message)
-    sure = [finding for finding in findings(program, setting) if finding.evident]
+    reported = findings(program, setting)
+    sure = [finding for finding in reported if finding.evident]
     doubted = findings(program, setting, doubtful=True)
     fitting = [f for f in (*sure, *doubted) if f.repairs and _meet(f.span, plain.span)]
     yield from (finding for finding in fitting if finding.evident)
+    # That one of several readings runs does not make it the one that was meant.
+    undecided = {repair.changes for f in reported if len(f.repairs) > 1 for repair in f.repairs}
     for edit in remedies(site, message):
-        if repair := edit.written(program.source, plain.span.start, program.versions):
+        repair = edit.written(program.source, plain.span.start, program.versions)
+        if repair and repair.changes not in undecided:
             yield replace(plain, repairs=(repair,), evident=True)
     yield from (finding for finding in fitting if not finding.evident)
 

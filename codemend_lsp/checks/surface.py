@@ -13,6 +13,8 @@ import rtoml
 
 DATA = Path(__file__).with_name("data")
 MEMBERS_FILE = DATA / "members.json"  # `python -m training.catalog` writes it
+_NUMBER = re.compile(r"\d+")
+_LETTER = re.compile(r"(?<![^\W_])[^\W\d_](?![^\W_])")  # by itself, as in `group_a`
 
 
 @cache
@@ -52,8 +54,26 @@ def nearest(word: str, options: Iterable[str]) -> list[str]:
     bare = _bare(word)
     reach = 0 if len(bare) < 3 else 1 if len(bare) < 9 else 2
     scored = [(_slips(bare, _bare(option), reach), option) for option in dict.fromkeys(options)]
-    least = min((slips for slips, _ in scored), default=reach + 1)
-    return [option for slips, option in scored if slips == least <= reach and bare]
+    near = [(n, option) for n, option in scored if n <= reach and not _is_sibling(word, option)]
+    least = min((slips for slips, _ in near), default=0)
+    found = [option for slips, option in near if slips == least and bare]
+    return [option for option in found if is_same_word(word, option)] or found
+
+
+def is_same_word(one: str, other: str) -> bool:
+    """But for case, punctuation and number."""
+    return _bare(one).removesuffix("s") == _bare(other).removesuffix("s")
+
+
+def _is_sibling(word: str, option: str) -> bool:
+    """Whether they differ as two names of a family do: `xmin` and `vmin`, `run2` and `run3`."""
+    one, other = _bare(word), _bare(option)
+    is_started_alike = one[:1] == other[:1] or one[:2] == other[1::-1]
+    numbers, letters = (
+        [pattern.findall(name.lower()) for name in (word, option)] for pattern in (_NUMBER, _LETTER)
+    )
+    is_marked_apart = numbers[0] != numbers[1] or (all(letters) and letters[0] != letters[1])
+    return one != other and (is_marked_apart or not is_started_alike)
 
 
 def _slips(one: str, other: str, reach: int) -> int:

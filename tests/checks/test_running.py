@@ -45,11 +45,31 @@ def runner(tmp_path_factory):
         ("plt.plot(lab.values, np.sqrt)", "plt.plot(lab.values, np.sqrt(lab.values))"),
         ("plt.plot([1])\nplt.savefig('a', 90)", "plt.plot([1])\nplt.savefig('a', dpi=90)"),
         ("plt.plot([1], 'r--', color='k')", "plt.plot([1], '--', color='k')"),
+        ("m, b = np.polyfit([1, 2], [3, 5])", "m, b = np.polyfit([1, 2], [3, 5], deg=1)"),
+        (
+            "for i in len(lab.values):\n    plt.axvline(i)",
+            "for i in range(len(lab.values)):\n    plt.axvline(i)",
+        ),
+        ("plt.pie([1, 2], autopct='%')", "plt.pie([1, 2], autopct='%.0f%%')"),
     ],
 )
 def test_repairs_from_what_the_run_says(runner, before, after):
     joined, _, left = mend(Joined([f"{HEAD}{before}\n"]), Setting(), runner)
     assert (joined.text, left) == (f"{HEAD}{after}\n", [])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "plt.grid(axis='horizontal')",
+        "lab.one().bar([1], [2], order=1)",
+        "run1 = lab.values\nplt.plot(run2)",
+        "lab.table.Day.plot.hist()",
+    ],
+)
+def test_a_change_is_not_written_just_because_the_error_would_go(runner, code):
+    joined, _, left = mend(Joined([f"{HEAD}{code}\n"]), Setting(), runner)
+    assert (joined.text, bool(left)) == (f"{HEAD}{code}\n", True)
 
 
 def test_an_error_with_no_repair_is_reported_at_its_line(runner):

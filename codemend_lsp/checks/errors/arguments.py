@@ -45,6 +45,15 @@ def _surplus(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield edit.drop(call, *given[1:])
 
 
+@on(r"polyfit\(\) missing 1 required positional argument: 'deg'")
+def _degree(site: Site, _: re.Match[str]) -> Iterator[Edit]:
+    """Only where the names that take the result tell how many coefficients there are."""
+    target = site.statement.targets[0] if isinstance(site.statement, ast.Assign) else None
+    for call in site.calls:
+        if call.method == "polyfit" and isinstance(target, ast.Tuple):
+            yield Edit("Give the degree").set(call, "deg", str(len(target.elts) - 1))
+
+
 @on(r"'([^']*)' is not a valid value for (?:style|weight)|weight='(\w+)' is invalid")
 def _weight_or_style(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     word = found[1] or found[2]

@@ -124,6 +124,12 @@ def _unpacking(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             yield Edit("Drop the last name").replace(statement.targets[0], *listed(names[:-1]))
 
 
+@on(r"'int' object is not iterable")
+def _count_in_loop(site: Site, _: re.Match[str]) -> Iterator[Edit]:
+    if isinstance(site.statement, ast.For):
+        yield from wrapped("Count up to it", [site.statement.iter], "range(", ")")
+
+
 @on(r"InvalidIndexError|KeyError: (?:\d+|\(slice)")
 def _by_position(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     edit, is_needed = Edit("Pick by position"), False
@@ -152,7 +158,9 @@ def _too_few_styles(site: Site, _: re.Match[str]) -> Iterator[Edit]:
 @on(r"incomplete format|unsupported format character")
 def _percent_sign(site: Site, _: re.Match[str]) -> Iterator[Edit]:
     for node in site.nodes(ast.Constant):
-        if isinstance(node.value, str) and "%" in node.value:
+        if node.value == "%" and getattr(site.program.source.parent(node), "arg", "") == "autopct":
+            yield Edit("Write whole percentages").replace(node, "'%.0f%%'")
+        elif isinstance(node.value, str) and "%" in node.value:
             escaped = re.sub(r"%%|%(?![-+#0]?[\d.]*[dfsgeir])", "%%", node.value)
             yield Edit("Double the percent sign").replace(node, repr(escaped))
 

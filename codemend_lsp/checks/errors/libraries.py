@@ -11,6 +11,7 @@ from codemend_lsp.checks.editing import Edit, Part, Raw
 from codemend_lsp.checks.errors.remedy import on, wrapped
 from codemend_lsp.checks.reading.data import DATE, Table
 from codemend_lsp.checks.reading.things import Grid
+from codemend_lsp.checks.rules.keywords import misspelt, unknown_keywords
 from codemend_lsp.checks.rules.shapes import mismatch, paired, reshaped
 from codemend_lsp.checks.rules.tables import columns_meant
 from codemend_lsp.checks.rules.values import meant
@@ -83,13 +84,14 @@ def _misspelt_keyword(site: Site, found: re.Match[str]) -> Iterator[Edit]:
         if name[:4] == "set_"
     ]
     names = [*filter(None, renamed), *table("synonyms")["keywords"].get(word, "").split()]
+    names = list(dict.fromkeys([*names, *misspelt(word, properties)]))
+    # Where the catalogue lists a call's keywords, reading has offered all that fit.
+    known = {keyword for call in site.calls for keyword in unknown_keywords(call)}
     for keyword in site.nodes(ast.keyword):
-        for name in (
-            dict.fromkeys([*names, *nearest(word, properties)]) if keyword.arg == word else ()
-        ):
+        for name in names if keyword.arg == word and keyword not in known else ():
             yield Edit(f"Use `{name}`").rename(keyword, name)
     for key in site.texts(word):
-        for name in [*names, *nearest(word, properties)]:
+        for name in names:
             yield Edit(f"Use {name!r}").replace(key, repr(name))
 
 
@@ -166,7 +168,7 @@ def _text_as_data(site: Site, _: re.Match[str]) -> Iterator[Edit]:
             if call.name.startswith("plt."):
                 yield from wrapped("Convert to numbers", [node], "np.array(", ", dtype=float)")
             yield Edit("Convert to numbers").append(node, ".astype(float)")
-            if call.name == "df.plot":
+            if call.name == "df.plot" and call.kind in ("bar", "barh", "pie"):
                 yield Edit("Count the values").append(node, ".value_counts()")
 
 

@@ -101,6 +101,11 @@ def misplaced_argument(program: Program) -> Iterator[Mistake]:
                     given[-1], f"color={word[0]!r}, marker={word[1]!r}"
                 )
                 yield Mistake(given[-1], "`scatter` takes no short format.", edit)
+    for call, given, forms in _plain(program, "plt.show"):
+        if forms == ["text"] and call.alone:
+            edit = Edit("Save it first").before(call.statement, "plt.savefig(", given[0], ")")
+            why = "`show` takes no file name; `savefig` does."
+            yield Mistake(given[0], why, edit.drop(call, given[0]), certainty="choice")
     for call, given, _ in _plain(program, "plt.hist"):
         names, counts = (program.data(node) for node in [*given, None, None][:2])
         if (
@@ -231,6 +236,10 @@ def missing_argument(program: Program) -> Iterator[Mistake]:
             f"{spelt(program, call)} needs both the places and the values.",
             edit if data.holds != "text" else None,
         )
+    for call, given, _ in _plain(program, "plt.bar_label"):
+        if not (given or call.has("container")):
+            edit = Edit("Give it the bars").prepend(call, axes_of(call), ".containers[-1]")
+            yield Mistake(call.node, "`bar_label` needs the bars to label.", edit)
     for call, _, _ in _plain(program, "plt.annotate"):
         x, y = call.named.get("x"), call.named.get("y")
         if x and y and not call.has("xy"):
@@ -317,6 +326,12 @@ def fraction_as_count(program: Program) -> Iterator[Mistake]:
     counts += [
         call.node.args[2] for call in program.named("numpy.linspace") if len(call.node.args) > 2
     ]
+    for call in program.named("plt.hist"):
+        step, values = call.literal("bins"), call.argument("x")
+        if (node := call.argument("bins")) and values and isinstance(step, float) and 0 < step < 1:
+            ends: list[Part] = ["np.min(", values, "), np.max(", values, ") + ", node]
+            edit = Edit("Make bins this wide").replace(node, "np.arange(", *ends, ", ", node, ")")
+            yield Mistake(node, "`bins` is their number or their edges, not their width.", edit)
     for node in filter(None, counts):
         if isinstance(count := program.data(node).value, float) and count >= 1:
             yield Mistake(
@@ -345,6 +360,12 @@ def many_for_one(program: Program) -> Iterator[Mistake]:
                 "`text` writes one text.",
                 _for_each(program, call, given, ["across", "up", "text"]),
             )
+    for call, given, _ in _plain(program, "plt.annotate"):
+        nodes = [given[0], *getattr(given[1], "elts", ())] if len(given) > 1 else []
+        are_many = all(program.data(node).form in SEQUENCES for node in nodes)
+        if call.alone and len(nodes) == 3 and are_many:
+            edit = _for_each(program, call, nodes, ["text", "across", "up"])
+            yield Mistake(call.node, "`annotate` writes one text.", edit)
     for call in program.named("plt.bar_label"):
         node = call.argument("container")
         group = program.data(node).item
@@ -379,7 +400,12 @@ def _for_each(
     source: list[Part] | None = None,
 ) -> Edit:
     fresh = dict(zip(nodes, map(Fresh, names), strict=True))
-    given: list[Part | list[Part]] = [fresh.get(node, node) for node in call.node.args]
+    given: list[Part | list[Part]] = [
+        ["(", *listed([fresh[part] for part in node.elts]), ")"]
+        if isinstance(node, ast.Tuple) and node.elts and node.elts[0] in fresh
+        else fresh.get(node, node)
+        for node in call.node.args
+    ]
     given += [[f"{k.arg}=", fresh[k.value]] if k.value in fresh else k for k in call.node.keywords]
     source = source or (["zip(", *listed(nodes), ")"] if len(nodes) > 1 else [nodes[0]])
     loop: list[Part] = ["for ", *listed(list(fresh.values())), " in ", *source, ":\n    "]

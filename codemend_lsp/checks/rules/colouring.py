@@ -108,7 +108,8 @@ def colour_values(program: Program) -> Iterator[Mistake]:
             if (
                 names
                 and isinstance(names, list)
-                and not any(is_colour(str(name)) for name in names[:50])
+                and not any(len(str(name)) > 1 and is_colour(str(name)) for name in names[:50])
+                and not all(is_colour(str(name)) for name in names[:50])
             ):
                 edit = Edit("Number the groups").replace(
                     node, "np.unique(", node, ", return_inverse=True)[1]"

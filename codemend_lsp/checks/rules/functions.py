@@ -10,7 +10,7 @@ from codemend_lsp.checks.reading.data import SEQUENCES, Table
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call
 from codemend_lsp.checks.rule import Mistake, rule
-from codemend_lsp.checks.wording import axes_of, having, spelt
+from codemend_lsp.checks.wording import along, axes_of, having, spelt
 
 KINDS = ("bar", "barh", "scatter", "hist", "pie", "line", "box", "area", "kde")
 _WITH_FACETS = {
@@ -51,12 +51,38 @@ def relative_for(call: Call) -> tuple[ast.keyword, Edit] | None:
     return None
 
 
+def crosswise(call: Call) -> ast.keyword | None:
+    """The `x` of a horizontal line, or the `y` of a vertical one."""
+    own, other = {"plt.axhline": ("y", "x"), "plt.axvline": ("x", "y")}.get(call.name, ("", ""))
+    return None if call.has(own) else call.named.get(other)
+
+
+def _line_meant(call: Call, keyword: ast.keyword) -> list[Edit]:
+    """Either name may be the slip, so only the data can tell."""
+    given, place = keyword.arg or "", call.data(keyword.arg or "").numbers
+    own, function = {"x": ("y", "axvline"), "y": ("x", "axhline")}[given]
+    edits = {
+        own: Edit(f"Use `{own}`").rename(keyword, own),
+        given: Edit(f"Use `{function}`").rename(call.node.func, function),
+    }
+    drawn = [each for each in call.panel.drawn if each.role == "draw"] if call.panel else []
+
+    def holds_it(axis: str) -> bool:
+        values = (each.data(along(each, axis)).numbers for each in drawn)
+        return any(v is None or place is None or v.min() <= place[0] <= v.max() for v in values)
+
+    return [edits[axis] for axis in edits if holds_it(axis)] or list(edits.values())
+
+
 @rule("raises")
 def wrong_function(program: Program) -> Iterator[Mistake]:
     """The arguments are those of another function, as in `plt.plot(x, y, yerr=...)`."""
     for call in program.plotting:
         if found := relative_for(call):
             yield Mistake(found[0], f"{spelt(program, call)} takes no `{found[0].arg}`.", found[1])
+        elif keyword := crosswise(call):
+            why = f"{spelt(program, call)} takes no `{keyword.arg}`."
+            yield Mistake(keyword, why, *_line_meant(call, keyword))
     for call in program.named("sns.countplot"):
         if {call.data("x").holds, call.data("y").holds} == {"text", "number"}:
             edit = Edit("Use `barplot`").rename(call.node.func, "barplot")

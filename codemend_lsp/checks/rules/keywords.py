@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from codemend_lsp.catalog.entries import Parameter
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, Part, listed
+from codemend_lsp.checks.reading.data import Data
+from codemend_lsp.checks.reading.frames import literal
 from codemend_lsp.checks.reading.program import Program
-from codemend_lsp.checks.reading.things import CURVES, Artist, Call
+from codemend_lsp.checks.reading.things import CURVES, Artist, Call, Thing
 from codemend_lsp.checks.rule import Mistake, rule
-from codemend_lsp.checks.rules.functions import relative_for
-from codemend_lsp.checks.surface import nearest, table
+from codemend_lsp.checks.rules.functions import crosswise, relative_for
+from codemend_lsp.checks.rules.values import NUMBERS
+from codemend_lsp.checks.surface import is_same_word, members, nearest, table
 from codemend_lsp.checks.wording import axes_of, held_in, on_same_axes, spelt, style_tick_labels
 
 # They take any keyword, or more than the catalogue lists.
@@ -25,6 +30,16 @@ _OPEN = (
     "plt.getp",
     "plt.gca.set_prop_cycle",
 )
+# They hand these on to matplotlib, which takes them.
+_PASSED_ON = {
+    "plt.hist": ("width",),
+    "df.hist": ("width",),
+    "plt.fill": ("c",),
+    "sns.scatterplot": ("c",),
+    "sns.relplot": ("c",),
+    "sns.stripplot": ("c", "cmap"),
+    "sns.swarmplot": ("c", "cmap"),
+}
 _SETTINGS = ("title", "xlabel", "ylabel", "xlim", "ylim")
 _EVERYWHERE = {
     "color",
@@ -46,7 +61,7 @@ def outdated_entry(call: Call, keyword: str) -> Mapping[str, Any] | None:
     return entries.get(f"{call.name}@{keyword}") or entries.get(f"{call.name[:3]}.*@{keyword}")
 
 
-def _unknown(call: Call) -> list[ast.keyword]:
+def unknown_keywords(call: Call) -> list[ast.keyword]:
     function = call.function
     if not function or not function.parameters or call.name.startswith(_OPEN) or call.kind == "?":
         return []
@@ -67,6 +82,7 @@ def _unknown(call: Call) -> list[ast.keyword]:
         if keyword.arg
         and not function.parameter(keyword.arg)
         and not outdated_entry(call, keyword.arg)
+        and keyword.arg not in _PASSED_ON.get("plt.hist" if call.kind == "hist" else call.name, ())
     ]
 
 
@@ -74,12 +90,12 @@ def _unknown(call: Call) -> list[ast.keyword]:
 def unknown_keyword(program: Program) -> Iterator[Mistake]:
     """A keyword that this function does not take, such as `colour=` or `plt.plot(title=...)`."""
     for call in program.plotting:
-        unknown = [] if relative_for(call) else _unknown(call)
+        unknown = [] if relative_for(call) or crosswise(call) else unknown_keywords(call)
         for keyword in unknown:
             why = f"{spelt(program, call)} takes no `{keyword.arg}`."
-            edits = _renamed(program, call, keyword, _meant(call, keyword.arg or ""))
+            edits = _renamed(program, call, keyword, _meant(call, keyword))
             edits = list(filter(None, [_rehoused(call, keyword, unknown)])) or edits
-            if edits and (call.flat or _is_slip(call, keyword.arg or "")):
+            if edits and (call.flat or _is_slip(call, keyword)):
                 yield Mistake(keyword, why, *edits)
             else:
                 yield Mistake(
@@ -87,23 +103,50 @@ def unknown_keyword(program: Program) -> Iterator[Mistake]:
                 )
 
 
-def _is_slip(call: Call, word: str) -> bool:
+def _is_slip(call: Call, keyword: ast.keyword) -> bool:
     """Whether it is wrong on any sort of Axes."""
+    word = keyword.arg or ""
     return word in (*_SETTINGS, "figsize") or (
-        not word.endswith("s") and set(_meant(call, word)) <= _EVERYWHERE
+        not word.endswith("s") and set(_meant(call, keyword)) <= _EVERYWHERE
     )
 
 
-def _meant(call: Call, word: str) -> list[str]:
+def _meant(call: Call, keyword: ast.keyword) -> list[str]:
     assert call.function
-    synonyms, parameters = table("synonyms"), call.function.parameters
+    word, given = keyword.arg or "", call.things.get(keyword.value)
+    fitting = {
+        name: parameter.name
+        for parameter in call.function.parameters.values()
+        for name in (parameter.name, *parameter.aliases)
+        if _may_take(call, parameter, given)
+    }
+    synonyms = table("synonyms")
     own = synonyms["keywords_of"].get(call.name, {}).get(word, "")
     for name in f"{own} {synonyms['keywords'].get(word, '')}".split():
-        if call.function.parameter(name):
+        if name in fitting:
             return [name]
-    spellings = [name for p in parameters.values() if p.keyword for name in (p.name, *p.aliases)]
-    near = nearest(word, spellings)
-    return list({call.function.parameter(name).name: name for name in near}.values())  # type: ignore[union-attr]
+    parameters = call.function.parameters
+    usual = (n for n, own in fitting.items() if parameters[own].keyword and parameters[own].offered)
+    return list({fitting[name]: name for name in misspelt(word, usual)}.values())
+
+
+def misspelt(word: str, keywords: Iterable[str]) -> list[str]:
+    """Another function's keyword is no slip of the pen: `showmedians` is not `showmeans`."""
+    is_real = word in catalog().keywords or word in members("matplotlib.pyplot")
+    return [name for name in nearest(word, keywords) if not is_real or is_same_word(word, name)]
+
+
+def _may_take(call: Call, parameter: Parameter, given: Thing) -> bool:
+    """As far as the sort of the value tells."""
+    value = literal(given)
+    if parameter.name == "ax":
+        return value is None
+    if call.table and isinstance(value, str) and value in call.table.columns:
+        return parameter.type not in ("colour", "colours", "linestyle", "marker")
+    if isinstance(value, bool):
+        return parameter.type not in (*NUMBERS, "text", "texts", "colour", "colours", "colormap")
+    is_words = isinstance(given, Data) and given.holds == "text"
+    return not (is_words and parameter.type in ("number", "count"))
 
 
 def _renamed(program: Program, call: Call, keyword: ast.keyword, names: list[str]) -> list[Edit]:
@@ -115,8 +158,11 @@ def _renamed(program: Program, call: Call, keyword: ast.keyword, names: list[str
             edits.append(edit := Edit(f"Use `{name}`").rename(keyword, name))
             size = program.literal(keyword.value)
             is_diameter = keyword.arg in ("markersize", "ms") and isinstance(size, int | float)
+            is_area = keyword.arg == "s" and isinstance(size, int | float)
             if name == "s" and is_diameter and size <= _LARGEST_DIAMETER:
                 edit.replace(keyword.value, f"{size**2:g}")
+            elif name == "markersize" and is_area and size > _LARGEST_DIAMETER:
+                edit.replace(keyword.value, f"{size**0.5:.2g}")
     return edits
 
 
@@ -143,8 +189,15 @@ def _rehoused(call: Call, keyword: ast.keyword, unknown: list[ast.keyword]) -> E
         return edit.drop(call, keyword).after(
             statement, *setter, "(axis='x', labelrotation=", value, ")"
         )
-    if name in ("grid", "legend") and call.role == "draw" and getattr(value, "value", 0) is True:
-        return edit.drop(call, keyword).after(statement, *on_same_axes(call, name), "()")
+    constant = getattr(value, "value", None)
+    is_on_axes = call.role == "draw" or call.name == "plt.gca.set"
+    if name in ("grid", "legend") and is_on_axes and isinstance(constant, bool):
+        edit.drop(call, keyword)
+        return edit.after(statement, *on_same_axes(call, name), "()") if constant else edit
+    if name == "kind" and call.name == f"sns.{constant}plot":
+        return Edit("Remove it").drop(call, keyword)
+    if call.name == "plt.stem" and name == "color" and not call.has("linefmt", "markerfmt"):
+        return edit.replace(keyword, "linefmt=", value)
     if call.name == "plt.tick_params" and name in (
         "ha",
         "horizontalalignment",

@@ -19,6 +19,7 @@ _AXES = ("Axes", "Axes3D", "PolarAxes")
 _NOUNS = {PYPLOT: "pyplot", "PlotAccessor": "pandas' `plot`"} | dict.fromkeys(_AXES, "An Axes")
 _USUAL = {"plt": PYPLOT, "sns": "seaborn"}
 _PANDAS = ("DataFrame", "Series")
+_OF_AN_AXIS = ("label", "lim", "ticks", "scale")
 _OF_ARRAYS = ("flat", "flatten", "ravel")
 _REDUCING = ("mean", "sum", "median", "value_counts", "unique", "cumsum")
 _SILENT = (
@@ -130,6 +131,8 @@ def _moved(
             return on("Set the figure's size", node.value, ".gcf().set_size_inches")
         if name.removeprefix("set_") in members(PYPLOT):
             return []
+        if name in _OF_AN_AXIS:
+            return [Edit(f"Use `{a}{name}`").rename(node, f"{a}{name}") for a in "xy"]
         if setter or name in axes:
             return on("Use the current Axes", node.value, f".gca().{setter or name}")
         return on("Use the current figure", node.value, f".gcf().{name}") if name in figure else []
@@ -137,6 +140,8 @@ def _moved(
         plain = name.removeprefix("set_")
         return on("Use pyplot", f"plt.{plain}") if members(PYPLOT).get(plain) else []
     if isinstance(owner, Panel):
+        if name in _OF_AN_AXIS:
+            return [Edit(f"Use the {a} axis").rename(node, f"set_{a}{name}") for a in "xy"]
         if name in ("xticks", "yticks") and call and not call.node.args and call.node.keywords:
             if not {"ticks", "labels"} & set(call.named):
                 return [style_tick_labels(Edit("Style the tick labels"), call, node.value, name[0])]
@@ -229,6 +234,9 @@ def not_a_function(program: Program) -> Iterator[Mistake]:
             edit = Edit("Use square brackets").replace(call.node, callee, "[", given[0], "]")
             if program.data(given[0]).form == "dict":
                 edit = Edit("Use `update`").append(callee, ".update")
+            yield Mistake(callee, why, edit)
+        elif name == "rcParams" and len(given) == 2 and call.alone:
+            edit = Edit("Assign to it").replace(call.node, callee, "[", given[0], "] = ", given[1])
             yield Mistake(callee, why, edit)
         elif name == "figure" and (size := call.argument("figsize")):
             edit = Edit("Set the figure's size")

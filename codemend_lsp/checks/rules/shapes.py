@@ -214,16 +214,20 @@ def field_shape(program: Program) -> Iterator[Mistake]:
 
 def _on_a_grid(program: Program, call: Call, nodes: list[ast.expr]) -> Edit | None:
     """A formula of evenly spaced x and y is worked out on their grid; loose points are joined."""
-    made, x, y = program.binder(nodes[2]), nodes[0], nodes[1]
+    x, y, z = nodes
+    made = program.binder(z) if isinstance(z, ast.Name) else call.statement
     makers = [program.call_of(program.origin(node)) for node in (x, y)]
     spaced = all(maker and maker.method in ("linspace", "arange") for maker in makers)
     if (
         spaced
-        and isinstance(made, ast.Assign)
+        and isinstance(made, ast.Assign | ast.Expr)
         and isinstance(x, ast.Name)
         and isinstance(y, ast.Name)
+        and x.id != y.id
     ):
         return Edit("Make a grid").before(made, x, ", ", y, " = np.meshgrid(", x, ", ", y, ")")
+    if spaced:  # such points lie on one line, so they span no triangle
+        return None
     name = {"plot_surface": "plot_trisurf", "pcolormesh": "tripcolor", "pcolor": "tripcolor"}.get(
         call.method, f"tri{call.method}"
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import calendar
+import re
 from collections.abc import Iterator
 
 from codemend_lsp.checks.editing import Edit, Part, listed
@@ -16,6 +17,7 @@ from codemend_lsp.checks.surface import members, nearest
 from codemend_lsp.checks.wording import along, one_of, shown
 
 _NAMING_COLUMNS = ("x", "y", "hue", "col", "row", "column", "by", "style", "size")
+_WORD_START = re.compile(r"(?<![^\W_])\w|(?<=[a-z])[A-Z]")
 _BY_COLUMN = ("groupby", "sort_values", "set_index", "pivot", "pivot_table")
 _COPYING = """sort_values sort_index dropna set_index reset_index drop_duplicates fillna rename drop
 astype replace query""".split()
@@ -61,10 +63,15 @@ def _mentions(program: Program) -> Iterator[tuple[ast.expr, Table, ast.expr | No
 
 
 def columns_meant(name: str, columns: list[str]) -> list[str]:
-    holding = [column for column in columns if len(name) > 2 and name.lower() in column.lower()]
-    held = [column for column in columns if len(column) > 2 and column.lower() in name.lower()]
+    """Those that it misspells or shortens."""
     same = [column for column in columns if column.strip().lower() == name.strip().lower()]
-    return same or nearest(name, columns) or holding or held
+    return same or nearest(name, columns) or [one for one in columns if _has_word(one, name)]
+
+
+def _has_word(whole: str, part: str) -> bool:
+    """From the start of a word, since `male` is not short for `female`."""
+    starts = (found.start() for found in _WORD_START.finditer(whole))
+    return len(part) > 2 and any(whole[at:].lower().startswith(part.lower()) for at in starts)
 
 
 @rule("raises")
@@ -88,15 +95,15 @@ def unknown_column(program: Program) -> Iterator[Mistake]:
                     continue
                 yield Mistake(node, f"{name!r} is the table's index, not a column.", edit)
             elif table.closed and table.columns:
-                source = program.origin(node)
-                edits = (
-                    Edit(f"Use {c!r}").replace(source, repr(c))
-                    for c in columns_meant(name, list(table.columns))[:3]
-                )
+                source, meant = program.origin(node), columns_meant(name, list(table.columns))
+                # `price_per_kg` may be `price`, or a column that was never made from it.
+                offered = meant or [one for one in table.columns if _has_word(name, one)]
+                edits = (Edit(f"Use {c!r}").replace(source, repr(c)) for c in offered[:3])
                 yield Mistake(
                     node,
                     f"The table has no {name!r}, only {one_of(list(table.columns)[:10])}.",
                     *edits,
+                    certainty="evident" if meant else "choice",
                 )
     for use in program.nodes(ast.Attribute):
         owner = program.thing(use.value)

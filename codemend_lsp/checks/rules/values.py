@@ -38,7 +38,7 @@ _CLOSED = {
 }
 _OPEN_ENDED = ("value", "projection")  # scripts and libraries register more
 _NOT_COLOURS = ("none", "face", "auto", "inherit", "linecolor", "mfc", "mec", "edge", "gray", "w")
-_NUMBERS = ("number", "fontsize", "angle", "fraction", "count")
+NUMBERS = ("number", "fontsize", "angle", "fraction", "count")
 _FORMAT = re.compile(r"C\d+|--|-\.|.", re.S)
 
 
@@ -123,7 +123,13 @@ def unknown_value(program: Program) -> Iterator[Mistake]:
             if call.name == "df.plot" and parameter.name == "kind" and not call.owner:
                 continue
             why = f"{spelt(program, call)} takes no {word!r} for `{parameter.name}`."
-            if (found := meant(word, options)) or not options[0].isalpha():
+            if call.name == "plt.grid" and word in ("horizontal", "vertical"):
+                # The lines of the y axis are the horizontal ones.
+                yield _respell(node, why, "yx" if word == "horizontal" else "xy")
+            elif parameter.name == "value" and (base := re.fullmatch(r"log(\d)", word)):
+                edit = Edit("Give the base apart").replace(node, "'log'").set(call, "base", base[1])
+                yield Mistake(node, why, edit)
+            elif (found := meant(word, options)) or not options[0].isalpha():
                 yield _mended_value(call, parameter, node, why, found, word)
             elif word in SEABORN_STYLES or word not in catalog().styles:
                 if parameter.name not in _OPEN_ENDED:
@@ -306,7 +312,7 @@ def unknown_setting(program: Program) -> Iterator[Mistake]:
 def number_as_text(program: Program) -> Iterator[Mistake]:
     """A number is given as text, as in `rotation="45"`, or on another scale, as in `alpha=50`."""
     for call, parameter, argument in arguments(program):
-        for node, word in _texts(program, argument) if parameter.type in _NUMBERS else ():
+        for node, word in _texts(program, argument) if parameter.type in NUMBERS else ():
             found = re.fullmatch(r"(-?\d+(?:\.\d+)?) ?(pt|px|%|°|deg)?", word)
             strict = parameter.type in ("angle", "fraction") or parameter.name in (
                 "bins",
@@ -318,9 +324,13 @@ def number_as_text(program: Program) -> Iterator[Mistake]:
                 number = f"{float(found[1]) / 100:g}" if found[2] == "%" else found[1]
                 why = f"`{parameter.name}` takes a number, not text."
                 yield Mistake(node, why, Edit(f"Write {number}").replace(node, number))
+            elif size := table("synonyms")["sizes"].get(parameter.name, {}).get(word):
+                why = f"`{parameter.name}` takes a number, not a word."
+                yield Mistake(node, why, Edit(f"Write {size}").replace(node, str(size)))
         value = program.literal(argument)
         if parameter.name == "alpha" and type(value) in (int, float) and 1 < value <= 255:
-            share = f"{value / (10 if value < 10 else 100 if value <= 100 else 255):.2g}"
+            most = value if value <= 2 else 10 if value < 10 else 100 if value <= 100 else 255
+            share = f"{value / most:.2g}"
             edit = Edit(f"Write {share}").replace(argument, share)
             yield Mistake(argument, "`alpha` runs from 0 to 1.", edit)
 
