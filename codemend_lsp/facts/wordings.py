@@ -54,9 +54,10 @@ def wordings(figure: Figure, source: str) -> list[Wording]:
     ]
     written = {(one.sort, one.call.panel) for one in found}
     implied = (one for call in figure.calls for one in _column_names(call))
+    unwritten = (one for one in implied if (one.sort, one.call.panel) not in written)
     return [
         *(one for one in found if one.text or (one.value and one.value.literal != "")),
-        *{one[::2]: one for one in implied if (one.sort, one.call.panel) not in written}.values(),
+        *{(one.sort, one.text): one for one in unwritten}.values(),
     ]
 
 

@@ -12,9 +12,9 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import is_sideways, plotted
 from codemend_lsp.facts.series import calls_on, loops_of, panels_of, role_of
 from codemend_lsp.planning.action import Action
-from codemend_lsp.planning.rewording import has_maths, scripted
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import of_stated_colour, select
+from codemend_lsp.planning.typesetting import has_maths, scripted
 from codemend_lsp.ranking.labels import PLAIN_MANNERS, Tag
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.unfit import Unfit

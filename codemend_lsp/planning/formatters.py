@@ -25,7 +25,7 @@ def formatter(noted: Noted, place: str) -> str | None:
     if notation.is_plain and not noted.is_example:
         return None
     if place == "ticks":
-        return None if notation.is_percent else _written(notation, "lambda value, _", "x", ".10g")
+        return None if notation.is_percent else _written(notation, "value, _", "x", ".10g")
     if noted.is_example and notation.decimals is None:
         notation = notation._replace(decimals=0)
     writer = {"plt.bar_label": _for_bars, "sns.heatmap": _for_cells}.get(place)
@@ -57,7 +57,7 @@ def _for_bars(notation: Notation) -> str:
         if exact[0] == "'":  # amounts keep their cents, if they have any
             return f"lambda amount: {exact}.format(amount).removesuffix('.00')"
     is_rounded = notation.mark or notation.is_percent
-    return _written(notation, "lambda amount", "", ".1f" if is_rounded else ".0f")
+    return _written(notation, "amount", "", ".1f" if is_rounded else ".0f")
 
 
 def _for_cells(notation: Notation) -> str | None:
@@ -67,15 +67,15 @@ def _for_cells(notation: Notation) -> str | None:
     return repr(field[1]) if field else None
 
 
-def _written(notation: Notation, head: str, name: str, usual: str) -> str:
+def _written(notation: Notation, parameters: str, field: str, usual: str) -> str:
     """A format string where one will do, else a function."""
     if notation.power or notation.separator in _OTHER_SEPARATORS:
-        return f"{head}: {_text(notation, head.split()[1].rstrip(','), usual)}"
-    return _text(notation, name, usual).removeprefix("f")
+        return f"lambda {parameters}: {_text(notation, parameters.partition(',')[0], usual)}"
+    return _text(notation, field, usual).removeprefix("f")
 
 
 def _text(notation: Notation, number: str, usual: str) -> str:
-    """As an f-string. `usual` is for open decimals."""
+    """As an f-string. `usual` is the format where no decimals are stated."""
     is_share = notation.is_percent and notation.of_one
     is_grouped = notation.separator or (notation.separator is None and notation.prefix)
     digits = usual if notation.decimals is None else f".{notation.decimals}f"

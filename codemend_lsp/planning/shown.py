@@ -11,8 +11,8 @@ from codemend_lsp.facts.series import is_a
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.picking import pick_test
-from codemend_lsp.planning.rewording import scripted, stressed
 from codemend_lsp.planning.template import Slot
+from codemend_lsp.planning.typesetting import scripted, stressed
 from codemend_lsp.rewriting.arguments import literal_of
 from codemend_lsp.rewriting.imports import Dialect
 

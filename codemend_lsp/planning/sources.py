@@ -29,7 +29,7 @@ def spelt_values(scene: Scene, call: Call, keyword: str, members: Members) -> Se
         options = _cells(scene, spread, members) if spread and members.block else ()
         cells = [entry_of(scene.script, each, _spellings(call, keyword)) for each in options]
     is_whole = len(cells) == len(members.names) == len({cell.span for cell in cells if cell.span})
-    return cells if is_whole and all(_is_own(scene, call, cell) for cell in cells) else ()
+    return cells if is_whole and all(_is_own(scene, cell) for cell in cells) else ()
 
 
 def own_value(scene: Scene, call: Call, keyword: str) -> Present | None:
@@ -65,7 +65,7 @@ def _spellings(call: Call, keyword: str) -> list[str]:
     return [keyword, *(parameter.aliases if parameter else ())]
 
 
-def _is_own(scene: Scene, call: Call, cell: Cell) -> bool:
+def _is_own(scene: Scene, cell: Cell) -> bool:
     """A palette that other figures read too stays as it is."""
     figure, text = scene.figure, scene.script.text
     if not cell.holder or figure is None:

@@ -10,10 +10,10 @@ from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.plans import Edit
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.rewriting.arguments import literal_of
+from codemend_lsp.script.members import TICKS
 from codemend_lsp.syntax.basics import Span
 
 _GUESS = 0.5
-_TICKS = ("plt.xticks", "plt.yticks", "plt.gca.set_xticklabels", "plt.gca.set_yticklabels")
 _NAMING_SERIES = ("plt.legend", "plt.legend@labels")
 
 
@@ -66,7 +66,7 @@ def _levels_texts(action: Action, edit: Edit) -> bool:
 
 def _miscounts(action: Action) -> bool:
     """Whether a list of names is not as long as the ticks or series that it is for."""
-    is_for_ticks = function_of(element_of(action.label)) in _TICKS
+    is_for_ticks = function_of(element_of(action.label)) in TICKS
     if not (is_for_ticks or action.label in _NAMING_SERIES) or action.scene.target.singles_out:
         return False
     names = [literal_of(one.source) for one in action.values.of("texts")]
@@ -81,7 +81,7 @@ def _counts(scene: Scene, of_ticks: bool) -> set[int]:
     calls = [call for call in scene.calls if role_of(call) == "draw"]
     members = [each for call in calls for each in scene.members(call)]
     if of_ticks:
-        is_placed = not scene.functions.isdisjoint(_TICKS)
+        is_placed = not scene.functions.isdisjoint(TICKS)
         return {len(m.names) for m in members if m.sort == "category" and m.names and not is_placed}
     if len(scene.target.panels) > 1 or not all(m.names for m in members):
         return set()

@@ -45,9 +45,7 @@ def is_only_unit(label: str) -> bool:
 def lowered(label: str) -> str:
     """Fit to follow another word; "GDP" stays as it is."""
     is_name = label[1:2].isdigit() or any(map(str.isupper, label.partition(" ")[0][1:]))
-    is_name = is_name or (
-        " " in label and all(map(str.istitle, label.split())) and "(" not in label
-    )
+    is_name |= " " in label and all(map(str.istitle, label.split())) and "(" not in label
     return label if is_name else label[:1].lower() + label[1:]
 
 

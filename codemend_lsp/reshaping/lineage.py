@@ -6,10 +6,9 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from codemend_lsp.syntax.scopes import COMPREHENSIONS, FUNCTIONS
 from codemend_lsp.syntax.tree import Tree, argument, called, children, names_in
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _LAYOUT = str.maketrans("'", '"', " \t\r\n")
 _CHANGERS = ("append", "extend", "insert", "update", "sort")
 _RANDOM = frozenset(
@@ -53,7 +52,7 @@ class Lineage:
         around = list(tree.ancestors(name))
         owners = {store: self._owner(store) for store in stores}
         if inner := next(
-            (o for o in owners.values() if isinstance(o, _COMPREHENSIONS) and o in around), None
+            (o for o in owners.values() if isinstance(o, COMPREHENSIONS) and o in around), None
         ):
             return inner
         scope = self.scope(name)
@@ -72,7 +71,7 @@ class Lineage:
 
     def _owner(self, store: ast.Name) -> ast.AST:
         return next(
-            up for up in self._tree.ancestors(store) if isinstance(up, (ast.stmt, *_COMPREHENSIONS))
+            up for up in self._tree.ancestors(store) if isinstance(up, (ast.stmt, *COMPREHENSIONS))
         )
 
     def assigned(self, node: ast.AST | None) -> ast.expr | None:

@@ -107,7 +107,10 @@ def by_flag(edit: Editor, flag: Flag, keep: bool) -> str:
 
 
 def by_rows(edit: Editor, asked: Asked, test: RowTest, known: Sequence[Field], keep: bool) -> str:
-    """ "Homes above 800k" tests each home, and not the means that are drawn. Else gives ""."""
+    """ "Homes above 800k" tests each home, and not the means that are drawn.
+
+    Gives the edit's title, or "" where the test is not of that sort.
+    """
     words = (mention.quotation for mention in asked.before(test) if test.is_level)
     if not any(is_subject(word, field.holder.table) for word in words for field in known):
         return ""

@@ -22,6 +22,7 @@ from codemend_lsp.reshaping.series_order import series_of
 from codemend_lsp.reshaping.stacking import stack
 from codemend_lsp.reshaping.transforming import put, redraw, transform
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.syntax.tree import literal
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
 _A_RATE = re.compile(r"\brate|fraction|proportion|share|accuracy|probab|recall|precision", re.I)
@@ -83,10 +84,7 @@ def as_shares(edit: Editor, asked: Asked, way: str) -> str:
 
 
 def _is_stacked(mark: Mark, marks: list[Mark]) -> bool:
-    stacked = mark["stacked"]
-    return any(one.base for one in marks) or (
-        isinstance(stacked, ast.Constant) and bool(stacked.value)
-    )
+    return any(one.base for one in marks) or literal(mark["stacked"]) is True
 
 
 def column_of_wholes(plot: Plot, asked: Asked) -> Mention | None:

@@ -58,11 +58,11 @@ def _of_computed(edit: Editor, mark: Mark, way: str) -> None:
         edit.replace(name, repr(_METHODS[way]))
     for call in (each for each in calls if edit.once(each, "measured")):
         _of_call(edit, call, way)
-    for node in _scaled(edit, mark, calls) if way == "ci" and names else ():
+    for node in _scaled(mark, calls) if way == "ci" and names else ():
         edit.wrap(node, f"{_NORMAL_95} * {{}}")
 
 
-def _scaled(edit: Editor, mark: Mark, calls: list[ast.Call]) -> list[ast.expr]:
+def _scaled(mark: Mark, calls: list[ast.Call]) -> list[ast.expr]:
     """Where a column of standard errors is drawn."""
     roots = [mark.errors] if mark.errors else mark.values
     nodes = (node for root in roots for node in ast.walk(root) if isinstance(node, ast.Subscript))

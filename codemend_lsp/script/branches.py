@@ -23,7 +23,7 @@ class Branch(NamedTuple):
 
 
 class Run(NamedTuple):
-    """The branches that it skips are blanked at equal length, so every offset still holds."""
+    """One way through the script. Skipped branches are blanked, so every offset still holds."""
 
     script: Script
     taken: tuple[Branch, ...]
@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
 
 def runs_of(script: Script, figure: Figure) -> list[Run]:
-    """The first takes each first branch, the next each second one. None without a choice."""
+    """The first takes each first branch, the next each second one. Empty without a choice."""
     blocks = _choosing_blocks(figure)
     if not blocks:
         return []

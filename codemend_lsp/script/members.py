@@ -19,7 +19,7 @@ from codemend_lsp.syntax.basics import UNKNOWN
 _FIELD = re.compile(r"\{(\w+)[^{}]*\}")
 _NAMING = ("label", "title", "t")
 _LAYERED = {"plt.stackplot": "labels", "plt.hist": "label", "plt.plot": "label"}
-_TICKS = ("plt.xticks", "plt.yticks", "plt.gca.set_xticklabels", "plt.gca.set_yticklabels")
+TICKS = ("plt.xticks", "plt.yticks", "plt.gca.set_xticklabels", "plt.gca.set_yticklabels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +146,7 @@ def _categories(figure: Figure, call: Call) -> str | None:
         return None
     if own := call.argument("tick_label"):
         return own.value.text
-    ticks = [c for c in figure.calls if c.function in _TICKS and c.panel is call.panel]
+    ticks = [c for c in figure.calls if c.function in TICKS and c.panel is call.panel]
     axis = "y" if call.function == "plt.barh" else "x"
     labels = [c.argument("labels") for c in ticks if f"{axis}tick" in c.function]
     if call.function.startswith("plt.") and (last := next(filter(None, labels[::-1]), None)):

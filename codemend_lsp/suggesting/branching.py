@@ -14,7 +14,7 @@ from codemend_lsp.script.branches import Branch, Run
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion
 
-Parts = dict[Branch | None, list[Change]]  # None is the code that every run shares
+Parts = dict[Branch | None, list[Change]]  # an edit by branch; None is the code outside them
 _SURE = 0.7
 _ONE_BRANCH = 0.6  # what an edit keeps of its score if it leaves another branch as it is
 _LOOKED_AT = 3  # rows of another run, past the place of the one to be matched

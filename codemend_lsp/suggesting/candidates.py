@@ -167,9 +167,7 @@ def _may_apply(label: str, probability: float, called: Set[str]) -> bool:
 def manners_for(ranker: Ranker, label: str, manners: Mapping[str, float]) -> dict[str, float]:
     """The request's manners that make sense for this label, best first; never empty."""
     fitting = _fitting_manners(label, ranker.manners_of(label))
-    if fitting == {"more"} and not is_element(
-        label
-    ):  # it does one thing, however that is asked for
+    if fitting == {"more"} and not is_element(label):  # it does one thing, however it is asked
         return {"more": sum(manners.get(manner, 0) for manner in ("more", "on", "set"))}
     found = {manner: share for manner, share in manners.items() if manner in fitting}
     return found or {"set" if "set" in fitting or not fitting else min(fitting): 0.0}

@@ -32,7 +32,7 @@ def sound(script: Script, rows: Iterable[Suggestion]) -> Iterator[Suggestion]:
 
 
 def lost_name(script: Script, changes: Sequence[Change]) -> str | None:
-    """One that the script never binds may come from a kernel, or from code that is not shown."""
+    """A name that the edit leaves unbound, but none that may come from a kernel or unseen code."""
     ordered = sorted(changes, key=lambda change: change.start)
     if len(script.text) > _LONGEST or not _may_lose_a_name(script, ordered):
         return None
@@ -58,7 +58,10 @@ def _may_lose_a_name(script: Script, changes: Sequence[Change]) -> bool:
             if script.is_ever_bound(name):
                 if script.is_out_of_reach(name, change.start, indent):
                     return True
-            elif len(set(indents)) > 1 if name in bound else any(name in new for new in later):
+            elif name in bound:  # by an earlier change, which may be in another block
+                if len(set(indents)) > 1:
+                    return True
+            elif any(name in new for new in later):
                 return True
         bound |= own
     return False

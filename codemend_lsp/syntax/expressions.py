@@ -133,7 +133,7 @@ def _without_broken_arguments(code: str) -> str:
     for found in _ARGUMENT_SIGN.finditer(code):
         sign = found.group()
         if depth == 1 and in_call and sign in ",)]}":
-            pieces.append(_mended(code[copied : found.start()], last=sign != ","))
+            pieces.append(_mended(code[copied : found.start()]))
             pieces.append("," if sign == "," else ")")
             copied = found.end()
             if sign == "," and not pieces[-2].strip():
@@ -146,7 +146,7 @@ def _without_broken_arguments(code: str) -> str:
     return "".join(pieces) + code[copied:].rstrip(".")
 
 
-def _mended(argument: str, last: bool) -> str:
+def _mended(argument: str) -> str:
     if not argument.strip() or _tree(f"f({argument})"):
         return argument
     keyword = _KEYWORD.match(argument)

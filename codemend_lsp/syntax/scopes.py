@@ -7,8 +7,8 @@ import builtins
 from collections import Counter
 from dataclasses import dataclass, field
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ def unbound_names(tree: ast.Module) -> set[str]:
 
 
 def bound_on_one_branch(tree: ast.Module) -> set[str]:
-    """Those that an `if` binds on some of its ways only, nothing else binds, and others read."""
+    """Names that only one side of an `if` binds, and that code outside it reads."""
     found = set()
     uses = Counter((node.id, type(node.ctx)) for node in _names(tree))
     for choice in (node for node in ast.walk(tree) if isinstance(node, ast.If)):
@@ -82,13 +82,13 @@ def _walk(node: ast.AST, scope: _Scope, scopes: list[_Scope], inner: frozenset[s
             scopes[0].bound.update(names)
         case ast.Assign(targets, value):
             children = [value, *targets]
-    if isinstance(node, _COMPREHENSIONS):
+    if isinstance(node, COMPREHENSIONS):
         parts = (part for loop in node.generators for part in ast.walk(loop.target))
         inner |= {part.id for part in parts if isinstance(part, ast.Name)}
-    elif isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+    elif isinstance(node, (*FUNCTIONS, ast.ClassDef)):
         title = getattr(node, "name", "a lambda")
         scope.bound.add(title)
-        scope = _Scope(title, scope, is_function=isinstance(node, _FUNCTIONS))
+        scope = _Scope(title, scope, is_function=isinstance(node, FUNCTIONS))
         scopes.append(scope)
     for child in children:
         _walk(child, scope, scopes, inner)

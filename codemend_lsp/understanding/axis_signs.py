@@ -48,7 +48,7 @@ def named_weight(quantity: Quantity, wish: Wish, places: Sequence[Place]) -> flo
 
 
 def chance_of_x(odds: float, named: Mapping[Quantity, float], places: Sequence[Place]) -> float:
-    """`odds` are the model's."""
+    """The model's `odds` of x to y, weighed by which axis is named and which the places fit."""
     told, fitting = [], []
     for axis in "xy":
         own = [one for one in named if one.axis == axis]

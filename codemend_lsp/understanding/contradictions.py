@@ -39,9 +39,8 @@ def _absent_look(intent: Intent) -> str | None:
         return None
     spans = wish.spans(Tag.VALUE)
     for span in spans:
-        is_definite = wish.plain.endswith("the ", 0, span.start) and _MARK.match(
-            wish.plain, span.end
-        )
+        is_definite = wish.plain.endswith("the ", 0, span.start)
+        is_definite &= bool(_MARK.match(wish.plain, span.end))
         said = Wish(wish.said(span))
         keywords = {"color": stated("colour", said), "linestyle": stated("linestyle", said)}
         is_the_value = len(spans) == 1 and intent.manner not in ("more", "less")

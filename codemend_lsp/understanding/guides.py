@@ -89,10 +89,9 @@ def placed(intents: Iterable[Intent], setting: Setting) -> list[Intent]:
 def _says_where(intent: Intent, before: Intent) -> bool:
     """In "shade the holidays, days 20 to 34", the first part only names what the second draws."""
     is_open = before.values.guide.unknown and before.values.is_empty
-    is_alike = intent.label in _GUIDES and ("span" in intent.function) == (
-        "span" in before.function
-    )
-    return bool(is_open and is_alike and intent.is_wish and intent.values.of("number"))
+    is_alike = ("span" in intent.function) == ("span" in before.function)
+    is_guide = intent.is_wish and intent.label in _GUIDES
+    return bool(is_open and is_alike and is_guide and intent.values.of("number"))
 
 
 def _placed(intent: Intent, before: Intent | None, setting: Setting) -> list[Intent]:
@@ -120,9 +119,8 @@ def _spells_a_variable(wish: Wish, figure: Figure, setting: Setting) -> bool:
 
 
 def _unplaced(intent: Intent, words: Span) -> Intent:
-    return replace(
-        intent, values=Values(intent.values.wish, Guide(places={"number": []}, unknown=words))
-    )
+    guide = Guide(places={"number": []}, unknown=words)
+    return replace(intent, values=Values(intent.values.wish, guide))
 
 
 def _styles_no_series(intent: Intent) -> bool:
@@ -195,10 +193,8 @@ def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: 
         return _turned(intent, float("x" in directions)) if len(directions) == 1 else intent
     if len(directions) == 2 == len(places) and intent.function.endswith("line"):
         x, y = places if directions["x"] < directions["y"] else places[::-1]
-        pair = Stated("", Span(places[0].span.start, places[1].span.end))
-        pair = pair._replace(
-            parts={"x": x.source, "y": y.source}, variable=x.variable or y.variable
-        )
+        span, parts = Span(places[0].span.start, places[1].span.end), {"x": x.source, "y": y.source}
+        pair = Stated("", span, parts, variable=x.variable or y.variable)
         values = Values(wish, Guide(places={"pair": [pair]}))
         return replace(moved(intent, dict.fromkeys(_GUIDES, "crosshair")), values=values)
     target = _without_places(intent.target, figure, wish, places)
@@ -228,16 +224,13 @@ def _for_places(intent: Intent, before: Intent | None, figure: Figure, setting: 
 def _at_categories(intent: Intent, wish: Wish, figure: Figure, setting: Setting) -> Intent | None:
     for quantity in _quantities(intent.target, figure, setting):
         places, is_line = categories_as_places(wish, quantity), "span" not in intent.function
-        if (
-            len(places) == 2
-            and is_line
-            and wish.plain.endswith("between ", 0, places[0].span.start)
-        ):
+        is_between = len(places) == 2 and wish.plain.endswith("between ", 0, places[0].span.start)
+        if is_line and is_between:
             order = [*quantity.categories.values()]
             middle = sum(order.index(place.source) for place in places) / 2
             places = [Place(spell(middle), Span(places[0].span.start, places[1].span.end))]
-            intent = moved(intent, {many: one for one, many in _FOR_TWO.items() if "plt" in one})
-        if len(places) >= 2 - is_line:
+            intent = moved(intent, {_FOR_TWO[one]: one for one in ("plt.axhline", "plt.axvline")})
+        if len(places) >= (1 if is_line else 2):
             intent = moved(intent, _FOR_TWO) if places[1:] else intent
             target = _without_places(intent.target, figure, wish, places)
             return _settled(_turned(intent, float(quantity.axis == "x")), wish, target, places)
@@ -261,7 +254,7 @@ def _names_an_extreme(wish: Wish) -> bool:
 
 def _with_numbers_named(intent: Intent, count: int) -> Intent:
     """A variable that holds one value is a place, and no data to draw."""
-    wrong = (label for label in _FOR_A_NUMBER if (label == "fill-between-data") <= (count == 2))
+    wrong = (label for label in _FOR_A_NUMBER if label != "fill-between-data" or count == 2)
     intent = moved(intent, {label: _FOR_A_NUMBER[label] for label in wrong})
     return moved(intent, _FOR_TWO) if count > 1 else intent
 
@@ -318,9 +311,8 @@ def _settled(
         return replace(intent, values=Values(wish, guide._replace(unknown=unknown_place(wish))))
     targets = (target, *intent.targets[1:]) if target is not intent.target else intent.targets
     spans = [place.span for place in places]
-    if [(p.source, p.span) for p in places] == [
-        (p.source, p.span) for p in _plain(intent.values.wish)
-    ]:
+    plain = _plain(intent.values.wish)
+    if [(p.source, p.span) for p in places] == [(p.source, p.span) for p in plain]:
         return replace(intent, targets=targets, values=Values(wish, guide))
     is_own = intent.values.wish.text == intent.wish.text
     parts = [part for part in wish.parts if part[0] == Tag.VALUE or not overlaps(part[1], spans)]
@@ -342,7 +334,5 @@ def _by_type(places: Sequence[Place]) -> Iterator[tuple[str, list[Stated]]]:
     last = max(variables, key=lambda variable: variable.statement.span, default=None)
     yield "numbers", [Stated(f"[{', '.join(sources)}]", span, variable=last)]
     ends = dict(zip(("low", "high"), sources, strict=False))
-    yield (
-        "range",
-        [Stated(f"({', '.join(sources)})", span, ends, variable=last)] * (len(sources) == 2),
-    )
+    stretch = Stated(f"({', '.join(sources)})", span, ends, variable=last)
+    yield "range", [stretch] if len(sources) == 2 else []

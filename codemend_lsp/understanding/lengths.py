@@ -70,9 +70,8 @@ def lengths_in(intent: Intent) -> list[Measure]:
             found.insert(
                 0, Measure(amount, unit or (found[0].unit if is_joined else ""), _side(text, match))
             )
-    return [measure for measure in found if measure.unit] or (
-        [] if _OF_DATA.search(intent.wish.plain) else found
-    )
+    bare = [] if _OF_DATA.search(intent.wish.plain) else found
+    return [measure for measure in found if measure.unit] or bare
 
 
 def _side(text: str, match: re.Match[str]) -> str:

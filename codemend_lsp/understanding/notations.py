@@ -55,7 +55,7 @@ _FIELD = re.compile(
 
 
 class Notation(NamedTuple):
-    """None is left open."""
+    """The traits of a number format. None leaves one open, and "" says that it is not wanted."""
 
     prefix: str | None = None
     separator: str | None = None  # of thousands
@@ -65,6 +65,7 @@ class Notation(NamedTuple):
     of_one: bool | None = None  # the numbers are fractions, for a suffix of "%"
 
     def over(self, other: Notation) -> Notation:
+        """With its open traits taken from the other. A percentage and an amount do not mix."""
         own: dict[str, Any] = {k: v for k, v in self._asdict().items() if v is not None}
         if self.is_percent != other.is_percent and (self.is_percent or self.prefix or self.mark):
             other = Notation(decimals=other.decimals, of_one=other.of_one)
@@ -109,11 +110,11 @@ def notation_in(source: str) -> Notation:
     if "PercentFormatter" in source:
         return Notation(suffix="%")
     if not (field := _FIELD.search(source)):
-        return Notation()
+        return OPEN
     sign, tail = re.search(rf"{_SIGN}$", source[: field.start()]), field["tail"]
     is_scaled, is_share = field["by"] and tail.strip().lower() in _POWERS, field["sort"] == "%"
     if field["by"] and not is_scaled:
-        return Notation()
+        return OPEN
     return Notation(
         sign[0] if sign else None,
         field["comma"],

@@ -124,11 +124,8 @@ class Quantity:
         for call in self.drawing:
             is_whole = call.kind in ("line", "bar", "barh") and not call.argument("y")
             if call.function == "df.plot" and is_whole and (self.axis == "x") == is_sideways(call):
-                tables = (
-                    t
-                    for t in self._setting.tables()
-                    if t.name == call.receiver.removesuffix(".plot")
-                )
+                name = call.receiver.removesuffix(".plot")
+                tables = (table for table in self._setting.tables() if table.name == name)
                 ends = (end for t in tables for c in t.columns for end in (c.low, c.high))
                 yield from (end for end in ends if isinstance(end, int | float))
 

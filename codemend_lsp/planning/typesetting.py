@@ -1,4 +1,4 @@
-"""Changes to a part of a text that the script shows."""
+"""Subscripts, powers, bold and italic within a text that the script shows."""
 
 from __future__ import annotations
 
