@@ -14,6 +14,7 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.syntax.tree import Tree
 
 _MOST_BRANCHES = 5
+_LINE_END = re.compile(r"[ \t;]*(?:#[^\r\n]*)?")
 
 
 class Branch(NamedTuple):
@@ -87,7 +88,9 @@ def _are_rivals(calls: list[Call]) -> bool:
 
 def _branches(tree: Tree, node: ast.If | ast.Match) -> Iterator[Branch]:
     def branch(body: list[ast.stmt], header: str) -> Branch:
-        span = Span(tree.span(body[0]).start, tree.span(body[-1]).end)
+        end = tree.span(body[-1]).end
+        rest = _LINE_END.match(tree.text, end)  # a new line comes after its comment
+        span = Span(tree.span(body[0]).start, rest.end() if rest else end)
         is_inline = tree.text[span.start - body[0].col_offset : span.start].strip()
         return Branch(span, 0 if is_inline else body[0].col_offset, " ".join(header.split()))
 

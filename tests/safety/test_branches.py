@@ -63,3 +63,9 @@ def test_a_statement_for_the_whole_figure_serves_every_branch(ask):
 def test_a_cursor_in_one_branch_points_at_its_rival_too(ask):
     row = ask(SMOOTH, "make this line red", SMOOTH.index("plot(x, y)"))[0]
     assert [SMOOTH[: change.start][-6:] for change in row.changes] == ["oft(y)", "t(x, y"]
+
+
+@pytest.mark.parametrize("end", ["  # why", " "])
+def test_a_branch_reaches_to_the_end_of_its_line(mend, end):
+    edited = mend(SCALES.replace("(x, y)", "(x, y)" + end), "mark the mean")
+    assert edited.count(f"(x, y){end}\n    ax.axhline(") == 2
