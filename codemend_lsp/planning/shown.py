@@ -65,7 +65,8 @@ class Shown:
             return None
         mapped = call.argument("c")
         own = mapped.value if mapped else present(figure, call, ["color"])
-        if own and isinstance(ink := own.literal, str):
+        is_column = mapped and (call.argument("data") or call.function == "df.plot")
+        if own and not is_column and isinstance(ink := own.literal, str):
             return self._dialect.value(repr(ink))
         if call.function == "plt.scatter" and not mapped:
             drawn = "collections[-1].get_facecolor()[0]"

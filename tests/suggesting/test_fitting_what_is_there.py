@@ -110,3 +110,10 @@ def test_one_colour_takes_the_place_of_a_column_of_colours():
     code = "pd.DataFrame({'x': [1, 2], 'z': [3, 4]}).plot.scatter('x', 'x', c='z')\n"
     (ax,) = ASK.panels(code, "make the points red")
     assert ax.collections[0].get_facecolor().tolist() == [[1, 0, 0, 1]]
+
+
+def test_a_column_of_colours_is_no_colour_for_a_trend_line():
+    code = "df = pd.DataFrame({'x': [1, 2], 'z': [3, 5]})\n"
+    code += "plt.scatter('x', 'z', c='z', data=df)\nplt.scatter('z', 'x', c='x', data=df)\n"
+    (ax,) = ASK.panels(code, "add a trend line for each series")
+    assert [line.get_color() for line in ax.lines] == ["black", "black"]
