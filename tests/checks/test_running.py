@@ -65,6 +65,7 @@ def test_repairs_from_what_the_run_says(runner, before, after):
         "lab.one().bar([1], [2], order=1)",
         "run1 = lab.values\nplt.plot(run2)",
         "lab.table.Day.plot.hist()",
+        "plt.axis('time')",
     ],
 )
 def test_a_change_is_not_written_just_because_the_error_would_go(runner, code):

@@ -66,9 +66,7 @@ def _weight_or_style(site: Site, found: re.Match[str]) -> Iterator[Edit]:
 def _axis_word(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     word = found[1] or found[2]
     for node in site.texts(word):
-        for new in meant(word, ["off", "equal", "tight", "scaled"]) or [
-            "off" if found[1] else "equal"
-        ]:
+        for new in meant(word, ["off", "equal", "tight", "scaled"]):
             yield Edit(f"Use {new!r}").replace(node, repr(new))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.checks.editing import Edit, listed
 from codemend_lsp.checks.reading.data import SEQUENCES, Table
 from codemend_lsp.checks.reading.program import Program
@@ -13,6 +14,7 @@ from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.wording import along, axes_of, having, spelt
 
 KINDS = ("bar", "barh", "scatter", "hist", "pie", "line", "box", "area", "kde")
+_IN_SEABORN = {"plt.scatter": ("scatterplot", "hue"), "plt.hist": ("histplot", "kde")}
 _WITH_FACETS = {
     "sns.scatterplot": ("relplot", ""),
     "sns.lineplot": ("relplot", "line"),
@@ -42,6 +44,8 @@ def relative_for(call: Call) -> tuple[ast.keyword, Edit] | None:
         for name, lying in (("horizontal", True), ("orientation", "horizontal"), ("vert", False)):
             if name in named and call.literal(name) == lying:
                 return named[name], use("barh").drop(call, named[name])
+    if found := _of_seaborn(call):
+        return found
     facet = named.get("col") or named.get("row")
     facet = facet or (named.get("hue") if call.name == "sns.regplot" else None)
     is_own = call.figure and call.figure.made is call
@@ -49,6 +53,20 @@ def relative_for(call: Call) -> tuple[ast.keyword, Edit] | None:
         name, kind = _WITH_FACETS[call.name]
         return facet, use(name).set(call, "kind", repr(kind)) if kind else use(name)
     return None
+
+
+def _of_seaborn(call: Call) -> tuple[ast.keyword, Edit] | None:
+    """A call of matplotlib's with a keyword that only seaborn's like function has."""
+    name, word = _IN_SEABORN.get(call.name, ("", ""))
+    function, given = catalog().function(f"sns.{name}"), call.node.args
+    if not (function and word in call.named and call.alone and call.flat):
+        return None
+    if len(given) > 1 + (name == "scatterplot") or not all(map(function.parameter, call.named)):
+        return None
+    edit = Edit(f"Use seaborn's `{name}`").replace(call.node.func, f"sns.{name}")
+    for node, axis in zip(given, "xy", strict=False):
+        edit.replace(node, f"{axis}=", node)
+    return call.named[word], edit if call.pyplot else edit.set(call, "ax", axes_of(call))
 
 
 def crosswise(call: Call) -> ast.keyword | None:
@@ -87,6 +105,10 @@ def wrong_function(program: Program) -> Iterator[Mistake]:
         if {call.data("x").holds, call.data("y").holds} == {"text", "number"}:
             edit = Edit("Use `barplot`").rename(call.node.func, "barplot")
             yield Mistake(call.node.func, "`countplot` counts rows, and takes `x` or `y`.", edit)
+    for call in program.named("plt.axes"):
+        if call.pyplot and call.node.args and program.data(call.node.args[0]).form == "text":
+            edit = Edit("Use `axis`").rename(call.node.func, "axis")
+            yield Mistake(call.node.func, "`axes` adds an Axes; `axis` takes such a word.", edit)
     for call in program.named("plt.hlines", "plt.vlines"):
         ends = ("xmin", "xmax", "ymin", "ymax", "colors", "linestyles", "**")
         if len(call.node.args) == 1 and program.data(call.node.args[0]).single:

@@ -68,6 +68,12 @@ def lacking(program: Program) -> Iterator[tuple[ast.Attribute, Thing, str]]:
 def unknown_member(program: Program) -> Iterator[Mistake]:
     """A method that this object does not have, such as `ax.xlabel` or `plt.set_xlim`."""
     for node, owner, kind in lacking(program):
+        call = program.call_of(program.source.parent(node))
+        call = call if call and call.node.func is node else None
+        if kind in _PANDAS and call and members("PlotAccessor").get(node.attr):
+            edit = Edit(f"Use `plot.{node.attr}`").rename(node, f"plot.{node.attr}")
+            yield Mistake(node, f"pandas draws this with `plot.{node.attr}`.", edit)
+            continue
         elsewhere = kind == "Axes" and any(node.attr in members(other) for other in _AXES)
         if (
             kind in _SILENT
@@ -78,8 +84,6 @@ def unknown_member(program: Program) -> Iterator[Mistake]:
             continue
         if _is_misnamed(node, owner, kind):
             continue
-        call = program.call_of(program.source.parent(node))
-        call = call if call and call.node.func is node else None
         edits = _moved(program, node, owner, kind, call) or _respelt(node, kind)
         unsure = isinstance(owner, Panel) and owner.projection is None
         if (
@@ -120,6 +124,8 @@ def _moved(
     """The same function, on the object that has it."""
     name, axes, figure = node.attr, members("Axes3D"), members("Figure")
     setter = next((each for each in (f"set_{name}", name) if axes.get(each)), None)
+    if (entry := catalog().member("axes", f"set_{name}")) and not entry.offered:
+        setter = None  # `set_alpha` and `set_label` change nothing that an Axes shows
 
     def on(title: str, *parts: Part) -> list[Edit]:
         return [Edit(title).replace(node, *parts)]
@@ -131,6 +137,8 @@ def _moved(
             return on("Set the figure's size", node.value, ".gcf().set_size_inches")
         if name.removeprefix("set_") in members(PYPLOT):
             return []
+        if call and _is_seaborns(program, call):
+            return on("Use seaborn", f"sns.{name}")
         if name in _OF_AN_AXIS:
             return [Edit(f"Use `{a}{name}`").rename(node, f"{a}{name}") for a in "xy"]
         if setter or name in axes:
@@ -169,6 +177,14 @@ def _moved(
     if isinstance(owner, Artist) and owner.call and kind.endswith("Grid"):
         return _of_grid(node, owner.call, kind, setter, call)
     return []
+
+
+def _is_seaborns(program: Program, call: Call) -> bool:
+    """Whether the script uses seaborn, whose function of that name takes these arguments."""
+    function = catalog().function(f"sns.{call.method}")
+    if not (function and "seaborn" in program.source.script.modules and len(call.node.args) < 2):
+        return False
+    return all(function.parameter(keyword.arg or "") for keyword in call.node.keywords)
 
 
 def _of_grid(
