@@ -31,6 +31,7 @@ class Filter:
     test: Test
     values: tuple[str | float | bool, ...]  # two for `between`, which includes both
     part: Literal["year", "quarter", "month"] | None = None
+    is_of_columns: bool = False  # its value is the name of another column
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class Measure:
     offset: float = 0
     unit: str = ""
     holds: Filter | None = None  # if set, 100 for a row that passes this test of the column, else 0
+    among: Filter | None = None  # if set, `column` counts as 0 in the rows that fail this test
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,7 @@ class Chart:
     size: str | None = None  # a column, for points
     facet: Key | None = None
     filters: tuple[Filter, ...] = ()
+    passes_any: bool = False  # a row need pass only one of the filters
     transform: Transform | None = None
     window: int = 7  # of a rolling mean, in steps of `x`
     order: Order | None = None  # of `x`: by the measure, or by name
@@ -106,7 +109,9 @@ class Chart:
     def columns(self) -> tuple[str, ...]:
         """Those that it reads."""
         parts: tuple[Key | Measure | Filter, ...] = (*self.keys, *self.measures, *self.filters)
-        others = (self.size, *(measure.other for measure in self.measures))
+        others = [self.size, *(measure.other for measure in self.measures)]
+        others += [measure.among.column for measure in self.measures if measure.among]
+        others += [str(kept.values[0]) for kept in self.filters if kept.is_of_columns]
         return tuple(dict.fromkeys([*(part.column for part in parts), *filter(None, others)]))
 
 

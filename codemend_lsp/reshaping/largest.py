@@ -18,9 +18,10 @@ from codemend_lsp.reshaping.linking import field_named, fields, pieces, series_w
 from codemend_lsp.reshaping.marks import BY_CATEGORY
 from codemend_lsp.reshaping.masks import Subject, mask
 from codemend_lsp.reshaping.parallel import companions
-from codemend_lsp.reshaping.plot import Holder
+from codemend_lsp.reshaping.plot import Holder, Plot
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import called
+from codemend_lsp.tables.held import Series
 from codemend_lsp.tables.steps import number
 from codemend_lsp.understanding.reshapes import Asked
 from codemend_lsp.understanding.row_tests import RowTest
@@ -141,8 +142,8 @@ def merge_the_rest(edit: Editor, asked: Asked, way: str) -> str:
     averages = mark.library != "sns" and calls_in(
         plot.lineage.upstream(mark.data), "mean", "median"
     )
-    if mark.errors or averages:
-        raise Declined("These are averages, which cannot be added up into one category.")
+    if mark.errors or averages or any(_is_ratio(plot, n) for n in plot.lineage.upstream(mark.data)):
+        raise Declined("These are averages or ratios, which cannot be added up into one category.")
     sizes = _sizes(group)
     kept, title = _kept(group, asked, sizes, other)
     top = edit.fresh("top", "main")
@@ -158,6 +159,14 @@ def merge_the_rest(edit: Editor, asked: Asked, way: str) -> str:
         edit.before(mark.node, f"{top}[{other!r}] = {sizes}.drop({top}.index).sum()")
         _draw_merged(group, sizes, top + ".iloc[::-1]" * group.reads_upwards)
     return f"{title} into {other}"
+
+
+def _is_ratio(plot: Plot, node: ast.AST) -> bool:
+    """Of two columns, and not of one column and its sum."""
+    is_quotient = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+    divisor = getattr(node, "right", None) if is_quotient else None
+    is_piped = divisor and any(isinstance(up, ast.Lambda) for up in plot.tree.ancestors(node))
+    return isinstance(plot.value(divisor), Series) or bool(is_piped and called(divisor) != "sum")
 
 
 def _sizes(group: Categories) -> str:

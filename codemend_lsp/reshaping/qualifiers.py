@@ -11,6 +11,7 @@ from codemend_lsp.facts.roles import is_few, is_many, yes_of
 from codemend_lsp.reshaping import filtering, masks
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.linking import Field, field_named
+from codemend_lsp.understanding.charts.likeness import is_opposite
 from codemend_lsp.understanding.charts.linking import (
     ENDS,
     flag_words,
@@ -89,6 +90,7 @@ def flag_in(asked: Asked, mentions: Sequence[Mention], known: Sequence[Field]) -
     found += [(field, mention) for field in flags for mention in asked.spelled([own[field]])]
     for field, mention in found:
         is_denied = mention.is_negated and not asked.drops_by_denial
+        is_denied = is_denied or is_opposite(name_words(mention.quotation), name_words(field.name))
         return Flag(field, is_denied or asked.denies(own[field]), mention)
     return None
 

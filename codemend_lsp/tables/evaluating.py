@@ -224,6 +224,10 @@ class Evaluator:
         given = Given(tuple(map(self.value, node.args)), keywords)
         receiver = node.func.value if isinstance(node.func, ast.Attribute) else None
         owner = self.value(receiver)
+        if name == "pipe" and node.args and isinstance(step := node.args[0], ast.Lambda):
+            inner = copy(self)
+            inner.names = self.names | {step.args.args[0].arg: owner}
+            return inner.value(step.body)
         if isinstance(owner, Each) and all(isinstance(v, Vector | Array) for v in owner.values):
             owner = Vector(steps.number(""))
         if isinstance(owner, Series) and name == "items":

@@ -53,7 +53,7 @@ def _summed(chart: Chart) -> Sequence[Measure]:
     if not chart.is_ratio_of_sums:
         return chart.measures
     quotient = chart.measures[0]
-    return [Measure(quotient.column), Measure(str(quotient.other))]
+    return [Measure(quotient.column, among=quotient.among), Measure(str(quotient.other))]
 
 
 class Rows:
@@ -79,9 +79,12 @@ class Rows:
             self.become(f"{self.name}.replace({{{pairs}}})")
         if tests := [self._test(kept) for kept in chart.filters]:
             masks = (
-                f"({test})" if tests[1:] and not test.endswith(")") else test for test in tests
+                f"({test})"
+                if tests[1:] and (kept.is_of_columns or not test.endswith(")"))
+                else test
+                for test, kept in zip(tests, chart.filters, strict=True)
             )
-            self.become(f"{self.name}[{' & '.join(masks)}]")
+            self.become(f"{self.name}[{(' | ' if chart.passes_any else ' & ').join(masks)}]")
         self.x, self.colour, self.facet = map(self._key, (chart.x, chart.colour, chart.facet))
         self.measures = list(map(self._measure, _summed(chart)))
         self.divisor = self.measures.pop() if chart.is_ratio_of_sums else None
@@ -165,6 +168,8 @@ class Rows:
             series += ".astype(str)" * (kept.test.endswith("in") and len(values) > 1)
         else:
             series = self._typed(kept.column)
+        if kept.is_of_columns:
+            return f"{series} {kept.test} {self._typed(first)}"
         if kept.test == "between":
             return f"{series}.between({values[0]!r}, {values[1]!r})"
         if len(values) > 1:
@@ -213,6 +218,8 @@ class Rows:
             known = f".where({self.of(measure.column)}.notna())"
             return self._add("percent", passed + known * self.column(measure.column).missing)
         expression = self._typed(measure.column)
+        if measure.among:
+            return self._add("part", f"{expression}.where({self._test(measure.among)}, 0)")
         if measure.other:
             other, low = self._typed(measure.other), self.column(measure.other).low
             if measure.operator == "/" and not (isinstance(low, int | float) and low > 0):

@@ -53,14 +53,17 @@ def subject_of(chart: Chart) -> str:
     if top := chart.top:
         parts.append(f"{'bottom' if top.smallest else 'top'} {top.count}{' and Other' * top.other}")
     if chart.filters:
-        parts.append("where " + " and ".join(map(filter_label, chart.filters)))
+        parts.append(
+            "where "
+            + (" or " if chart.passes_any else " and ").join(map(filter_label, chart.filters))
+        )
     return ", ".join(parts)
 
 
 def value_label(chart: Chart) -> str:
     if not chart.measures or (chart.mark == "histogram" and not chart.aggregate):
         label = "Number of rows"
-    elif chart.measures[0].holds:
+    elif chart.measures[0].holds or chart.measures[0].among:
         label = measures_label(chart)
     elif chart.is_ratio_of_sums and not chart.is_one_row_each:
         label = f"Sum of {measures_label(chart).replace(' / ', ' / sum of ', 1)}"
@@ -91,6 +94,8 @@ def measures_label(chart: Chart) -> str:
 def measure_label(measure: Measure) -> str:
     if measure.holds:
         return f"% of rows where {filter_label(measure.holds)}"
+    if measure.among:
+        return f"% of {measure.column} where {filter_label(measure.among)}"
     label = (
         f"{measure.column} {measure.operator} {measure.other}" if measure.other else measure.column
     )

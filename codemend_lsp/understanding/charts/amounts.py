@@ -11,18 +11,20 @@ from codemend_lsp.facts.roles import (
     is_time,
     yes_of,
 )
+from codemend_lsp.ranking.chart_labels import Role
 from codemend_lsp.understanding.charts.likeness import means_quotient
 from codemend_lsp.understanding.charts.linking import (
     columns_for,
     is_additive,
 )
-from codemend_lsp.understanding.charts.mentions import Part
+from codemend_lsp.understanding.charts.mentions import KEYS, Part
 from codemend_lsp.understanding.charts.sketch import Sketch
 from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.numbers import number_in
 from codemend_lsp.understanding.units import Conversion, conversion
 
 _OF_PARTS = ("", "sum", "mean", "median")
+_EITHER = 0.68  # what a share is worth whose whole the words leave open
 
 
 def convert(sketch: Sketch, unit: str) -> None:
@@ -46,13 +48,14 @@ def convert(sketch: Sketch, unit: str) -> None:
 def _as_percentage(sketch: Sketch) -> None:
     """Of the divisor. With none, of a column that is a total, or else of its own sum."""
     measure = sketch.measures[0]
-    if measure.holds:
+    if measure.holds or measure.among or measure.unit == "%":
         return
-    if not measure.other:
+    if not measure.other and not _is_fraction(sketch, measure):
         sketch.weight *= 0.6
         measure = _of_the_total(sketch, measure) or measure
-    if measure.other:
+    if measure.other or _is_fraction(sketch, measure):
         sketch.measures[0] = replace(measure, factor=100, unit="%")
+        sketch.answers["transform"] = sketch.answers["transform"].replace("share", "")
     else:
         sketch.answers["transform"] = "share"
 
@@ -84,6 +87,16 @@ def _as_ratio(sketch: Sketch, word: str) -> None:
 def place_shares(sketch: Sketch, parts: Sequence[Part]) -> None:
     if not all(yes_of(sketch.column(each)) is not None for each in sketch.measures):
         _share_of_a_column(sketch, parts)
+        measure, *others = sketch.measures
+        is_plain = not others and measure == Measure(measure.column)
+        if (
+            is_plain
+            and sketch.answers["aggregate"] in ("", "sum")
+            and (test := _part(sketch, parts))
+        ):
+            sketch.filters = tuple(kept for kept in sketch.filters if kept != test)
+            sketch.measures = [Measure(measure.column, "/", measure.column, 100, among=test)]
+            sketch.answers |= {"aggregate": "sum", "transform": ""}
     elif test := _test_of_rows(sketch, parts):
         sketch.filters = tuple(kept for kept in sketch.filters if kept != test)
         sketch.keys = [key for key in sketch.keys if key.column != test.column]
@@ -97,8 +110,19 @@ def _share_of_a_column(sketch: Sketch, parts: Sequence[Part]) -> None:
     if sketch.answers["transform"] != "share" or sketch.answers["aggregate"] not in _OF_PARTS:
         return
     wholes = (p.link.column.name for p in parts if p.link and p.lead in ("in", "of"))
-    if len(measures) == 2 and not measures[0].other and measures[1] in map(Measure, wholes):
-        measures[:] = [Measure(measures[0].column, "/", measures[1].column)]
+    whole = [each for each in map(Measure, wholes) if each in measures]
+    is_listed = any(p.role == Role.MEASURE and p.lead in ("and", "or", ",") for p in parts)
+    if len(measures) == 2 and whole and not (measures[0].other or is_listed):
+        part = next(each for each in measures if each != whole[-1])
+        measures[:] = [Measure(part.column, "/", whole[-1].column)]
+    elif len(measures) == 1 and not measures[0].other and _is_fraction(sketch, measures[0]):
+        measures[0] = replace(measures[0], factor=100, unit="%")
+        sketch.answers["transform"] = ""
+    elif len(measures) == 1 and not measures[0].other and _has_own_total(sketch, measures[0]):
+        sketch.weight *= _EITHER
+        sketch.may_be_spread = True
+        if not sketch.answers.get("spread"):
+            measures[0] = _of_the_total(sketch, measures[0]) or measures[0]
     if len(measures) == 1 and measures[0].operator == "/":
         measures[0] = replace(measures[0], factor=100, unit="%")
         sketch.answers |= {"aggregate": sketch.answers["aggregate"] or "sum", "transform": ""}
@@ -122,7 +146,47 @@ def _test_of_rows(sketch: Sketch, parts: Sequence[Part]) -> Filter | None:
     for key in sketch.keys if keys[1:] and is_rate and not is_share else ():
         if isinstance(yes := yes_of(sketch.column(key)), str | int):
             return Filter(key.column, "in", (yes,))
-    # Beside other groups, the words may as well ask how those rows are spread over them.
+    return _part(sketch, parts)
+
+
+def _part(sketch: Sketch, parts: Sequence[Part]) -> Filter | None:
+    """In "mobile share by channel", the rows that are a part of each group.
+
+    The words may as well ask how those rows are spread over the groups, which is the next row.
+    """
+    keys = [key for key in (*sketch.keys, sketch.x, sketch.colour, sketch.facet) if key]
+    if sketch.answers["transform"] != "share" or sketch.answers["mark"] == "pie" or not keys:
+        return None
+    tests = [p for p in parts if p.filter in sketch.filters and p.filter and not p.filter.part]
+    tests = [
+        p
+        for p in tests
+        if p.filter and not (is_time(sketch.column(p.filter)) or sketch.uses(p.filter.column))
+    ]
     is_course = len(keys) == 1 and is_time(sketch.column(keys[0]))
-    groups = (kept for kept in single if sketch.column(kept).kind == "category")
-    return next(groups, None) if is_course else None
+    first = next((place for place, p in enumerate(parts) if p.role in KEYS), len(parts))
+    leading = [p for p in tests if parts.index(p) < first and p.lead not in ("in", "for")]
+    if not (found := tests if is_course else leading * (len(keys) == 1)):
+        return None
+    sketch.weight *= 1 if is_course and not found[1:] else _EITHER
+    sketch.may_be_spread = True
+    return None if sketch.answers.get("spread") else found[0].filter
+
+
+def _has_own_total(sketch: Sketch, measure: Measure) -> bool:
+    """As Waste Recycled has in Waste Total."""
+    ratio = None if sketch.answers["mark"] == "pie" else _of_the_total(sketch, measure)
+    words = {*name_words(measure.column)}
+    return bool(ratio and "total" not in words and words & {*name_words(str(ratio.other))})
+
+
+def _is_fraction(sketch: Sketch, measure: Measure) -> bool:
+    low, high = sketch.column(measure).low, sketch.column(measure).high
+    is_within = (
+        isinstance(low, int | float) and isinstance(high, int | float) and 0 <= low < high <= 1
+    )
+    return (
+        is_within
+        and sketch.answers["mark"] not in ("pie", "histogram", "spread")
+        and sketch.is_summary
+    )

@@ -256,7 +256,7 @@ def _share_out_keys(sketch: Sketch, mark: Mark) -> None:
     has_no_colours = len(sketch.measures) > 1 or mark == "pie"
     for key in sketch.keys:
         is_for_panels = sketch.answers["panels"] and key is sketch.keys[-1] and not sketch.facet
-        if is_many(sketch.column(key)) and not sketch.answers["top"]:
+        if is_many(sketch.column(key)) and (sketch.column(key).unique or not sketch.answers["top"]):
             if mark not in ("point", "histogram"):  # which show each row anyway
                 sketch.leave_out(key.column)
         elif mark == "point" and sketch.colour and sketch.is_continuous(key) and not sketch.size:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from math import prod
 
-from codemend_lsp.facts.chart import Chart, Filter, Key, Period, Top, guessed_dates
+from codemend_lsp.facts.chart import Chart, Filter, Key, Measure, Period, Top, guessed_dates
 from codemend_lsp.facts.roles import (
     MOST_BARS,
     MOST_GROUPS,
@@ -44,6 +44,7 @@ def chart_of(sketch: Sketch) -> Chart | None:
         colour=sketch.colour,
         facet=sketch.facet,
         filters=sketch.filters,
+        passes_any=sketch.passes_any,
         transform=sketch.answers["transform"] or None,
         window=int(sketch.numbers.get(Role.WINDOW, 0)) or _USUAL_WINDOW,
         sideways=bool(sketch.answers["sideways"]) and mark in ("bar", *_SAMPLES),
@@ -64,7 +65,10 @@ def _without_totals(chart: Chart, sketch: Sketch) -> Chart:
         for column in (*sketch.table.index, *sketch.table.columns)
         if column.name not in apart and (totals := totals_in(column))
     ]
-    return replace(chart, filters=merged([*chart.filters, *filters])) if filters else chart
+    if filters and chart.passes_any:
+        sketch.leave_out("or")
+    filters = [*chart.filters, *filters] if filters else []
+    return replace(chart, filters=merged(filters), passes_any=False) if filters else chart
 
 
 def _with_groups(chart: Chart, sketch: Sketch) -> Chart:
@@ -153,7 +157,7 @@ def _with_aggregate(chart: Chart, sketch: Sketch) -> Chart:
     ):
         return chart
     is_whole = chart.mark == "pie" or chart.transform in ("share", "running total")
-    adds_up = all(is_additive(sketch.column(m)) and m.operator != "/" for m in chart.measures)
+    adds_up = all(_adds_up(sketch, m, bool(chart.measures[1:]) or not x) for m in chart.measures)
     # Over the years of named things, a sum would mostly show how many there were.
     rows = sketch.table.rows or 0
     are_named = any(is_many(c) and c.distinct > 0.9 * rows > 0 for c in sketch.table.columns)
@@ -166,6 +170,14 @@ def _with_aggregate(chart: Chart, sketch: Sketch) -> Chart:
     is_summed = is_whole or adds_up or sketch.answers["layout"] == "stacked"
     is_single = is_plain and is_known and _has_a_row_each(chart, sketch)
     return replace(chart, aggregate="sum" if is_summed else "mean", is_one_row_each=is_single)
+
+
+def _adds_up(sketch: Sketch, measure: Measure, is_row_by_row: bool) -> bool:
+    """The cost per click of a group is its cost over its clicks."""
+    if measure.operator != "/":
+        return is_additive(sketch.column(measure))
+    names = (measure.column, str(measure.other))
+    return not is_row_by_row and all(is_additive(sketch.column(Key(name))) for name in names)
 
 
 def _has_a_row_each(chart: Chart, sketch: Sketch) -> bool:
@@ -244,6 +256,8 @@ def next_best(sketch: Sketch, chart: Chart) -> Iterator[dict[str, str]]:
     answers = sketch.answers
     if sketch.other_count:
         yield {"counted": sketch.other_count}
+    if sketch.may_be_spread:
+        yield {"spread": "yes"}
     is_open = not (answers["aggregate"] or chart.is_one_row_each)
     is_chosen = is_open and chart.aggregate in ("sum", "mean")
     if is_chosen and chart.mark != "pie":

@@ -10,10 +10,11 @@ from datetime import date, datetime, timedelta
 from codemend_lsp.facts.chart import Filter, Test
 from codemend_lsp.facts.roles import is_continuous, is_serial
 from codemend_lsp.facts.tables import Column, Table
-from codemend_lsp.understanding.charts.linking import period_in, time_links, values_for
+from codemend_lsp.understanding.charts.linking import columns_for, period_in, time_links, values_for
 from codemend_lsp.understanding.charts.spelling import name_words
 from codemend_lsp.understanding.numbers import number_in
-from codemend_lsp.understanding.row_tests import date_said
+from codemend_lsp.understanding.row_tests import date_said, numbers_said
+from codemend_lsp.understanding.units import conversion
 
 Scored = tuple[Filter, float]
 _UNNAMED = 0.5  # the score of a link by a column's range alone
@@ -27,13 +28,16 @@ def filters_for(test: Test, text: str, table: Table, column: Column | None = Non
     found: list[Scored] = []
     if test in ("in", "not in"):
         links = (link for link in values_for(text, table) if column in (None, link.column))
-        found += [
-            (Filter(link.column.name, test, (link.value or "",)), link.score) for link in links
-        ]
+        for link in links:
+            usual = dict(link.column.respelt).get(link.value or "", link.value or "")
+            found.append((Filter(link.column.name, test, (usual,)), link.score))
     times = [(column, 1.0)] if column else [(link.column, link.score) for link in time_links(table)]
     found += [(kept, score) for time, score in times for kept in _of_time(test, text, time)]
     if column and not found:
         found += _of_column(test, text, column, table)
+    elif not found and test not in ("in", "not in"):  # the unit may tell the column
+        measured = (c for c in table.columns if is_continuous(c) and conversion(c.name, text))
+        found += [pair for each in measured for pair in _of_column(test, text, each, table)]
     return sorted(found, key=lambda pair: -pair[1])
 
 
@@ -52,7 +56,16 @@ def holding(test: Test, text: str, table: Table) -> list[Scored]:
 
 def _of_column(test: Test, text: str, column: Column, table: Table) -> Iterator[Scored]:
     number = number_in(text)
-    if number is not None and column.kind in ("number", "unknown"):
+    if number is None and test not in ("in", "not in") and column.kind == "number":
+        others = (link for link in columns_for(text, table) if link.column.kind == "number")
+        for link in (link for link in others if link.column is not column):
+            yield Filter(column.name, test, (link.column.name,), is_of_columns=True), link.score
+    elif number is not None and column.kind in ("number", "unknown"):
+        number = float(numbers_said(text)[0]) if "," in text and number < 1000 else number  # "1,5"
+        if unit := conversion(column.name, text):
+            number = float(f"{(number - unit.offset) / unit.factor:.6g}")
+        elif any(conversion(each.name, text) for each in table.columns if is_continuous(each)):
+            return
         is_fraction = "%" in text and isinstance(column.high, int | float) and column.high <= 1
         number = number / 100 if is_fraction else number
         yield Filter(column.name, test, (int(number) if number.is_integer() else number,)), 1
@@ -117,7 +130,7 @@ def merged(filters: Iterable[Filter]) -> tuple[Filter, ...]:
         found[same] = kept
     for (*subject, test), low in list(found.items()):
         high = found.get((*subject, "<="))
-        if test == ">=" and high and _precision(low) == _precision(high):
+        if test == ">=" and high and not low.is_of_columns and _precision(low) == _precision(high):
             found[(*subject, test)] = replace(low, test="between", values=low.values + high.values)
             del found[(*subject, "<=")]
     return tuple(found.values())

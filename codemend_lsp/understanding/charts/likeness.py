@@ -46,6 +46,11 @@ def only_resembles(said: Sequence[str], name: Sequence[str]) -> bool:
     return least < max(cosines, default=1) < _SAME
 
 
+def is_opposite(said: Sequence[str], name: Sequence[str]) -> bool:
+    """As "unpaid" is of Paid."""
+    return any(f"un{word}" in said for word in name)
+
+
 def means_quotient(word: str) -> bool:
     said = [word.lower().removesuffix("s")]
     return word.isalpha() and any(by_meaning(said, [one]) >= _ALIKE for one in _QUOTIENTS)

@@ -14,6 +14,7 @@ from codemend_lsp.facts.tables import Column, Table
 from codemend_lsp.ranking.meanings import ADDITIVE, meaning_of, vector_of
 from codemend_lsp.understanding.charts.likeness import (
     by_meaning,
+    is_opposite,
     known_form,
     likeness,
     means_quotient,
@@ -273,8 +274,10 @@ def is_additive(column: Column) -> bool:
 def is_stand_in(text: str, column: Column) -> bool:
     """Whether the words may mean an amount that the table lacks, as "tax rate" does beside Tax."""
     said, name, direction = name_words(text), name_words(column.name), vector_of(ADDITIVE)
-    if only_resembles(said, name) or (
-        "per" in said[:-1] and "per" not in name and is_additive(column)
+    if (
+        is_opposite(said, name)
+        or only_resembles(said, name)
+        or ("per" in said[:-1] and "per" not in name and is_additive(column))
     ):
         return True
     is_longer = said[1:] and said[-1] in unspelt(said, name) and not unspelt(name, said)

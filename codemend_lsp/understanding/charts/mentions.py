@@ -360,11 +360,11 @@ def _filters(
             for kept, score in filters_for(test, text, table, link.column)
         ]
 
-    is_bound = test not in ("in", "not in")
+    is_number = test not in ("in", "not in") and not (mention.hint & Hint.NUMBER)
     return (
         of_column([Role.TESTED])
         or filters_for(test, text, table)
-        or (of_column([Role.MEASURE]) or holding(test, text, table) if is_bound else [])
+        or (of_column([Role.MEASURE]) or holding(test, text, table) if is_number else [])
     )
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, pairwise
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from codemend_lsp.ranking.chart_labels import IMPLIED_MARKS, Hint, Role
 from codemend_lsp.ranking.chart_tagger import ChartTagger, Tagging
 from codemend_lsp.ranking.tokens import MOST_TOKENS
 from codemend_lsp.tables.years import by_year
+from codemend_lsp.understanding.charts.accounting import account
 from codemend_lsp.understanding.charts.composing import chart_of, next_best
 from codemend_lsp.understanding.charts.linking import (
     columns_for,
@@ -22,7 +24,7 @@ from codemend_lsp.understanding.charts.linking import (
     with_loose_hints,
 )
 from codemend_lsp.understanding.charts.mentions import KEYS, Part, mentions_in, parts_for
-from codemend_lsp.understanding.charts.recasting import recast
+from codemend_lsp.understanding.charts.recasting import recast, with_part_and_whole
 from codemend_lsp.understanding.charts.sketching import sketch_of
 from codemend_lsp.understanding.charts.spelling import Unit, name_words, names_of, units_in
 
@@ -71,9 +73,12 @@ def _likely_tables(request: str, tables: Sequence[Table]) -> Iterator[tuple[Tabl
 
     def merit(table: Table) -> tuple[float, bool, bool, bool]:
         hints = [unit.hint for unit in units_in(request, names_of(table)) if unit.hint]
-        is_named = f" {' '.join(name_words(table.name))} " in said
+        is_named, is_kin = (
+            f" {' '.join(name_words(n))} " in said for n in (table.name, table.parent)
+        )
+        is_kin = is_kin and not table.summary  # "visits" are also the rows of their merge
         spelt = sum(1 if hint & Hint.WHOLE else 0.6 for hint in hints)
-        return spelt + 0.5 * is_named, is_named, not table.summary, not table.parent
+        return spelt + 0.5 * (is_named or is_kin), is_named, not table.summary, not table.parent
 
     known = [_with_named_index(table) for table in reversed(tables) if table.columns or table.index]
     known = [_as_asked(table, said) for table in known]
@@ -112,6 +117,11 @@ def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Readi
     untested = (u for u, p in zip(units, tagging.roles, strict=False) if p.argmax() != Role.TESTED)
     table = with_likeliest_date(table, [word for unit in untested for word in unit.text.split()])
     mentions = recast(request, mentions_in(request, units, tagging.roles, table), units, table)
+    if tagging.answers["transform"]["share"] > 0.5:
+        mentions = with_part_and_whole(mentions, units, table)
+    reading = partial(
+        _reading, table=table, units=units[: len(tagging.roles)], own=tagger.own_words
+    )
     questions = list(tagging.answers)
     options: list[Sequence[tuple[object, float]]] = [
         list(chances.items()) for chances in tagging.answers.values()
@@ -123,7 +133,7 @@ def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Readi
     for chosen, probability in _likeliest(options):
         answers = dict(zip(questions, map(str, chosen), strict=False))
         parts = [part for part in chosen if isinstance(part, Part)]
-        one = _reading(parts, answers, table, probability * _BEST * (0.4 if cut else 1))
+        one = reading(parts, answers, probability * _BEST * (0.4 if cut else 1))
         if one.chart and (best is None or one.score > best[0]):
             best = one.score, parts, answers
         same = found.setdefault((one.chart, one.unread), replace(one, score=0, belief=0))
@@ -131,7 +141,7 @@ def _of_table(tagger: ChartTagger, request: str, table: Table) -> Iterator[Readi
             same, score=same.score + one.score, belief=same.belief + one.belief
         )
     if best:
-        for other in _other_choices(*best, table):
+        for other in _other_choices(*best, table, reading):
             found.setdefault((other.chart, other.unread), other)
     return (replace(one, unread=one.unread + cut) for one in found.values())
 
@@ -155,10 +165,16 @@ def _tagged(tagger: ChartTagger, units: Sequence[Unit], table: Table) -> Tagging
 
 
 def _reading(
-    parts: Sequence[Part], answers: Mapping[str, str], table: Table, score: float
+    parts: Sequence[Part],
+    answers: Mapping[str, str],
+    score: float,
+    table: Table,
+    units: Sequence[Unit],
+    own: Set[str],
 ) -> Reading:
     sketch = sketch_of(parts, answers, table)
-    chart = chart_of(sketch)
+    if chart := chart_of(sketch):
+        account(sketch, chart, parts, units, own)
     return Reading(
         chart,
         table,
@@ -175,12 +191,16 @@ def _reading(
 
 
 def _other_choices(
-    score: float, parts: list[Part], answers: dict[str, str], table: Table
+    score: float,
+    parts: list[Part],
+    answers: dict[str, str],
+    table: Table,
+    reading: Callable[..., Reading],
 ) -> Iterator[Reading]:
     sketch = sketch_of(parts, answers, table)
     if chart := chart_of(sketch):
         for place, choice in enumerate(next_best(sketch, chart)):
-            yield _reading(parts, answers | choice, table, score * _NEXT_BEST / (1 + place / 2))
+            yield reading(parts, answers | choice, score * _NEXT_BEST / (1 + place / 2))
 
 
 def _likeliest(options: Sequence[Sequence[tuple[T, float]]]) -> list[tuple[tuple[T, ...], float]]:

@@ -30,12 +30,14 @@ class Sketch:
     size: str | None = None
     period: Period | None = None  # that a window counts
     filters: tuple[Filter, ...] = ()
+    passes_any: bool = False
     numbers: dict[Role, float] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)  # wishes that are not the grammar's
     missing: list[Part] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)  # for the title, as "taking A for b"
     other_count: str = ""  # "rows" or "things", where either may be what is counted
+    may_be_spread: bool = False  # a share of each group may be meant as one of all groups
     weight: float = 1.0
 
     @property

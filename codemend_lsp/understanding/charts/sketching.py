@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
-from codemend_lsp.facts.chart import Key, Measure
+from codemend_lsp.facts.chart import Filter, Key, Measure
 from codemend_lsp.facts.roles import (
     is_continuous,
     is_few,
@@ -23,6 +23,7 @@ from codemend_lsp.understanding.charts.conditions import leaves_nothing, merged
 from codemend_lsp.understanding.charts.counting import column_counted, column_perhaps_counted
 from codemend_lsp.understanding.charts.linking import (
     Link,
+    columns_for,
     is_additive,
     is_stand_in,
     period_in,
@@ -35,8 +36,8 @@ from codemend_lsp.understanding.charts.spelling import name_words
 def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -> Sketch:
     sketch = Sketch(table, dict(answers))
     parts = _with_periods([part for part in parts if part.role != Role.PLAIN])
-    if table.melted:
-        parts = _of_melted(sketch, parts)
+    if table.melted or any(p.link and p.link.column.name.isdigit() for p in parts):
+        parts = _of_years(sketch, parts)
     _place_idle_tests(sketch, parts)
     for part in parts:
         if part.link:
@@ -57,16 +58,19 @@ def sketch_of(parts: Sequence[Part], answers: Mapping[str, str], table: Table) -
     return sketch
 
 
-def _of_melted(sketch: Sketch, parts: list[Part]) -> list[Part]:
+def _of_years(sketch: Sketch, parts: list[Part]) -> list[Part]:
     """The cells under the years have no name, so any word for an amount means them."""
     amounts = [part for part in parts if part.role in (Role.MEASURE, Role.Y) and not part.link]
-    if sketch.answers["aggregate"] != "count" and not any(
-        p.role in AMOUNTS and p.link for p in parts
-    ):
+    named = [p.link.column.name for p in parts if p.role in AMOUNTS and p.link]
+    is_counted = any(p.role == Role.COUNTED and p.link for p in parts)
+    if is_counted or not all(map(str.isdigit, named)) or not (named or sketch.table.melted):
+        return parts
+    if sketch.answers["aggregate"] == "count":  # each has a row for every year
+        sketch.answers["aggregate"] = "sum"
+    if not named:
         sketch.measures.append(Measure("value"))
         sketch.weight *= 0.85
-        return [part for part in parts if part not in amounts[:1]]
-    return parts
+    return [part for part in parts if part not in amounts[:1]]
 
 
 def _place_idle_tests(sketch: Sketch, parts: list[Part]) -> None:
@@ -120,6 +124,12 @@ def _place_unlinked(sketch: Sketch, part: Part) -> None:
         sketch.numbers[part.role] = part.number
     elif part.role == Role.MEASURE and part.text.endswith("s") and not sketch.is_summary:
         sketch.leave_out(part.text)  # perhaps the rows themselves, as in "houses by city"
+    elif (
+        TESTS.get(part.role, "in")[0] in "<>"
+        and not part.filter
+        and columns_for(part.text, sketch.table)
+    ):
+        sketch.leave_out(part.text)  # "over budget" does not say what is
     elif part.role in (*AMOUNTS, *KEYS, *TESTS, Role.TESTED) and not part.filter:
         sketch.lack(part)
     elif part.role == Role.LATEST and not part.filter:
@@ -263,11 +273,22 @@ def _place_filters(sketch: Sketch, parts: Sequence[Part]) -> None:
         is_idle = part.role == Role.TESTED and part.link and part.link.column.name not in tested
         if is_idle and not sketch.missing:
             sketch.leave_out(part.text)
+    tests = [part for part in parts if part.filter or part.role == Role.TESTED]
+    if any(b.lead == "or" and a.filter and _is_other_test(a.filter, b) for a, b in pairwise(tests)):
+        sketch.passes_any = len(sketch.filters) == 2
+        if not sketch.passes_any:
+            sketch.leave_out("or")
     for kept in [kept for kept in sketch.filters if kept.test == "in" and kept.values[1:]]:
         if not sketch.uses(kept.column):  # values side by side are to be compared
             sketch.keys.append(Key(kept.column, kept.part))
         if is_known and not kept.part and set(kept.values) == set(sketch.column(kept).values):
             sketch.filters = tuple(each for each in sketch.filters if each is not kept)
+
+
+def _is_other_test(kept: Filter, part: Part) -> bool:
+    """Than one more value of its list. After "without a or b", both must hold."""
+    is_listed = part.filter and (part.filter.column, part.filter.test) == (kept.column, kept.test)
+    return not is_listed and kept.test != "not in"
 
 
 def _place_flags(sketch: Sketch, parts: Sequence[Part]) -> None:
