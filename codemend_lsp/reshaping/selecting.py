@@ -297,7 +297,10 @@ class _Choice:
             found = mention.among(self.names) or (own[place:][:1] if place is not None else [])
             chosen += found
             absent += [] if found else [mention]
-        if not chosen and self.pointed:
+        # "Red" is the line of that colour, and not the one whose name ends in it: "measured".
+        is_alike = any(m.likeness(name) > 0.7 for m in mentions for name in chosen)
+        is_other = any(n in chosen and m.call not in self.pointed for m, n in self._calls.items())
+        if self.pointed and (not chosen or (is_other and len(mentions) == 1 and not is_alike)):
             return self._of_pointed()
         if not chosen and cells.is_heatmap(self._edit) and not self._known:
             raise Declined("Rows and columns can be dropped only where a DataFrame is drawn.")

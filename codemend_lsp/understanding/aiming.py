@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Figure
 from codemend_lsp.facts.plotted import plotted
-from codemend_lsp.facts.series import panels_of
+from codemend_lsp.facts.series import is_a, panels_of
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.script.script import Script
 from codemend_lsp.syntax.lines import Lines
 from codemend_lsp.understanding.intent import Intent, Pick, Target
-from codemend_lsp.understanding.lexicon import name_parts
+from codemend_lsp.understanding.lexicon import name_parts, spellings
 from codemend_lsp.understanding.linking import at_cursor, focused, link
 from codemend_lsp.understanding.names import likeness
 from codemend_lsp.understanding.panels import drawing_as_said, ordinal_in
@@ -22,9 +24,10 @@ from codemend_lsp.understanding.setting import Pointer, Setting
 from codemend_lsp.understanding.wish import Wish
 
 _MOST_FIGURES = 8  # without a cursor, only the last few of a long file are considered
-_IN_PART = 0.6
+_IN_PART, _ONE_OF_SEVERAL = 0.6, 0.45
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*\S")
 _NTH_FIGURE = re.compile(r"(\w+) (?:figure|plot|chart|graph)\b")
+_EVERY_FIGURE = re.compile(r"(\w+) (?:of )?(?:the |my )?(?:figure|plot|chart|graph)s?\b")
 
 
 def targets_of(wish: Wish, setting: Setting) -> list[tuple[Target, Wish]]:
@@ -39,6 +42,35 @@ def targets_of(wish: Wish, setting: Setting) -> list[tuple[Target, Wish]]:
         return [(near, wish), (first, wish)]  # what it changes may be in another panel
     found[0] = near, wish
     return sorted(found, key=lambda pair: _distance(*pair)) if len(found) > 1 else found
+
+
+def in_each_figure(intents: Sequence[Intent], setting: Setting) -> list[Intent]:
+    """What is said of one wish may hold for those beside it too, which are then in doubt."""
+    each = [_in_each_figure(intent, setting) for intent in intents]
+    if all(len(own) == 1 for own in each):
+        return [own[0] for own in each]
+    return [one if own[1:] else one.less_sure(_IN_PART) for own in each for one in own]
+
+
+def _in_each_figure(intent: Intent, setting: Setting) -> list[Intent]:
+    """ "Both plots" are figures, where the one at hand has a single panel."""
+    figure, wish, script = intent.target.figure, intent.wish, setting.script
+    if not (figure and intent.is_wish) or sum(1 + one.many for one in panels_of(figure)) > 1:
+        return [intent]
+    counted = _EVERY_FIGURE.search(wish.without([Tag.TEXT]))
+    function = catalog().function(intent.function) if counted else None
+    if not (counted and function) or counted[1] not in spellings("every"):
+        return [intent]
+    figures = [one for one in islice(script.last_figures(), _MOST_FIGURES + 1) if one.panels]
+    if len(figures) < 2 or function.role == "style":
+        return [intent]
+    if len(figures) > _MOST_FIGURES or function.role == "output":  # each needs a file of its own
+        return [intent.less_sure(_ONE_OF_SEVERAL)]
+    if "@" in intent.label and function.role == "draw":
+        families = {*catalog().families_of(function.name, "")} & {*spellings("marks").values()}
+        figures = [one for one in figures if any(is_a(c, *families) for c in one.calls)] or figures
+    targets = (link(script, one, wish, setting.tables)[0] for one in reversed(figures))
+    return [replace(intent, targets=(replace(one, named=True),)) for one in targets]
 
 
 def compared_targets(
@@ -90,12 +122,15 @@ def _prepared_at(script: Script, before: Figure, cursor: int) -> Figure:
     return following if is_near else before
 
 
-def _distance(target: Target, wish: Wish) -> tuple[bool, bool, float, bool]:
+def _distance(target: Target, wish: Wish) -> tuple[bool, bool, float, bool, bool]:
     """First the figures in which the wish names something, then those of the sort it mentions."""
     calls = target.figure.calls if target.figure else ()
     is_named = target.singles_out or target.named
     is_of_another_sort = not drawing_as_said(calls, wish.open)
-    return not is_named, _is_only_x(target, wish), -target.sureness * is_named, is_of_another_sort
+    labels = (label.value.literal for call in target.calls if (label := call.argument("label")))
+    is_spelt = any(isinstance(label, str) and label.lower() in wish.plain for label in labels)
+    doubt = -target.sureness * is_named
+    return not is_named, _is_only_x(target, wish), doubt, is_of_another_sort, not is_spelt
 
 
 def _is_only_x(target: Target, wish: Wish) -> bool:

@@ -15,7 +15,6 @@ from codemend_lsp.catalog.cookbook import (
 )
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.parts import Part, Rift
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.understanding.intent import Aside, Intent
 from codemend_lsp.understanding.references import AIMS
 
@@ -40,7 +39,7 @@ def with_asides(intent: Intent, part: Part, context: Set[str]) -> Intent:
     # Recipes overlap, and a wish's opening words, which name its subject, fit many of them.
     is_apart = is_element(label) or (other == 1 and rift.likeness < _UNLIKE)
     is_second = element != own and element_of(next(rankings[kept].labels())[0]) == own
-    is_aside = is_sure and is_apart and is_second and _asks(label, side, intent.actions.ranker)
+    is_aside = is_sure and is_apart and is_second and _asks(label, side, intent)
     return replace(intent, asides=(Aside(side.text, element),)) if is_aside else intent
 
 
@@ -54,11 +53,12 @@ def _restyles(label: str) -> bool:
     return not (is_planned(label) or is_new_plot(element_of(label)))
 
 
-def _asks(label: str, side: Part, ranker: Ranker) -> bool:
+def _asks(label: str, side: Part, intent: Intent) -> bool:
     """Unlike words that only name the thing, or the property, which the other side changes."""
     tags = {tag for tag, _ in side.words}
-    manners = {"more", "less", "on", "off", *ranker.manners_of(label)} - {"set"}
-    is_said = Tag.VALUE in tags or next(iter(side.manners)) in manners
+    manners = {"more", "less", "on", "off", *intent.actions.ranker.manners_of(label)} - {"set"}
+    is_taken = label.endswith("color") and intent.label.endswith("color")  # "outlined in black"
+    is_said = next(iter(side.manners)) in manners or (Tag.VALUE in tags and not is_taken)
     is_name = is_element(label) and not ("@" in label and is_said)
     return _restyles(label) and not is_name and not tags.isdisjoint((Tag.PLAIN, Tag.VALUE))
 

@@ -94,7 +94,7 @@ class _Linker:
         is_mentioned = len(self._every) > 1 and not self._panels
         if is_mentioned:
             meant, left_out = panels_mentioned(self._figure, wish.open)
-            meant = meant or panels_by_axis(self._figure, wish.open)
+            meant = meant or panels_by_axis(self._figure, wish.open) or self._panels_it_is_for()
             self._panels, spared = meant * (len(set(meant)) < len(self._every)), spared + left_out
         if spared:
             meant = self._panels or self._panels_drawn_in(self._found) or list(self._every)
@@ -124,6 +124,13 @@ class _Linker:
             found = replace(found, facets=facets_meant(self._figure, wish, self._tables))
         panels = self._panels or ([] if found.inverted else self._panels_drawn_in(found))
         return replace(found, panels=tuple(dict.fromkeys(panels)), named=True) if panels else found
+
+    def _panels_it_is_for(self) -> list[Panel]:
+        """In "log scale for errors", the name is a word of plotting too, and so is not marked."""
+        _, link, name = self._wish.open.rpartition(" for ")
+        said = [word for word in name_parts(name) if word not in spellings("nouns")]
+        is_name = link and len(said) == 1 and not possible_names(said[0])
+        return panels_by_name(self._figure, said) if is_name else []
 
     def _spared(self) -> tuple[list[Panel], list[Span]]:
         """The panels left out, and the words for series left out. The model may mix them up."""
@@ -226,6 +233,9 @@ class _Linker:
             if spellings("every").keys() & name_parts(text)[:1] and not ordinals:
                 continue
             link = series.by_name(said) or series.by_look(text)
+            if link and (panels := self._sort_apart_from(link, span)):
+                self._panels += panels
+                continue
             is_partial = link and link.sureness < 1 and len(self._every) > 1
             if is_partial and (placed := panels_by_place(self._figure, text.lower())):
                 self._panels += placed  # "the left loss curve"
@@ -247,6 +257,14 @@ class _Linker:
                 self.looks.append(span)
             else:
                 self._take_unknown(text)
+
+    def _sort_apart_from(self, link: Link, span: Span) -> list[Panel]:
+        """ "The latency histogram" is not the scatter plot that has latency too."""
+        noun = name_parts(self._wish.plain[span.end :])[:1] if self._every[1:] else []
+        is_chart = link.calls and noun and noun[0] in spellings("charts")
+        panels = panels_by_sort(self._figure, noun[0]) if is_chart else []
+        is_apart = not any(call.panel in panels for call in link.calls)
+        return panels if is_apart and len(panels) == 1 else []
 
     def _in_data_or_title(self, said: Sequence[str], text: str) -> Link | None:
         """A title that names one of the bars does not make the name mean the title."""
@@ -340,7 +358,8 @@ class _Linker:
         spared = wish.spans(Tag.SPARED_PANEL, Tag.SPARED_SERIES)
         spans = [*rare_words(wish), *data * (len(data) == 1)]
         rare = (wish.said(span) for span in spans if not overlaps(span, spared))
-        said = [part for word in rare for part in name_parts(word) if len(part) > 2]
+        said = [part for word in rare for part in name_parts(word)]
+        said = [part for part in said if len(part) > 2 or part in wish.names]
         stems = (stem for word in said for stem in (word[:3], word[:3].title(), word[:3].upper()))
         is_spelt = wish.names or any(stem in self._script.text for stem in stems)
         if not (said and is_spelt) or (len(self._series.calls) < 2 and not self._series.members):

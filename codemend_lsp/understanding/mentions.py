@@ -30,7 +30,7 @@ class Group(NamedTuple):
 def rare_words(wish: Wish) -> Iterator[Span]:
     """Those that say nothing about plotting, so may be one of the script's names."""
     for word in _WORD.finditer(wish.without([Tag.TEXT, Tag.X, Tag.Y, Tag.GROUP])):
-        if len(word[0]) > 2 and not _is_common(word[0]):
+        if (len(word[0]) > 2 or word[0] in wish.names) and not _is_common(word[0]):
             yield Span(*word.span())
 
 

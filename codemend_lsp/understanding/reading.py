@@ -15,7 +15,7 @@ from codemend_lsp.catalog.library import catalog
 from codemend_lsp.ranking.labels import Reference, Stance, Tag, subject_marker
 from codemend_lsp.ranking.parts import Part
 from codemend_lsp.ranking.ranker import Ranker, Ranking
-from codemend_lsp.understanding.aiming import compared_targets, targets_of
+from codemend_lsp.understanding.aiming import compared_targets, in_each_figure, targets_of
 from codemend_lsp.understanding.asides import with_asides
 from codemend_lsp.understanding.belonging import texts_by_side
 from codemend_lsp.understanding.checklists import itemised, with_needs
@@ -33,6 +33,7 @@ from codemend_lsp.understanding.mentions import script_names
 from codemend_lsp.understanding.pairing import paired, renamings
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.percentages import in_axis_units
+from codemend_lsp.understanding.redirecting import redirected
 from codemend_lsp.understanding.references import (
     compared,
     names_a_mark,
@@ -47,6 +48,7 @@ from codemend_lsp.understanding.setting import Setting
 from codemend_lsp.understanding.slants import slanted
 from codemend_lsp.understanding.text_lists import for_each_text
 from codemend_lsp.understanding.unlike_panels import among_unlike
+from codemend_lsp.understanding.unmet import unless_unmet
 from codemend_lsp.understanding.values import Values
 from codemend_lsp.understanding.wish import Wish, wish_of
 
@@ -80,8 +82,8 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
         best = max(intents, key=lambda intent: intent.belief)
         guess = replace(best, stance=Stance.DO, sureness=_GUESS)
         intents = [guess if one is best and one.wish.text else one for one in intents]
-    guided = placed(with_notations(related(_doubting(intents)), setting), setting)
-    settled = (_settled(intent, setting) for intent in doubting_axes(guided))
+    guided = placed(with_notations(related(_doubting(list(redirected(intents)))), setting), setting)
+    settled = (_settled(one, setting) for one in in_each_figure(doubting_axes(guided), setting))
     return tuple(
         one for whole in settled for each in confined(whole) for one in for_its_series(each)
     )
@@ -90,7 +92,7 @@ def understand(ranker: Ranker, request: str, setting: Setting) -> tuple[Intent, 
 def _settled(intent: Intent, setting: Setting) -> Intent:
     """With what the figure shows, which the model cannot see."""
     intent = among_unlike(slanted(with_date_step(intent), setting))
-    return doubted(against_figure(in_axis_units(intent, setting), setting))
+    return doubted(unless_unmet(against_figure(in_axis_units(intent, setting), setting)))
 
 
 def _label(ranker: Ranker, setting: Setting, part: Part) -> str:

@@ -43,6 +43,8 @@ def for_its_series(intent: Intent) -> list[Intent]:
         return [dotted]
     if is_for_all and intent.label in _AT_AN_END and intent.wish.spans(Tag.TEXT):
         return [_for_one_point(intent)]
+    if is_for_all and intent.label == "trend-line":
+        return [_for_measured(intent) or intent]
     if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:
         return [intent]
     if intent.label in RENAMING and all(call.argument("label") for call in target.calls):
@@ -88,10 +90,19 @@ def _for_one_point(intent: Intent) -> Intent:
     calls = [c for c in of_sort(target.figure, target.figure.calls, "") if _is_in_reach(c, intent)]
     if len(calls) == len({call.panel for call in calls}):
         return intent
-    dotted = of_sort(target.figure, calls, "point")
-    if len(dotted) == 1 and not has_line(target.figure, dotted[0]):
-        return intent.narrowed(calls=tuple(dotted))
-    return intent.less_sure(_ANY_OF_SEVERAL)
+    return _for_measured(intent) or intent.less_sure(_ANY_OF_SEVERAL)
+
+
+def _for_measured(intent: Intent) -> Intent | None:
+    """For the one set of points, where the lines beside it are fits or guides."""
+    figure = intent.target.figure
+    if figure is None or intent.target.focus:
+        return None
+    calls = [call for call in of_sort(figure, figure.calls, "") if _is_in_reach(call, intent)]
+    dotted = of_sort(figure, calls, "point")
+    is_one = len(dotted) == 1 and not has_line(figure, dotted[0])
+    has_rival = is_one and sum(call.panel is dotted[0].panel for call in calls) > 1
+    return intent.narrowed(calls=tuple(dotted)) if has_rival else None
 
 
 def _is_name_and_value(wish: Wish) -> bool:

@@ -212,7 +212,7 @@ class Values:
                 extra["manner"],
                 span,
                 wish.is_value(span) or extra.get("unmistakable", False),
-                extra.get("qualifies", False),
+                extra.get("qualifies", False) or wish.plain[: span.start].split()[-1:] == ["a"],
             )
             for extra, span in find(_adjectives(), wish.open)
         ]
