@@ -75,3 +75,22 @@ def names_as_heights(program: Program) -> Iterator[Mistake]:
         if values and names and is_swapped and not call.data(length).single and call.flat:
             edit = Edit("Swap them").replace(values, names).replace(names, values)
             yield Mistake(call.node, f"`{call.method}` takes the names first.", edit)
+
+
+@rule("misdraws", "reveal-hidden-series")
+def repeated_bar_names(program: Program) -> Iterator[Mistake]:
+    """A table has several rows for one name, so their bars cover each other."""
+    for call in program.named(*_PARTS):
+        place, length, _, base = _PARTS[call.name]
+        names, values, data = call.argument(place), call.argument(length), call.data(place)
+        is_plain = not call.has(base, "alpha", "data", "color", "xerr", "yerr", "**")
+        is_columns = data.form == call.data(length).form == "series" and data.exact
+        if names and values and is_plain and is_columns and len(set(data.texts)) < len(data.texts):
+            edits = (
+                Edit(f"Draw the {summary} of each")
+                .append(names, ".dropna().unique()")
+                .append(values, ".groupby(", names, f", sort=False).{summary}()")
+                for summary in ("sum", "mean")
+            )
+            why = "Some names come more than once, so only the longest of their bars shows."
+            yield Mistake(names, why, *edits)

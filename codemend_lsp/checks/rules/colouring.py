@@ -17,6 +17,7 @@ from codemend_lsp.checks.rules.values import is_colour
 from codemend_lsp.checks.wording import having, held_in, named_axes, names_in, shown
 
 _IMAGES = ("plt.imshow", "plt.pcolormesh", "plt.matshow", "plt.pcolor")
+_FLATTEST = 20  # an image's length over its thickness
 
 
 def _mappables(figure: Figure | None) -> list[Call]:
@@ -273,3 +274,17 @@ def _run_through(program: Program, loop: ast.AST | None, name: ast.expr) -> ast.
         return None
     pairs = zip(loop.target.elts, zipped.node.args, strict=False)
     return next((source for target, source in pairs if names_in([target]) == {name.id}), None)
+
+
+@rule("misdraws", "mend-empty-plot", "mend-size")
+def flattened_image(program: Program) -> Iterator[Mistake]:
+    """An image's `extent` is far longer one way than the other, so it is drawn as a thin strip."""
+    for call in program.named("plt.imshow"):
+        ends, panel = call.data("extent").numbers, call.panel
+        if ends is None or len(ends) != 4 or not (panel and panel.figure.whole):
+            continue
+        short, long = sorted((abs(ends[1] - ends[0]), abs(ends[3] - ends[2])))
+        if long > _FLATTEST * short > 0 and not re.search(r"aspect|\.axis\(", program.source.text):
+            edit = Edit("Let it fill the axes").set(call, "aspect", "'auto'")
+            why = f"With equal units, it is {long / short:.0f} times as long as it is thick."
+            yield Mistake(call.node, why, edit)

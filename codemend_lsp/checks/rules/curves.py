@@ -5,6 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+import numpy as np
+
 from codemend_lsp.checks.editing import Edit, Raw, listed
 from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import CURVES, Call
@@ -165,3 +167,30 @@ def histogram_of_each_column(program: Program) -> Iterator[Mistake]:
         ):
             edit = Edit("Count all the values together").append(node, ".ravel()")
             yield Mistake(node, "Each column of this array gets bars of its own.", edit)
+
+
+@rule("misdraws", "mend-no-effect", "reveal-hidden-series")
+def density_over_counts(program: Program) -> Iterator[Mistake]:
+    """A probability density is drawn over a histogram of counts, so it lies flat at the bottom."""
+    for call in program.named("plt.hist"):
+        if not call.panel or call.has("density", "normed", "weights", "cumulative", "**"):
+            continue
+        curves = (each for each in call.panel.drawn if each.panel is call.panel)
+        if not call.panel.many and any(_is_density(program, each) for each in curves):
+            edit = Edit("Scale the bars to a density").set(call, "density", "True")
+            yield Mistake(call.node, "These are counts, and the curve on them is a density.", edit)
+
+
+def _is_density(program: Program, call: Call) -> bool:
+    if call.name == "sns.kdeplot":
+        return not (call.has("y") or call.has("cumulative"))
+    if call.name != "plt.plot" or not (values := call.argument("y")):
+        return False
+    source = program.origin(values)
+    if isinstance(source, ast.Call):
+        made = program.origin(source.func)
+        return getattr(source.func, "attr", "") == "pdf" or "gaussian_kde(" in program.text(made)
+    x, y = call.data("x").numbers, call.data("y").numbers
+    if x is None or y is None or not len(x) == len(y) > 10 or "exp(" not in program.text(source):
+        return False
+    return abs(np.diff(x) @ y[1:] - 1) < 0.05

@@ -138,6 +138,13 @@ def rows_for_columns(program: Program) -> Iterator[Mistake]:
             if fits and len(lines) > len(target.elts) and not call.has("unpack", "max_rows"):
                 edit = Edit("Unpack the columns").set(call, "unpack", "True")
                 yield Mistake(call.node, "This gives the file's rows, not its columns.", edit)
+    for call in program.named("plt.boxplot", "plt.violinplot"):
+        node = next(iter(call.node.args), None)
+        maker, shape = program.call_of(node and program.origin(node)), program.data(node).shape
+        is_stacked = maker and maker.name in ("numpy.array", "numpy.vstack")
+        if node and is_stacked and shape and len(shape) == 2 and 1 < shape[0] <= shape[1] / 10:
+            why = f"This draws {shape[1]} boxes of {shape[0]} values: an array's columns are taken."
+            yield Mistake(node, why, Edit("Take its rows").append(node, ".T"), effect="misdraws")
     for call in program.named("plt.scatter", "plt.plot"):
         picks = [node for node in call.node.args[:2] if isinstance(node, ast.Subscript)]
         if [program.literal(pick.slice) for pick in picks] != [0, 1]:

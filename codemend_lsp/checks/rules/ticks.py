@@ -20,6 +20,7 @@ _TICKERS = [
     for w in ("major", "minor")
     for t in ("formatter", "locator")
 ]
+_GRIDDED = ("ggplot", "bmh", "fivethirtyeight", "seaborn-v0_8")
 
 
 def tickers(program: Program, kind: str) -> Iterator[tuple[Call, Call, str]]:
@@ -347,6 +348,9 @@ def grid_not_shown(program: Program) -> Iterator[Mistake]:
                 "A second, bare `grid()` switches the grid off.",
                 Edit("Remove it").remove(call.statement),
             )
+        elif not (grids or call.node.args or call.node.keywords) and _has_gridded_style(program):
+            why = "The style has a grid already, so a bare `grid()` switches it off."
+            yield Mistake(call.node, why, Edit("Keep it on").prepend(call, "True"))
         which = call.literal("which")
         if (
             which in ("minor", "both")
@@ -363,6 +367,17 @@ def grid_not_shown(program: Program) -> Iterator[Mistake]:
                 edit,
                 certainty="evident" if which == "minor" else "doubtful",
             )
+
+
+def _has_gridded_style(program: Program) -> bool:
+    """Whether the script's one style call switches the grid on."""
+    styles = [call for call in program.plotting if call.role == "style"]
+    if len(styles) != 1 or styles[0].blocks or "axes.grid" in program.source.text:
+        return False
+    name = styles[0].literal("style")
+    if styles[0].name in ("sns.set", "sns.set_theme") and not styles[0].has("style"):
+        return True
+    return isinstance(name, str) and (name.endswith("grid") or name in _GRIDDED)
 
 
 @rule("misdraws", "mend-tick-labels", "mend-garbled-text", "plt.minorticks_on", "separate-texts")
