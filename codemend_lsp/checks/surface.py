@@ -60,6 +60,11 @@ def nearest(word: str, options: Iterable[str]) -> list[str]:
     return [option for option in found if is_same_word(word, option)] or found
 
 
+def nearest_own(word: str, names: Iterable[str]) -> list[str]:
+    """Among the script's own names, where `data2` is more likely missing than a slip for `data`."""
+    return [name for name in nearest(word, names) if _NUMBER.findall(name) == _NUMBER.findall(word)]
+
+
 def is_same_word(one: str, other: str) -> bool:
     """But for case, punctuation and number."""
     return _bare(one).removesuffix("s") == _bare(other).removesuffix("s")
@@ -69,10 +74,8 @@ def _is_sibling(word: str, option: str) -> bool:
     """Whether they differ as two names of a family do: `xmin` and `vmin`, `run2` and `run3`."""
     one, other = _bare(word), _bare(option)
     is_started_alike = one[:1] == other[:1] or one[:2] == other[1::-1]
-    numbers, letters = (
-        [pattern.findall(name.lower()) for name in (word, option)] for pattern in (_NUMBER, _LETTER)
-    )
-    is_marked_apart = numbers[0] != numbers[1] or (all(letters) and letters[0] != letters[1])
+    marks = ([mark.findall(name.lower()) for name in (word, option)] for mark in (_NUMBER, _LETTER))
+    is_marked_apart = any(all(pair) and pair[0] != pair[1] for pair in marks)
     return one != other and (is_marked_apart or not is_started_alike)
 
 

@@ -16,7 +16,7 @@ from codemend_lsp.checks.rules.shapes import mismatch, paired, reshaped
 from codemend_lsp.checks.rules.tables import columns_meant
 from codemend_lsp.checks.rules.values import meant
 from codemend_lsp.checks.sites import Site
-from codemend_lsp.checks.surface import members, nearest, table
+from codemend_lsp.checks.surface import members, nearest, nearest_own, table
 
 
 @on(r"'(?:numpy\.)?ndarray' object has no attribute '(\w+)'")
@@ -47,7 +47,7 @@ def _misspelt_name(site: Site, found: re.Match[str]) -> Iterator[Edit]:
     hinted = re.findall(r"Did you mean: '(\w+)'", found.string)
     if found[2]:
         assigned = (n.id for n in ast.walk(site.program.source.tree) if isinstance(n, ast.Name))
-        near = nearest(found[2], (name for name in assigned if site.program.is_bound(name)))
+        near = nearest_own(found[2], filter(site.program.is_bound, assigned))
         for node in site.nodes(ast.Name):
             if node.id == found[2] and len(near) == 1:
                 yield Edit(f"Use `{near[0]}`").rename(node, near[0])

@@ -13,7 +13,7 @@ from codemend_lsp.checks.reading.program import Program
 from codemend_lsp.checks.reading.things import Call, class_of
 from codemend_lsp.checks.rule import Mistake, rule
 from codemend_lsp.checks.rules.functions import KINDS
-from codemend_lsp.checks.surface import members, nearest
+from codemend_lsp.checks.surface import members, nearest_own
 from codemend_lsp.checks.wording import along, one_of, shown
 
 _NAMING_COLUMNS = ("x", "y", "hue", "col", "row", "column", "by", "style", "size")
@@ -65,7 +65,7 @@ def _mentions(program: Program) -> Iterator[tuple[ast.expr, Table, ast.expr | No
 def columns_meant(name: str, columns: list[str]) -> list[str]:
     """Those that it misspells or shortens."""
     same = [column for column in columns if column.strip().lower() == name.strip().lower()]
-    return same or nearest(name, columns) or [one for one in columns if _has_word(one, name)]
+    return same or nearest_own(name, columns) or [one for one in columns if _has_word(one, name)]
 
 
 def _has_word(whole: str, part: str) -> bool:
@@ -112,7 +112,7 @@ def unknown_column(program: Program) -> Iterator[Mistake]:
             and owner.closed
             and use.attr not in (*owner.columns, *members("DataFrame"))
         ):
-            for column in nearest(use.attr, owner.columns)[:1]:
+            for column in nearest_own(use.attr, owner.columns)[:1]:
                 edit = Edit(f"Use {column!r}").replace(use, use.value, f"[{column!r}]")
                 yield Mistake(use, f"The table has no column `{use.attr}`.", edit)
 
