@@ -23,9 +23,11 @@ from codemend_lsp.reshaping.drawn import assigned, drawn_table, group_keys, summ
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula
 from codemend_lsp.reshaping.handles import rename_entry
+from codemend_lsp.reshaping.lineage import calls_in
 from codemend_lsp.reshaping.linking import fields, in_full, pieces
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.operands import Operand, Operands
+from codemend_lsp.reshaping.reductions import reductions
 from codemend_lsp.reshaping.removing import remove_marks
 from codemend_lsp.reshaping.replacing import replace_data
 from codemend_lsp.reshaping.summaries import restate
@@ -151,6 +153,9 @@ def sum_up(edit: Editor, asked: Asked, way: str) -> str:
         return f"Plot the {word.lower()} of all series"
     names = [each.name for each in picked]
     name = asked.new_name(drawn) or " + ".join(names)
+    if statistic == "sum" and calls_in(reductions(plot, marks[0]), "mean", "median"):
+        edit.remarks.append("by adding up their averages")
+        edit.doubt(0.6)
     if bundle := bundle_of(plot, marks[0]):
         places = [at for at, own in enumerate(drawn) if own == names[0] or own not in names]
         new = {list(drawn).index(names[0]): (name, operands.summed(picked, statistic))}

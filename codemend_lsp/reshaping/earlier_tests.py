@@ -40,13 +40,14 @@ class _Test(NamedTuple):
 def replace_earlier(edit: Editor, field: Field, masking: Masking) -> bool:
     """ "Only 2021", where the script keeps 2020, would else draw nothing."""
     plot, lineage = edit.plot, edit.plot.lineage
+    name, held = ("index", "index") if field.is_index else (field.name, "series")
     picks = (n for n in lineage.upstream(plot.marks[0].data) if isinstance(n, ast.Subscript))
-    for pick in picks if field.name and not field.is_index else ():
+    for pick in picks if field.name else ():
         table = pick.value.value if getattr(pick.value, "attr", "") == "loc" else pick.value  # type: ignore[attr-defined]
-        own = [test for test in _tests(pick.slice) if _reads(test.subject, field.name)]
+        own = [test for test in _tests(pick.slice) if _reads(test.subject, name)]
         if not (own and isinstance(table, ast.Name)):
             continue
-        code = masking(Subject(field.code(table.id), field.column))
+        code = masking(Subject(field.code(table.id), field.column, held))
         new = _tests(mask := ast.parse(code, mode="eval").body)
         old = [test for test in own if new and _shuts_out(edit, test, new[0], field)]
         if not old or not all(pick in lineage.upstream(mark.data) for mark in plot.marks):
@@ -64,7 +65,7 @@ def replace_earlier(edit: Editor, field: Field, masking: Masking) -> bool:
                 old[0].node, code if is_bracketed or mask is not new[0].node else f"({code})"
             )
         retitle(edit, plot.marks, swapping({" or ".join(before): " or ".join(after)}))
-        edit.remarks.append(f"in place of {', '.join(before)}")
+        edit.remarks.append(f"in place of {'all but ' * (old[0].sign is ne)}{', '.join(before)}")
         edit.doubt(1 if old[0].sign is new[0].sign is eq else _WIDENING)
         return True
     return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from codemend_lsp.reshaping.linking import fields
 from codemend_lsp.reshaping.plot import Plot
@@ -12,7 +13,7 @@ from codemend_lsp.understanding.charts.spelling import SMALL_WORDS, name_words
 from codemend_lsp.understanding.reshapes import Asked, Mention
 
 
-def left_over(plot: Plot, asked: Asked, changes: Sequence[Change]) -> list[str]:
+def left_over(plot: Plot, label: str, asked: Asked, changes: Sequence[Change]) -> list[str]:
     """A value is used also where its column is drawn, as one that gets a slice is."""
     known = [f for f in fields(plot, plot.marks) if f.name and not f.holder.table.summary]
     owners: dict[str, set[str]] = {}
@@ -33,7 +34,19 @@ def left_over(plot: Plot, asked: Asked, changes: Sequence[Change]) -> list[str]:
         alike = [other for other in owners if Mention(name).likeness(other) > 0.95]
         return any(n in used or n in code for other in alike for n in (other, *owners[other]))
 
-    return [name for name in said if not is_used(name)]
+    unused = [name for name in said if not is_used(name)]
+    for one, other in pairwise(name for name in said if name not in owners[name]):
+        if owners[one].isdisjoint(owners[other]) and _is_misjoined(label, asked, one, other):
+            unused.append(f"{one} {'or' if label == 'keep-only' else 'with'} {other}")
+    return unused
+
+
+def _is_misjoined(label: str, asked: Asked, one: str, other: str) -> bool:
+    """Values of two columns are tested in turn, which keeps rows with both and drops either."""
+    if label == "keep-only":
+        return bool(asked.spelled([f"{one} or {other}"])) and not asked.denies(one)
+    listed = asked.spelled(f"{one} {word} {other}" for word in ("and", "or"))
+    return label == "leave-out" and not listed
 
 
 def _is_everyday(name: Mention, asked: Asked) -> bool:

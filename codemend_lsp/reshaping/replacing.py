@@ -25,7 +25,7 @@ from codemend_lsp.reshaping.captions import (
 from codemend_lsp.reshaping.choices import Choice
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Label
-from codemend_lsp.reshaping.lineage import spine
+from codemend_lsp.reshaping.lineage import calls_in, spine
 from codemend_lsp.reshaping.linking import fields, in_full
 from codemend_lsp.reshaping.marks import Mark
 from codemend_lsp.reshaping.reductions import drop_filling, reductions, statistic_in
@@ -146,6 +146,8 @@ def _replace(edit: Editor, mention: Mention, choice: Choice, old: str) -> str:
         keys = {n for node, n in choices.places(plot, nodes, choice) if choices.is_key(plot, node)}
         others = [name for name in others if name in numbers - keys]
     own = plot.name_of(mark, mark.value)
+    is_combined = calls_in(nodes, "pipe") and len(set(others)) > 1
+    edit.doubt(0.6 if is_combined and not (old or is_along) else 1)  # either may be meant
     old = old or (along if is_along else own if own in others else next(iter(others), ""))
     _swap(edit, choice, old, is_along)
     _doubt_sums(edit, choice, old)

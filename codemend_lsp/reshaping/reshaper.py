@@ -72,7 +72,7 @@ def reshape(plot: Plot, label: str, way: str, asked: Asked) -> Iterator[Reshaped
 
     def finished(found: Reshaped, most: float) -> Reshaped:
         changes = composed(script.text, first, found.changes) if first else found.changes
-        unused = [name for name in left_over(plot, asked, found.changes) if not found.unread]
+        unused = [] if found.unread else left_over(plot, label, asked, found.changes)
         return found._replace(
             changes=wrapped(script, changes),
             sureness=min(found.sureness, most) * (_UNUSED if unused else 1),

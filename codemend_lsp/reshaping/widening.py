@@ -36,9 +36,12 @@ def widen(edit: Editor, mark: Mark, field: Field, way: str) -> None:
     later = [node for node in chain[: chain.index(call)] if isinstance(node, ast.Call)]
     readers = plot.lineage.readers(holder.node) if isinstance(holder.node, ast.Name) else []
     is_alone = all(mark.node in plot.tree.ancestors(reader) for reader in readers)
-    if mark.errors or not is_alone or len(calls_in(later, *_HARMLESS)) < len(later):
+    if mark.errors or not is_alone or len(calls_in(later, *_HARMLESS, "pipe")) < len(later):
         raise Declined("The script does more with these totals than draw them, so they must stay.")
-    code = _by_two_keys(plot, mark, call, field)
+    if ratios := calls_in(later, "pipe"):
+        code = _piped_by_two_keys(edit, ratios[0], field)
+    else:
+        code = _by_two_keys(plot, mark, call, field)
     code += "".join(
         joined(".reindex", plot.text(c.args[0])) for c in calls_in(later, "reindex") if c.args
     )
@@ -53,6 +56,19 @@ def _named(edit: Editor, mark: Mark, field: Field, code: str) -> str:
     name = edit.fresh(f"by_{field.name}", "wide")
     edit.before(mark.node, f"{name} = {code}")
     return name
+
+
+def _piped_by_two_keys(edit: Editor, pipe: ast.Call, field: Field) -> str:
+    """As a ratio of two sums is, whose function only picks columns."""
+    grouping = next(iter(calls_in(spine(pipe), "groupby")), None)
+    is_plain = all(
+        called(c) == "replace" for c in ast.walk(pipe.args[0]) if isinstance(c, ast.Call)
+    )
+    if not (grouping and grouping.args and is_plain and isinstance(pipe.args[0], ast.Lambda)):
+        raise Unfit
+    keys = f"[{edit.plot.text(grouping.args[0])}, {field.name!r}]"
+    code = edit.rewritten(pipe, {grouping.args[0]: keys})
+    return "".join(map(str.strip, code.splitlines())) + ".unstack()"
 
 
 def _by_two_keys(plot: Plot, mark: Mark, call: ast.Call, field: Field) -> str:

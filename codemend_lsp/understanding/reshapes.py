@@ -248,7 +248,9 @@ class Asked:
         own = (str(name) for name in names if len(str(name)) > 1 and name_words(str(name)))
         places = {name: said.find(_key(name)) for name in own}
         found = [name for name in sorted(places, key=places.__getitem__) if places[name] >= 0]
-        return [Mention(n) for n in found if not any(n != o and _key(n) in _key(o) for o in found)]
+        keys = {_key(name): name for name in reversed(found)}  # "Oslo" and "oslo" are one
+        whole = (key for key in keys if not any(key != other and key in other for other in keys))
+        return [Mention(name) for name in sorted(map(keys.__getitem__, whole), key=found.index)]
 
     def hinted(self, names: Iterable[Any]) -> list[Mention]:
         """The same, or else the single words that are much like a name."""

@@ -91,6 +91,15 @@ WANTED = {
     "number of gigs by venue where budget is over 900 or set length is under 60": lambda d: counts(
         d, (d.Budget > 900) | (d["Set Length (min)"] < 60)
     ),
+    "total budget by venue where budget is under 300 or over 5000": lambda d: by_venue(
+        d, "Budget", (d.Budget < 300) | (d.Budget > 5000)
+    ),
+    "share of budget by year for jazz": lambda d: (
+        d[d.Style == "Jazz"]
+        .groupby(d.Date.str[:4])["Budget"]
+        .sum()
+        .pipe(lambda s: 100 * s / s.sum())
+    ),
     "total budget by venue except jazz, folk and soul": lambda d: by_venue(
         d, "Budget", d.Style == "Punk"
     ),
@@ -127,6 +136,8 @@ def test_the_cells_under_years_are_drawn_and_not_counted(rows, drawn, words, wan
     "words",
     [
         "average budget and total ticket sales by venue",
+        "share of budget vs share of ticket sales by venue",
+        "pie of ticket sales divided by budget, by venue",
         "variance of budget by venue",
         "how many gigs per venue made more than their budget",
         "average monthly budget by venue",

@@ -5,6 +5,7 @@ import pytest
 from codemend_lsp.facts.tables import Sources
 from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import apply_changes
+from codemend_lsp.rewriting.unfit import Declined
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query, Suggester
 
@@ -128,3 +129,23 @@ def test_a_sum_of_ratings_is_not_sure(first):
 
 def test_a_column_that_the_edit_ignores_is_unread(first):
     assert first("running total for Poetry")[0].unread == ("Poetry",)
+
+
+@pytest.mark.parametrize("request_", ["only Poetry or West", "drop Poetry in West"])
+def test_values_of_two_columns_that_cannot_be_tested_in_turn_are_not_sure(first, request_):
+    assert first(request_)[0].unread
+
+
+RATIOS = """r = loans.groupby("branch")[["sales", "rating"]].sum().pipe(lambda t: t.sales/t.rating)
+r.plot.bar()"""
+
+
+def test_a_ratio_of_sums_takes_another_key(after, changed):
+    split = after(READ + RATIOS, "split-by-group split by {g:renewed}")
+    assert heights(split) == [500, 25, 40, 666.67]
+    assert heights(after(READ + RATIOS, "replace-data by {x:renewed} instead")) == [244.44, 410]
+
+
+def test_ratios_are_not_added_up_as_other(after, changed):
+    with pytest.raises(Declined, match="ratios"):
+        after(READ + RATIOS, "merge-the-rest top {v:1} and the rest as other")

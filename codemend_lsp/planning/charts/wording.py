@@ -73,7 +73,11 @@ def value_label(chart: Chart) -> str:
         label = f"{_AGGREGATES[chart.aggregate]} {of}"
     else:
         label = measures_label(chart)
-    whole = f"each {key_label(chart.x)}" if chart.x and chart.colour else "the total"
+    whole = (
+        f"each {key_label(chart.x)}"
+        if chart.x and (chart.colour or chart.measures[1:])
+        else "the total"
+    )
     step = (chart.x and chart.x.period) or "value"
     endings = {
         None: "",

@@ -107,6 +107,12 @@ def _idle(sketch: Sketch, chart: Chart, parts: Sequence[Part]) -> Iterator[str]:
             and chart.keys[1:]
         ):
             yield f"each {part.text}"  # it ranks over all groups
+    sides = [
+        (f.column, f.part, f.test[0])
+        for f in chart.filters
+        if f.test[0] in "<>" and not f.is_of_columns
+    ]
+    yield from {side[0] for side in sides if sides.count(side) > 1}  # two lower bounds
     if sketch.answers["rest"] and not chart.top:
         yield "the rest"
     if sketch.answers["layout"] == "stacked" and chart.mark == "point":

@@ -14,6 +14,7 @@ from codemend_lsp.facts.roles import (
 from codemend_lsp.ranking.chart_labels import Role
 from codemend_lsp.understanding.charts.likeness import means_quotient
 from codemend_lsp.understanding.charts.linking import (
+    DENIALS,
     columns_for,
     is_additive,
 )
@@ -112,9 +113,12 @@ def _share_of_a_column(sketch: Sketch, parts: Sequence[Part]) -> None:
     wholes = (p.link.column.name for p in parts if p.link and p.lead in ("in", "of"))
     whole = [each for each in map(Measure, wholes) if each in measures]
     is_listed = any(p.role == Role.MEASURE and p.lead in ("and", "or", ",") for p in parts)
+    is_listed = is_listed or [p.lead for p in parts if p.role == Role.MEASURE] == ["of", "of"]
     if len(measures) == 2 and whole and not (measures[0].other or is_listed):
         part = next(each for each in measures if each != whole[-1])
         measures[:] = [Measure(part.column, "/", whole[-1].column)]
+    elif measures[1:] and not sketch.answers["layout"] and sketch.answers["mark"] == "":
+        sketch.weight *= _EITHER  # of each other, or each of its own sum
     elif len(measures) == 1 and not measures[0].other and _is_fraction(sketch, measures[0]):
         measures[0] = replace(measures[0], factor=100, unit="%")
         sketch.answers["transform"] = ""
@@ -155,22 +159,18 @@ def _part(sketch: Sketch, parts: Sequence[Part]) -> Filter | None:
     The words may as well ask how those rows are spread over the groups, which is the next row.
     """
     keys = [key for key in (*sketch.keys, sketch.x, sketch.colour, sketch.facet) if key]
-    if sketch.answers["transform"] != "share" or sketch.answers["mark"] == "pie" or not keys:
+    if sketch.answers["transform"] != "share" or sketch.answers["mark"] == "pie":
         return None
-    tests = [p for p in parts if p.filter in sketch.filters and p.filter and not p.filter.part]
-    tests = [
-        p
-        for p in tests
-        if p.filter and not (is_time(sketch.column(p.filter)) or sketch.uses(p.filter.column))
-    ]
-    is_course = len(keys) == 1 and is_time(sketch.column(keys[0]))
+    tests = {p: p.filter for p in parts if p.filter and p.filter in sketch.filters}
+    own = [p for p, f in tests.items() if not (is_time(sketch.column(f)) or sketch.uses(f.column))]
+    own = [part for part in own if part.lead not in ("in", "for", *DENIALS)]
     first = next((place for place, p in enumerate(parts) if p.role in KEYS), len(parts))
-    leading = [p for p in tests if parts.index(p) < first and p.lead not in ("in", "for")]
-    if not (found := tests if is_course else leading * (len(keys) == 1)):
+    is_course = len(keys) == 1 and is_time(sketch.column(keys[0]))
+    if not (found := [p for p in own if is_course or parts.index(p) < first]):
         return None
     sketch.weight *= 1 if is_course and not found[1:] else _EITHER
-    sketch.may_be_spread = True
-    return None if sketch.answers.get("spread") else found[0].filter
+    sketch.may_be_spread = bool(keys)
+    return tests[found[0]] if keys and not sketch.answers.get("spread") else None
 
 
 def _has_own_total(sketch: Sketch, measure: Measure) -> bool:

@@ -236,6 +236,8 @@ def _with_what_fits(chart: Chart, sketch: Sketch) -> Chart:
     """What the mark cannot show is reported as unread."""
     is_scatter = _is_scatter(chart)
     sketch.weight *= 0.5 if chart.mark == "pie" and _may_be_negative(chart, sketch) else 1
+    is_added = chart.mark == "pie" or chart.transform in ("share", "running total")
+    sketch.weight *= 0.6 if is_added and chart.is_ratio_of_sums else 1
     if sketch.answers["fit"]:
         if is_scatter and chart.x and sketch.column(chart.x).kind in ("number", "unknown"):
             chart = replace(chart, trend=True)

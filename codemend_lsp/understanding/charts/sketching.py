@@ -274,7 +274,7 @@ def _place_filters(sketch: Sketch, parts: Sequence[Part]) -> None:
         if is_idle and not sketch.missing:
             sketch.leave_out(part.text)
     tests = [part for part in parts if part.filter or part.role == Role.TESTED]
-    if any(b.lead == "or" and a.filter and _is_other_test(a.filter, b) for a, b in pairwise(tests)):
+    if any(a.filter and _is_alternative(a.filter, b) for a, b in pairwise(tests)):
         sketch.passes_any = len(sketch.filters) == 2
         if not sketch.passes_any:
             sketch.leave_out("or")
@@ -285,10 +285,17 @@ def _place_filters(sketch: Sketch, parts: Sequence[Part]) -> None:
             sketch.filters = tuple(each for each in sketch.filters if each is not kept)
 
 
-def _is_other_test(kept: Filter, part: Part) -> bool:
-    """Than one more value of its list. After "without a or b", both must hold."""
-    is_listed = part.filter and (part.filter.column, part.filter.test) == (kept.column, kept.test)
-    return not is_listed and kept.test != "not in"
+def _is_alternative(kept: Filter, part: Part) -> bool:
+    """And not one more value of its list. After "without a or b", both must hold."""
+    other = part.filter
+    if not (other and other.column == kept.column):
+        return part.lead == "or" and kept.test != "not in"
+    ends = {
+        each.test[0]: each.values[0]
+        for each in (kept, other)
+        if not isinstance(each.values[0], str)
+    }
+    return ends.keys() == {"<", ">"} and float(ends["<"]) < float(ends[">"])  # no row passes both
 
 
 def _place_flags(sketch: Sketch, parts: Sequence[Part]) -> None:
