@@ -14,7 +14,7 @@ from codemend_lsp.planning.selecting import picked
 def companions(scene: Scene, call: Call, is_at_source: bool) -> Iterator[Call]:
     """The band around a line; and the dots on a box, unless the wish says which of them."""
     target, ink = scene.target, _ink(call)
-    if not target.singles_out or _is_band(call):
+    if not target.singles_out or _is_band(call) or role_of(call) != "draw":
         return
     if is_at_source and not ink.startswith("{"):
         return  # they read the same variable
@@ -22,6 +22,8 @@ def companions(scene: Scene, call: Call, is_at_source: bool) -> Iterator[Call]:
     others = [one for one in scene.calls if role_of(one) == "draw" and one is not call]
     for other in others:
         if other.function == call.function or other.panel is not call.panel or _ink(other) != ink:
+            continue
+        if is_a(other, "images"):
             continue
         if is_part and picked(scene, other):
             if _is_band(other) or not scene.values.drawing_as_said([call]):

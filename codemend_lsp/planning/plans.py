@@ -15,7 +15,7 @@ from codemend_lsp.facts.series import role_of
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.choosing import Chooser
 from codemend_lsp.planning.conditions import bound_calls
-from codemend_lsp.planning.selecting import check_aim, check_names
+from codemend_lsp.planning.selecting import check_aim, check_names, select
 from codemend_lsp.planning.template import parse
 from codemend_lsp.planning.writer import Writer
 from codemend_lsp.rewriting.change import Change
@@ -106,6 +106,8 @@ def ways_for(action: Action) -> Iterator[tuple[Way, str]]:
     """Each with the function that its bound calls must be of, if any."""
     name, _, keyword = action.label.partition("@")
     own = [call for call in action.scene.calls if call.function == name] if is_element(name) else []
+    if len({call.kind for call in own}) > 1:  # each kind has keywords of its own
+        own = select(action.scene, own) or own
     kind = own[0].kind if own else ""
     function = catalog().function(name, kind) if is_element(name) else None
     is_bound = bool(keyword and function and needs_call(function))

@@ -74,6 +74,8 @@ def _weighed(
     if target.focus:
         refers = intent.reference == Reference.LAST or intent.is_bare
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
+    # A recipe that sets one of its keywords is about the call just as much as the keyword is.
+    referred = {target.focus.function: weights[target.focus.function]} if target.focus else {}
     axis = intent.axis or (intent.values.axis(target.figure) if target.figure else None)
     beliefs = pooled(labels, called)
     for call in () if target.inverted else target.calls:
@@ -89,7 +91,9 @@ def _weighed(
     for label, probability in _on_axis(beliefs.items(), axis, ranker):
         fitting = manners_for(ranker, label, manners)
         total = sum(fitting.values())
-        score = probability * weights.get(function_of(label), 1) * (0.1 + 0.9 * min(1, total))
+        function, keyword, _ = element_of(label).partition("@")
+        weight = weights.get(function_of(label)) or (referred.get(function, 1) if keyword else 1)
+        score = probability * weight * (0.1 + 0.9 * min(1, total))
         for place, (manner, share) in enumerate(fitting.items()):
             if place == 0 or share > _SECOND_MANNER:
                 found.append((label, manner, score * (share / total if place else 1)))

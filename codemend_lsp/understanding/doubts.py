@@ -78,9 +78,9 @@ def _changes_its_model(intent: Intent) -> bool:
 
 
 def _lists_titles(intent: Intent) -> bool:
-    """One title for several panels, which lists as many things as there are panels."""
+    """One title or label for several panels, which lists as many things as there are panels."""
     panels, wish = [one for one in intent.target.panels if not one.twin_of], intent.wish
-    if len(panels) < 2 or intent.label != "plt.title":
+    if len(panels) < 2 or intent.label not in ("plt.title", "plt.xlabel", "plt.ylabel"):
         return False
     texts = [
         wish.said(span) for span in wish.spans(Tag.TEXT) if wish.text[span.start] not in QUOTES

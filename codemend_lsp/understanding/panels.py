@@ -114,6 +114,11 @@ def names_a_sort(text: str) -> bool:
     return any(find(_sorts(), text))
 
 
+def first_sort(text: str) -> str:
+    """The family of the first sort of plot that the text names, if any."""
+    return min(find(_sorts(), text), key=lambda found: found[1], default=("",))[0]
+
+
 def panels_by_sort(figure: Figure, text: str) -> list[Panel]:
     calls = _of_families(figure.calls, {family for family, _ in find(_sorts(), text)})
     return panels_with(calls, figure)

@@ -8,23 +8,31 @@ from itertools import islice
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Figure
 from codemend_lsp.facts.plotted import plotted
-from codemend_lsp.facts.series import drawn
-from codemend_lsp.ranking.labels import Reference, Tag
+from codemend_lsp.facts.series import drawn, is_a
+from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.understanding.beliefs import moved
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import name_parts
 from codemend_lsp.understanding.names import coverage
+from codemend_lsp.understanding.panels import first_sort
 from codemend_lsp.understanding.references import repeated
 
 _WEIGHED = 6  # labels
 _POSSIBLE, _EITHER, _DOUBTED = 0.02, 0.65, 0.45
+_FIGURE_DPI = ("plt.figure@dpi", "plt.subplots@dpi")
 _TITLING = ("plt.title", "@title", "@col", "@row")
 _OF_SEVERAL = ("axis-labels", "title-and-labels")  # families of recipes
 
 
 def redirected(intents: Sequence[Intent]) -> Iterator[Intent]:
     is_titled = any(one.label == "plt.suptitle" for one in intents)
-    redirects = [_to_copy, _to_z, _to_mean_line, *[_to_panel_titles] * (not is_titled)]
+    redirects = [
+        _to_file,
+        _to_z,
+        _to_mean_line,
+        _to_first_named,
+        *[_to_panel_titles] * (not is_titled),
+    ]
     for last, intent in zip([None, *intents], intents, strict=False):
         if intent.is_wish and (figure := intent.target.figure):
             for redirect in redirects:
@@ -52,11 +60,15 @@ def _going_on(intent: Intent, last: Intent) -> Intent:
     return moved(intent, {old: new for old, new in pairs if "@" in old and family in new}, share=1)
 
 
-def _to_copy(intent: Intent, figure: Figure) -> Intent:
-    """What is to be saved "as well" does not take the place of the file that is there."""
+def _to_file(intent: Intent, figure: Figure) -> Intent:
+    """A copy saved "as well" leaves the first file, and a file's own dpi overrules the figure's."""
     is_again = intent.label.startswith("save-as-") and repeated(intent.wish)
-    is_saved = is_again and any(c.function == "plt.savefig" for c in figure.calls)
-    return moved(intent, {intent.label: "save-again"}) if is_saved else intent
+    is_wanted = is_again or intent.label in _FIGURE_DPI
+    saving = [call for call in figure.calls if call.function == "plt.savefig"] if is_wanted else []
+    if is_again and saving:
+        return moved(intent, {intent.label: "save-again"})
+    has_own = any(call.argument("dpi") for call in saving)
+    return moved(intent, dict.fromkeys(_FIGURE_DPI, "plt.savefig@dpi")) if has_own else intent
 
 
 def _to_z(intent: Intent, figure: Figure) -> Intent:
@@ -90,3 +102,16 @@ def _to_mean_line(intent: Intent, figure: Figure) -> Intent:
     shown = [plotted(call, data) or "" for call in drawn(figure) for data in ("xs", "ys")]
     is_shown = any(coverage(words, data) >= 0.5 for words in said for data in shown)
     return moved(intent, {"chart": "mean-line"}, _EITHER) if is_shown else intent
+
+
+def _to_first_named(intent: Intent, figure: Figure) -> Intent:
+    """In "the line behind the bubbles", it is the line that moves."""
+    if not intent.label.endswith("@zorder") or intent.target.singles_out or intent.reference:
+        return intent
+    is_plain = intent.stance == Stance.DO and "," not in intent.wish.text  # no story comes first
+    family = first_sort(intent.wish.open) if is_plain else ""
+    families = (family, "rules") if family == "lines" else (family,)
+    own = {call.function for call in drawn(figure) if family and is_a(call, *families)}
+    if len(own) != 1 or intent.function in own:
+        return intent
+    return moved(intent, {intent.label: f"{own.pop()}@zorder"})

@@ -16,7 +16,7 @@ from codemend_lsp.understanding.beliefs import moved
 from codemend_lsp.understanding.descriptions import has_line, of_sort
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import name_parts, spellings
-from codemend_lsp.understanding.panels import names_a_sort
+from codemend_lsp.understanding.panels import first_sort, names_a_sort
 from codemend_lsp.understanding.references import only_aims
 from codemend_lsp.understanding.wish import Wish
 
@@ -39,6 +39,8 @@ def for_its_series(intent: Intent) -> list[Intent]:
     is_colour = is_look(intent.label) and intent.label.endswith("@color")
     if is_for_all and is_colour and len(intent.values.marked("colour")) > 2:
         return [moved(intent, {intent.label: "series-colours"})]  # one for each
+    if is_for_all and intent.label.startswith("df.plot@") and (fitting := _for_its_kind(intent)):
+        return [fitting]
     if is_for_all and is_look(intent.label) and (dotted := _for_dots(intent)):
         return [dotted]
     if is_for_all and intent.label in _AT_AN_END and intent.wish.spans(Tag.TEXT):
@@ -65,6 +67,23 @@ def _where_drawn(intent: Intent) -> Intent:
         return intent
     panels = panels_with(calls, target.figure)
     return replace(intent, targets=(replace(target, panels=tuple(panels)), *intent.targets[1:]))
+
+
+def _for_its_kind(intent: Intent) -> Intent | None:
+    """pandas draws bars and lines with one function, so the label does not tell them apart."""
+    figure = intent.target.figure
+    if figure is None or intent.target.focus or intent.label == "df.plot@kind":
+        return None
+    calls = [c for c in figure.calls if c.function == "df.plot" and _is_in_reach(c, intent)]
+    if len({call.kind for call in calls}) < 2:
+        return None
+    is_dots = not spellings("dots").keys().isdisjoint(name_parts(intent.wish.open))
+    family = first_sort(intent.wish.open) or "points" * is_dots
+    named = [call for call in calls if family and is_a(call, family)]
+    taking = [call for call in calls if catalog().parameter(intent.label, call.kind)]
+    is_added = is_dots and intent.manner in ("on", "set") and intent.label.endswith("@marker")
+    meant = (not is_added and named) or taking
+    return intent.narrowed(calls=tuple(meant)) if 0 < len(meant) < len(calls) else None
 
 
 def _for_dots(intent: Intent) -> Intent | None:

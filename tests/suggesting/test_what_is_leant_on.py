@@ -121,3 +121,60 @@ def test_a_trend_is_fitted_to_the_points_and_not_to_a_fit():
 
 def test_a_new_thing_takes_its_size_from_its_adjective():
     assert "fontsize=17" in ASK.changed("plt.plot(x)\n", "add a big title saying Antenna pattern")
+
+
+MIXED = TABLE + "ax = df['revenue'].plot(kind='bar')\ndf['errors'].plot(ax=ax)\n"
+
+
+@pytest.mark.parametrize(
+    ("request_", "column", "written"),
+    [
+        ("make the bars grey", "revenue", "color='grey'"),
+        ("make the line red", "errors", "color='red'"),
+        ("square markers", "errors", "marker='s'"),
+        ("hatch the bars", "revenue", "hatch="),
+    ],
+)
+def test_pandas_kinds_are_told_apart(request_, column, written):
+    (line,) = ASK.changed(MIXED, request_).splitlines()
+    assert column in line
+    assert written in line
+
+
+def test_the_first_thing_named_is_the_one_that_moves_back():
+    (ax,) = ASK.panels("plt.scatter(x, x)\nplt.axhline(2)\n", "put the line behind the bubbles")
+    assert ax.lines[0].zorder < ax.collections[0].zorder
+
+
+def test_a_unit_tells_the_panel():
+    code = """fig, (a, b) = plt.subplots(2)
+a.plot(x, x)
+a.set_xlabel('Time [s]')
+b.plot(x * 20, x)
+b.set_xlabel('Frequency [Hz]')
+"""
+    time, frequency = ASK.panels(code, "only show up to 50 Hz")
+    assert (time.get_xlim()[1] < 6, frequency.get_xlim()[1]) == (True, 50)
+
+
+def test_the_resolution_is_changed_where_it_counts():
+    edited = ASK.changed(FIT + "plt.savefig('a.png', dpi=100)\n", "increase the resolution")
+    assert edited.startswith("plt.savefig('a.png', dpi=")
+
+
+def test_a_grid_behind_the_bars_is_a_grid():
+    (ax,) = ASK.panels("plt.bar(x, x)\n", "gridlines behind the bars")
+    assert ax.yaxis.get_gridlines()[0].get_visible()
+
+
+def test_an_image_does_not_take_the_colour_of_its_title():
+    code = """for ax, year in zip(plt.subplots(2)[1], [2000, 2010]):
+    ax.imshow(np.eye(2))
+    ax.set_title(str(year))
+"""
+    assert ASK.panels(code, "the 2010 title in red")[1].title.get_color() == "red"
+
+
+def test_a_second_look_stays_with_the_part_just_changed():
+    (ax,) = ASK.panels("plt.boxplot([x])\n", "black median lines, thicker")
+    assert [line.get_linewidth() > 1 for line in ax.lines].count(True) == 1
