@@ -228,8 +228,11 @@ class Chooser:
             return one._replace(source=source) if source else None
         if kind == "fraction" and (percent or 2 < value <= 100):
             inverse = self.habit.opacity and one.parts.get("of") == "transparency"
-            return one._replace(source=spell(1 - value / 100 if inverse else value / 100))
+            value = 1 - value / 100 if inverse else value / 100
+            one = one._replace(source=spell(value))
         if kind == "fontsize" and not 2 <= value <= 200:
+            return None
+        if is_in_points and value < 0 and self.parameter.name != "labelpad":
             return None
         is_bounded = self.habit.most == 1 and kind == "fraction"
         if (kind == "count" and not (isinstance(value, int) and value > 0)) or (

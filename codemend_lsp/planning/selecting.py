@@ -38,6 +38,10 @@ def select(scene: Scene, candidates: Sequence[Call]) -> list[Call]:
         return [call for call in calls if call not in whole]
     partly = [call for call in calls if target.pick.threshold or picked(scene, call)]
     if target.pick.ordinals and not whole:
+        if counts_calls(scene, calls) and not partly:
+            raise Declined(
+                f"The script draws these in {len(calls)} calls, so name the one you mean."
+            )
         partly = partly or calls[:1]
     elif target.pick.names and not partly and not whole:
         partly = calls  # a recipe may find the name in the data

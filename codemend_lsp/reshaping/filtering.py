@@ -21,6 +21,7 @@ from codemend_lsp.reshaping.linking import (
     Field,
     field_named,
     fields,
+    missing,
     names_on,
     no_column,
     variable_named,
@@ -118,6 +119,7 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
             subject = Subject(f"np.array({group.names_code()})", group.column, "array")
             group.rearrange(f"np.flatnonzero({masking(subject)})", True)
     elif field := field or (None if along is None else _own_field(plot, plot.marks, along)):
+        _check_numbers(_at_scale(test, names, field), field)
         filter_everywhere(edit, field, masking)
         if field.column.kind == "category" and test.test != "missing":
             follow_listed(edit, field.column, masks.categories_passing(test, field.column), keep)
@@ -129,6 +131,15 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     if along:
         _free_limits(edit, first)
     return masks.described(test, (field and field.name) or (about and about.quotation) or "values")
+
+
+def _check_numbers(test: RowTest, field: Field) -> None:
+    """To keep a number that no row has would empty the plot, and to drop it would do nothing."""
+    column, is_plain = field.column, not (masks.is_about_dates(test) or test.is_percent)
+    is_listed = field.holder.table.complete and 0 < column.distinct == len(column.values)
+    is_asked = test.test == "in" and test.numbers and is_plain and column.kind == "number"
+    if is_asked and is_listed and set(test.numbers).isdisjoint(column.values):
+        raise missing(Mention(test.quotation), field.name or "value", column.values)
 
 
 def _in_unit_of_data(plot: Plot, test: RowTest, field: Field | None) -> tuple[RowTest, bool | None]:

@@ -210,7 +210,7 @@ def _sorted_out(
             tests.append(test)
     for mention in asked.named or asked.mentions:
         is_subject = mention.tag in _OF_COLUMNS and bool(tests) and not choice.has_category(mention)
-        if not is_subject and (choice.has(mention) or mention.ordinal is not None):
+        if not is_subject and choice.takes_as_name(mention):
             names.append(mention)
         elif not is_subject and mention.test:
             tests.append(mention.test)
@@ -222,8 +222,7 @@ def _sorted_out(
     is_range = bare and bare.test == "between" and bare.dates
     if bare and is_range and all(m.quotation.lower() in bare.quotation.lower() for m in names):
         return [], [bare], subjects
-    is_linked = any(choice.has(each) or each.ordinal is not None for each in names)
-    if not (tests or is_linked or choice.pointed):
+    if not (tests or any(map(choice.takes_as_name, names)) or choice.pointed):
         if bare:
             spelled = asked.spelled(field.name for field in known if not field.is_index)
             return [], [bare], subjects or (spelled if bare.test[0] in "<>" else [])
@@ -255,6 +254,13 @@ class _Choice:
             *(caller.name for caller in self._callers),
             *self._calls.values(),
         ]
+
+    def takes_as_name(self, mention: Mention) -> bool:
+        """ "v3" beside a series called v2 is one, though it is not there and holds a number."""
+        if self.has(mention) or mention.ordinal is not None:
+            return True
+        is_column = any(mention.likeness(field.name) > 0.95 for field in self._known)
+        return not is_column and any(map(mention.is_sibling_of, self.names))
 
     @property
     def _categories(self) -> list[Any]:

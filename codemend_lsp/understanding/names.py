@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import starmap
 from typing import TypeVar
 
 from codemend_lsp.understanding.lexicon import name_parts, words
@@ -36,7 +37,27 @@ def coverage(said: Sequence[str], name: str) -> float:
         return 1.0
     shared = {word: max((_same(word, part) for part in parts), default=0) for word in said}
     is_other = any(word[0].isdigit() and not share for word, share in shared.items())
-    return 0.0 if is_other or not said else sum(shared.values()) / len(shared)
+    if is_other or not said or is_sibling(said, parts):
+        return 0.0
+    return sum(shared.values()) / len(shared)
+
+
+def is_sibling(said: Sequence[str], name: Sequence[str]) -> bool:
+    """Whether the words name another of its family, as "Group C" does beside "Group A"."""
+    asked, own = (set(filter(None, map(_member, each))) for each in (said, name))
+    lacking = {family for family, _ in own - asked}
+    return any(family in lacking for family, _ in asked - own)
+
+
+@lru_cache(maxsize=4096)
+def _member(word: str) -> tuple[str, str] | None:
+    """Its family, and which of it the word is."""
+    for family, members in words()["families"].items():
+        if member := next((one for one in members if word in one.split("|")), None):
+            return family, member
+    if word.isdecimal():
+        return "number", word.lstrip("0")
+    return ("letter", word) if len(word) == 1 and word != "s" else None  # of "Ann's"
 
 
 def _same(word: str, part: str) -> float:
@@ -56,9 +77,10 @@ def best_named(
     said: Sequence[str], names: Mapping[Thing, Iterable[tuple[str, float]]]
 ) -> list[Thing]:
     """The things whose names, each with its weight, are most like what was said."""
-    scores = {
-        thing: max((likeness(said, name) * weight for name, weight in own), default=0)
-        for thing, own in names.items()
-    }
+
+    def score(name: str, weight: float) -> float:
+        return 0 if is_sibling(said, _parts(name)) else likeness(said, name) * weight
+
+    scores = {thing: max(starmap(score, own), default=0) for thing, own in names.items()}
     best = max(scores.values(), default=0)
     return [thing for thing, score in scores.items() if best and score == best]

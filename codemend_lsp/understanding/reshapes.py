@@ -15,6 +15,7 @@ from codemend_lsp.syntax.basics import Span
 from codemend_lsp.understanding.charts.linking import DENIALS
 from codemend_lsp.understanding.charts.spelling import joined, name_words, stem, telling, words_in
 from codemend_lsp.understanding.lexicon import find, spellings, words
+from codemend_lsp.understanding.names import is_sibling
 from codemend_lsp.understanding.row_tests import RowTest, numbers_said, read_row_test, span_said
 from codemend_lsp.understanding.units import Unit, unit_said
 from codemend_lsp.understanding.values import Values
@@ -88,6 +89,8 @@ class Mention:
             return 0.0
         if joined(said) == joined(own):
             return 1.0 if self.quotation == str(name) else 0.98
+        if is_sibling(said, own):
+            return 0.0
         said, own = tuple(telling(said)), tuple(telling(own))
         heard, named = _covered(said, own), _covered(own, said)
         whole, part = "".join(own), "".join(said)
@@ -101,6 +104,13 @@ class Mention:
             (0.55 + 0.3 * heard) * named if named > 0.8 else 0.0,
             0.7 * (is_short or is_inside),
         )
+
+    def is_sibling_of(self, name: object) -> bool:
+        """Whether one word alone sets it apart, as in "v3" beside "Model v2"."""
+        own = name_words(str(name))
+        others = [word for word in self._words if word not in own]
+        is_formed_alike = self._words[1:] or [*map(len, own)] == [*map(len, others)]
+        return len(others) == 1 and bool(is_formed_alike) and is_sibling(self._words, own)
 
     def among(self, names: Iterable[Name]) -> list[Name]:
         """Those that it is most like, if it is like any."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from codemend_lsp.ranking.meanings import meaning_of, vector_of
 from codemend_lsp.understanding.charts.spelling import joined, stem, telling
+from codemend_lsp.understanding.names import is_sibling
 
 _BY_MEANING = 0.8  # the most that words are worth which only mean the same
 _UNRELATED, _SYNONYM = 0.17, 0.7  # cosines
@@ -21,6 +22,8 @@ def likeness(said: Sequence[str], name: Sequence[str]) -> float:
         return 0
     if joined(said) == joined(name):
         return 1
+    if is_sibling(said, name):
+        return 0
     if len(said) == 1 < len(name) and _are_initials(said[0], name):
         return _SHORTENED
     if len(said) > 1 and any(_are_initials(word, said) for word in name):

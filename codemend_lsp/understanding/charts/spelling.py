@@ -80,7 +80,9 @@ def joined(words: Sequence[str]) -> str:
 
 
 def telling(words: Sequence[str]) -> Sequence[str]:
-    return [word for word in words if word not in SMALL_WORDS] or words
+    """The last word of "Group A" is no article."""
+    last = ["a"] if words[1:] and words[-1] == "a" else []
+    return [*(word for word in words if word not in SMALL_WORDS), *last] or words
 
 
 class Names:
