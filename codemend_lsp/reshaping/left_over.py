@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
+from codemend_lsp.facts.roles import is_many
 from codemend_lsp.reshaping.linking import fields
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.change import Change
@@ -18,7 +19,7 @@ def left_over(plot: Plot, label: str, asked: Asked, changes: Sequence[Change]) -
     known = [f for f in fields(plot, plot.marks) if f.name and not f.holder.table.summary]
     owners: dict[str, set[str]] = {}
     for field in known:
-        values = field.column.values if field.column.distinct <= len(field.column.values) else ()
+        values = () if is_many(field.column) else field.column.values
         for name in (field.name, *(value for value in values if isinstance(value, str))):
             owners.setdefault(name, set()).add(field.name)
     said = [m.quotation for m in asked.spelled(owners) if not _is_everyday(m, asked)]

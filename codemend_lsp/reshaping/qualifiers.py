@@ -64,7 +64,8 @@ def with_unmarked_values(asked: Asked, known: Sequence[Field]) -> Asked:
     """Of "only critical tickets of Ana", the model may mark Ana alone."""
     marked = [*asked.mentions, *(Mention(test.quotation) for test in asked.tests)]
     heard = {stem(word) for each in marked for word in name_words(each.quotation)}
-    owners = [f for f in known if any(m.among(f.column.values) for m in asked.mentions)]
+    groups = (field for field in known if not is_many(field.column))
+    owners = [f for f in groups if any(m.among(f.column.values) for m in asked.mentions)]
     others = [f for f in known if all(f.name != each.name for each in owners)] if marked else []
     values = [
         value
