@@ -29,6 +29,7 @@ def redirected(intents: Sequence[Intent]) -> Iterator[Intent]:
     redirects = [
         _to_file,
         _to_z,
+        _to_fill,
         _to_mean_line,
         _to_first_named,
         *[_to_panel_titles] * (not is_titled),
@@ -81,6 +82,14 @@ def _to_z(intent: Intent, figure: Figure) -> Intent:
     intent = moved(intent, {label: f"plt.gca.set_z{label[5:]}" for label in flat})
     is_z = any(sign in intent.label for sign in ("_z", ".z", "z-"))
     return intent if is_z else intent.less_sure(_DOUBTED)
+
+
+def _to_fill(intent: Intent, figure: Figure) -> Intent:
+    """A colormap is for the filled contours, and not for the lines over them."""
+    if intent.label != "plt.contour@cmap" or first_sort(intent.wish.open) == "lines":
+        return intent
+    is_filled = any(call.function == "plt.contourf" for call in figure.calls)
+    return moved(intent, {intent.label: "plt.contourf@cmap"}) if is_filled else intent
 
 
 def _to_panel_titles(intent: Intent, figure: Figure) -> Intent:

@@ -23,6 +23,7 @@ from codemend_lsp.understanding.wish import Wish
 RENAMING = ("rename-series", "series-name", "rename-one-x-tick", "rename-one-y-tick")
 _WEIGHED = 12  # labels
 _AT_AN_END = ("annotate-last", "annotate-first")
+_OF_THE_DATA = ("trend-line", "mean-line", "median-line", "mark-maximum", "mark-minimum")
 _ANY_OF_SEVERAL = 0.45
 
 
@@ -45,8 +46,12 @@ def for_its_series(intent: Intent) -> list[Intent]:
         return [dotted]
     if is_for_all and intent.label in _AT_AN_END and intent.wish.spans(Tag.TEXT):
         return [_for_one_point(intent)]
-    if is_for_all and intent.label == "trend-line":
-        return [_for_measured(intent) or intent]
+    if is_for_all and intent.label in _OF_THE_DATA and (measured := _for_measured(intent)):
+        # Points that are drawn after a line may only mark places on it.
+        (points,) = measured.target.calls
+        calls = target.figure.calls if target.figure else ()
+        first = next(c for c in calls if role_of(c) == "draw" and c.panel is points.panel)
+        return [measured if first is points else intent.less_sure(_ANY_OF_SEVERAL)]
     if not (intent.is_wish and target.drawn_by) or target.inverted or target.guessed:
         return [intent]
     if intent.label in RENAMING and all(call.argument("label") for call in target.calls):

@@ -178,3 +178,26 @@ def test_an_image_does_not_take_the_colour_of_its_title():
 def test_a_second_look_stays_with_the_part_just_changed():
     (ax,) = ASK.panels("plt.boxplot([x])\n", "black median lines, thicker")
     assert [line.get_linewidth() > 1 for line in ax.lines].count(True) == 1
+
+
+def test_the_mean_is_that_of_the_points_and_not_of_a_guide():
+    code = "plt.scatter(x, x)\nplt.plot([0, 9], [0, 9], '--')\n"
+    (ax,) = ASK.panels(code, "add a horizontal line at the mean")
+    assert [list(line.get_ydata()) for line in ax.lines if line.get_ydata()[0]] == [[3, 3]]
+
+
+def test_a_marked_point_is_not_taken_for_the_data():
+    row = ASK.first("plt.plot(x, x)\nplt.scatter([2], [2])\n", "add a trend line")
+    assert row.score < 0.7
+
+
+def test_twin_axes_get_one_scale():
+    code = "fig, ax = plt.subplots()\nax.plot(x)\nright = ax.twinx()\nright.plot(x * 9)\n"
+    left, right = ASK.panels(code, "both y axes should have the same scale")
+    assert left.get_ylim() == right.get_ylim()
+    assert left.get_ylim()[1] >= 45
+
+
+def test_a_colormap_is_for_the_fill_under_contour_lines():
+    code = "z = np.outer(x, x)\nplt.contourf(z)\nplt.contour(z, colors='k')\nplt.plot(x)\n"
+    assert ASK.changed(code, "use the magma colormap") == "plt.contourf(z, cmap='magma')"
