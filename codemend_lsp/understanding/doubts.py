@@ -8,6 +8,7 @@ from codemend_lsp.catalog.habits import keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.series import panels_of
 from codemend_lsp.ranking.labels import Tag
+from codemend_lsp.understanding.axes import AXES, axis_named
 from codemend_lsp.understanding.descriptions import of_sort
 from codemend_lsp.understanding.intent import Intent
 from codemend_lsp.understanding.lexicon import find, spellings, words
@@ -55,7 +56,7 @@ def doubted(intent: Intent) -> Intent:
     is_unmarked = is_for_series and (_has_loose_rank(intent) or _has_loose_side(intent))
     is_doubtful = is_unmarked or _has_loose_level(intent) or _is_ambiguous(intent)
     is_doubtful = is_doubtful or _has_loose_place(intent) or _has_loose_twin(intent)
-    is_doubtful = is_doubtful or _changes_its_model(intent)
+    is_doubtful = is_doubtful or _changes_its_model(intent) or _names_neither_axis(intent)
     is_doubtful = is_doubtful or _lists_titles(intent) or _keeps_a_title(intent)
     return intent.less_sure(_DOUBTED) if is_doubtful else intent
 
@@ -75,6 +76,16 @@ def _changes_its_model(intent: Intent) -> bool:
     said = _MODEL.search(intent.wish.plain) if is_look(intent.label) else None
     family = spellings("marks").get(said[1]) if said else None
     return family is not None and catalog().in_family(family, intent.function, "")
+
+
+def _names_neither_axis(intent: Intent) -> bool:
+    """ "The velocity axis", where the labels say time and distance."""
+    wish, figure = intent.wish, intent.target.figure
+    marked = (span for span in wish.spans(Tag.PANEL) if wish.plain.startswith(" axis", span.end))
+    if not (figure and any(possible_names(wish.said(span)) for span in marked)):
+        return False
+    is_labelled = all(any(c.argument(f"{a}label") for c in figure.calls) for a in AXES)
+    return is_labelled and not (intent.target.named or axis_named(figure, wish))
 
 
 def _lists_titles(intent: Intent) -> bool:

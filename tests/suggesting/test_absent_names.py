@@ -62,3 +62,15 @@ def test_the_one_that_is_there_is_found(code, request_, written):
 def test_a_value_that_cannot_be_drawn_is_not_written(request_, value):
     row = ASK.first(LINES, request_)
     assert row is None or (value not in row.code and row.unread)
+
+
+def test_a_value_that_the_table_lacks_is_not_dropped_in_silence():
+    code = 'df = pd.DataFrame({"region": ["East", "North"] * 2, "revenue": [5.5, 6, 7, 3]})\n'
+    row = ASK.first(code, "revenue in the South")
+    assert row is None or "South" in row.unread
+
+
+def test_an_axis_that_neither_label_names_is_a_guess():
+    code = 'plt.plot([1, 2])\nplt.xlabel("time (s)")\nplt.ylabel("distance (m)")\n'
+    absent, present = (ASK.first(code, f"log scale on the {w} axis") for w in ("velocity", "time"))
+    assert absent.score < 0.7 < present.score

@@ -10,14 +10,15 @@ from codemend_lsp.facts.chart import Chart, Key
 from codemend_lsp.facts.roles import is_continuous, is_year
 from codemend_lsp.facts.tables import Column
 from codemend_lsp.ranking.chart_labels import Hint, Role
-from codemend_lsp.understanding.charts.likeness import known_form
+from codemend_lsp.understanding.charts.likeness import known_form, unspelt
 from codemend_lsp.understanding.charts.linking import DENIALS, is_additive, is_subject, period_in
 from codemend_lsp.understanding.charts.mentions import TESTS, Part
 from codemend_lsp.understanding.charts.sketch import Sketch
-from codemend_lsp.understanding.charts.spelling import Unit, joined, name_words, names_of
+from codemend_lsp.understanding.charts.spelling import Unit, joined, name_words, names_of, telling
 from codemend_lsp.understanding.lexicon import spellings
 
 _STATISTICS = ("mean", "median", "sum")
+_BEFORE_VALUES = ("in", "on", "at", "from", "for")
 _EITHER = 0.65  # what a chart is worth where its words may as well ask for other numbers
 
 
@@ -31,6 +32,8 @@ def account(
     for unit in passed:
         if _is_unused_name(unit, sketch, chart, own) or _is_unused_number(unit, chart):
             sketch.leave_out(unit.text)
+    for part in filter(_may_be_absent_value, parts):
+        sketch.leave_out(part.text)
     for words in (*_steps_left_out(sketch, chart, parts, units), *_idle(sketch, chart, parts)):
         sketch.leave_out(words)
     if chart.aggregate and not sketch.answers["aggregate"]:
@@ -53,6 +56,15 @@ def _is_unused_name(unit: Unit, sketch: Sketch, chart: Chart, own: Set[str]) -> 
     if chart.transform == "share":  # elsewhere, a word of a name mostly stands for the rows
         found += (name for name in names.parts.get(key, ()) if name.value is None)
     return bool(found) and all(name.column.name not in chart.columns for name in found)
+
+
+def _may_be_absent_value(part: Part) -> bool:
+    """ "In Italy" resembles Spain and France as "by country" does, but may ask for its rows."""
+    if not part.link or part.filter or part.link.column.kind != "category":
+        return False
+    said = name_words(part.text)
+    is_spelt = len(unspelt(said, name_words(part.link.column.name))) < len(telling(said))
+    return part.lead in _BEFORE_VALUES and not is_spelt
 
 
 def _is_unused_number(unit: Unit, chart: Chart) -> bool:
