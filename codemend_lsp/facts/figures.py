@@ -71,6 +71,7 @@ class Panel:
     members: tuple[Panel, ...] = ()  # what it stands for, in order, where that is known
     twin_of: Panel | None = None
     projection: str = ""  # "polar", "3d" or ""
+    is_inset: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -54,7 +54,9 @@ def uses_pyplot(scene: Scene, panel: Panel | None) -> bool:
     if figure is None or panel is None:
         return True
     if panel.many or panel.expression is None:
-        return not panel.many
+        # pandas may make a panel and its twin at once, and leaves the twin current.
+        is_passed = any(one.twin_of is panel and one.made is panel.made for one in figure.panels)
+        return not (panel.many or is_passed)
     if len(panels_of(figure)) > 1:
         return False
     own = calls_on(panel, figure)

@@ -135,7 +135,8 @@ class Insertions:
         elif panel and site.call and self.bindings.is_named_later(panel.expression, site.call):
             yield site, code.replace(ANY_PANEL, self.bindings.axes(None))
         else:
-            yield site, code.replace(ANY_PANEL, (panel and panel.expression) or "")
+            name = self.bindings.named(panel) if panel and ANY_PANEL in code else ""
+            yield site, code.replace(ANY_PANEL, name)
 
     def _on_grid(self, axes: str, code: str) -> str:
         """For the facets meant, else for all. Facets share their limits, scales and ticks."""

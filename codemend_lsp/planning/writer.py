@@ -178,7 +178,7 @@ class Writer:
             return [panel for panel in target.panels if panel in keyed]
         if target.named or self._way.on:
             return target.panels
-        panels = [panel for panel in target.panels if not panel.twin_of]
+        panels = [panel for panel in target.panels if not (panel.twin_of or panel.is_inset)]
         drawing = (call for call in scene.calls if role_of(call) == "draw")
         drawn = panels_with(drawing, scene.figure)
         if self._action.draws:

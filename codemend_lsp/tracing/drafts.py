@@ -57,6 +57,7 @@ class PanelDraft(Nameable):
     members: list[PanelDraft] = field(default_factory=list)
     twin_of: PanelDraft | None = None
     projection: str = ""
+    is_inset: bool = False
     position: Any = None  # the arguments of `plt.subplot` that select it again
 
 

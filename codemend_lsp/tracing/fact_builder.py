@@ -74,6 +74,7 @@ class FactBuilder:
                 tuple(self.panel(member) for member in draft.members if not member.members),
                 self.panel(draft.twin_of) if draft.twin_of else None,
                 draft.projection,
+                draft.is_inset,
             )
         return self._panels[draft]
 

@@ -155,8 +155,7 @@ class Canvas:
             )
             return call
         if isinstance(target, PanelDraft):
-            call.panel = target
-            return target
+            return self._draw_on(target, call)
         if target and (figure := figure_of(target)):
             call.figure = figure
             return target
@@ -169,7 +168,17 @@ class Canvas:
             name == "df.boxplot" and call.node.keyword("by")
         ):
             self.new_figure()
-        call.panel = self.panel(call.place)
+        return self._draw_on(self.panel(call.place), call)
+
+    def _draw_on(self, panel: PanelDraft, call: CallDraft) -> PanelDraft:
+        """For `secondary_y` pandas makes a twin, which it returns if all the data go there."""
+        call.panel = panel
+        if not call.node.keyword("secondary_y") or panel.many or panel.twin_of:
+            return panel
+        if (secondary := self._literal(call, "secondary_y")) is not False:
+            twin = next((one for one in panel.figure.panels if one.twin_of is panel), None)
+            twin = twin or self.new_panel(panel.figure, call.place, cell=panel.cell, twin_of=panel)
+            call.panel = twin if secondary is True else panel
         return call.panel
 
     def _create(self, call: CallDraft, given: Given) -> Thing:
@@ -218,7 +227,7 @@ class Canvas:
 
     def inset(self, host: PanelDraft, place: Place) -> PanelDraft:
         current = host.figure.current
-        inset = self.new_panel(host.figure, place)
+        inset = self.new_panel(host.figure, place, is_inset=True)
         host.figure.current = current
         return inset
 

@@ -139,6 +139,8 @@ def panels_mentioned(figure: Figure, text: str) -> tuple[list[Panel], list[Panel
 
 
 def _names(panel: Panel, figure: Figure) -> Iterator[tuple[str, float]]:
+    if panel.is_inset:
+        yield "inset", 1.0
     if panel.expression and "[" not in panel.expression:
         yield panel.expression, 0.95
     for call in figure.calls:
@@ -174,6 +176,8 @@ def panels_by_place(figure: Figure, text: str) -> list[Panel]:
         if _TWIN.intersection(said) or _BASE.intersection(said):
             return twins if _TWIN.intersection(said) else bases
         return []
+    if "main" in said and any(panel.is_inset for panel in bases):
+        return [panel for panel in bases if not panel.is_inset]
     cells = {panel: panel.cell or (0, column) for column, panel in enumerate(bases)}
     line = next((axis for axis, word in enumerate(("row", "column")) if word in said), None)
     ordinal = ordinal_in(said)
