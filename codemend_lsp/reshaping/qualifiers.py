@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from codemend_lsp.facts.roles import is_few, is_many, yes_of
+from codemend_lsp.facts.roles import is_few, is_many, is_serial, yes_of
 from codemend_lsp.reshaping import filtering, masks
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.linking import Field, field_named
@@ -166,3 +166,12 @@ def counted_column(asked: Asked, known: Sequence[Field]) -> tuple[Mention, RowTe
         if asked.numbers[0] in field.column.values and not asked.counted and asked.spelled(phrases):
             return Mention(field.name), RowTest("in", asked.numbers, quotation=said)
     return None
+
+
+def measure_of_rows(edit: Editor, about: Mention | None, known: list[Field]) -> Mention | None:
+    """ "Invoices over 500" is about their amounts, though `invoice_id` has the word."""
+    field = field_named(about, known) if about else None
+    if not (about and field and is_serial(field.column)) or about.likeness(field.name) > 0.95:
+        return about
+    mark = edit.plot.marks[0]
+    return Mention(edit.plot.name_of(mark, mark.value) or about.quotation)

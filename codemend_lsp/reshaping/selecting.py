@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from codemend_lsp.facts.roles import is_serial
 from codemend_lsp.ranking.labels import Tag
 from codemend_lsp.reshaping import cells, filtering, masks, qualifiers, removing, whole_series
 from codemend_lsp.reshaping.bundles import bundles
@@ -70,7 +69,8 @@ def select(edit: Editor, asked: Asked, way: str, keep: bool) -> str:
         return keep_extreme(edit, counted, way, test.test == "top", keep)
     else:
         about = about or _subject(edit, asked, test, known)
-        about = _measure_of_rows(edit, about or qualifiers.hinted_date(asked, test, known), known)
+        about = about or qualifiers.hinted_date(asked, test, known)
+        about = qualifiers.measure_of_rows(edit, about, known)
         if about and not known and _is_noun_for_bars(edit, about):
             edit.doubt(_IMPLIED)
             about = None
@@ -162,15 +162,6 @@ def _subject(edit: Editor, asked: Asked, test: RowTest, known: list[Field]) -> M
         if mention.axis or any(mention.likeness(name) > 0.8 for name in names)
     )
     return next(found, None)
-
-
-def _measure_of_rows(edit: Editor, about: Mention | None, known: list[Field]) -> Mention | None:
-    """ "Invoices over 500" is about their amounts, though `invoice_id` has the word."""
-    field = field_named(about, known) if about else None
-    if not (about and field and is_serial(field.column)) or about.likeness(field.name) > 0.95:
-        return about
-    mark = edit.plot.marks[0]
-    return Mention(edit.plot.name_of(mark, mark.value) or about.quotation)
 
 
 def _is_noun_for_bars(edit: Editor, about: Mention) -> bool:

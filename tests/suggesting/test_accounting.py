@@ -2,16 +2,15 @@
 
 import pytest
 
-from codemend_lsp.ranking.ranker import Ranker
 from codemend_lsp.rewriting.change import Change, apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.accounting import accounted
 from codemend_lsp.suggesting.results import Suggestion
-from codemend_lsp.suggesting.suggester import Query, Suggester
+from codemend_lsp.suggesting.suggester import Query
 from codemend_lsp.understanding.details import details_of
+from tests.suggesting.asking import SUGGESTER
 from training.evaluation.judging import drawn
 
-SUGGESTER = Suggester(Ranker())
 DATA = "import matplotlib.pyplot as plt\nweek = [1, 2, 3]\nsold = [4, 9, 5]\n"
 
 

@@ -29,6 +29,7 @@ from codemend_lsp.understanding.charts.linking import (
     chance,
     columns_for,
     flag_for,
+    flag_words,
     is_subject,
     is_time_itself,
     period_in,
@@ -243,7 +244,7 @@ def _as_role(
     if role in TESTS or role == Role.LATEST:
         filters = _filters(role, mention, others, table) if role in TESTS else latest(text, table)
         scored = [
-            (replace(bare, filter=kept), score, _fit_of(kept, mention, table))
+            (replace(bare, filter=kept), score, _fit_of_filter(kept, mention, table))
             for kept, score in filters
         ]
     elif role in (*AMOUNTS, *KEYS, Role.SORTED, Role.TESTED):
@@ -283,8 +284,7 @@ def _flagged(text: str, table: Table) -> Filter | None:
     """ "Cancelled trips" are those with a yes in the column Cancelled."""
     said = name_words(text)
     for column in table.columns if said[1:] else ():
-        own = [word for word in name_words(column.name) if word not in ("is", "was", "has")]
-        yes = yes_of(column)
+        own, yes = flag_words(column), yes_of(column)
         if own and set(own) < set(said) and isinstance(yes, str | int):
             return Filter(column.name, "not in" if {"non", "not"} & set(said) else "in", (yes,))
     return None
@@ -319,7 +319,7 @@ def _shares(scored: Sequence[tuple[T, float, float]]) -> list[tuple[T, float]]:
     return sorted((pair for pair in shares if pair[1] > 0.01), key=lambda pair: -pair[1])[:4]
 
 
-def _fit_of(kept: Filter, mention: Mention, table: Table) -> float:
+def _fit_of_filter(kept: Filter, mention: Mention, table: Table) -> float:
     column = table.column(kept.column)
     if column and leaves_nothing(kept, column):
         return 0.01
