@@ -76,6 +76,7 @@ def _weighed(
         weights[target.focus.function] = _REFERRED if refers else _FOCUSED
     # A recipe that sets one of its keywords is about the call just as much as the keyword is.
     referred = {target.focus.function: weights[target.focus.function]} if target.focus else {}
+    is_open = intent.values.is_empty  # a stated value is surer of its place in a keyword
     axis = intent.axis or (intent.values.axis(target.figure) if target.figure else None)
     beliefs = pooled(labels, called)
     for call in () if target.inverted else target.calls:
@@ -92,7 +93,9 @@ def _weighed(
         fitting = manners_for(ranker, label, manners)
         total = sum(fitting.values())
         function, keyword, _ = element_of(label).partition("@")
-        weight = weights.get(function_of(label)) or (referred.get(function, 1) if keyword else 1)
+        weight = weights.get(function_of(label)) or (
+            referred.get(function, 1) if keyword and is_open else 1
+        )
         score = probability * weight * (0.1 + 0.9 * min(1, total))
         for place, (manner, share) in enumerate(fitting.items()):
             if place == 0 or share > _SECOND_MANNER:

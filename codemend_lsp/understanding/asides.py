@@ -16,7 +16,7 @@ from codemend_lsp.catalog.cookbook import (
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
 from codemend_lsp.ranking.parts import Part, Rift
 from codemend_lsp.understanding.intent import Aside, Intent
-from codemend_lsp.understanding.references import AIMS
+from codemend_lsp.understanding.references import AIMS, COMPARED
 
 _SURE, _LIKELY, _RIVAL = 0.9, 0.7, 0.1
 _UNLIKE, _APART = 0.72, 0.55  # cosines of two sides; below the last, even a sure reading hides one
@@ -55,6 +55,8 @@ def _restyles(label: str) -> bool:
 
 def _asks(label: str, side: Part, intent: Intent) -> bool:
     """Unlike words that only name the thing, or the property, which the other side changes."""
+    if COMPARED.match(side.text):  # "instead of …" tells how things are now
+        return False
     tags = {tag for tag, _ in side.words}
     manners = {"more", "less", "on", "off", *intent.actions.ranker.manners_of(label)} - {"set"}
     is_taken = label.endswith("color") and intent.label.endswith("color")  # "outlined in black"

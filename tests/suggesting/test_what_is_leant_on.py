@@ -201,3 +201,13 @@ def test_twin_axes_get_one_scale():
 def test_a_colormap_is_for_the_fill_under_contour_lines():
     code = "z = np.outer(x, x)\nplt.contourf(z)\nplt.contour(z, colors='k')\nplt.plot(x)\n"
     assert ASK.changed(code, "use the magma colormap") == "plt.contourf(z, cmap='magma')"
+
+
+def test_what_a_wish_replaces_is_no_second_wish():
+    row = ASK.first("plt.boxplot([x, x])\n", "call the boxes Before and After instead of 1 2")
+    assert not row.unread
+
+
+def test_a_stated_face_colour_is_not_the_lines():
+    (ax,) = ASK.panels("plt.plot(x, marker='o')\n", "big square markers with a white face")
+    assert to_hex(ax.lines[0].get_color()) != "#ffffff"
