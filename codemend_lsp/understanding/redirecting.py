@@ -107,7 +107,7 @@ def _to_mean_line(intent: Intent, figure: Figure) -> Intent:
     """The average of what a plot shows is likelier a line on it than a chart beside it."""
     if intent.label != "chart" or intent.actions.of_label("mean-line") < _POSSIBLE:
         return intent
-    said = [name_parts(intent.wish.said(span)) for span in intent.wish.spans(Tag.Y)]
+    said = [name_parts(intent.wish.said(span)) for span in intent.wish.spans(Tag.X, Tag.Y)]
     shown = [plotted(call, data) or "" for call in drawn(figure) for data in ("xs", "ys")]
     is_shown = any(coverage(words, data) >= 0.5 for words in said for data in shown)
     return moved(intent, {"chart": "mean-line"}, _EITHER) if is_shown else intent

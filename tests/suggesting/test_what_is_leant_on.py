@@ -79,9 +79,16 @@ def test_titles_are_restyled_where_they_are():
     assert not axes[0].figure.get_suptitle()
 
 
-def test_the_average_of_what_is_shown_is_a_line_on_it():
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "can you show the average revenue across regions as a line?",
+        "draw a line showing the average amount of revenue",
+    ],
+)
+def test_the_average_of_what_is_shown_is_a_line_on_it(request_):
     code = TABLE + "df.plot.bar(x='region', y='revenue')\n"
-    (ax,) = ASK.panels(code, "can you show the average revenue across regions as a line?")
+    (ax,) = ASK.panels(code, request_)
     assert (len(ax.patches), list(ax.lines[0].get_ydata())) == (2, [6, 6])
 
 
