@@ -77,6 +77,10 @@ def resized(size: Any, manner: str, by: Stated | None) -> str | None:
         return None
     if manner not in _SIZE_STEPS and not (by and by.factor):
         return None
+    if by and by.factor and (longer := by.parts.get("longer")):  # than the other side, which stays
+        kept = size[longer == "width"]
+        pair = spell(kept * by.factor, 4), spell(kept, 4)
+        return f"({', '.join(pair if longer == 'width' else pair[::-1])})"
     sides = []
     for side, step in zip(size, _SIZE_STEPS.get(manner, _SIZE_STEPS["more"]), strict=True):
         if by and step != 1 and "way" in by.parts:

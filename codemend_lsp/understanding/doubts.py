@@ -46,7 +46,7 @@ _FOR_SERIES = ("plt.bar_label", "leave-out", "negative-bars")
 def doubted(intent: Intent) -> Intent:
     if not intent.is_wish:
         return intent
-    if _has_loose_exception(intent):
+    if _has_loose_exception(intent) or _may_drop_only_a_colour(intent):
         return intent.less_sure(_REVERSED)
     if is_look(intent.label) and (word := _loose_description(intent)):
         return intent.narrowed(missing=(word,))
@@ -76,6 +76,16 @@ def _changes_its_model(intent: Intent) -> bool:
     said = _MODEL.search(intent.wish.plain) if is_look(intent.label) else None
     family = spellings("marks").get(said[1]) if said else None
     return family is not None and catalog().in_family(family, intent.function, "")
+
+
+def _may_drop_only_a_colour(intent: Intent) -> bool:
+    """ "No green" may want another colour for that series, unlike "not the green one"."""
+    wish = intent.wish
+    spans = wish.spans(Tag.SERIES) if intent.label == "leave-out" else []
+    if len(spans) != 1 or wish.plain[spans[0].end :].strip(" .!") not in ("", "please"):
+        return False
+    said = wish.said(spans[0]).lower()
+    return said in catalog().colours and said not in wish.names and bool(intent.target.calls)
 
 
 def _names_neither_axis(intent: Intent) -> bool:

@@ -22,6 +22,7 @@ from codemend_lsp.understanding.wish import Wish, overlaps
 
 _LAST_ITEM = re.compile(r",? (?:and |& )?")
 _BEFORE_MARK = re.compile(r"\bthe (\w+) (?:line|curve|bar|slice)s?\b")
+_LEVEL = re.compile(r"\+| [-$€£]?\d[\d,.]*[%k]?")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _ITEM_GAP = re.compile(r"(?: \w+)?(?:,? and|,) (?:the )?")
 _ROW_BEFORE = re.compile(r"\b(?:top|upper|bottom|lower)[ -]$")
@@ -54,7 +55,7 @@ def remarked(
     wish: Wish, script: Script, figure: Figure, labels: Callable[[], Sequence[str]]
 ) -> Wish:
     """`labels` are the names of the figure's series, which take time to find."""
-    wish = _with_count(_whole_panels(_whole_list(_without_owners(wish))))
+    wish = _with_count(_whole_condition(_whole_panels(_whole_list(_without_owners(wish)))))
     wish = _whole_look(wish)
     if len(figure.panels) > 1 or any(panel.many for panel in figure.panels):
         wish = _with_place(_with_pair(_with_both_twins(wish, figure), figure), figure)
@@ -188,6 +189,18 @@ def _with_both_twins(wish: Wish, figure: Figure) -> Wish:
     own = [span for span in wish.spans(Tag.PANEL) if overlaps(span, [Span(*said.span())])]
     parts = tuple(part for part in wish.parts if part[1] not in own)
     return _marked(Wish(wish.text, parts, wish.names), Tag.PANEL, Span(*said.span(1)))
+
+
+def _whole_condition(wish: Wish) -> Wish:
+    """Its last number may be marked as a value, or not at all."""
+    spans = wish.spans(Tag.CONDITION)
+    level = _LEVEL.match(wish.text, spans[-1].end) if spans else None
+    if level is None or (
+        level[0] != "+" and read_threshold(wish.text[spans[0].start : level.start()])
+    ):
+        return wish
+    is_whole = read_threshold(wish.text[spans[0].start : level.end()])
+    return _marked(wish, Tag.CONDITION, Span(spans[-1].start, level.end())) if is_whole else wish
 
 
 def _with_count(wish: Wish) -> Wish:

@@ -25,6 +25,9 @@ _DEFINITE = ("the ", "these ", "those ", "my ", "our ", "all ")
 _TRANSPARENCY = re.compile("transparen|see.?through")
 _OF_OPACITY = re.compile(r"[ -](?:transparen|opa[cq]|see.?through)")  # and not "half as opaque"
 _DECIMAL_COMMA = re.compile(r"(?<![(\[])-?\d+,\d\d?\b")
+_SHAPE = re.compile(
+    r"(?: times|x)? as (?:(?P<wide>wide|long)|tall|high) as (?:it is |it's )?(?:wide|tall|high)\b"
+)
 _WIDEST_RANGE = 100  # the ratio of its ends, if they are to share a "million"
 _CHANGE = re.compile(r"\s*(?:more|less|\w+er)\b")
 
@@ -159,7 +162,9 @@ def read_lengths(wish: Wish) -> Iterator[Stated]:
     """In inches. A bare number of three digits is pixels."""
     for one in read_amounts(wish):
         if one.factor is not None:
-            yield from [one] * (one.factor > 0)
+            shape = _SHAPE.match(wish.open, one.span.end)
+            side = shape and ("width" if shape["wide"] else "height")
+            yield from [one._replace(parts={"longer": side}) if side else one] * (one.factor > 0)
         elif one.source[0].isdigit() and "pi" not in one.source and one.parts["unit"] != "%":
             unit = one.parts["unit"] or ("px" if float(one.source) > 99 else "")
             yield one._replace(source=spell(float(one.source) * words()["inches"].get(unit, 1), 4))

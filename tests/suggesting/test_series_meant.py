@@ -89,3 +89,15 @@ def test_no_other_line_is_removed_for_one_that_is_not_there():
 def test_a_place_in_the_legend_is_no_sure_new_name():
     row = ASK.first(LINES, "list alpha after gamma in the legend")
     assert row.label == "plt.legend@handles" or row.score < 0.7
+
+
+def test_the_legend_may_keep_one_series_while_all_stay_drawn():
+    (axes,) = ASK.panels(LINES, "only beta in the legend")
+    assert [text.get_text() for text in axes.get_legend().texts] == ["beta"]
+    assert len(axes.lines) == 3
+
+
+def test_a_colour_that_is_to_go_is_not_surely_its_series():
+    assert (
+        ASK.first(LINES, "avoid green").score < 0.5 < ASK.first(LINES, "remove the green one").score
+    )

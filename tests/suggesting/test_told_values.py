@@ -3,7 +3,7 @@ import pytest
 from codemend_lsp.rewriting.change import apply_changes
 from codemend_lsp.script.reader import Reader
 from codemend_lsp.suggesting.suggester import Query
-from tests.suggesting.asking import SUGGESTER
+from tests.suggesting.asking import SUGGESTER, Asking
 
 ONE = """import matplotlib.pyplot as plt
 days, depth, snow = [1, 2], [3, 4], [5, 6]
@@ -66,3 +66,16 @@ def test_a_width_in_units_of_the_data_is_no_size_of_the_figure():
 )
 def test_an_edit_that_drops_what_was_told_is_not_sure(wish, code):
     assert first(wish, code).score < 0.7
+
+
+@pytest.mark.parametrize(
+    ("request_", "size"),
+    [
+        ("make the figure twice as wide as it is tall", "(8, 4)"),
+        ("make the figure twice as tall as it is wide", "(6, 12)"),
+        ("make the figure twice as wide", "(12, 4)"),
+    ],
+)
+def test_one_side_may_be_measured_by_the_other(request_, size):
+    code = ONE.replace("subplots()", "subplots(figsize=(6, 4))")
+    assert f"figsize={size}" in Asking().changed(code, request_)
