@@ -76,6 +76,8 @@ def _turn_call(edit: Editor, node: ast.Call, mark: Mark) -> None:
     name = called(node)
     if name in ("text", "annotate"):
         _turn_note(edit, node, mark)
+    elif name == "bar_label" and (labels := argument(node, "labels", 1)):
+        _turn_measures(edit, labels)
     elif name in _PLACED:
         raise Declined(f"What line {node.lineno} draws cannot be turned with the rest.")
     elif name not in _UNTURNED and not any(map(edit.is_changed, node.args[:1])):
@@ -110,6 +112,12 @@ def _turn_setting(edit: Editor, node: ast.Call) -> None:
         turn_keywords(edit, node)
 
 
+def _turn_measures(edit: Editor, node: ast.expr) -> None:
+    for each in edit.plot.lineage.upstream([node]):
+        if isinstance(each, ast.Attribute) and each.attr in _OF_BAR and not edit.is_changed(each):
+            edit.rename(each, other(each.attr))
+
+
 def _turn_note(edit: Editor, node: ast.Call, mark: Mark) -> None:
     if argument(node, "transform") or argument(node, "xycoords"):
         return
@@ -120,9 +128,7 @@ def _turn_note(edit: Editor, node: ast.Call, mark: Mark) -> None:
             exchange(edit, *point.elts)
         elif point:
             raise Unfit
-    for each in edit.plot.lineage.upstream([node]):
-        if isinstance(each, ast.Attribute) and each.attr in _OF_BAR and not edit.is_changed(each):
-            edit.rename(each, other(each.attr))
+    _turn_measures(edit, node)
     across, beyond = ("va", "ha") if mark.sideways else ("ha", "va")
     is_at_end = [literal(argument(node, name)) == "center" for name in (across, beyond)] == [
         True,

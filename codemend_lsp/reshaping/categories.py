@@ -8,6 +8,8 @@ from typing import Any
 
 from codemend_lsp.facts.series import is_a
 from codemend_lsp.facts.tables import Column, Table
+from codemend_lsp.reshaping import per_item
+from codemend_lsp.reshaping.captions import legends
 from codemend_lsp.reshaping.deriving import name_for
 from codemend_lsp.reshaping.drawn import as_list, followers, statistic_of
 from codemend_lsp.reshaping.editor import Editor
@@ -120,7 +122,14 @@ class Categories:
             found += companions(plot, mark)
         labellers = (call for call in plot.beside(self.first) if call.function == "plt.bar_label")
         found += [argument(plot.node(call), "labels", 1) for call in labellers]
-        return list(dict.fromkeys(filter(None, found)))
+        for legend in (each for each in legends(plot, self.first) if each.args[1:]):
+            found += [legend.args[1]] * per_item.is_artists(plot, legend.args[0], self.marks[:1])
+        nodes = dict.fromkeys(filter(None, found))
+        return [node for node in nodes if not per_item.is_artists(plot, node, self.marks)]
+
+    @cached_property
+    def reads(self) -> list[per_item.Read]:
+        return per_item.reads(self.plot, [*self.marks, *self.riders], self.parallel, self._places)
 
     @cached_property
     def _places(self) -> list[ast.expr]:
@@ -130,11 +139,18 @@ class Categories:
 
     @cached_property
     def _pinned(self) -> list[ast.expr]:
-        """The places of notes that stand at one numbered category."""
+        """The numbers by which a note stands at one category, or one bar is styled."""
         plot = self.plot
         found = guides(plot, self.first, self.first.along_axis) if self.first.form != "pie" else ()
         notes = (each for each in found if each.role == "note" and not reads_the_marks(plot, each))
-        return [p for note in notes for p in note.places if isinstance(plot.value(p), int | float)]
+        places = [*(p for note in notes for p in note.places), *per_item.picked(plot, self.marks)]
+        return [p for p in places if type(plot.value(p)) is float or per_item.is_fixed(plot, p)]
+
+    def strays(self, table: ast.expr | None) -> list[ast.expr]:
+        """What goes by the order of a table's rows, and would not change with them."""
+        fed = (r for r in self.reads if table and self.plot.lineage.feeds(table, r.node))
+        following = [read for read in fed if not read.by_label]
+        return [*self._pinned, *(read.node for read in self.reads if read not in following)]
 
     @cached_property
     def holder(self) -> Holder | None:
@@ -145,7 +161,7 @@ class Categories:
         frames = (mark.frame for mark in (*self.marks, *self.riders) if mark.frame)
         nodes = (*self.parallel, *self._places, *frames)
         is_whole = holder and all(self.plot.lineage.feeds(holder.node, node) for node in nodes)
-        return holder if is_whole else None
+        return holder if holder and is_whole and not self.strays(holder.node) else None
 
     def _table(self) -> str:
         return self.edit.named(self.first.frame, name_for(self.plot, self.first.frame))
@@ -209,7 +225,11 @@ class Categories:
         name = edit.fresh("shown" if is_fewer else "order")
         edit.before(self.top, f"{name} = {order}")
         later = (each for node in self.parallel for each in followers(plot, node))
-        nodes = [*self.parallel, *(each for each in later if each.lineno >= self.top.lineno)]
+        # What is put in order as a whole is computed from the data as it was.
+        inner = set(plot.lineage.upstream([*self.parallel, *self.strays(None)]))
+        later = (each for each in later if each.lineno >= self.top.lineno and each not in inner)
+        keys = {each: getattr(plot.tree.parents[each], "slice", each) for each in later}
+        nodes = [*self.parallel, *(n for n in keys if not per_item.is_fixed(plot, keys[n]))]
         grids = [call.span for call in plot.figure.calls if is_a(call, "images", "contours")]
         for node in dict.fromkeys(nodes):
             if any(span.holds(plot.tree.span(node).start) for span in grids):
@@ -221,10 +241,33 @@ class Categories:
             edit.replace(mark.frame, f"{edit.named(mark.frame, 'table')}.iloc[{rows}{name}]")
         for node in self._places if is_fewer else ():
             self._shorten(node, name)
-        for node in self._pinned:
-            if is_fewer:
+        self._take_along(name, is_fewer)
+
+    def _take_along(self, name: str, is_fewer: bool) -> None:
+        """The notes and looks that are given to the items after they are drawn."""
+        edit, plot = self.edit, self.plot
+        is_several = self.marks[1:] or plot.is_wide(self.first) or plot.loop_of(self.first)
+        for node in self.strays(None):
+            is_flat = is_several and ".patches" in plot.text(plot.tree.statement(node))
+            if is_flat or node.lineno < self.top.lineno or (is_fewer and node in self._pinned):
                 raise _left_behind(node)
+        for node, key, is_count, by_label in (r for r in self.reads if edit.once(r, "taken")):
+            if key:
+                edit.replace(key, f"{name}[{plot.text(key)}]")
+            elif is_count and is_fewer:
+                self._shorten(node, name)
+            elif called(node) in ("iterrows", "itertuples"):
+                anew = ".reset_index(drop=True)" * by_label
+                edit.wrap(per_item.whole(node), f"{{}}.iloc[{name}]{anew}")
+            elif plot.held_as(node) and not is_count:
+                self._take(node, name, True)
+            elif not is_count:
+                items = f"list({plot.text(node)})" if called(node) else as_list(edit, node)
+                edit.replace(node, f"[{items}[i] for i in {name}]")
+        for node in self._pinned:
             place, first = plot.value(node), int(self.first.form in _SAMPLES)
+            if not isinstance(place, int | float) or place <= -1:
+                raise _left_behind(node)
             offset = round(place - round(place) + first, 6)
             shift = f" {'+' if offset > 0 else '-'} {abs(offset)}" if offset else ""
             edit.replace(node, f"list({name}).index({round(place) - first}){shift}")
@@ -263,19 +306,24 @@ class Categories:
     def reorder_seaborn(self, order: str, is_fewer: bool, needs_old: bool = False) -> None:
         """`order` is code for the names of the categories to show."""
         edit, plot, mark = self.edit, self.plot, self.first
-        if self._pinned:
-            raise _left_behind(self._pinned[0])
+        numbered = self.strays(None)
+        if numbered and (mark["order"] or not self.column.unique or self.column.kind != "category"):
+            raise _left_behind(numbered[0])
         by_place = [names for *_, names in self.ticks if names]
         by_place += [n for n in [mark["palette"]] if n and not mark["hue"] and is_row(plot, n)]
-        if not (by_place or needs_old) and (made := self._own_order(order)):
+        if not (by_place or needs_old or numbered) and (made := self._own_order(order)):
             edit.replace(made, order)
             return
-        if self.riders or by_place or len(order) > _LONGEST_ORDER:
+        if self.riders or by_place or numbered or len(order) > _LONGEST_ORDER:
             name = edit.fresh("shown" if is_fewer else "order", "ranking")
             edit.before(self.top, f"{name} = {order}")
             order = name
         for each in (*self.marks, *self.riders):
             edit.keywords(each.node, order=order)
+        if numbered:
+            rows, names = edit.fresh("rows"), plot.column_code(mark, mark.along)
+            edit.before(self.top, f"{rows} = [list({names}).index(name) for name in {order}]")
+            self._take_along(rows, is_fewer)
         for node in by_place:
             self._by_name(node, order)
         for _, places, _ in self.ticks if is_fewer else ():

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from codemend_lsp.reshaping import guides
+from codemend_lsp.reshaping import guides, printed
 from codemend_lsp.reshaping.calculating import arithmetic
 from codemend_lsp.reshaping.captions import (
     label_nodes,
@@ -23,6 +23,7 @@ from codemend_lsp.reshaping.marks import MEASURED, Mark
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.transforming import transform
 from codemend_lsp.rewriting.unfit import AlreadySo, Declined, Unfit
+from codemend_lsp.syntax.tree import argument
 from codemend_lsp.understanding.numbers import spell
 from codemend_lsp.understanding.reshapes import Asked
 from codemend_lsp.understanding.units import Unit, between, unit_in, unit_said
@@ -110,6 +111,8 @@ def _convert(edit: Editor, side: Side, old: Unit, new: Unit) -> str:
         return spell(float(found[1]) * factor + offset, 4) + found[2] + symbol
 
     for guide in guides.guides(edit.plot, marks[0], axis):
+        if (entry := argument(guide.call, "label")) and edit.has_reached(entry):
+            printed.reprint(edit, entry, style)
         text = guides.note_text(guide) if guide.role == "note" else None
         for node in (text, *(k.value for k in guide.call.keywords if k.arg == "label")):
             reword(edit, node, lambda said: _AMOUNT.sub(amount, said))

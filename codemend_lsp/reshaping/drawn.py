@@ -9,6 +9,7 @@ from codemend_lsp.facts.tables import Table
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.lineage import draws_lots
 from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.per_item import is_one_point
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.rewriting.unfit import Unfit
 from codemend_lsp.syntax.tree import called
@@ -38,7 +39,7 @@ def as_series(edit: Editor, values: ast.expr | None, index: str) -> str:
 
 def followers(plot: Plot, node: ast.expr) -> list[ast.expr]:
     """The same data where notes and rules use it, as in `for i, v in enumerate(sales)`."""
-    drawn = set(plot.lineage.upstream(mark.node for mark in plot.marks))
+    drawn = set(plot.lineage.upstream(m.node for m in plot.marks if not is_one_point(plot, m)))
     others = (each for each in plot.lineage.upstream(plot.roots) if each not in drawn)
     return [
         each

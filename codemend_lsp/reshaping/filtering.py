@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -31,7 +32,7 @@ from codemend_lsp.reshaping.masks import Subject
 from codemend_lsp.reshaping.parallel import companions
 from codemend_lsp.reshaping.plot import Plot
 from codemend_lsp.reshaping.points import Masking, mask_points, subscript
-from codemend_lsp.rewriting.unfit import Unfit
+from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import called
 from codemend_lsp.tables.steps import number
 from codemend_lsp.understanding.reshapes import Mention
@@ -82,6 +83,19 @@ def filter_table(edit: Editor, field: Field, masking: Masking, *names: str) -> N
 
     if not replace_earlier(edit, field, masking):
         derive(edit, field.holder.node, rows, *names, "shown", "subset")
+    with suppress(Declined):  # marks of other data are drawn beside the categories
+        for group in of_each_panel(edit):
+            guides.leave(edit, _left_by(group, field))
+
+
+def _left_by(group: Categories, field: Field) -> list[ast.expr]:
+    """Where categories go with the rows, what is listed by their order no longer fits."""
+    plot, table, is_own = group.plot, field.holder.node, field.name == group.column.name
+    column = field.holder.table.column(group.column.name)
+    if not (is_own or (column and column.unique)) or not _feeds(plot, field, group.first.data):
+        return []
+    rows = () if is_own and group.first.library == "sns" else group.parallel
+    return [*group.strays(table), *(node for node in rows if not plot.lineage.feeds(table, node))]
 
 
 def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> str:
@@ -118,6 +132,9 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
         for group in groups:
             subject = Subject(f"np.array({group.names_code()})", group.column, "array")
             group.rearrange(f"np.flatnonzero({masking(subject)})", True)
+    elif field and len(groups) == 1 and _is_listed_by_row(groups[0], field):
+        subject = Subject(field.code(plot.atom(field.holder.node)), field.column, "series")
+        groups[0].rearrange(f"np.flatnonzero({masking(subject)})", True)
     elif field := field or (None if along is None else _own_field(plot, plot.marks, along)):
         _check_numbers(_at_scale(test, names, field), field)
         filter_everywhere(edit, field, masking)
@@ -131,6 +148,14 @@ def by_test(edit: Editor, test: RowTest, about: Mention | None, keep: bool) -> s
     if along:
         _free_limits(edit, first)
     return masks.described(test, (field and field.name) or (about and about.quotation) or "values")
+
+
+def _is_listed_by_row(group: Categories, field: Field) -> bool:
+    """Whether each row is a bar, with a colour or note that its table does not hold."""
+    plot, root = group.plot, group.plot.root(group.first)
+    if group.first.library == "sns" or group.marks != plot.marks or field.is_index:
+        return False
+    return bool(root and plot.lineage.is_same(root.node, field.holder.node) and not group.holder)
 
 
 def _check_numbers(test: RowTest, field: Field) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.roles import totals_in
-from codemend_lsp.reshaping import call_forms, guides, stacking, turning
+from codemend_lsp.reshaping import call_forms, guides, per_item, stacking, turning
 from codemend_lsp.reshaping.call_forms import SAMPLES
 from codemend_lsp.reshaping.captions import axis_label, label_nodes, relabel
 from codemend_lsp.reshaping.drawn import drawn_table, group_keys, one_or_list, statistic_of
@@ -135,8 +135,10 @@ def _clear_up(edit: Editor, marks: list[Mark], form: str) -> None:
             edit.remove(loops[0] if loops and len(loops[0].body) == 1 else node)
     for guide in guides.guides(plot, first, first.value_axis):
         is_lost = form in ("pie", "image", *SAMPLES) or guides.reads_the_marks(plot, guide)
-        if guide.role == "note" and is_lost:
+        if guide.role == "note" and (is_lost or (marks[-1].base and form != "area")):
             guides.discard(edit, guide)
+    if kept := [key for key in per_item.picked(plot, marks) if not edit.is_changed(key)]:
+        raise Declined(f"Line {kept[0].lineno} works on the present marks, and needs them.")
     for mark in marks if first.library == "plt" else ():
         statement = plot.tree.statement(mark.node)
         for use in plot.lineage.uses_of(statement):
@@ -190,6 +192,8 @@ def _of_seaborn(edit: Editor, mark: Mark, form: str, way: str) -> None:
         edit.append(mark.node, f"{value}={plot.text(mark.value)}")
         if groups:
             edit.append(mark.node, f"{group}={plot.text(groups)}")
+    if kind == "line" and plot.lineage.is_same(mark["hue"], mark.along):
+        kept -= {"hue", "palette", "hue_order"}  # each point would be a line of its own
     _keep_only(edit, mark, kept)
     if kind == "line":
         edit.append(mark.node, "marker='o'")
@@ -241,6 +245,9 @@ def _of_pandas(edit: Editor, mark: Mark, form: str, way: str) -> None:
         "bar": "stacked=True" * (way == "stacked"),
         "histogram": "alpha=0.5" * (is_wide and not mark["alpha"]),
     }
+    ticks = [*plot.tick_names(mark)] if mark.form == "bar" and form != "pie" else []
+    if ticks and not any(places for _, places, _ in ticks) and (names := ticks[0][2]):
+        raise Declined(f"Line {names.lineno} names one tick for each bar, and would not fit.")
     if looks.get(form):
         edit.append(mark.node, looks[form])
 

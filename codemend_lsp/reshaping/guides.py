@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from codemend_lsp.reshaping.editor import Editor
@@ -127,10 +127,28 @@ def follow(
         if move and not is_computed:
             for place in guide.places:
                 move(place)
+            names = argument(guide.call, "labels", 1) if "ticks" in called(guide.call) else None
+            if isinstance(texts := plot.value(names), list) and all(
+                f"{t}"[:1].isdigit() for t in texts
+            ):
+                edit.drop(names)  # they spell the old numbers
         elif guide.role == "scale":
             free_scale(edit, guide)
         elif guide.role == "note" or any(literal(place) != 0 for place in guide.places):
             discard(edit, guide)
+
+
+def leave(edit: Editor, nodes: Sequence[ast.expr]) -> None:
+    """Code that may no longer fit stays, and the row says so."""
+    if nodes and edit.once("left"):
+        edit.remarks.append(f"though line {nodes[0].lineno} still goes by the old data")
+        edit.doubt(0.5)
+
+
+def value_labels(plot: Plot, mark: Mark) -> list[Guide]:
+    """The notes that a loop places by the data, and so stay where the marks were."""
+    notes = (each for each in guides(plot, mark, mark.value_axis) if each.role == "note")
+    return [n for n in notes if plot.lineage.loops(n.call) and not reads_the_marks(plot, n)]
 
 
 def discard(edit: Editor, guide: Guide) -> None:

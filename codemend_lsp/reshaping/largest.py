@@ -139,6 +139,9 @@ def merge_the_rest(edit: Editor, asked: Asked, way: str) -> str:
     has_more = group.riders or any(names for *_, names in group.ticks)
     if is_several or mark.form not in ("bar", "pie") or has_more:
         raise Unfit
+    own = [] if mark.frame else followers(plot, mark.values[0])
+    if left := [node for node in group.strays(None) if node not in own]:
+        raise Declined(f"Line {left[0].lineno} goes by the present categories, and would not fit.")
     averages = mark.library != "sns" and calls_in(
         plot.lineage.upstream(mark.data), "mean", "median"
     )

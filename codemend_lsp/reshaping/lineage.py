@@ -93,9 +93,12 @@ class Lineage:
     def item_of(self, node: ast.expr) -> ast.expr | None:
         """For a loop's variable, what it runs through: `b` for `y` in `for x, y in zip(a, b)`."""
         loop = self.binding(node) if isinstance(node, ast.Name) else None
-        if not isinstance(loop, ast.For):
+        if isinstance(loop, ast.ListComp) and not loop.generators[1:]:
+            target, over = loop.generators[0].target, loop.generators[0].iter
+        elif isinstance(loop, ast.For):
+            target, over = loop.target, loop.iter
+        else:
             return None
-        target, over = loop.target, loop.iter
         while isinstance(target, ast.Tuple) and isinstance(over, ast.Call):
             place = next(
                 at for at, each in enumerate(target.elts) if names_in(node) & names_in(each)

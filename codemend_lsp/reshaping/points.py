@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable
 
 from codemend_lsp.facts.tables import Column
-from codemend_lsp.reshaping import guides
+from codemend_lsp.reshaping import guides, per_item
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_array, as_list
 from codemend_lsp.reshaping.editor import Editor
@@ -33,12 +33,13 @@ def mask_points(edit: Editor, masking: Masking, along: bool, variable: str | Non
         _before_fitting(edit, first, _test(edit, first, masking, along, variable))
         return
     for mark in plot.marks:
-        if mark is not first and _is_guide(mark):
+        if mark is not first and (_is_guide(mark) or per_item.is_one_point(edit.plot, mark)):
             continue
         if plot.is_one_per_turn(mark) and not variable:
             node = mark.along if along else mark.value
             test = masking(Subject(plot.atom(node), number(""), "array"))
             edit.before(mark.node, f"if not ({test}):\n    continue")
+            guides.leave(edit, [names for *_, names in plot.tick_names(mark) if names])
         elif mark.frame:
             if along or variable or mark.library != "df" or mark.along or mark.values:
                 raise Unfit
@@ -85,6 +86,7 @@ def _is_fitted(edit: Editor, data: Mark, other: Mark) -> bool:
     lineage = edit.plot.lineage
     is_other = not lineage.is_same(data.value, other.value) and other.form != "band"
     is_named = all(isinstance(node, ast.Name) for node in data.data) and not edit.plot.loop_of(data)
+    is_other = is_other and not per_item.is_one_point(edit.plot, other)
     return is_other and is_named and lineage.feeds(data.values[0], other.values[0])
 
 
@@ -107,8 +109,9 @@ def _before_fitting(edit: Editor, mark: Mark, test: str) -> None:
 def subscript(edit: Editor, mark: Mark, index: str, is_mask: bool) -> None:
     """`index` is a mask's name, or a slice."""
     plot = edit.plot
+    guides.leave(edit, [read.node for read in per_item.reads(plot, [mark], mark.data, [])])
     for node in filter(None, (*mark.data, *companions(plot, mark), mark["hue"])):
-        if isinstance(plot.value(node), int | float):
+        if per_item.is_one_point(edit.plot, mark) or isinstance(plot.value(node), int | float):
             continue
         # Without positions, a line goes by the numbers of its points, which must stay.
         is_counted = mark.form == "line" and mark.along is None and node is mark.value

@@ -46,7 +46,9 @@ def notes_on(edit: Editor, mark: Mark) -> list[ast.expr]:
 def restyle(edit: Editor, mark: Mark, style: Style) -> None:
     """Those that print the mark's values, and the labels of bars."""
     plot = edit.plot
-    for text in notes_on(edit, mark):
+    calls = (plot.node(call) for call in plot.beside(mark) if call.function == "plt.bar_label")
+    lists = (plot.lineage.origin(node) for call in calls if (node := argument(call, "labels", 1)))
+    for text in (*notes_on(edit, mark), *(n.elt for n in lists if isinstance(n, ast.ListComp))):
         parts = None if edit.is_changed(text) else _parts(text)
         if parts and _is_value(edit, mark, parts[1]):
             reprint(edit, text, style)
@@ -66,6 +68,8 @@ def _is_value(edit: Editor, mark: Mark, number: ast.expr) -> bool:
     number = plot.lineage.origin(_unrounded(number))
     if called(number) in ("get_height", "get_width", "get_array"):
         return True
+    if isinstance(number, ast.BinOp) and isinstance(number.op, ast.Add):  # the total of a stack
+        return _is_value(edit, mark, number.left) and _is_value(edit, mark, number.right)
     if item := plot.lineage.item_of(number):
         number = item
     if any(edit.is_changed(node) for node in spine(number)) or called(number) == "get_array":

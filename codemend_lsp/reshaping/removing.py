@@ -8,6 +8,7 @@ from typing import Any
 
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.series import role_of
+from codemend_lsp.reshaping import guides
 from codemend_lsp.reshaping.deriving import derive
 from codemend_lsp.reshaping.drawn import as_array, one_or_list
 from codemend_lsp.reshaping.editor import Editor
@@ -42,6 +43,8 @@ def skip_turns(edit: Editor, loop: ast.For, variable: str, values: list[Any], ke
     edit.before(first, f"if {variable} {comparison(values, not keep)}:\n    continue")
     for mark in (each for each in plot.marks if loop in plot.lineage.loops(each.node)):
         edit.doubt(0.6 if mark.is_in_each_panel else 1)  # its panel stays, empty
+        ticks = plot.tick_names(mark) if plot.is_one_per_turn(mark) else ()
+        guides.leave(edit, [names for *_, names in ticks if names])  # a bare name reads as zero
         if (names := plot.legend_list(mark)) and edit.once(names):
             edit.drop(names)
             edit.keywords(mark.node, label=variable)
@@ -131,7 +134,12 @@ def remove_marks(edit: Editor, doomed: list[Mark]) -> None:
     for place, mark in enumerate(bars):
         if mark.base and any(plot.lineage.feeds(each.values[0], mark.base) for each in doomed):
             _stand_on(edit, mark.base, bars[:place])
-    is_cluster = any(isinstance(mark.along, ast.BinOp) for mark in peers)
+    labels = [n for n in guides.value_labels(plot, doomed[0]) if not edit.is_changed(n.call)]
+    values = [node for mark in doomed for node in mark.values]
+    for note in labels:
+        if any(plot.lineage.feeds(node, place) for node in values for place in note.places):
+            guides.discard(edit, note)
+    is_cluster = any(isinstance(mark.along, ast.BinOp) for mark in peers) and not labels
     if bars and is_cluster and doomed[0].form == "bar" and not any(mark.base for mark in peers):
         edit.then = close_up
 

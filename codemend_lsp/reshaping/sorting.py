@@ -224,7 +224,9 @@ def sort_by_name(edit: Editor, asked: Asked, way: str) -> str:
         elif holder:
             derive(edit, holder.node, f"{{}}.sort_index({_falling(down)})".format, "ordered")
         else:
-            group.rearrange(f"np.argsort({group.names_code()}){'[::-1]' * down}", False)
+            # A Series would give an order that is looked up by its index.
+            names = f"list({group.names_code()})" if group.reads else group.names_code()
+            group.rearrange(f"np.argsort({names}){'[::-1]' * down}", False)
     titles = {"calendar": "Sort by the calendar", "reversed": "Sort by name, Z to A"}
     return titles.get(way, "Sort by name")
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from codemend_lsp.facts.figures import Call
 from codemend_lsp.facts.series import panels_of, role_of
-from codemend_lsp.reshaping import groups, widening
+from codemend_lsp.reshaping import groups, guides, widening
 from codemend_lsp.reshaping.captions import label_nodes
 from codemend_lsp.reshaping.editor import Editor, joined
 from codemend_lsp.reshaping.lineage import calls_in, owner_of
@@ -150,6 +150,9 @@ class _Splitter:
             if statement.col_offset != self._drawing[0].col_offset:
                 raise Unfit
             edit.remove(statement)
+            if call.function in ("plt.text", "plt.annotate"):  # it is repeated in every panel
+                values = (value for mark in self._marks for value in mark.values)
+                guides.leave(edit, [node] * any(plot.lineage.feeds(each, node) for each in values))
             if call.function == "plt.gca.set" and self._title and self._title in ast.walk(node):
                 rest = [plot.text(keyword) for keyword in node.keywords if keyword.arg != "title"]
                 lines += [joined(plot.text(node.func), *rest)] * bool(rest)

@@ -22,8 +22,9 @@ from codemend_lsp.reshaping.drawn import (
 )
 from codemend_lsp.reshaping.editor import Editor
 from codemend_lsp.reshaping.formulas import Formula, linear
-from codemend_lsp.reshaping.lineage import draws_lots, is_plain
+from codemend_lsp.reshaping.lineage import draws_lots, is_plain, spine
 from codemend_lsp.reshaping.marks import Mark
+from codemend_lsp.reshaping.per_item import is_one_point
 from codemend_lsp.rewriting.unfit import Declined, Unfit
 from codemend_lsp.syntax.tree import called, literal
 from codemend_lsp.tables.conversion import converted
@@ -53,6 +54,8 @@ def transform(edit: Editor, marks: list[Mark], formula: Formula, along: bool = F
             raise Declined(
                 "seaborn counts the rows itself. Count them first, and draw bars of that."
             )
+        if is_one_point(plot, mark) and edit.is_changed(spine(mark.data[not along])[1]):
+            continue  # it has followed the line that it is picked from
         _of_companions(edit, mark, formula, along)
         if mark.frame is None:
             _of_vectors(edit, mark, formula, along)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from functools import partial
 
+from codemend_lsp.reshaping import guides
 from codemend_lsp.reshaping.axes import exchange, other, turn_axes, turn_keywords
 from codemend_lsp.reshaping.captions import in_words, label_nodes, legends, relabel
 from codemend_lsp.reshaping.categories import Categories
@@ -173,6 +174,8 @@ def _regroup_bars(edit: Editor, marks: list[Mark]) -> None:
     )
     for node in (*(mark.node for mark in marks[:-1]), *(call for call, *_ in group.ticks)):
         edit.remove(node)
+    for note in guides.value_labels(plot, first):
+        guides.discard(edit, note)
     _swap_captions(edit, first, "", "")
 
 
