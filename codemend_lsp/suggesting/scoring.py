@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from typing import NamedTuple
 WEIGHTS_FILE = Path(__file__).with_name("calibration.json")  # training.evaluation.calibration
 LEAVING_OUT = 0.25  # the most that an edit is worth if it leaves a whole wish unread
 _SUREST = 0.995
-_TORN, _MOST_IF_TORN = 0.62, 0.68
 
 
 class Evidence(NamedTuple):
@@ -50,9 +48,3 @@ def chance(evidence: Evidence) -> float:
         weight * value for weight, value in zip(_weights(), evidence.features(), strict=True)
     )
     return 1 / (1 + math.exp(-odds))
-
-
-def highest(evidence: Iterable[Evidence]) -> float:
-    """Clear roles make no row sure whose label the model doubts. A complaint has several cures."""
-    is_torn = any(one.belief < _TORN and not one.is_complaint for one in evidence)
-    return _MOST_IF_TORN if is_torn else 1.0

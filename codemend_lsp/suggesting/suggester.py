@@ -29,7 +29,6 @@ from codemend_lsp.suggesting.one_wish import for_wish
 from codemend_lsp.suggesting.opening import of_named_file
 from codemend_lsp.suggesting.query import Query
 from codemend_lsp.suggesting.results import Suggestion, distinct
-from codemend_lsp.suggesting.scoring import highest
 from codemend_lsp.suggesting.suspicions import with_repair
 from codemend_lsp.suggesting.symptoms import with_stories
 from codemend_lsp.understanding.intent import WISHING, Intent
@@ -98,7 +97,7 @@ class Suggester:
             size = len(query.request)
             raise Refusal(f"The request has {size:,} characters; the limit is {LONGEST_REQUEST:,}.")
         intents = understand(self._ranker, query.request.strip(), query.setting)
-        if (count := len({intent.wish for intent in intents if intent.is_wish})) > MOST_WISHES:
+        if (count := sum(intent.is_wish for intent in intents)) > MOST_WISHES:
             raise Refusal(f"The request holds {count} wishes; the limit is {MOST_WISHES}.")
         return with_stories(intents)
 
@@ -190,6 +189,5 @@ def _kept(intents: Sequence[Intent]) -> frozenset[str]:
 def _falling(rows: Iterable[Suggestion]) -> Iterator[Suggestion]:
     ceiling = 1.0
     for row in rows:
-        ceiling = min(ceiling, highest(row.evidence))
         yield row if row.score <= ceiling else replace(row, score=ceiling)
         ceiling = min(ceiling, row.score)
