@@ -22,6 +22,7 @@ class FunctionHabit:
     movable: bool = False  # it takes `loc` and `bbox_to_anchor`
     identity: Sequence[str] = ()  # two calls that differ in these set different things
     clashes: Sequence[str] = ()  # functions after which it raises, unless given its identity
+    not_on: Sequence[str] = ()  # panels on which it raises or shows nothing: polar, 3d, pie
     sort: str = ""  # the parameter whose value decides which other keywords it takes
     packs: Sequence[str] = ()  # parameters that one tuple may fill
     method_needs: str = ""  # the method takes text properties only with this argument

@@ -68,5 +68,15 @@ def present(figure: Figure | None, call: Call, path: Sequence[str]) -> Present |
     return None
 
 
+def size_set(call: Call | None) -> Present | None:
+    """By `set_size_inches`, which takes a pair or two numbers."""
+    if call is None or call.function != "plt.gcf.set_size_inches":
+        return None
+    sides = [one.value for one in call.arguments if one.name != "forward"]
+    if len(sides) != 2:
+        return _present(sides[0]) if sides else None
+    return Present(f"({sides[0].text}, {sides[1].text})", tuple(side.literal for side in sides))
+
+
 def _present(value: Value) -> Present:
     return Present(value.text, value.literal, value.shared)

@@ -10,6 +10,7 @@ from codemend_lsp.facts.plotted import name_of, plotted, table_of
 from codemend_lsp.facts.present import present
 from codemend_lsp.facts.series import is_a, panels_of
 from codemend_lsp.planning.conditions import uses_pyplot
+from codemend_lsp.planning.data_sorts import as_numbers
 from codemend_lsp.planning.naming import Naming
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.template import Slot
@@ -66,6 +67,8 @@ class Bindings:
             expression = name_of(expression)
         elif expression:
             expression = self.naming.reusable(call, expression)
+        if expression and slot.part == "numbers":
+            expression = as_numbers(self._scene, call, slot.name, expression)
         return expression and self._draft.dialect.value(expression)
 
     def is_named_later(self, expression: str | None, call: Call) -> bool:

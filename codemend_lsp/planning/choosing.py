@@ -41,6 +41,7 @@ _SEQUENCE = re.compile(r"\[|(?:\w+\.)?(a?range|linspace|logspace|geomspace|array
 _SIDES, _USUAL_SIZE = {"width": "wider", "height": "taller"}, (6.4, 4.8)
 _IN_POINTS = ("linewidth", "linewidths", "elinewidth", "markersize", "markeredgewidth", "labelpad")
 _METRIC, _POINTS = ("cm", "mm", "centi", "milli"), 72  # to the inch
+_PASTEL = ("'pastel'",)
 _OFF = ("False", "None")
 _NONE = {"colour": "'none'", "text": "''", "texts": "[]", "numbers": "[]", "switch": "False"}
 
@@ -178,6 +179,8 @@ class Chooser:
         else:
             if kind == "colormap" and "seaborn" in self.action.scene.script.modules:
                 yield from values.choices(tuple(map(repr, catalog().palettes)))
+            elif kind == "colormap":  # matplotlib numbers its own
+                yield from (one._replace(source="'Pastel1'") for one in values.choices(_PASTEL))
             yield from values.of(kind)
         if kind == "size":
             yield from self._one_side()

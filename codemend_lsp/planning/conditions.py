@@ -12,6 +12,7 @@ from codemend_lsp.facts.figures import Call, Panel
 from codemend_lsp.facts.plotted import is_sideways, plotted
 from codemend_lsp.facts.series import calls_on, loops_of, panels_of, role_of
 from codemend_lsp.planning.action import Action
+from codemend_lsp.planning.data_sorts import MAKES_DATES, count_of, is_one_series, sort_of
 from codemend_lsp.planning.scene import Scene
 from codemend_lsp.planning.selecting import of_stated_colour, select
 from codemend_lsp.planning.typesetting import has_maths, scripted
@@ -27,9 +28,8 @@ _FRACTIONAL = re.compile(r"\d\.\d|/|normalize|mean|corr")
 _WHITE_GRID = re.compile(r"darkgrid|ggplot|seaborn-v0_8['\"]|\.set(_theme)?\(\)")
 _OUTLINES = re.compile(r"\b(?:fill=False|edgecolor=|ec=)")
 _GROUPED = re.compile(r"\.groupby\((?:[^()]|\([^()]*\))*\)(?:\[.*\]|\.\w+)?(?:\.plot)?$")
-_OF_CALL = ("call@", "lowers@", "raises@", "looped", "kept")
+_OF_CALL = ("call@", "lowers@", "raises@", "looped", "kept", "one-series")
 _LYING = ("'horizontal'",)
-_MAKES_DATES = re.compile(r"date_range\(|to_datetime\(|datetime64|\bdate(time)?\(")
 _DATES = re.compile(r"(?<![a-z])[Dd]ate|Timestamp|period_range|resample\(|\d{4}-\d\d-\d\d")
 
 
@@ -154,25 +154,21 @@ def _is_one(scene: Scene, measure: str) -> bool:
 
 def _has_dated_bars(scene: Scene) -> bool:
     bars = calls_named(scene.calls, ["plt.bar"])
-    return any(_MAKES_DATES.search(_making(scene, call, "x")) for call in bars)
+    return any(MAKES_DATES.search(_making(scene, call, "x")) for call in bars)
 
 
 def _has_dated_x(scene: Scene) -> bool:
     """Whether lines or points stand at dates, and not at the months' numbers."""
-    for call in calls_named(scene.calls, ["lines", "points", "areas", "plt.bar"]):
-        source = plotted(call, "xs") or ""
-        variable = scene.script.variable(source, call.span.start)
-        made = variable.value.text if variable else source
-        if _MAKES_DATES.search(made) and not re.search(r"\.month|strftime", made):
-            return True
-        for table in scene.tables():
-            keys = [(f"{table.name}.index", level) for level in table.index]
-            for column in table.columns:
-                spelt = (f"[{column.name!r}]", f'["{column.name}"]', f".{column.name}")
-                keys += [(table.name + key, column) for key in spelt]
-            if any(key == made and column.kind == "date" for key, column in keys):
-                return True
-    return False
+    return _draws(scene, ["lines", "points", "areas", "plt.bar"], "xs", "dates")
+
+
+def _draws(scene: Scene, names: Sequence[str], role: str, sort: str) -> bool:
+    return any(sort_of(scene, call, role) == sort for call in calls_named(scene.calls, names))
+
+
+def _formats_days(scene: Scene) -> bool:
+    stated = scene.values.of("dateformat")
+    return any(code in one.source for one in stated for code in ("%d", "%a", "%A", "%H"))
 
 
 def _has_worded_x(scene: Scene) -> bool:
@@ -254,6 +250,18 @@ def _miscounts(scene: Scene, axis: str, stated: str, written: str) -> bool:
     return len({len(one) for one in (*old[-1:], *new) if isinstance(one, list | tuple)}) > 1
 
 
+def _misnames(scene: Scene, axis: str) -> bool:
+    """Whether the names stated are not as many as the ticks, or are more than the points."""
+    if any(call.function == f"plt.{axis}ticks" and call.argument("ticks") for call in scene.calls):
+        return _miscounts(scene, axis, "texts", "ticks")
+    bars = "plt.bar" if axis == "x" else "plt.barh"
+    calls = calls_named(scene.calls, [bars, "plt.plot", "plt.scatter", "plt.errorbar"])
+    counts = [count_of(scene, call, axis) for call in calls]
+    names = (literal_of(one.source) for one in scene.values.of("texts")[:1])
+    is_known = bool(counts) and all(counts)
+    return is_known and any(isinstance(one, list) and len(one) > max(counts) for one in names)
+
+
 def _writes_values(scene: Scene) -> bool:
     """Whether a loop over the bars, and not only over the panels, writes texts."""
     if "plt.bar_label" in scene.functions or not calls_named(scene.calls, ["bars", "histograms"]):
@@ -311,8 +319,8 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "by": lambda scene: any(datum.tag == Tag.GROUP for datum in scene.data),
     "new-x-count": lambda scene: _miscounts(scene, "x", "numbers", "labels"),
     "new-y-count": lambda scene: _miscounts(scene, "y", "numbers", "labels"),
-    "x-names-amiss": lambda scene: _miscounts(scene, "x", "texts", "ticks"),
-    "y-names-amiss": lambda scene: _miscounts(scene, "y", "texts", "ticks"),
+    "x-names-amiss": lambda scene: _misnames(scene, "x"),
+    "y-names-amiss": lambda scene: _misnames(scene, "y"),
     "written-values": _writes_values,
     "backwards": _goes_back,
     "constrained": _is_constrained,
@@ -343,6 +351,9 @@ _TRAITS: Mapping[str, Callable[[Scene], bool]] = {
     "one-row": lambda scene: _is_one(scene, "row"),
     "one-column": lambda scene: _is_one(scene, "column"),
     "dated-x": _has_dated_x,
+    "numeric-x": lambda scene: _draws(scene, ["marks"], "xs", "numbers"),
+    "matrix-y": lambda scene: _draws(scene, ["plt.plot"], "ys", "matrix"),
+    "day-format": _formats_days,
     "worded-x": _has_worded_x,
     "percent-range": lambda scene: any("percent" in r.parts for r in scene.values.of("range")[:1]),
     "dated-bars": _has_dated_bars,
@@ -387,6 +398,8 @@ def _holds(action: Action, condition: str, call: Call | None, calls: Sequence[Ca
         return len(calls) > 1
     if condition == "looped":
         return bool(call and loops_of([call]))
+    if condition == "one-series":
+        return bool(call and is_one_series(call))
     if condition == "kept":
         return bool(call and call.result)
     name, _, keyword = condition.partition("@")

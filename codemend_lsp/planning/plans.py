@@ -15,6 +15,8 @@ from codemend_lsp.facts.series import role_of
 from codemend_lsp.planning.action import Action, Usage
 from codemend_lsp.planning.choosing import Chooser
 from codemend_lsp.planning.conditions import bound_calls
+from codemend_lsp.planning.data_sorts import check_single
+from codemend_lsp.planning.panel_sorts import check_panels
 from codemend_lsp.planning.selecting import check_aim, check_names, select
 from codemend_lsp.planning.template import parse
 from codemend_lsp.planning.writer import Writer
@@ -73,6 +75,7 @@ def edit_by(action: Action, way: Way, within: str = "") -> Edit:
     calls = bound_calls(action, way, within)
     if way.do == "pass":
         raise Declined(way.declines) if way.declines else AlreadySo
+    check_panels(action, way)
     series = calls if action.role in ("draw", "mark") else []
     keyword = action.label.rpartition("@")[2]
     is_whole = keyword_habit(function_of(action.label), "", keyword).whole
@@ -81,7 +84,10 @@ def edit_by(action: Action, way: Way, within: str = "") -> Edit:
         way = way._replace(element=way.element.replace("$keyword", keyword))
         if not catalog().knows(way.element):
             raise Unfit
-    writer = Writer(action, way, parse(way.do.replace("$keyword", keyword)), calls)
+    template = parse(way.do.replace("$keyword", keyword))
+    if series and any(slot.name == "ys" and not slot.part for slot in template.slots):
+        check_single(action.scene, series)
+    writer = Writer(action, way, template, calls)
     draft = writer.write()
     writer.usage.is_aimed |= way.aim == "all"
     if not writer.usage.is_aimed:

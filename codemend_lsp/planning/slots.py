@@ -12,13 +12,14 @@ from codemend_lsp.catalog.entries import Function, Parameter
 from codemend_lsp.catalog.habits import KeywordHabit, function_habit, habits, keyword_habit
 from codemend_lsp.catalog.library import catalog
 from codemend_lsp.facts.figures import Call, Panel
-from codemend_lsp.facts.present import Present, defaults_set, present
+from codemend_lsp.facts.present import Present, defaults_set, present, size_set
 from codemend_lsp.facts.series import colour_of, loops_of, role_of
 from codemend_lsp.planning.action import EDGES, Action, Usage
 from codemend_lsp.planning.bindings import Bindings
 from codemend_lsp.planning.choosing import AMOUNTS, REMOVE, Chooser, chosen
 from codemend_lsp.planning.conditions import calls_named
 from codemend_lsp.planning.formatters import are_words, formatter, reformatted
+from codemend_lsp.planning.palettes import as_colormap
 from codemend_lsp.planning.relative import amount_of
 from codemend_lsp.planning.series_data import SeriesData
 from codemend_lsp.planning.shown import SHOWN, Shown
@@ -131,6 +132,8 @@ class Filler:
                 raise Unfit
             if slot.quoted and not isinstance(literal_of(source), int | float):
                 raise Unfit  # text inside a string would be code
+            if text.endswith(("cmap(", "cmap="), 0, hole.start()):
+                source = as_colormap(source, self._draft.dialect)
             is_operand = text[hole.end() : hole.end() + 1] in (".", "[") and slot.name != "value"
             return _operand(source) if is_operand else source or _OMITTED
 
@@ -365,7 +368,7 @@ class Filler:
     def _chooser(self, slot: Slot, spot: Spot) -> Chooser:
         action, function = self._action, spot.function
         name = slot.keyword or (spot.path[-1] if spot.path else "")
-        now = self._present(spot)
+        now = self._present(spot) or (size_set(spot.call) if slot.name == "size" else None)
         owner, kind = (
             (function.name, spot.changed.kind if spot.changed else "") if function else ("", "")
         )

@@ -11,9 +11,11 @@ from codemend_lsp.facts.series import role_of
 from codemend_lsp.planning.action import Action
 from codemend_lsp.planning.bindings import ANY_PANEL
 from codemend_lsp.planning.companions import companions
+from codemend_lsp.planning.data_sorts import check_names_fit
 from codemend_lsp.planning.extras import Extras
 from codemend_lsp.planning.insertions import Insertions
 from codemend_lsp.planning.old_hues import for_old_seaborn
+from codemend_lsp.planning.palettes import as_colormap
 from codemend_lsp.planning.singling import Singler
 from codemend_lsp.planning.slots import Filler, Spot
 from codemend_lsp.planning.template import Step, Template
@@ -62,6 +64,9 @@ class Updates:
             has_hue = "hue" in arguments or (spot.changed and spot.changed.argument("hue"))
             if has_hue and "cmap" in arguments and function.parameter("palette"):
                 arguments["palette"] = arguments.pop("cmap")  # seaborn colours groups by that
+        for name in arguments.keys() & {"cmap", "colormap"}:
+            if isinstance(new := arguments[name], str):
+                arguments[name] = as_colormap(new, self._draft.dialect)
         if function:
             arguments |= for_old_seaborn(self._scene, function.name, spot.changed, arguments)
         return arguments
@@ -69,6 +74,7 @@ class Updates:
     def add(self, call: Call, arguments: dict[str, New]) -> None:
         if any(variable.statement.span.end > call.span.start for variable in self._usage.variables):
             raise Unfit
+        check_names_fit(self._scene, call, arguments)
         updates: dict[str, New] = {}
         is_look = all(_is_look(call, name) for name in arguments)
         is_partial = is_look and not self._takes_item and self._singler.is_partial(call)

@@ -23,7 +23,12 @@ def after(intent: Intent, changes: Sequence[Change], edited: Query) -> Intent:
     is_found = target.singles_out or (target.named and not target.focus)
     moved = _moved(target, changes, edited.script) if is_found else None
     if moved is None:
-        return linked_again(intent, edited.setting)
+        linked = linked_again(intent, edited.setting)
+        if target.like and not target.like.singles_out:  # there is still nothing to take it from
+            return replace(
+                linked, targets=tuple(replace(t, like=target.like) for t in linked.targets)
+            )
+        return linked
     wider = [one for one in intent.targets[1:2] if one.figure is target.figure]
     others = (_moved(one, changes, edited.script) for one in wider)
     return replace(intent, targets=(moved, *filter(None, others)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from codemend_lsp.facts.figures import Figure
 from codemend_lsp.facts.series import drawn, role_of
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
-from codemend_lsp.understanding.intent import Intent
+from codemend_lsp.understanding.intent import Intent, Target
 from codemend_lsp.understanding.mentions import rare_words
 from codemend_lsp.understanding.panels import names_a_sort
 from codemend_lsp.understanding.references import COMPARED
@@ -21,7 +21,12 @@ def unless_unmet(intent: Intent) -> Intent:
     figure = intent.target.figure
     if intent.stance != Stance.DO or figure is None:
         return intent
-    is_unmet = _lacks_its_model(intent) or _may_add_to_title(intent, figure)
+    lacks_model = _lacks_its_model(intent)
+    if lacks_model and intent.label.endswith("@color") and intent.manner == "set":
+        # Nothing lends the colour, and a made-up one is never the same.
+        alike = (replace(one, like=Target(figure)) for one in intent.targets)
+        return replace(intent, targets=tuple(alike))
+    is_unmet = lacks_model or _may_add_to_title(intent, figure)
     is_unmet = is_unmet or (is_look(intent.label) and _lacks_its_series(intent, figure))
     if not is_unmet:
         return intent
