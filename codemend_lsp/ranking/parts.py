@@ -12,13 +12,14 @@ import numpy as np
 
 from codemend_lsp.ranking.encoder import Outputs
 from codemend_lsp.ranking.labels import Reference, Stance, Tag
-from codemend_lsp.ranking.tokens import Tokens
+from codemend_lsp.ranking.tokens import WORD, Tokens
 from codemend_lsp.syntax.basics import Span
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^\n]+?"|'[^\n]+?'|“.+?[”"]|‘.+?’|`.+?`)(?!\w)""")
 _LEAN, _NO_SEAM = 2.0, -7.0  # as logarithms of the odds that a part starts
 CLEAR = 6.0
 _LEAST_MANNER = 0.002
+_FEWEST_CUTS = 3  # between words: fewer seldom hold two wishes
 _TEXT_GAP, _TEXT_MARGIN = 3, 4.0  # so few words amid a text belong to it, unless far from it
 
 
@@ -101,7 +102,8 @@ def _rift(
     part: Part, firsts: Sequence[int], rows: list[int], read: Outputs, manners: Sequence[str]
 ) -> Rift | None:
     cuts = [w for w, (_, span) in enumerate(part.words) if w and part.text[span.start - 1] == " "]
-    if len(cuts) < 2:
+    cuts = [word for word in cuts if WORD.search(part.text, part.words[word][1].start)]
+    if len(cuts) < _FEWEST_CUTS:
         return None
     sums, counts = read.meanings[rows].cumsum(0), [rows.index(firsts[word]) for word in cuts]
     heads, shares = sums[[count - 1 for count in counts]], np.array(counts, np.float32) / len(rows)

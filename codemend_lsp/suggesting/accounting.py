@@ -52,8 +52,8 @@ def with_asides_done(
     rows = rows_for(query)
     if (first := next(rows, None)) is None:
         return
-    asides = [a for one in intents for a in one.asides if not _writes(first, a.element)]
-    wished = [a.quotation for one in intents if one.is_wish for a in one.asides if a in asides]
+    undone = [(one, a) for one in intents for a in one.asides() if not _writes(first, a.element)]
+    asides, wished = [a for _, a in undone], [a.quotation for one, a in undone if one.is_wish]
     if wished:
         with suppress(Unfit):
             again = replace(query, apart=(*query.apart, *wished))

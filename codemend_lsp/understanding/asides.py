@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from codemend_lsp.catalog.cookbook import (
@@ -25,10 +26,14 @@ _UNLIKE, _APART = 0.72, 0.55  # cosines of two sides; below the last, even a sur
 def with_asides(intent: Intent, part: Part, context: Set[str]) -> Intent:
     if (rift := part.rift) is None or not rift.text == part.text == intent.wish.text:
         return intent
+    return replace(intent, asides=partial(_asides, intent, rift, context))
+
+
+def _asides(intent: Intent, rift: Rift, context: Set[str]) -> tuple[Aside, ...]:
     if intent.stance == Stance.BACKGROUND:
-        return replace(intent, asides=_removal(intent, rift, context))
+        return _removal(intent, rift, context)
     if intent.stance != Stance.DO or not _may_hide(intent, rift):
-        return intent
+        return ()
     sides = rift.sides()
     rankings = [intent.actions.ranker.score(side.vector, context) for side in sides]
     kept, other = sorted((0, 1), key=lambda side: -rankings[side].of_label(intent.label))
@@ -40,7 +45,7 @@ def with_asides(intent: Intent, part: Part, context: Set[str]) -> Intent:
     is_apart = is_element(label) or (other == 1 and rift.likeness < _UNLIKE)
     is_second = element != own and element_of(next(rankings[kept].labels())[0]) == own
     is_aside = is_sure and is_apart and is_second and _asks(label, side, intent)
-    return replace(intent, asides=(Aside(side.text, element),)) if is_aside else intent
+    return (Aside(side.text, element),) if is_aside else ()
 
 
 def _may_hide(intent: Intent, rift: Rift) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -101,7 +101,7 @@ class Intent:
     told: str = ""  # the label that the story before it is surely about
     axis: str = ""  # which "the other axis" is, after a wish that names one
     revision: Revision | None = None  # of a text that the figure shows
-    asides: tuple[Aside, ...] = ()
+    asides: Callable[[], tuple[Aside, ...]] = tuple  # sought only for a reading that is kept
 
     @property
     def target(self) -> Target:
