@@ -285,6 +285,7 @@ def _time_columns(test: RowTest) -> Iterator[Callable[[Column], bool]]:
     yield lambda column: column.kind == "date"
     if test.span == "year" or not masks.is_about_dates(test):
         yield is_year
+        yield lambda c: c.kind != "category" and c.low is None and c.name.lower().endswith("year")
     else:
         yield lambda c: c.kind == "number" and (test.span or "month") in c.name.lower()
     yield lambda c: c.kind == "category" and not test.span and _passes_some(test, c)

@@ -39,6 +39,7 @@ def without_row_nouns(asked: Asked, known: Sequence[Field]) -> Asked:
     def is_idle(mention: Mention) -> bool:
         is_article = mention.quotation in SMALL_WORDS and bool(asked.tests)
         is_noun = any(is_subject(mention.quotation, field.holder.table) for field in known)
+        is_noun |= any(getattr(f.holder.node, "id", "") == mention.quotation for f in known)
         names = (name for field in known for name in (field.name, *field.column.values))
         return (is_article or is_noun) and not any(mention.likeness(n) > 0.95 for n in names)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
@@ -11,8 +10,8 @@ from typing import Any
 from codemend_lsp.facts.tables import Column, DateText, NumberText, Sources, Table
 from codemend_lsp.syntax.basics import UNKNOWN
 from codemend_lsp.tables import steps
-from codemend_lsp.tables.files import READERS, read_file, seaborn_file, unread
-from codemend_lsp.tables.held import Array, Gathered, Given, Series, Vector
+from codemend_lsp.tables.files import READERS, read_file, read_text, seaborn_file, unread
+from codemend_lsp.tables.held import Array, Buffer, Gathered, Given, Series, Vector
 
 _LONGEST_RANGE = 5000
 _NO_TABLE = Table("", ())
@@ -63,6 +62,8 @@ def from_library(name: str, given: Given, sources: Sources) -> Any:
     first = given.args[0] if given.args else None
     if name in READERS:
         return _read(name, given, sources)
+    if name == "StringIO" and isinstance(first, str):
+        return Buffer(first)
     if name == "load_dataset" and isinstance(first, str):
         return _seaborn_table(first, given.get("data_home"), sources)
     if name.startswith("read_") and name not in ("read_text", "read_bytes"):
@@ -86,12 +87,16 @@ def _read(function: str, given: Given, sources: Sources) -> Table:
     if function == "read_excel":
         keywords["sheet_name"] = given.get("sheet_name", 1, 0)
     unknown = {key for key, value in keywords.items() if "UNKNOWN" in repr(value)}
-    if not isinstance(path, str | PurePath) or unknown & _SHAPING:
+    is_text = isinstance(path, Buffer) and function in ("read_csv", "read_table")
+    if not (is_text or isinstance(path, str | PurePath)) or unknown & _SHAPING:
         return unread(
             f"The arguments of {function} are only known once the script runs. Preview it."
         )
     options = {key: value for key, value in keywords.items() if key not in unknown}
-    table = read_file(function, os.fspath(path), options, sources)
+    if isinstance(path, Buffer):
+        table = read_text(function, path.text, options)
+    else:
+        table = read_file(function, str(path), options, sources)
     if "converters" in keywords or "parse_dates" in unknown:
         return steps.changed(table, lambda column: Column(column.name) if column.text else column)
     return table

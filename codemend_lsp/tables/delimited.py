@@ -27,6 +27,14 @@ def read_delimited(path: Path, options: Options) -> Table:
         text = decoder.decode(head, final=complete).removeprefix("\ufeff")
     except UnicodeError as error:
         raise Unreadable(f"is not in {encoding}: pass its encoding to the call") from error
+    return _table(text, complete, [probe.decode(encoding, "replace") for probe in probes], options)
+
+
+def read_delimited_text(text: str, options: Options) -> Table:
+    return _table(text[:_HEAD_BYTES], len(text) <= _HEAD_BYTES, [], options)
+
+
+def _table(text: str, complete: bool, probes: list[str], options: Options) -> Table:
     lines = io.StringIO(text, newline="").readlines()
     lines = skipped(lines if complete else lines[:-1], options)
     separator = options.get("delimiter") or options.get("sep", ",")
@@ -37,7 +45,7 @@ def read_delimited(path: Path, options: Options) -> Table:
     _check_separator(rows, options["sep"])
     width = max(map(len, rows[:20]), default=0)
     for probe in probes if options.get("nrows") is None else ():
-        inner = io.StringIO(probe.decode(encoding, "replace"), newline="").readlines()[1:-1]
+        inner = io.StringIO(probe, newline="").readlines()[1:-1]
         if not any(line.count('"') % 2 for line in inner):  # it may have begun inside a cell
             rows += [row for row in _rows(inner, options) if len(row) == width]
     return table_of(rows, options, complete)

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Thread
 
 from codemend_lsp.facts.tables import Sources, Table
-from codemend_lsp.tables.delimited import WHOLE_BYTES, read_delimited
+from codemend_lsp.tables.delimited import WHOLE_BYTES, read_delimited, read_delimited_text
 from codemend_lsp.tables.formats import read_excel, read_json, read_parquet
 from codemend_lsp.tables.sheets import Options, Unreadable
 
@@ -66,6 +66,17 @@ def _read(future: Future[Table], function: str, path: Path, options: Options) ->
         future.set_result(unread(f"{path.name} {error}."))
     except Exception as error:  # each library has errors of its own for a damaged file
         future.set_result(unread(f"{path.name} could not be read: {error}."))
+
+
+def read_text(function: str, text: str, options: Options) -> Table:
+    """For `read_csv` or `read_table` of text that the script holds."""
+    separator = {"sep": "\t"} if function == "read_table" else {}
+    try:
+        return read_delimited_text(text, {**separator, **options})
+    except Unreadable as error:
+        return unread(f"The text {error}.")
+    except Exception as error:  # as for a file
+        return unread(f"The text could not be read: {error}.")
 
 
 def seaborn_file(name: str, home: str | None) -> Path:

@@ -24,6 +24,13 @@ class Vector:
     column: Column
 
 
+@dataclass(frozen=True, slots=True)
+class Buffer:
+    """`io.StringIO(text)`."""
+
+    text: str
+
+
 class Array(list):
     """An array whose items are known."""
 

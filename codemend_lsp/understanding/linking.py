@@ -369,7 +369,8 @@ class _Linker:
             return
         has_twin = any(panel.twin_of for panel in self._every)
         panels = panels_by_name(self._figure, said) if self._every[1:] and not has_twin else []
-        if link and len(link.calls) < len(self._series.calls) and not (panels and link.calls[1:]):
+        is_panel = 0 < len(panels) < len(self._every) and link and link.calls[1:]
+        if link and len(link.calls) < len(self._series.calls) and not is_panel:
             self._add(link)
             self._found = replace(self._found, guessed=True)
         elif len(panels) < len(self._every) and not self._panels:

@@ -101,3 +101,24 @@ def test_a_colour_that_is_to_go_is_not_surely_its_series():
     assert (
         ASK.first(LINES, "avoid green").score < 0.5 < ASK.first(LINES, "remove the green one").score
     )
+
+
+def test_a_name_that_every_panel_has_picks_its_series_in_each():
+    code = """log = {"loss": [3, 2], "val_loss": [4, 3], "acc": [1, 2], "val_acc": [0, 1]}
+fig, (one, other) = plt.subplots(1, 2)
+one.plot(log["loss"], label="train")
+one.plot(log["val_loss"], label="val")
+other.plot(log["acc"], label="train")
+other.plot(log["val_acc"], label="val")
+"""
+    for axes in ASK.panels(code, "dash the validation curves in both"):
+        assert [line.get_linestyle() for line in axes.lines] == ["-", "--"]
+
+
+def test_a_year_tests_the_column_of_years_though_its_values_are_unknown():
+    code = """rng = np.random.default_rng(0)
+years = rng.integers(1950, 2020, 9)
+boats = pd.DataFrame({"length": rng.random(9), "year": years, "cost": rng.random(9)})
+plt.scatter(boats["length"], boats["cost"])
+"""
+    assert 'boats["year"] > 1990' in ASK.changed(code, "only keep boats launched after 1990")

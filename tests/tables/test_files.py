@@ -156,3 +156,11 @@ def test_live_tables_stand_in_for_what_reading_cannot_tell(tables):
     found = tables("df = fetch()\nlight = df[['farm', 'picked']]", live=live)
     assert kinds(found["df"]) == KINDS
     assert found["light"].column("picked").text is None
+
+
+def test_text_in_the_script_is_read_as_its_file_would_be(tables):
+    text = HARVEST.replace(",", ";")
+    table = tables(f"import io\ntext = {text!r}\ndf = pd.read_csv(io.StringIO(text), sep=';')", {})[
+        "df"
+    ]
+    assert (kinds(table), table.rows) == (KINDS, 3)
