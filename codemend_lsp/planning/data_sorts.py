@@ -43,7 +43,7 @@ def sort_of(
         for column in (column for key, column in keys if key == made):
             if column.kind in ("date", "number"):
                 return "dates" if column.kind == "date" else "numbers"
-            if holds_text(column):
+            if column.values and holds_text(column):
                 return "words"
     is_wide = (variable and variable.kind in ("matrix", "table")) or made.endswith("']]")
     return "matrix" if is_wide else None

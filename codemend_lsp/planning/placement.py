@@ -63,6 +63,8 @@ class Placer:
         for call in self._figure.calls:
             for panel in stands_for(call.panel, self._figure) if call.panel else ():
                 found.setdefault(panel, []).append(call)
+                if panel.twin_of and call.function == "df.plot":  # it resets the shared x ticks
+                    found.setdefault(panel.twin_of, []).append(call)
         return found
 
     def _statements(self) -> list[Statement]:

@@ -122,3 +122,21 @@ boats = pd.DataFrame({"length": rng.random(9), "year": years, "cost": rng.random
 plt.scatter(boats["length"], boats["cost"])
 """
     assert 'boats["year"] > 1990' in ASK.changed(code, "only keep boats launched after 1990")
+
+
+def test_the_x_ticks_are_set_after_pandas_has_drawn_on_the_second_axis():
+    code = """df = pd.DataFrame({"a": [1, 2], "b": [30, 10]}, index=["north", "south"])
+ax = df["a"].plot()
+df["b"].plot(secondary_y=True, ax=ax)
+"""
+    base, _ = ASK.panels(code, "rotate the x labels 45 degrees")
+    assert {label.get_rotation() for label in base.get_xticklabels()} == {45}
+
+
+def test_a_column_of_unknown_sort_has_a_mean():
+    code = """import seaborn as sns
+df = pd.DataFrame({"kg": np.r_[np.ones(3), np.zeros(3)]})
+sns.histplot(data=df, x="kg")
+"""
+    (axes,) = ASK.panels(code, "add a line at the mean")
+    assert axes.lines[0].get_xdata()[0] == 0.5
