@@ -127,7 +127,8 @@ class Dialect:
             return script.modules[module]
         if conventional not in self._imported:
             # A name that is only ever used as `plt.…` is a snippet's, and wants its import too.
-            taken = re.search(rf"(?<![\w.]){conventional}\b(?!\.)", script.text)
+            # A pattern that starts with the name is sought far faster than one that looks behind.
+            taken = re.search(rf"{conventional}(?<![\w.]{conventional})\b(?!\.)", script.text)
             same = script.modules.get(module) == conventional or re.search(
                 rf"import {module} as {conventional}\b", script.text
             )

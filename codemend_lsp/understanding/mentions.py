@@ -58,9 +58,10 @@ def script_names(
     for text in (cell.lower() for cell in cells if isinstance(cell, str)):
         if text in lower or text.replace("_", " ") in lower:
             found.update(possible_names(text), possible_names(text.replace("_", " ")))
-    for first, second in pairwise(re.findall(r"\w+", request)):
-        if any(f"{quote}{first} {second}{quote}" in script.text for quote in "'\""):
-            found.update(possible_names(f"{first} {second}".lower()))
+    for pair in map(" ".join, pairwise(re.findall(r"\w+", request))):
+        is_spelt = (names := possible_names(pair.lower())) and pair in script.text
+        if is_spelt and any(f"{quote}{pair}{quote}" in script.text for quote in "'\""):
+            found.update(names)
     bare = set() if script.text.isascii() else set(_GREEK.findall(script.text))
     for word in set(possible_names(request)):
         spelt = [each for each in {word, word.lower(), word.title()} if each in script.text]
