@@ -26,6 +26,8 @@ class Files:
             and isinstance(name := statement.targets[0], ast.Name)
         ):
             return None
+        if any(getattr(call.things.get(node), "form", "") == "file" for node in call.node.args):
+            return None  # its text is at hand, which tells the checks more than a sample does
         tables = tables_at(self._source.script, self._source.span(statement).end, self._sources)
         found = next((table for table in tables if table.name == name.id), None)
         return frames.from_file(found) if found and found.closed else None
